@@ -1,0 +1,55 @@
+//! What is wrong with a file, and where.
+
+use std::fmt;
+
+/// A fault in a file. It prints as `file:line: cause`, with as much of that as is known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FormatError {
+    file: Option<String>,
+    line: Option<usize>,
+    cause: String,
+}
+
+impl FormatError {
+    pub(crate) fn new(line: impl Into<Option<usize>>, cause: impl fmt::Display) -> Self {
+        Self { file: None, line: line.into(), cause: cause.to_string() }
+    }
+
+    /// Names the file that the text came from, unless the error already names one.
+    #[must_use]
+    pub fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+
+    /// The line at fault, counting from 1.
+    #[must_use]
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+}
+
+impl fmt::Display for FormatError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{}:{line}: ", printable(file))?,
+            (Some(file), None) => write!(f, "{}: ", printable(file))?,
+            (None, Some(line)) => write!(f, "line {line}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&printable(&self.cause))
+    }
+}
+
+impl std::error::Error for FormatError {}
+
+/// The user's text as one line that cannot steer a terminal or end a comment.
+pub(crate) fn printable(text: &str) -> String {
+    let safe = |c: char| match c {
+        '\t' | '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(safe).collect()
+}

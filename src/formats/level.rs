@@ -1,0 +1,177 @@
+//! Reading and writing levels.
+
+use std::fmt::Write;
+
+use super::table::{Document, Entry};
+use super::{FormatError, without_bom};
+use crate::sim::{Controller, Level, Platform, State, Tile};
+
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        /// The name and text of each level that ships with feellab, in the order to play them.
+        pub(crate) static BUILT_IN: &[(&str, &str)] =
+            &[$(($name, include_str!(concat!("../../levels/", $name, ".toml")))),*];
+    };
+}
+built_in!(
+    "playground",
+    "running",
+    "heights",
+    "gaps",
+    "ceilings",
+    "ledges",
+    "early",
+    "corners",
+    "platforms",
+    "fall"
+);
+
+const SPAWN: char = 'P';
+const SYMBOLS: [(char, Tile); 5] = [
+    ('.', Tile::Empty),
+    ('#', Tile::Solid),
+    ('=', Tile::OneWay),
+    ('^', Tile::Hazard),
+    ('G', Tile::Goal),
+];
+
+impl Level {
+    /// Reads a bare grid, as in a `.txt` level: `#` solid, `.` or space empty, `=` one-way,
+    /// `^` hazard, `P` spawn and `G` goal.
+    ///
+    /// # Errors
+    /// If a tile is unknown, there is not exactly one spawn, or the grid is too large.
+    pub fn from_grid(text: &str) -> Result<Self, FormatError> {
+        read_grid(without_bom(text), 1)
+    }
+
+    /// Reads a `.toml` level: the grid as `map`, and optionally `name`, `hint` and `platforms`.
+    ///
+    /// # Errors
+    /// At the first fault in it.
+    pub fn from_toml(text: &str) -> Result<Self, FormatError> {
+        let document = Document::parse(text)?;
+        let (mut map, mut name, mut hint, mut platforms) =
+            (None, String::new(), String::new(), vec![]);
+        for entry in document.entries() {
+            match entry.key {
+                "map" => map = Some(entry),
+                "name" => name = entry.string()?,
+                "hint" => hint = entry.string()?,
+                "platforms" => {
+                    let items = entry
+                        .items()
+                        .ok_or_else(|| entry.error("start each platform with [[platforms]]"))?;
+                    for item in items {
+                        platforms.push((item, read_platform(item)?));
+                    }
+                }
+                _ => return Err(entry.unknown(["map", "name", "hint", "platforms"])),
+            }
+        }
+        let map = map.ok_or_else(|| {
+            FormatError::new(1, "there is no `map`; give the grid as map = '''…'''")
+        })?;
+        // TOML drops a line break that comes straight after the opening quotes.
+        let opens_alone = map.source().get(3..).is_some_and(|rest| rest.starts_with(['\r', '\n']));
+        let mut level = read_grid(&map.string()?, map.line() + usize::from(opens_alone))?;
+        (level.name, level.hint) = (name, hint);
+        for (entry, platform) in platforms {
+            level.add_platform(platform).map_err(|error| entry.error(error))?;
+        }
+        Ok(level)
+    }
+
+    /// As [`Controller::spawn`], with the spawn's line in the error.
+    pub(crate) fn spawn_for(&self, controller: &Controller) -> Result<State, FormatError> {
+        controller.spawn(self).map_err(|error| FormatError::new(self.spawn_line, error))
+    }
+
+    /// The level's name and tiles as a `.toml` file.
+    pub(crate) fn grid_as_toml(&self) -> String {
+        let mut text =
+            format!("name = {}\nmap = '''\n", toml::Value::from(super::printable(&self.name)));
+        for row in (0..self.height()).rev() {
+            for column in 0..self.width() {
+                let tile = self.tile(column as i32, row as i32);
+                let symbol =
+                    SYMBOLS.iter().find(|(_, known)| *known == tile).map_or('.', |found| found.0);
+                text.push(if [column, row] == self.spawn_tile() { SPAWN } else { symbol });
+            }
+            text.push('\n');
+        }
+        let _ = writeln!(text, "'''");
+        text
+    }
+}
+
+fn read_platform(table: Entry) -> Result<Platform, FormatError> {
+    const KEYS: [&str; 4] = ["from", "to", "width", "speed"];
+    let entries: Vec<_> = table.table().into_iter().flatten().collect();
+    if let Some(stray) = entries.iter().find(|entry| !KEYS.contains(&entry.key)) {
+        return Err(match stray.key {
+            key @ ("map" | "name" | "hint") => {
+                stray.error(format!("`{key}` must come before the first [[platforms]]"))
+            }
+            _ => stray.unknown(KEYS),
+        });
+    }
+    let [from, to, width, speed] = KEYS.map(|key| {
+        let entry = entries.iter().find(|entry| entry.key == key);
+        entry.ok_or_else(|| table.error(format!("this platform has no `{key}`")))
+    });
+    let point = |entry: &Entry| {
+        const POINT: &str = "two numbers, such as [4, 3]";
+        let numbers: Vec<f32> = entry.read(POINT)?;
+        numbers.try_into().map_err(|_| entry.error(format!("`{}` must be {POINT}", entry.key)))
+    };
+    Ok(Platform::new(
+        point(from?)?,
+        point(to?)?,
+        width?.read("a number")?,
+        speed?.read("a number")?,
+    ))
+}
+
+/// The rows of a grid from the top, each with its line number, without the blank space round them.
+pub(crate) fn grid_rows(text: &str, first_line: usize) -> Vec<(usize, &str)> {
+    let numbered = (first_line..).zip(text.trim_end().lines().map(str::trim_end));
+    numbered.skip_while(|(_, row)| row.is_empty()).collect()
+}
+
+fn read_grid(text: &str, first_line: usize) -> Result<Level, FormatError> {
+    let rows = grid_rows(text, first_line);
+    let size = [rows.iter().map(|(_, row)| row.chars().count()).max().unwrap_or(0), rows.len()];
+    Level::check_size(size).map_err(|error| FormatError::new(first_line, error))?;
+
+    let mut tiles = vec![vec![Tile::Empty; size[0]]; size[1]];
+    let mut spawn = None;
+    for (&(line, text), row) in rows.iter().zip((0..size[1]).rev()) {
+        for (column, symbol) in text.chars().enumerate() {
+            let fault = |cause: String| FormatError::new(line, cause);
+            if symbol == SPAWN {
+                if let Some((_, first)) = spawn.replace(([column, row], line)) {
+                    return Err(fault(format!("a second spawn `P`; the first is on line {first}")));
+                }
+            } else if symbol != ' ' {
+                let known = SYMBOLS.iter().find(|(known, _)| *known == symbol);
+                tiles[row][column] = known.ok_or_else(|| fault(unknown_tile(symbol, column)))?.1;
+            }
+        }
+    }
+    let (spawn, line) = spawn
+        .ok_or_else(|| FormatError::new(first_line, "there is no spawn; put a `P` in the grid"))?;
+    let mut level = Level::new(size, spawn, |column, row| tiles[row][column])
+        .map_err(|error| FormatError::new(first_line, error))?;
+    level.spawn_line = Some(line);
+    Ok(level)
+}
+
+fn unknown_tile(symbol: char, column: usize) -> String {
+    let fix = match symbol {
+        '\t' => "a tab has no fixed width, so use spaces or dots".to_owned(),
+        'p' | 'g' => format!("did you mean `{}`?", symbol.to_ascii_uppercase()),
+        _ => "tiles are # solid, . empty, = one-way, ^ hazard, P spawn and G goal".to_owned(),
+    };
+    format!("unknown tile `{}` in column {}; {fix}", symbol.escape_debug(), column + 1)
+}

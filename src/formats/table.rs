@@ -1,0 +1,123 @@
+//! TOML tables whose entries know their line, for the files that people edit by hand.
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+
+use super::{FormatError, without_bom};
+use crate::sim::dial::{Dial, Kind, did_you_mean};
+
+/// The newest version of the file formats, and the only one so far.
+const FORMAT: i64 = 1;
+
+/// A parsed file.
+pub(crate) struct Document<'a> {
+    text: &'a str,
+    root: DeTable<'a>,
+}
+
+/// One `key = value`, or one table.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<'a> {
+    text: &'a str,
+    pub key: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Document<'a> {
+    /// Parses `text` and checks its `format` number.
+    pub fn parse(text: &'a str) -> Result<Self, FormatError> {
+        let text = without_bom(text);
+        let root = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?.into_inner();
+        let document = Self { text, root };
+        if let Some(entry) = entries(text, &document.root).find(|entry| entry.key == "format") {
+            match entry.read::<f64>("the version of the file's format, a number")? {
+                format if format == FORMAT as f64 => {}
+                format => {
+                    let cause =
+                        format!("this is format {format}, and this feellab reads format {FORMAT}");
+                    return Err(entry.error(cause));
+                }
+            }
+        }
+        Ok(document)
+    }
+
+    /// The top-level entries in the order written, without `format`.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        entries(self.text, &self.root).filter(|entry| entry.key != "format")
+    }
+}
+
+fn entries<'a>(text: &'a str, table: &'a DeTable<'a>) -> impl Iterator<Item = Entry<'a>> {
+    table.iter().map(move |(key, value)| Entry { text, key: key.get_ref(), value })
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+/// TOML's own message, with the line that it is about, since "duplicate key" alone names nothing.
+fn syntax_error(text: &str, error: &toml::de::Error) -> FormatError {
+    let line = error.span().map(|span| line_at(text, span.start));
+    let source = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default().trim();
+    let quoted: String = source.chars().take(60).collect();
+    let place = if quoted.is_empty() { quoted } else { format!(" in `{quoted}`") };
+    FormatError::new(line, format!("{}{place}", error.message()))
+}
+
+impl<'a> Entry<'a> {
+    pub fn line(self) -> usize {
+        line_at(self.text, self.value.span().start)
+    }
+
+    pub fn error(self, cause: impl std::fmt::Display) -> FormatError {
+        FormatError::new(self.line(), cause)
+    }
+
+    pub fn unknown<'k>(self, known: impl IntoIterator<Item = &'k str>) -> FormatError {
+        self.error(format!("unknown key `{}`{}", self.key, did_you_mean(self.key, known)))
+    }
+
+    /// The value as it is written.
+    pub fn source(self) -> &'a str {
+        self.text.get(self.value.span()).unwrap_or_default()
+    }
+
+    /// The entries inside, if this is a table.
+    pub fn table(self) -> Option<impl Iterator<Item = Entry<'a>>> {
+        Some(entries(self.text, self.value.get_ref().as_table()?))
+    }
+
+    /// The items inside, if this is an array.
+    pub fn items(self) -> Option<impl Iterator<Item = Entry<'a>>> {
+        let array = self.value.get_ref().as_array()?;
+        Some(array.iter().map(move |value| Entry { value, ..self }))
+    }
+
+    /// The value as a `T`, which `expected` describes to the user.
+    pub fn read<T: Deserialize<'a>>(self, expected: &str) -> Result<T, FormatError> {
+        T::deserialize(ValueDeserializer::from(self.value.clone()))
+            .map_err(|_| self.error(format!("`{}` must be {expected}", self.key)))
+    }
+
+    pub fn string(self) -> Result<String, FormatError> {
+        self.read("text in quotes")
+    }
+
+    /// Sets `dial` in `target` to this value.
+    pub fn turn<T>(self, dial: &Dial<T>, target: &mut T) -> Result<(), FormatError> {
+        let value = match (dial.kind, self.value.get_ref()) {
+            // The digits go straight to `f32`, exactly as they do from a script or `--set`.
+            (Kind::Number { .. }, DeValue::Float(number)) => dial.parse(number.as_str()),
+            (Kind::Number { .. }, DeValue::Integer(_)) => {
+                dial.parse(&self.read::<f64>("a number")?.to_string())
+            }
+            (Kind::Choice(_), DeValue::String(word)) => dial.parse(word),
+            (Kind::Flag, DeValue::Boolean(flag)) => Ok(f32::from(*flag)),
+            _ => Err(dial.refuse(self.source())),
+        };
+        (dial.set)(target, value.map_err(|error| self.error(error))?);
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+//! The platformer controller behind the `feellab` tuning lab, and its file formats.
+//!
+//! With `default-features = false` this is all there is, and no terminal crate comes with it.
+//! Units are tiles and seconds, x runs right and y runs up.
+//!
+//! ```
+//! use feellab::{Controller, Input, Level, Params};
+//!
+//! let level = Level::from_grid("P.......G\n#####.###")?;
+//! let mut params = Params::TIGHT;
+//! params.jump_height = 1.5;
+//! let controller = Controller::new(params)?;
+//!
+//! let mut state = controller.spawn(&level)?;
+//! let mut won = false;
+//! for tick in 0..90 {
+//!     let input = Input::new(1.0, tick >= 15, tick == 15);
+//!     won |= controller.step(&level, &mut state, input).reached_goal;
+//! }
+//! assert!(won);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// Some crate-private helpers of the core serve only the lab.
+#![cfg_attr(not(feature = "lab"), allow(dead_code, unused_imports))]
+
+mod formats;
+mod sim;
+
+pub use formats::{FormatError, Preset, Presets, Script};
+pub use sim::{
+    Buttons, Controller, CutStyle, Events, Frame, Input, Integrator, JumpKind, Level, LevelError,
+    ParamError, Params, Platform, State, TICK_RATE, Tile, ToApex,
+};

@@ -1,0 +1,222 @@
+//! A tile map, its spawn and its moving platforms.
+
+use std::fmt;
+
+use super::params::SPEED_LIMIT;
+
+/// A map that never changes during play. Columns count from the left and rows from the bottom.
+/// Its sides are walls and its top is open.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Level {
+    width: usize,
+    height: usize,
+    /// Row by row from the bottom.
+    tiles: Vec<Tile>,
+    spawn: [usize; 2],
+    platforms: Vec<Platform>,
+    pub(crate) name: String,
+    pub(crate) hint: String,
+    /// The line of the level's file that holds the spawn, for messages.
+    pub(crate) spawn_line: Option<usize>,
+}
+
+/// What fills one square of the map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tile {
+    /// Nothing.
+    #[default]
+    Empty,
+    /// Stops the body from every side.
+    Solid,
+    /// Stops only feet that come from above.
+    OneWay,
+    /// Respawns the body.
+    Hazard,
+    /// Is reported when the body enters it.
+    Goal,
+}
+
+/// A one-way floor that shuttles between two points at a steady speed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Platform {
+    /// The left end of its top at the start, in tiles.
+    pub from: [f32; 2],
+    /// The left end of its top where it turns round.
+    pub to: [f32; 2],
+    /// Its width in tiles.
+    pub width: f32,
+    /// Tiles a second.
+    pub speed: f32,
+}
+
+/// A level that cannot be built, or that the body does not fit into.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LevelError(pub(crate) String);
+
+const MAX_SIZE: [usize; 2] = [4096, 1024];
+const MAX_PLATFORMS: usize = 1024;
+
+impl Level {
+    /// A level of `[columns, rows]` tiles, each asked of `tile_at(column, row)`. The feet spawn
+    /// at the middle of the bottom edge of the tile `spawn`.
+    ///
+    /// # Errors
+    /// If it is larger than 4096 × 1024 tiles, or the spawn is outside it.
+    pub fn new(
+        size: [usize; 2],
+        spawn: [usize; 2],
+        mut tile_at: impl FnMut(usize, usize) -> Tile,
+    ) -> Result<Self, LevelError> {
+        Self::check_size(size)?;
+        let [width, height] = size;
+        if spawn[0] >= width || spawn[1] >= height {
+            return Err(LevelError("the spawn is outside the level".to_owned()));
+        }
+        let tiles = (0..width * height).map(|i| tile_at(i % width, i / width)).collect();
+        let (platforms, name, hint) = Default::default();
+        Ok(Self { width, height, tiles, spawn, platforms, name, hint, spawn_line: None })
+    }
+
+    pub(crate) fn check_size([width, height]: [usize; 2]) -> Result<(), LevelError> {
+        let [most_wide, most_high] = MAX_SIZE;
+        if width > most_wide || height > most_high {
+            return Err(LevelError(format!(
+                "the level is {width} × {height} tiles; the limit is {most_wide} × {most_high}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Adds a moving platform.
+    ///
+    /// # Errors
+    /// If one of its numbers is out of range, or the level already has 1024.
+    pub fn add_platform(&mut self, platform: Platform) -> Result<(), LevelError> {
+        let reach = MAX_SIZE[0] as f32;
+        let within_reach = |point: [f32; 2]| point.iter().all(|at| at.abs() <= reach);
+        let fault = if !within_reach(platform.from) || !within_reach(platform.to) {
+            format!("a platform's `from` and `to` must be numbers from -{reach} to {reach}")
+        } else if !(platform.width > 0.0 && platform.width <= reach) {
+            format!("a platform's `width` must be above 0, up to {reach}, not {}", platform.width)
+        } else if !(0.0..=SPEED_LIMIT).contains(&platform.speed) {
+            format!("a platform's `speed` must be from 0 to {SPEED_LIMIT}, not {}", platform.speed)
+        } else if self.platforms.len() == MAX_PLATFORMS {
+            format!("too many platforms; the limit is {MAX_PLATFORMS}")
+        } else {
+            self.platforms.push(platform);
+            return Ok(());
+        };
+        Err(LevelError(fault))
+    }
+
+    /// The number of columns.
+    #[must_use]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    #[must_use]
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The tile at a column and row. Beside the map it is solid; above and below, empty.
+    #[must_use]
+    #[inline]
+    pub fn tile(&self, column: i32, row: i32) -> Tile {
+        // A negative index wraps to a huge one, so one comparison covers both ends.
+        let (column, row) = (column as usize, row as usize);
+        if column >= self.width {
+            Tile::Solid
+        } else if row >= self.height {
+            Tile::Empty
+        } else {
+            self.tiles[row * self.width + column]
+        }
+    }
+
+    /// The moving platforms. [`Controller::platform_position`](super::Controller::platform_position)
+    /// says where one is.
+    #[must_use]
+    pub fn platforms(&self) -> &[Platform] {
+        &self.platforms
+    }
+
+    /// The name that its file gives, or nothing.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The hint that its file gives, or nothing.
+    #[must_use]
+    pub fn hint(&self) -> &str {
+        &self.hint
+    }
+
+    pub(crate) fn spawn_tile(&self) -> [usize; 2] {
+        self.spawn
+    }
+
+    pub(crate) fn spawn_point(&self) -> [f32; 2] {
+        [self.spawn[0] as f32 + 0.5, self.spawn[1] as f32]
+    }
+
+    /// Every column and row, with its tile.
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = ([i32; 2], Tile)> {
+        let place = |i: usize| [(i % self.width) as i32, (i / self.width) as i32];
+        self.tiles.iter().enumerate().map(move |(i, &tile)| (place(i), tile))
+    }
+
+    /// Whether this tile has a floor under it and nothing harmful or solid in it.
+    pub(crate) fn is_standing_room(&self, column: i32, row: i32) -> bool {
+        self.tile(column, row - 1).is_floor()
+            && !matches!(self.tile(column, row), Tile::Solid | Tile::Hazard)
+    }
+}
+
+impl Tile {
+    pub(crate) fn is_floor(self) -> bool {
+        matches!(self, Self::Solid | Self::OneWay)
+    }
+}
+
+impl Platform {
+    /// A platform that starts at `from` and heads for `to`.
+    #[must_use]
+    pub const fn new(from: [f32; 2], to: [f32; 2], width: f32, speed: f32) -> Self {
+        Self { from, to, width, speed }
+    }
+
+    pub(crate) fn length(&self) -> f32 {
+        let [dx, dy] = [self.to[0] - self.from[0], self.to[1] - self.from[1]];
+        (dx * dx + dy * dy).sqrt()
+    }
+
+    /// How far through its round trip it is after `seconds`: 0 at `from`, 1 at `to`, then on to 2.
+    /// Time is `f64` so that a platform still moves evenly after hours of play.
+    pub(crate) fn phase(&self, seconds: f64) -> f32 {
+        let length = f64::from(self.length());
+        if length == 0.0 {
+            return 0.0;
+        }
+        (seconds * f64::from(self.speed) / length % 2.0) as f32
+    }
+
+    pub(crate) fn position(&self, seconds: f64) -> [f32; 2] {
+        let phase = self.phase(seconds);
+        let along = phase.min(2.0 - phase);
+        [0, 1].map(|axis| self.from[axis] + (self.to[axis] - self.from[axis]) * along)
+    }
+}
+
+impl fmt::Display for LevelError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for LevelError {}

@@ -1,0 +1,187 @@
+//! Moving the body through a level for one tick: swept, one axis at a time, ending flush.
+
+use super::collision::{Overlap, SKIN};
+use super::{Controller, Level, Rect, State, Tile};
+
+/// How far a body that is stuck in a wall may be moved to free it, in tiles.
+const FURTHEST_PUSH: i32 = 4;
+
+/// The body on its way through one tick.
+pub(super) struct Movement<'a> {
+    controller: &'a Controller,
+    level: &'a Level,
+    pub state: &'a mut State,
+    /// The height of the feet as the tick began, before any platform moved.
+    feet_before: f32,
+    /// What the body overlapped as the tick began.
+    pub started_in: Overlap,
+    /// What its path has overlapped since.
+    pub touched: Overlap,
+}
+
+pub(super) enum Rise {
+    Clear,
+    RoundCorner,
+    Ceiling,
+}
+
+impl<'a> Movement<'a> {
+    pub fn begin(controller: &'a Controller, level: &'a Level, state: &'a mut State) -> Self {
+        let started_in = level.overlap(controller.body(state.x, state.y));
+        Self { controller, level, feet_before: state.y, state, started_in, touched: started_in }
+    }
+
+    fn body(&self) -> Rect {
+        self.controller.body(self.state.x, self.state.y)
+    }
+
+    /// Goes straight to a point that the caller has found to be clear.
+    fn go_to(&mut self, x: f32, y: f32) {
+        if (x, y) != (self.state.x, self.state.y) {
+            let path = self.body().union(self.controller.body(x, y));
+            self.touched = self.touched.and(self.level.overlap(path));
+            (self.state.x, self.state.y) = (x, y);
+        }
+    }
+
+    /// Moves to the nearest place that is flush with tile edges and clear, if there is one near.
+    pub fn push_out(&mut self) -> bool {
+        let (x, y, body) = (self.state.x, self.state.y, self.body());
+        let edges = |low: f32, high: f32| {
+            let shifts = (0..FURTHEST_PUSH).map(|tiles| tiles as f32);
+            shifts.flat_map(move |n| [low.ceil() - low + n, high.floor() - high - n]).chain([0.0])
+        };
+        let nearest = edges(body.left, body.right)
+            .flat_map(|dx| edges(body.bottom, body.top).map(move |dy| (dx, dy)))
+            .filter(|(dx, dy)| {
+                y + dy >= 0.0 && !self.level.blocks(self.controller.body(x + dx, y + dy))
+            })
+            .min_by(|a, b| (a.0.abs() + a.1.abs()).total_cmp(&(b.0.abs() + b.1.abs())));
+        let Some((dx, dy)) = nearest else { return false };
+        (self.state.x, self.state.y) = (x + dx, y + dy);
+        self.feet_before = self.state.y;
+        self.touched = self.level.overlap(self.body());
+        true
+    }
+
+    /// Advances the platforms, and takes a rider along as far as the tiles let it go.
+    pub fn ride(&mut self) {
+        let before = self.controller.seconds(self.state.clock);
+        self.state.clock = self.state.clock.wrapping_add(1);
+        let index = self.state.riding.map(usize::from);
+        let Some(platform) = index.and_then(|index| self.level.platforms().get(index)) else {
+            return;
+        };
+        let [old_left, old_top] = platform.position(before);
+        // An edit to the level may have taken the platform from under its rider.
+        if (old_top - self.state.y).abs() > SKIN {
+            return;
+        }
+        let [left, top] = self.controller.platform_position(platform, self.state);
+        self.slide(left - old_left);
+        let (body, y) = (self.body(), self.state.y);
+        let reached = if top > y {
+            self.level.ceiling(body, top - y).map(|ceiling| self.flush_under(ceiling))
+        } else {
+            self.level.floor(body, y - top).map(|floor| floor.min(y))
+        };
+        self.go_to(self.state.x, reached.unwrap_or(top));
+    }
+
+    /// Moves along x, and says whether a wall was in the way.
+    pub fn slide(&mut self, dx: f32) -> bool {
+        if dx == 0.0 {
+            return false;
+        }
+        let (x, half_width) = (self.state.x, self.controller.params().body_width / 2.0);
+        let wall = self.level.wall(self.body(), dx);
+        // A body that already touches the wall stays put: backing off could press it into another.
+        let end = match wall {
+            None => x + dx,
+            Some(wall) if dx > 0.0 => (wall - half_width).max(x),
+            Some(wall) => (wall + half_width).min(x),
+        };
+        self.go_to(end, self.state.y);
+        wall.is_some()
+    }
+
+    pub fn rise(&mut self, rise: f32) -> Rise {
+        let (x, y) = (self.state.x, self.state.y);
+        let Some(ceiling) = self.level.ceiling(self.body(), rise) else {
+            self.go_to(x, y + rise);
+            return Rise::Clear;
+        };
+        if let Some(clear) = self.way_round_corner(rise) {
+            self.go_to(clear, y);
+            self.go_to(clear, y + rise);
+            Rise::RoundCorner
+        } else {
+            self.go_to(x, self.flush_under(ceiling));
+            Rise::Ceiling
+        }
+    }
+
+    fn flush_under(&self, ceiling: f32) -> f32 {
+        (ceiling - self.controller.params().body_height).max(self.state.y)
+    }
+
+    /// The nearest x within `corner_correction` from which the whole rise is clear.
+    fn way_round_corner(&self, rise: f32) -> Option<f32> {
+        let params = self.controller.params();
+        let (x, y, body) = (self.state.x, self.state.y, self.body());
+        let (half_width, reach) = (params.body_width / 2.0, params.corner_correction + SKIN);
+        let first_clear = |edge: f32, direction: f32| {
+            (0u16..)
+                .map(|tiles| edge + direction * (f32::from(tiles) + half_width))
+                .take_while(|&to| (to - x).abs() <= reach)
+                .take_while(|&to| !self.level.blocks(body.union(self.controller.body(to, y))))
+                .find(|&to| self.level.ceiling(self.controller.body(to, y), rise).is_none())
+        };
+        let columns = body.columns();
+        let left = first_clear(columns.end as f32 - 1.0, -1.0);
+        let right = first_clear(columns.start as f32 + 1.0, 1.0);
+        // The first of equals wins, so a tie goes the way the body is moving.
+        let options = if self.state.vx > 0.0 { [right, left] } else { [left, right] };
+        options.into_iter().flatten().min_by(|a, b| (a - x).abs().total_cmp(&(b - x).abs()))
+    }
+
+    /// Drops by up to `drop`, and says whether the feet end on a floor.
+    pub fn fall(&mut self, drop: f32) -> bool {
+        let floor = self.level.floor(self.body(), drop);
+        let stop = floor.unwrap_or(self.state.y - drop);
+        if self.board_platform(stop, floor.is_some()) {
+            return true;
+        }
+        // Feet within the skin of a floor come up onto it, unless that presses the head in.
+        let wedged =
+            stop > self.state.y && self.level.blocks(self.controller.body(self.state.x, stop));
+        self.go_to(self.state.x, if wedged { self.state.y } else { stop });
+        floor.is_some()
+    }
+
+    /// Stands on the highest platform whose top the feet cross on their way to the height `stop`.
+    /// Both move, so a rising platform also catches a slower body. A tile floor wins a tie.
+    pub fn board_platform(&mut self, stop: f32, on_tile: bool) -> bool {
+        self.state.riding = None;
+        let body = self.body();
+        let mut highest: Option<(usize, f32)> = None;
+        for (index, platform) in self.level.platforms().iter().enumerate() {
+            let [left, top] = self.controller.platform_position(platform, self.state);
+            let beside = body.right - SKIN <= left || body.left + SKIN >= left + platform.width;
+            let below = if on_tile { top <= stop } else { top < stop };
+            if beside || below || highest.is_some_and(|(_, best)| best >= top) {
+                continue;
+            }
+            let earlier = self.controller.seconds(self.state.clock.saturating_sub(1));
+            let from_above = self.feet_before >= top.min(platform.position(earlier)[1]) - SKIN;
+            let path = body.union(self.controller.body(self.state.x, top));
+            if from_above && !self.level.overlap(path).has(Tile::Solid) {
+                highest = Some((index, top));
+            }
+        }
+        let Some((index, top)) = highest else { return false };
+        self.state.riding = Some(index as u16);
+        self.go_to(self.state.x, top);
+        true
+    }
+}

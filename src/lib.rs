@@ -27,8 +27,28 @@
 mod formats;
 mod sim;
 
+#[cfg(feature = "lab")]
+mod analysis;
+#[cfg(feature = "lab")]
+mod app;
+#[cfg(feature = "lab")]
+mod cli;
+#[cfg(feature = "lab")]
+mod input;
+#[cfg(feature = "lab")]
+mod lab;
+#[cfg(feature = "lab")]
+mod terminal;
+#[cfg(feature = "lab")]
+mod ui;
+
 pub use formats::{FormatError, Preset, Presets, Script};
 pub use sim::{
     Buttons, Controller, CutStyle, Events, Frame, Input, Integrator, JumpKind, Level, LevelError,
     ParamError, Params, Platform, State, TICK_RATE, Tile, ToApex,
 };
+
+// For this package's own binary. It is no part of the library's API.
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub use cli::main as run_program;

@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `feellab` program.
+
+fn main() -> std::process::ExitCode {
+    feellab::run_program()
+}

@@ -27,6 +27,10 @@ impl FormatError {
     pub fn line(&self) -> Option<usize> {
         self.line
     }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
 }
 
 impl fmt::Display for FormatError {

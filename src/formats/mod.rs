@@ -2,8 +2,12 @@
 
 mod error;
 pub(crate) mod level;
-mod presets;
+pub(crate) mod presets;
+#[cfg(feature = "lab")]
+pub(crate) mod save;
 pub(crate) mod script;
+#[cfg(feature = "lab")]
+pub(crate) mod svg;
 pub(crate) mod table;
 
 pub use error::FormatError;
@@ -14,4 +18,10 @@ pub use script::Script;
 /// Windows editors put a byte-order mark before the text.
 pub(crate) fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// An `f32` with its own shortest digits, 0.1 and not 0.10000000149011612. Infinity is `null`.
+#[cfg(feature = "lab")]
+pub(crate) fn json_number(number: f32) -> serde_json::Value {
+    number.to_string().parse().unwrap_or_default()
 }

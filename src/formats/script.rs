@@ -121,6 +121,10 @@ impl Script {
             .map_err(|error| FormatError::new(self.line_of(tick, &error.keys), error))
     }
 
+    pub(crate) fn has_sets(&self) -> bool {
+        self.cues.iter().any(|cue| cue.set.is_some())
+    }
+
     /// Whether a `***` follows `tick` ticks.
     pub(crate) fn pauses_at(&self, tick: usize) -> bool {
         self.cues_at(tick).iter().any(|cue| cue.set.is_none())

@@ -115,7 +115,7 @@ impl Controller {
             match style {
                 CutStyle::Multiply => state.vy *= self.params.jump_cut,
                 CutStyle::Clamp => {
-                    state.vy = rising.min(self.params.jump_cut * self.take_off_speed)
+                    state.vy = rising.min(self.params.jump_cut * self.take_off_speed);
                 }
                 CutStyle::Gravity | CutStyle::Sustain | CutStyle::None => {}
             }

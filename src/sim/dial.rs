@@ -118,6 +118,16 @@ impl Kind {
         if self.accepts(stepped) { stepped } else { value }
     }
 
+    /// How far along the slider `value` is, from 0 to 1.
+    pub fn fraction(self, value: f32) -> f32 {
+        match self {
+            Self::Number { slider, .. } => {
+                ((value - slider.low) / (slider.high - slider.low)).clamp(0.0, 1.0)
+            }
+            _ => value / (self.words().len() - 1) as f32,
+        }
+    }
+
     /// The value at `fraction` of the way along the slider.
     pub fn at_fraction(self, fraction: f32) -> f32 {
         let fraction = fraction.clamp(0.0, 1.0);

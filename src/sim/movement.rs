@@ -131,7 +131,7 @@ impl<'a> Movement<'a> {
         let (x, y, body) = (self.state.x, self.state.y, self.body());
         let (half_width, reach) = (params.body_width / 2.0, params.corner_correction + SKIN);
         let first_clear = |edge: f32, direction: f32| {
-            (0u16..)
+            (0..u16::MAX)
                 .map(|tiles| edge + direction * (f32::from(tiles) + half_width))
                 .take_while(|&to| (to - x).abs() <= reach)
                 .take_while(|&to| !self.level.blocks(body.union(self.controller.body(to, y))))

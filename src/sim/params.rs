@@ -276,7 +276,7 @@ pub(crate) static PARAMS: [Dial<Params>; 24] = [
         get: Params::distance_to_apex,
         set: |params, distance| params.to_apex = ToApex::Distance(distance),
     },
-    number_dial!("Jump", fall_multiplier, "fall gravity", Times, Positive, [0.5, 4.0, 0.1],
+    number_dial!("Jump", fall_multiplier, "fall weight", Times, Positive, [0.5, 4.0, 0.1],
         "Above 1 the way down is quicker than the way up"),
     number_dial!("Jump", max_fall_speed, "max fall", TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [2.0, 50.0, 1.0],
         "Lower leaves time to steer in a long fall"),

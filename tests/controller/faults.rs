@@ -40,8 +40,8 @@ fn holding_jump_jumps_once() {
 
 #[test]
 fn timers_start_expired_and_the_first_floor_arms_them() {
-    assert_eq!(jumps(&run(FLAT, "60")), []);
-    assert_eq!(jumps(&run("P\n\n\n\n\n\n\n#", "1,J; 60")), []);
+    assert_eq!(jumps(&run(FLAT, "60")), NEVER);
+    assert_eq!(jumps(&run("P\n\n\n\n\n\n\n#", "1,J; 60")), NEVER);
     let ledge = leaves_floor(&run(LEDGE, "60,R"));
     assert_eq!(jumps(&run(LEDGE, &format!("{ledge},R; 1,R,J"))), [ledge + 1]);
 }

@@ -11,6 +11,8 @@ const FLAT: &str = "\
 ..........P
 ############################################################";
 
+const NEVER: [usize; 0] = [];
+
 /// Runs `script` under Tight. Lines are separated by `;`, and a level with a `map` is TOML.
 #[track_caller]
 fn run(level: &str, script: &str) -> Vec<Frame> {

@@ -24,7 +24,7 @@ fn every_cut_style_reaches_the_asked_height_when_held() {
 #[test]
 fn a_clamp_leaves_a_slow_rise_alone() {
     let frames = run(FLAT, "Set,cut_style,clamp; 15,J; 30");
-    assert_eq!(ticks(&frames, |events| events.cut), []);
+    assert_eq!(ticks(&frames, |events| events.cut), NEVER);
 }
 
 #[test]

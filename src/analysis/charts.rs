@@ -1,0 +1,202 @@
+//! The data of the charts, which the terminal and the SVG file both draw.
+
+use super::measure::{self, Figure, Figures, Sample};
+use crate::sim::{Controller, Input, Integrator, TICK_RATE};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chart {
+    Run,
+    JumpByTime,
+    JumpByDistance,
+    Cut,
+}
+
+/// One preset's part of a chart.
+pub struct Plot {
+    pub curves: Vec<Curve>,
+    /// Its figures, exactly as `measure` prints them.
+    pub caption: String,
+}
+
+pub struct Curve {
+    pub points: Vec<[f32; 2]>,
+    /// A point to mark: the peak, or where jump was released.
+    pub mark: Option<[f32; 2]>,
+}
+
+/// The holds of the cut chart, in ticks.
+const HOLDS: [usize; 6] = [1, 4, 8, 12, 16, usize::MAX];
+
+impl Chart {
+    pub const ALL: [Self; 4] = [Self::Run, Self::JumpByTime, Self::JumpByDistance, Self::Cut];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Run => "Run: right 0.8 s, left 1.2 s, let go",
+            Self::JumpByTime => "Jump by time",
+            Self::JumpByDistance => "Jump by distance",
+            Self::Cut => "Cut: held 1, 4, 8, 12, 16 ticks, full",
+        }
+    }
+
+    /// The quantity and unit along x, then along y.
+    pub fn axes(self) -> [(&'static str, &'static str); 2] {
+        match self {
+            Self::Run => [("time", "s"), ("speed", "tiles/s")],
+            Self::JumpByTime | Self::Cut => [("time", "s"), ("height", "tiles")],
+            Self::JumpByDistance => [("distance", "tiles"), ("height", "tiles")],
+        }
+    }
+
+    pub fn plot(self, controller: &Controller) -> Plot {
+        let figures = measure::measure(controller);
+        let named = |shown: &[Figure]| caption(shown, &figures);
+        match self {
+            Self::Run => Plot {
+                curves: vec![run_test(controller, figures.stop_ms)],
+                caption: named(&[measure::TOP_SPEED_MS, measure::TURN_MS, measure::STOP_MS]),
+            },
+            Self::JumpByTime | Self::JumpByDistance => {
+                let samples = measure::jump(controller, usize::MAX);
+                let caption = match self {
+                    Self::JumpByTime => {
+                        named(&[measure::PEAK_HEIGHT, measure::PEAK_MS, measure::AIR_MS])
+                    }
+                    _ => named(&[measure::PEAK_HEIGHT, measure::JUMP_DISTANCE]),
+                };
+                Plot { curves: vec![self.arc(&samples, measure::peak(&samples).0)], caption }
+            }
+            Self::Cut => {
+                let jumps = HOLDS.map(|held| measure::jump(controller, held));
+                let peaks =
+                    jumps.each_ref().map(|samples| format!("{:.2}", measure::peak(samples).1));
+                Plot {
+                    curves: jumps
+                        .iter()
+                        .zip(HOLDS)
+                        .map(|(samples, held)| self.arc(samples, held))
+                        .collect(),
+                    caption: format!("peaks {} t", peaks.join(" ")),
+                }
+            }
+        }
+    }
+
+    /// The same jump under Euler integration, on the charts that show one jump.
+    pub fn euler_plot(self, controller: &Controller) -> Option<Plot> {
+        let mut params = *controller.params();
+        params.integrator = Integrator::Euler;
+        let shows_one_jump = matches!(self, Self::JumpByTime | Self::JumpByDistance);
+        Controller::new(params).ok().filter(|_| shows_one_jump).map(|euler| self.plot(&euler))
+    }
+
+    fn arc(self, samples: &[Sample], marked_tick: usize) -> Curve {
+        let point = |(tick, sample): (usize, &Sample)| match self {
+            Self::JumpByDistance => [sample.distance, sample.height],
+            _ => [seconds(tick), sample.height],
+        };
+        let points: Vec<_> = [[0.0; 2]].into_iter().chain((1..).zip(samples).map(point)).collect();
+        Curve { mark: points.get(marked_tick).copied(), points }
+    }
+}
+
+fn caption(shown: &[Figure], figures: &Figures) -> String {
+    let parts: Vec<_> =
+        shown.iter().map(|figure| format!("{} {}", figure.label, figure.text(figures))).collect();
+    parts.join(", ")
+}
+
+fn seconds(ticks: usize) -> f32 {
+    ticks as f32 / TICK_RATE as f32
+}
+
+fn run_test(controller: &Controller, stop_ms: f32) -> Curve {
+    let stick = |tick| match tick {
+        0..48 => 1.0,
+        48..120 => -1.0,
+        _ => 0.0,
+    };
+    let coasting = (stop_ms / 1000.0 * TICK_RATE as f32).clamp(24.0, 240.0) as usize + 6;
+    let samples =
+        measure::on_flat_ground(controller, 0.0, |tick| Input::new(stick(tick), false, false));
+    let points =
+        (1..).zip(samples.take(120 + coasting)).map(|(tick, sample)| [seconds(tick), sample.vx]);
+    Curve { points: [[0.0; 2]].into_iter().chain(points).collect(), mark: None }
+}
+
+/// An axis that ends on round numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Axis {
+    pub low: f32,
+    pub high: f32,
+    step: f32,
+}
+
+impl Axis {
+    /// The x and y axes that hold zero and every point of `plots`.
+    pub fn around<'a>(plots: impl Iterator<Item = &'a Plot>) -> [Self; 2] {
+        let curves: Vec<_> = plots.flat_map(|plot| &plot.curves).collect();
+        [0, 1].map(|axis| {
+            let values = curves.iter().flat_map(|curve| &curve.points);
+            let (low, high) = values.fold((0.0f32, 1e-3f32), |(low, high), point| {
+                (low.min(point[axis]), high.max(point[axis]))
+            });
+            let rough = (high - low) / 5.0;
+            let decade = 10f32.powf(rough.log10().floor());
+            let mut steps = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * decade);
+            let step = steps.find(|&step| step >= rough).unwrap_or(10.0 * decade);
+            Self { low: (low / step).floor() * step, high: (high / step).ceil() * step, step }
+        })
+    }
+
+    /// How far along the axis `value` is, from 0 to 1.
+    pub fn fraction(self, value: f32) -> f32 {
+        (value - self.low) / (self.high - self.low)
+    }
+
+    /// The round values along it, with their text.
+    pub fn labels(self) -> impl Iterator<Item = (f32, String)> {
+        let decimals = (-self.step.log10() - 0.01).ceil().max(0.0) as usize;
+        let notches =
+            (self.low / self.step).round() as i32..=(self.high / self.step).round() as i32;
+        notches
+            .map(move |notch| notch as f32 * self.step)
+            .map(move |value| (value, format!("{value:.decimals$}")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::Presets;
+
+    #[test]
+    fn the_curves_show_what_measure_says() {
+        for preset in Presets::built_in().unwrap().iter() {
+            let controller = Controller::new(preset.params).unwrap();
+            let figures = measure::measure(&controller);
+            let ms = |seconds: f32| (seconds * 1000.0).round();
+
+            let jump = &Chart::JumpByTime.plot(&controller).curves[0];
+            let [time, height] = jump.mark.unwrap();
+            assert_eq!((ms(time), height), (figures.peak_ms, figures.peak_height));
+            assert_eq!(ms(jump.points.last().unwrap()[0]), figures.air_ms);
+
+            let arc = &Chart::JumpByDistance.plot(&controller).curves[0];
+            assert_eq!(arc.points.last().unwrap()[0], figures.jump_distance);
+
+            let tap = &Chart::Cut.plot(&controller).curves[0];
+            assert_eq!(
+                tap.points.iter().map(|point| point[1]).fold(0.0, f32::max),
+                figures.tap_height
+            );
+
+            let run = &Chart::Run.plot(&controller).curves[0];
+            let at_speed = run.points.iter().find(|point| point[1] == preset.params.max_speed);
+            assert_eq!(
+                at_speed.map(|point| ms(point[0])),
+                Some(figures.top_speed_ms).filter(|&ms| ms <= 800.0)
+            );
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! What a set of numbers really does on flat ground.
+
+use std::sync::LazyLock;
+
+use crate::sim::{Controller, Input, Level, State, Tile};
+
+/// The measured results. A time is infinite when the thing does not happen within ten minutes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figures {
+    pub top_speed_ms: f32,
+    pub stop_ms: f32,
+    pub turn_ms: f32,
+    pub gravity: f32,
+    pub take_off_speed: f32,
+    pub peak_height: f32,
+    pub peak_ms: f32,
+    pub air_ms: f32,
+    pub tap_height: f32,
+    pub jump_distance: f32,
+}
+
+/// How to name and print one of the [`Figures`].
+pub struct Figure {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub unit: &'static str,
+    pub read: fn(&Figures) -> f32,
+}
+
+macro_rules! figure {
+    ($field:ident, $label:literal, $unit:literal) => {
+        Figure {
+            key: stringify!($field),
+            label: $label,
+            unit: $unit,
+            read: |figures| figures.$field,
+        }
+    };
+}
+
+pub const PEAK_HEIGHT: Figure = figure!(peak_height, "peak", "t");
+pub const PEAK_MS: Figure = figure!(peak_ms, "to peak", "ms");
+pub const AIR_MS: Figure = figure!(air_ms, "air", "ms");
+pub const TAP_HEIGHT: Figure = figure!(tap_height, "tap", "t");
+pub const JUMP_DISTANCE: Figure = figure!(jump_distance, "distance", "t");
+pub const TOP_SPEED_MS: Figure = figure!(top_speed_ms, "to speed", "ms");
+pub const STOP_MS: Figure = figure!(stop_ms, "stop", "ms");
+pub const TURN_MS: Figure = figure!(turn_ms, "turn", "ms");
+pub const GRAVITY: Figure = figure!(gravity, "gravity", "t/s²");
+const TAKE_OFF_SPEED: Figure = figure!(take_off_speed, "take-off", "t/s");
+
+pub static FIGURES: [Figure; 10] = [
+    PEAK_HEIGHT,
+    PEAK_MS,
+    AIR_MS,
+    TAP_HEIGHT,
+    JUMP_DISTANCE,
+    TOP_SPEED_MS,
+    STOP_MS,
+    TURN_MS,
+    GRAVITY,
+    TAKE_OFF_SPEED,
+];
+
+impl Figure {
+    pub fn number(&self, figures: &Figures) -> String {
+        let decimals = match self.unit {
+            "ms" => 0,
+            "t" => 2,
+            _ => 1,
+        };
+        match (self.read)(figures) {
+            f32::INFINITY => "never".to_owned(),
+            value => format!("{value:.decimals$}"),
+        }
+    }
+
+    pub fn text(&self, figures: &Figures) -> String {
+        let number = self.number(figures);
+        if (self.read)(figures).is_finite() { format!("{number} {}", self.unit) } else { number }
+    }
+}
+
+pub fn measure(controller: &Controller) -> Figures {
+    let top_speed = controller.params().max_speed;
+    let ms = |ticks: usize| (ticks as f32 * 1000.0 / controller.tick_rate() as f32).round();
+    let time_to = |from: f32, stick: f32| {
+        let mut samples = on_flat_ground(controller, from, |_| Input::new(stick, false, false));
+        samples
+            .position(|sample| sample.vx == stick * top_speed)
+            .map_or(f32::INFINITY, |index| ms(index + 1))
+    };
+    let full = jump(controller, usize::MAX);
+    let (peak_tick, peak_height) = peak(&full);
+    let landing = full.last().filter(|sample| sample.grounded);
+    Figures {
+        top_speed_ms: time_to(0.0, 1.0),
+        stop_ms: time_to(top_speed, 0.0),
+        turn_ms: time_to(top_speed, -1.0),
+        gravity: controller.gravity(),
+        take_off_speed: controller.take_off_speed(),
+        peak_height,
+        peak_ms: ms(peak_tick),
+        air_ms: landing.map_or(f32::INFINITY, |_| ms(full.len())),
+        tap_height: peak(&jump(controller, 1)).1,
+        jump_distance: landing.map_or(f32::INFINITY, |sample| sample.distance),
+    }
+}
+
+/// The body after one tick on flat ground.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub distance: f32,
+    pub height: f32,
+    pub vx: f32,
+    pub grounded: bool,
+}
+
+/// A jump at top speed with the button held for `held` ticks, from take-off to landing.
+pub fn jump(controller: &Controller, held: usize) -> Vec<Sample> {
+    let input = |tick| Input::new(1.0, tick < held, tick == 0);
+    let mut samples = Vec::new();
+    for sample in on_flat_ground(controller, controller.params().max_speed, input) {
+        samples.push(sample);
+        if sample.grounded {
+            break;
+        }
+    }
+    samples
+}
+
+/// The first tick, from 1, at the greatest height, and that height.
+pub fn peak(samples: &[Sample]) -> (usize, f32) {
+    let higher = |best: (usize, f32), (tick, sample): (usize, &Sample)| {
+        if sample.height > best.1 { (tick, sample.height) } else { best }
+    };
+    (1..).zip(samples).fold((1, 0.0), higher)
+}
+
+/// Ten minutes of running on a treadmill: the body is put back after each tick, so it meets no wall.
+pub fn on_flat_ground(
+    controller: &Controller,
+    vx: f32,
+    input: impl Fn(usize) -> Input,
+) -> impl Iterator<Item = Sample> {
+    /// Room for the widest body to move at the highest speed and the lowest tick rate.
+    static FLOOR: LazyLock<Level> = LazyLock::new(|| {
+        let tile_at = |_, row| if row == 0 { Tile::Solid } else { Tile::Empty };
+        Level::new([208, 2], [104, 1], tile_at).expect("the size is within the limit")
+    });
+    let start = State { vx, ..controller.spawn_state(&FLOOR) };
+    let (mut state, mut distance) = (start, 0.0);
+    (0..600 * controller.tick_rate() as usize).map(move |tick| {
+        controller.step(&FLOOR, &mut state, input(tick));
+        distance += f64::from(std::mem::replace(&mut state.x, start.x) - start.x);
+        Sample {
+            distance: distance as f32,
+            height: state.y - start.y,
+            vx: state.vx,
+            grounded: state.grounded,
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Params;
+
+    /// Tight with `changes` must print these figures.
+    #[track_caller]
+    fn check(changes: &[(&str, &str)], expected: &[(&Figure, &str)]) {
+        let figures = measure(&Controller::new(tight_with(changes)).unwrap());
+        for (figure, text) in expected {
+            assert_eq!(figure.number(&figures), *text, "{}", figure.key);
+        }
+    }
+
+    fn tight_with(changes: &[(&str, &str)]) -> Params {
+        let mut params = Params::TIGHT;
+        for (key, value) in changes {
+            params.set(key, value).unwrap();
+        }
+        params
+    }
+
+    const PARABOLA: [(&str, &str); 2] = [("fall_multiplier", "1"), ("apex_multiplier", "1")];
+
+    #[test]
+    fn the_published_run_figures() {
+        check(&[], &[(&TOP_SPEED_MS, "100"), (&STOP_MS, "67"), (&TURN_MS, "150")]);
+        check(&[("turn_boost", "1")], &[(&TURN_MS, "200")]);
+        check(&[("accel_time", "0.5")], &[(&TURN_MS, "733")]);
+        check(&[("accel_time", "0.5"), ("turn_boost", "1")], &[(&TURN_MS, "1000")]);
+    }
+
+    #[test]
+    fn the_published_jump_figures() {
+        check(
+            &[],
+            &[
+                (&GRAVITY, "49.4"),
+                (&TAKE_OFF_SPEED, "17.8"),
+                (&PEAK_HEIGHT, "3.32"),
+                (&PEAK_MS, "417"),
+            ],
+        );
+        check(&[], &[(&AIR_MS, "717"), (&TAP_HEIGHT, "0.88"), (&JUMP_DISTANCE, "6.45")]);
+        check(&PARABOLA, &[(&AIR_MS, "733")]);
+        check(&[PARABOLA[0], PARABOLA[1], ("integrator", "euler")], &[(&PEAK_HEIGHT, "3.05")]);
+        check(&[("apex_multiplier", "1")], &[(&AIR_MS, "633")]);
+    }
+
+    #[test]
+    fn a_parabola_peaks_at_the_asked_height_at_any_tick_rate() {
+        let peak = |hz| {
+            measure(&Controller::with_tick_rate(tight_with(&PARABOLA), hz).unwrap()).peak_height
+        };
+        assert_eq!(format!("{:.3}", peak(60)), "3.199");
+        for hz in [30, 120, 240] {
+            assert!((peak(hz) - 3.2).abs() <= 0.002, "{} at {hz} Hz", peak(hz));
+        }
+    }
+
+    #[test]
+    fn distance_to_apex_is_time_at_top_speed() {
+        check(&[("distance_to_apex", "3.24")], &[(&GRAVITY, "49.4"), (&AIR_MS, "717")]);
+    }
+
+    #[test]
+    fn what_does_not_happen_says_so() {
+        check(
+            &[("accel_time", "1e30"), ("time_to_apex", "5000")],
+            &[(&TOP_SPEED_MS, "never"), (&AIR_MS, "never")],
+        );
+    }
+}

@@ -1,0 +1,5 @@
+//! Answers about a feel. None of them has physics of its own: each runs `sim`.
+
+pub mod charts;
+pub mod measure;
+pub mod presses;

@@ -1,0 +1,144 @@
+//! Where presets and levels come from: the user's files first, then the copies in the binary.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::watch::Watch;
+use crate::formats::presets::same_name;
+use crate::formats::{FormatError, Presets, level, without_bom};
+use crate::sim::Level;
+use crate::sim::dial::did_you_mean;
+
+pub const PRESETS_FILE: &str = "presets.toml";
+pub const LEVELS_FOLDER: &str = "levels";
+
+pub struct PresetsFile {
+    pub path: PathBuf,
+    /// A file that was asked for by name must exist.
+    is_named: bool,
+}
+
+impl PresetsFile {
+    pub fn new(named: Option<PathBuf>) -> Self {
+        Self { is_named: named.is_some(), path: named.unwrap_or_else(|| PRESETS_FILE.into()) }
+    }
+
+    pub fn load(&self, watch: &mut Watch) -> Result<Presets, FormatError> {
+        match watch.read(&self.path) {
+            Err(_) if !self.is_named && !self.path.exists() => Presets::built_in(),
+            text => Presets::parse(&text?).map_err(|error| error.in_file(self.path.display())),
+        }
+    }
+
+    /// In play, a file that goes missing or empty is a mishap, and no wish for the built-in presets.
+    pub fn reload(&self, watch: &mut Watch) -> Result<Presets, FormatError> {
+        let text = watch.read(&self.path)?;
+        if without_bom(&text).trim().is_empty() {
+            return Err(FormatError::new(None, "the file is empty"));
+        }
+        Presets::parse(&text)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LevelFile {
+    /// What the user would type to open it.
+    pub name: String,
+    /// For a built-in level, the file that would replace it.
+    pub path: PathBuf,
+    built_in: Option<&'static str>,
+}
+
+pub struct Loaded {
+    pub level: Level,
+}
+
+impl LevelFile {
+    /// The level with this path, else with this name.
+    pub fn find(wanted: &Path) -> Result<Self, FormatError> {
+        let name = wanted.to_string_lossy().into_owned();
+        if wanted.exists() && !wanted.is_dir() {
+            return Ok(Self { name, path: wanted.to_owned(), built_in: None });
+        }
+        let all = Self::all();
+        let names = || all.iter().map(|file| file.name.as_str());
+        all.iter().find(|file| same_name(&file.name, &name)).cloned().ok_or_else(|| {
+            let mut fix = did_you_mean(&name, names());
+            if fix.is_empty() {
+                fix = format!("; the levels are {}", names().collect::<Vec<_>>().join(", "));
+            }
+            FormatError::new(None, format!("there is no such file or level{fix}")).in_file(&name)
+        })
+    }
+
+    /// The built-in levels in their order, then the user's own in `levels/`.
+    fn all() -> Vec<Self> {
+        let built_in = |&(name, text): &(&str, _)| Self {
+            name: name.to_owned(),
+            path: Path::new(LEVELS_FOLDER).join(format!("{name}.toml")),
+            built_in: Some(text),
+        };
+        let mut all: Vec<_> = level::BUILT_IN.iter().map(built_in).collect();
+        let mut paths: Vec<_> = fs::read_dir(LEVELS_FOLDER)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
+        paths.sort();
+        for path in
+            paths.into_iter().filter(|path| ["toml", "txt"].contains(&extension(path).as_str()))
+        {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            match all.iter_mut().find(|file| same_name(&file.name, &name)) {
+                Some(file) if file.built_in.is_some() => (file.path, file.built_in) = (path, None),
+                None if !name.starts_with('.') => all.push(Self { name, path, built_in: None }),
+                _ => {}
+            }
+        }
+        all
+    }
+
+    /// The other levels, going round from this one in `direction`. `first` is always among them.
+    pub fn others(&self, first: &Self, direction: i32) -> Vec<Self> {
+        let is_same = |a: &Self, b: &Self| {
+            a.name == b.name
+                || fs::canonicalize(&a.path)
+                    .is_ok_and(|a| fs::canonicalize(&b.path).is_ok_and(|b| a == b))
+        };
+        let mut all = Self::all();
+        if !all.iter().any(|file| is_same(file, first)) {
+            all.insert(0, first.clone());
+        }
+        if let Some(index) = all.iter().position(|file| is_same(file, self)) {
+            all.rotate_left(index);
+            all.remove(0);
+        }
+        if direction < 0 {
+            all.reverse();
+        }
+        all
+    }
+
+    pub fn load(&self, watch: &mut Watch) -> Result<Loaded, FormatError> {
+        let text = match (watch.read(&self.path), self.built_in) {
+            (Err(_), Some(text)) if !self.path.exists() => text.to_owned(),
+            (text, _) => text?,
+        };
+        let level = if extension(&self.path) == "toml" {
+            Level::from_toml(&text)
+        } else {
+            Level::from_grid(&text)
+        };
+        Ok(Loaded { level: level.map_err(|error| self.blame(error))? })
+    }
+
+    /// Names this level in an error about it.
+    pub fn blame(&self, error: FormatError) -> FormatError {
+        error.in_file(self.path.display())
+    }
+}
+
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

@@ -1,0 +1,49 @@
+//! `feellab keys`
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use crossterm::event::KeyCode;
+
+use super::play::{TerminalArgs, exit_code};
+use crate::input::bindings::{INTERRUPT, SUSPEND};
+use crate::input::{Key, Probe};
+use crate::terminal::{self, Ending, Wake};
+use crate::ui;
+
+#[derive(clap::Args)]
+#[group(id = "keys-args")]
+pub struct Args {
+    #[command(flatten)]
+    terminal: TerminalArgs,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let settings = args.terminal.settings()?;
+    terminal::require()?;
+    let multiplexers = [("TMUX", "tmux"), ("STY", "screen"), ("ZELLIJ", "zellij")];
+    let multiplexer =
+        multiplexers.into_iter().find(|(variable, _)| std::env::var_os(variable).is_some());
+    let mut probe = Probe::new(args.terminal.keyboard(), multiplexer.map(|(_, name)| name));
+
+    let (ending, can_print) = terminal::run(args.terminal.modes(&settings), |terminal| {
+        loop {
+            let now = terminal.now();
+            if !terminal.is_busy() {
+                terminal.draw(|buffer| ui::keys::draw(&probe, now, settings.theme, buffer));
+            }
+            match terminal.wait(now + Duration::from_millis(30)) {
+                Wake::End(ending) => return ending,
+                Wake::Idle => {}
+                Wake::Input(event, at) => match event.as_key_press_event().map(Key::from) {
+                    Some(key) if key == INTERRUPT || key.code == KeyCode::Char('q') => {
+                        return Ending::Quit;
+                    }
+                    Some(SUSPEND) => terminal.suspend(),
+                    _ => probe.push(event, at),
+                },
+            }
+        }
+    })?;
+    Ok(exit_code(&ending, can_print))
+}

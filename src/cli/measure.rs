@@ -1,0 +1,80 @@
+//! `feellab measure`
+
+use std::process::ExitCode;
+
+use serde_json::{Map, Value};
+
+use super::numbers::{self, Numbers, TickRate};
+use crate::analysis::measure::{FIGURES, Figures, measure};
+use crate::formats::json_number;
+
+#[derive(clap::Args)]
+#[group(id = "measure-args")]
+#[command(mut_arg("preset", |arg| arg.help("A preset to measure; may be repeated [default: all of them]")))]
+pub struct Args {
+    #[command(flatten)]
+    numbers: Numbers,
+    /// Print JSON: an object for one --preset, and otherwise a list
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    tick_rate: TickRate,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let all = args.numbers.load()?;
+    let presets = if args.numbers.names_a_preset() {
+        args.numbers.chosen(&all)?
+    } else {
+        all.iter().map(|preset| args.numbers.with_sets(preset)).collect::<Result<_, _>>()?
+    };
+    let mut measured = Vec::new();
+    for preset in &presets {
+        measured.push((
+            preset.name.as_str(),
+            measure(&numbers::controller(preset, args.tick_rate.hz)?),
+        ));
+    }
+    if !args.json {
+        return super::print(as_table(&measured));
+    }
+    let mut objects: Vec<_> =
+        measured.iter().map(|(name, figures)| as_json(name, figures)).collect();
+    let json = if args.numbers.names_a_preset() && objects.len() == 1 {
+        objects.remove(0)
+    } else {
+        objects.into()
+    };
+    super::print(format!("{json:#}\n"))
+}
+
+fn as_json(preset: &str, figures: &Figures) -> Value {
+    let mut object = Map::from_iter([("preset".to_owned(), preset.into())]);
+    object.extend(
+        FIGURES.iter().map(|figure| (figure.key.to_owned(), json_number((figure.read)(figures)))),
+    );
+    object.into()
+}
+
+/// A label of two words takes two lines, which keeps the table within 80 columns.
+fn as_table(measured: &[(&str, Figures)]) -> String {
+    let row =
+        |first: &str, cells: [String; 10]| [first.to_owned()].into_iter().chain(cells).collect();
+    let words = FIGURES.each_ref().map(|figure| match figure.label {
+        "distance" => ("dis-", "tance"),
+        "gravity" => ("grav-", "ity"),
+        "take-off" => ("take-", "off"),
+        label => label.split_once(' ').unwrap_or(("", label)),
+    });
+    let mut rows = vec![
+        row("", words.map(|(upper, _)| upper.to_owned())),
+        row("preset", words.map(|(_, lower)| lower.to_owned())),
+        row("", FIGURES.each_ref().map(|figure| figure.unit.to_owned())),
+    ];
+    rows.extend(
+        measured.iter().map(|(name, figures)| {
+            row(name, FIGURES.each_ref().map(|figure| figure.number(figures)))
+        }),
+    );
+    super::table(&rows, 1)
+}

@@ -1,0 +1,140 @@
+//! The command line, one file a command.
+
+mod init;
+mod keys;
+mod measure;
+mod numbers;
+mod play;
+mod plot;
+mod sim;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::formats::printable;
+
+/// A terminal sandbox for tuning how a platformer character runs and jumps.
+///
+/// With no command it plays. Edit presets.toml meanwhile, and press ? for the keys.
+#[derive(Parser)]
+#[command(
+    name = "feellab",
+    version,
+    args_conflicts_with_subcommands = true,
+    max_term_width = 100,
+    after_help = "Exit status: 0 fine, 1 a check did not hold, 2 bad input."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a level and tune the feel (the default)
+    Play(play::Args),
+    /// Run an input script, and print the state after each tick as CSV
+    Sim(sim::Args),
+    /// Show what presets really do, found by running them
+    Measure(measure::Args),
+    /// Draw the run, jump and cut charts as an SVG file
+    Plot(plot::Args),
+    /// Write the built-in presets and levels out for editing
+    Init(init::Args),
+    /// Show what this terminal sends, and what the lab makes of it
+    Keys(keys::Args),
+    /// Print a completion script for a shell
+    Completions {
+        #[arg(value_enum)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
+}
+
+/// The `feellab` program.
+#[must_use]
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(args) => play::run(&args),
+        Command::Sim(args) => sim::run(&args),
+        Command::Measure(args) => measure::run(&args),
+        Command::Plot(args) => plot::run(&args),
+        Command::Init(args) => init::run(&args),
+        Command::Keys(args) => keys::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "feellab", &mut script);
+            print(&script)
+        }
+        Command::Man => manual().and_then(print),
+    };
+    outcome.unwrap_or_else(|error| {
+        // Whoever reads the output has all that they want, as with `| head`.
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        note(&format!("error: {error:#}"));
+        ExitCode::from(2)
+    })
+}
+
+/// One page, with a section for the options of each command.
+fn manual() -> anyhow::Result<Vec<u8>> {
+    let (command, mut page) = (Cli::command(), Vec::new());
+    clap_mangen::Man::new(command.clone()).render(&mut page)?;
+    for subcommand in command
+        .get_subcommands()
+        .filter(|command| command.get_name() != "play" && command.get_arguments().next().is_some())
+    {
+        let mut options = Vec::new();
+        clap_mangen::Man::new(subcommand.clone().disable_help_flag(true))
+            .render_options_section(&mut options)?;
+        let heading = format!(".SH \"FEELLAB {}\"", subcommand.get_name().to_uppercase());
+        page.extend(String::from_utf8(options)?.replace(".SH OPTIONS", &heading).bytes());
+    }
+    Ok(page)
+}
+
+fn print(output: impl AsRef<[u8]>) -> anyhow::Result<ExitCode> {
+    io::stdout().write_all(output.as_ref())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A line for the person, apart from the output.
+fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+/// Rows of cells as aligned text. The first `left` columns are set left, and the others right.
+fn table(rows: &[Vec<String>], left: usize) -> String {
+    let width = |cell: &String| unicode_width::UnicodeWidthStr::width(cell.as_str());
+    let widest =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0);
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            let padding = " ".repeat(widest(column) - width(cell));
+            if column < left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+        });
+        printable(cells.collect::<Vec<_>>().join("  ").trim_end()) + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_command_line_is_consistent() {
+        Cli::command().debug_assert();
+    }
+}

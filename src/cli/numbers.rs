@@ -1,0 +1,85 @@
+//! The options by which every command chooses its numbers.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+
+use crate::app::library::PresetsFile;
+use crate::app::watch::Watch;
+use crate::formats::{Preset, Presets, Script};
+use crate::sim::{Controller, Params, TICK_RATE};
+
+#[derive(clap::Args)]
+pub struct Numbers {
+    /// The presets file [default: presets.toml here, else the built-in one]
+    #[arg(long, value_name = "FILE")]
+    presets: Option<PathBuf>,
+    /// The preset to use [default: the first in the file]
+    #[arg(long, value_name = "NAME")]
+    preset: Vec<String>,
+    /// Change one parameter; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct TickRate {
+    /// Ticks a second, from 10 to 1000
+    #[arg(long = "tick-rate", value_name = "HZ", default_value_t = TICK_RATE)]
+    pub hz: u32,
+}
+
+impl Numbers {
+    pub fn file(&self) -> PresetsFile {
+        PresetsFile::new(self.presets.clone())
+    }
+
+    pub fn load(&self) -> anyhow::Result<Presets> {
+        Ok(self.file().load(&mut Watch::default())?)
+    }
+
+    pub fn names_a_preset(&self) -> bool {
+        !self.preset.is_empty()
+    }
+
+    /// The presets that were named, or else the first, with `--set` applied.
+    pub fn chosen(&self, presets: &Presets) -> anyhow::Result<Vec<Preset>> {
+        if self.preset.is_empty() {
+            return Ok(vec![self.with_sets(presets.first())?]);
+        }
+        self.preset.iter().map(|name| self.with_sets(presets.find(name)?)).collect()
+    }
+
+    /// As `chosen`, for a command that runs one preset.
+    pub fn one(&self, presets: &Presets) -> anyhow::Result<Preset> {
+        if self.preset.len() > 1 {
+            bail!("this command takes one --preset, not {}", self.preset.len());
+        }
+        Ok(self.chosen(presets)?.remove(0))
+    }
+
+    pub fn with_sets(&self, preset: &Preset) -> anyhow::Result<Preset> {
+        let mut preset = preset.clone();
+        for set in &self.set {
+            let (key, value) = set
+                .split_once('=')
+                .with_context(|| format!("--set {set}: write it as key=value"))?;
+            preset.params.set(key, value).with_context(|| format!("--set {set}"))?;
+        }
+        Ok(preset)
+    }
+
+    /// What to tell a user who chose numbers that the script's `Set` lines replace.
+    pub fn override_note(&self, script: &Script, params: &Params) -> Option<String> {
+        let keys = script.overrides(params);
+        let chose = !self.preset.is_empty() || !self.set.is_empty();
+        (chose && !keys.is_empty()).then(|| {
+            format!("The script's Set lines override {}; --ignore-set keeps yours", keys.join(", "))
+        })
+    }
+}
+
+pub fn controller(preset: &Preset, hz: u32) -> anyhow::Result<Controller> {
+    Controller::with_tick_rate(preset.params, hz)
+        .with_context(|| format!("cannot run `{}`", preset.name))
+}

@@ -1,0 +1,201 @@
+//! `feellab play`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use etcetera::BaseStrategy;
+
+use super::numbers::{self, Numbers};
+use crate::app::library::LevelFile;
+use crate::app::watch::Watch;
+use crate::app::{self, App, Recorder, Watched, files};
+use crate::formats::Script;
+use crate::input::{KeyMode, Keyboard, Pad, RepeatTiming};
+use crate::lab::{Glyphs, Lab, Settings, Theme, Tuning};
+use crate::sim::TICK_RATE;
+use crate::terminal::{self, Ending, Modes};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A level file, or the name of a level [default: playground]
+    level: Option<PathBuf>,
+    #[command(flatten)]
+    numbers: Numbers,
+    /// Write the run to an input script
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Play an input script, and again whenever it is saved
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Start the replay again each time it ends
+    #[arg(long = "loop", requires = "replay")]
+    looping: bool,
+    /// Replay under your own numbers, without the script's Set lines
+    #[arg(long, requires = "replay")]
+    ignore_set: bool,
+    /// Pin a preset as the ghost, B
+    #[arg(long, value_name = "NAME")]
+    ghost: Option<String>,
+    /// Keep running until told otherwise
+    #[arg(long)]
+    sticky: bool,
+    /// Delay input on purpose, to feel lag
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(..=1000))]
+    input_delay: Option<u32>,
+    /// Draw at most this many frames a second; the game still ticks at 60
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    fps: Option<u32>,
+    /// How to draw the world
+    #[arg(long, value_enum)]
+    glyphs: Option<Glyphs>,
+    #[command(flatten)]
+    terminal: TerminalArgs,
+}
+
+/// The options that `play` and `keys` share.
+#[derive(clap::Args)]
+pub struct TerminalArgs {
+    /// Where key releases come from
+    #[arg(long, value_enum, default_value_t)]
+    keys: KeyMode,
+    /// This keyboard's auto-repeat, in place of learning it
+    #[arg(long, value_name = "DELAY_MS,INTERVAL_MS")]
+    repeat: Option<RepeatTiming>,
+    #[arg(long, value_enum, help = "The colours [default: mono if NO_COLOR is set]")]
+    theme: Option<Theme>,
+    /// Leave the mouse to the terminal
+    #[arg(long)]
+    no_mouse: bool,
+    /// The settings file [default: feellab/settings.toml in your config folder]
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+}
+
+impl TerminalArgs {
+    fn settings_path(&self) -> Option<PathBuf> {
+        let usual = || {
+            Some(
+                etcetera::choose_base_strategy()
+                    .ok()?
+                    .config_dir()
+                    .join("feellab")
+                    .join("settings.toml"),
+            )
+        };
+        self.settings.clone().or_else(usual)
+    }
+
+    /// The settings file, with these options on top.
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let mut settings =
+            match self.settings_path().filter(|path| self.settings.is_some() || path.exists()) {
+                Some(path) => Settings::parse(&files::read(&path)?)
+                    .map_err(|error| error.in_file(path.display()))?,
+                None => Settings::default(),
+            };
+        let no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        settings.theme = self.theme.or(settings.theme).or(no_colour.then_some(Theme::Mono));
+        settings.mouse &= !self.no_mouse;
+        Ok(settings)
+    }
+
+    pub fn keyboard(&self) -> Keyboard {
+        Keyboard::new(self.keys, self.repeat)
+    }
+
+    pub fn modes(&self, settings: &Settings) -> Modes {
+        Modes { mouse: settings.mouse, releases: self.keys != KeyMode::Emulated }
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut app = load(args)?;
+    terminal::require()?;
+    if let Some(path) = &args.record {
+        if args
+            .replay
+            .as_ref()
+            .is_some_and(|replay| fs::canonicalize(replay).ok() == fs::canonicalize(path).ok())
+        {
+            bail!("--record and --replay name the same file; record to another one");
+        }
+        let (recorder, kept) = Recorder::start(path, app.lab.recording())?;
+        app.recorder = Some(recorder);
+        if let Some(kept) = kept {
+            app.lab.say(format!("The old {} is kept as {}", path.display(), kept.display()));
+        }
+    }
+    let (ending, can_print) =
+        terminal::run(args.terminal.modes(&app.lab.settings), |terminal| app.run(terminal))?;
+    app.finish(&ending, can_print);
+    Ok(exit_code(&ending, can_print))
+}
+
+pub fn exit_code(ending: &Ending, can_print: bool) -> ExitCode {
+    match ending {
+        Ending::Quit => ExitCode::SUCCESS,
+        Ending::Signal(signal) => ExitCode::from(128 + signal),
+        Ending::Panic(message) => {
+            if can_print {
+                super::note(&format!("feellab has a bug: it {message}"));
+            }
+            ExitCode::from(101)
+        }
+    }
+}
+
+fn load(args: &Args) -> anyhow::Result<App> {
+    let mut settings = args.terminal.settings()?;
+    settings.glyphs = args.glyphs.unwrap_or(settings.glyphs);
+    settings.fps = args.fps.unwrap_or(settings.fps);
+    settings.input_delay_ms = args.input_delay.unwrap_or(settings.input_delay_ms);
+    let pad = Pad::new(args.terminal.keyboard(), args.sticky || settings.sticky);
+
+    let mut presets = Watched { file: args.numbers.file(), watch: Watch::default() };
+    let all = presets.file.load(&mut presets.watch)?;
+    let preset = args.numbers.one(&all)?;
+    numbers::controller(&preset, TICK_RATE)?;
+    let ghost = args.ghost.as_ref().map(|name| all.find(name).cloned()).transpose()?;
+
+    let mut replay = args.replay.clone().map(|file| Watched { file, watch: Watch::default() });
+    let read = |Watched { file, watch }: &mut Watched<PathBuf>| {
+        Script::parse(&watch.read(file)?).map_err(|error| error.in_file(file.display()))
+    };
+    let script = replay.as_mut().map(read).transpose()?;
+
+    let mut level = Watched { file: find_level(args, script.as_ref())?, watch: Watch::default() };
+    let loaded = level.file.load(&mut level.watch)?;
+    let tuning = Tuning::new(all, &preset.name, preset.params);
+    let mut lab = Lab::new(tuning, level.file.name.clone(), loaded.level, settings, pad)
+        .map_err(|error| level.file.blame(error))?;
+
+    app::mention_rescued_files(&mut lab);
+    if let Some(ghost) = ghost {
+        lab.pin_ghost(&ghost.name, ghost.params);
+    }
+    if let Some((script, path)) = script.zip(args.replay.as_ref()) {
+        if let Some(note) =
+            args.numbers.override_note(&script, &preset.params).filter(|_| !args.ignore_set)
+        {
+            lab.warn(note);
+        }
+        lab.ignores_sets = args.ignore_set;
+        lab.start_replay(&path.to_string_lossy(), script, args.looping)?;
+    }
+    let (first_level, settings_path) = (level.file.clone(), args.terminal.settings_path());
+    Ok(App { lab, presets, level, first_level, replay, settings_path, recorder: None })
+}
+
+/// The level that was asked for, else the one that the replay names, else the playground.
+fn find_level(args: &Args, script: Option<&Script>) -> anyhow::Result<LevelFile> {
+    let recorded = script.and_then(|script| script.level.as_ref()).zip(args.replay.as_ref());
+    match (&args.level, recorded) {
+        (Some(level), _) => Ok(LevelFile::find(level)?),
+        (None, Some((level, replay))) => LevelFile::find(Path::new(level))
+            .or_else(|error| LevelFile::find(&replay.with_file_name(level)).map_err(|_| error))
+            .with_context(|| format!("name the level that {} was recorded on", replay.display())),
+        (None, None) => Ok(LevelFile::find(Path::new("playground"))?),
+    }
+}

@@ -1,0 +1,36 @@
+//! `feellab plot`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::numbers::{self, Numbers};
+use crate::app::files::{self, Wait};
+use crate::formats::svg;
+use crate::sim::TICK_RATE;
+
+#[derive(clap::Args)]
+#[group(id = "plot-args")]
+#[command(mut_arg("preset", |arg| arg.help("A preset to draw; may be repeated [default: the first in the file]")))]
+pub struct Args {
+    /// The SVG file to write, or - for standard output
+    #[arg(short, long, value_name = "FILE.svg")]
+    output: PathBuf,
+    #[command(flatten)]
+    numbers: Numbers,
+    /// Also draw each jump as Euler integration would make it
+    #[arg(long)]
+    euler: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut feels = Vec::new();
+    for preset in args.numbers.chosen(&args.numbers.load()?)? {
+        feels.push((preset.name.clone(), numbers::controller(&preset, TICK_RATE)?));
+    }
+    let picture = svg::charts(&feels, args.euler);
+    if args.output == Path::new("-") {
+        return super::print(picture);
+    }
+    files::replace(&args.output, &picture, Wait::No)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,80 @@
+//! `feellab sim`
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::numbers::{self, Numbers, TickRate};
+use crate::app::files;
+use crate::app::library::LevelFile;
+use crate::app::watch::Watch;
+use crate::formats::Script;
+use crate::sim::{Controller, Frame, Level};
+
+#[derive(clap::Args)]
+#[group(id = "sim-args")]
+pub struct Args {
+    /// A level file, or the name of a level
+    level: PathBuf,
+    /// An input script (.tas), or - for standard input
+    script: PathBuf,
+    #[command(flatten)]
+    numbers: Numbers,
+    /// Run the script's inputs under your own numbers, without its Set lines
+    #[arg(long)]
+    ignore_set: bool,
+    #[command(flatten)]
+    tick_rate: TickRate,
+}
+
+impl Args {
+    /// The level, the script and the numbers to start with, known to work together.
+    pub fn load(&self) -> anyhow::Result<(Level, Script, Controller)> {
+        let preset = self.numbers.one(&self.numbers.load()?)?;
+        let controller = numbers::controller(&preset, self.tick_rate.hz)?;
+        let file = LevelFile::find(&self.level)?;
+        let level = file.load(&mut Watch::default())?.level;
+
+        let (name, text) = if self.script == Path::new("-") {
+            ("standard input".into(), files::read_from(io::stdin()))
+        } else {
+            (self.script.to_string_lossy(), files::read(&self.script))
+        };
+        let mut script =
+            text.and_then(|text| Script::parse(&text)).map_err(|error| error.in_file(&name))?;
+        if self.ignore_set {
+            script = script.without_sets();
+        }
+        if let Err(error) = script.check(&controller, &level) {
+            // With no line of the script to blame, it is the level's spawn that has no room.
+            if error.line().is_none() {
+                level.spawn_for(&controller).map_err(|error| file.blame(error))?;
+            }
+            return Err(error.in_file(&name).into());
+        }
+        if let Some(note) = self.numbers.override_note(&script, &preset.params) {
+            super::note(&note);
+        }
+        Ok((level, script, controller))
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let (level, script, controller) = args.load()?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    writeln!(out, "tick,x,y,vx,vy,grounded,events")?;
+    for (tick, Frame { state, events, .. }) in (1..).zip(script.play(&controller, &level)?) {
+        let events = events.names().collect::<Vec<_>>().join(";");
+        writeln!(
+            out,
+            "{tick},{},{},{},{},{},{events}",
+            state.x,
+            state.y,
+            state.vx,
+            state.vy,
+            u8::from(state.grounded)
+        )?;
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,170 @@
+//! Writing values back into a TOML file that a person keeps, with its comments and order intact.
+
+use std::fmt::Write;
+
+use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
+
+use super::presets::same_name;
+use super::{FormatError, printable, without_bom};
+use crate::sim::Params;
+use crate::sim::params::twin;
+
+/// Values for one table, each as TOML text.
+pub struct TableEdit {
+    pub table: String,
+    /// What goes into the table if the file has it.
+    pub changes: Vec<(&'static str, String)>,
+    /// What goes into it if it has to be made.
+    pub whole: Vec<(&'static str, String)>,
+}
+
+impl TableEdit {
+    /// Makes the preset `name`, which was `base`, come out as `params`.
+    pub fn preset(name: &str, base: Params, params: Params) -> Self {
+        let differences = |base| {
+            params.changes_from(base).map(|param| (param.key, param.toml(&params))).collect()
+        };
+        Self {
+            table: name.to_owned(),
+            changes: differences(base),
+            whole: differences(Params::TIGHT),
+        }
+    }
+
+    /// The changes alone, as text to paste into the file.
+    pub fn snippet(&self) -> String {
+        let mut text = format!("[{}]\n", Key::new(&self.table));
+        for (key, value) in &self.changes {
+            let _ = writeln!(text, "{key} = {value}");
+        }
+        text
+    }
+}
+
+/// The user's text as a TOML string on one line.
+pub fn quoted(text: &str) -> String {
+    Value::from(printable(text)).to_string()
+}
+
+/// `text` with `edits` made.
+pub fn apply(text: &str, edits: &[TableEdit]) -> Result<String, FormatError> {
+    let body = without_bom(text);
+    let mut document: DocumentMut = body.parse().map_err(|error| FormatError::new(None, error))?;
+    for edit in edits {
+        let existing = document.iter_mut().find(|(name, _)| same_name(name.get(), &edit.table));
+        if let Some(table) = existing.and_then(|(_, item)| item.as_table_like_mut()) {
+            edit.changes.iter().try_for_each(|(key, value)| set(table, key, value))?;
+        } else {
+            let mut table = Table::new();
+            edit.whole.iter().try_for_each(|(key, value)| set(&mut table, key, value))?;
+            // Comments at the end of the file stay above the new table, with what they were about.
+            let ending = document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
+            let gap = match (ending.is_empty(), document.is_empty()) {
+                (false, _) => "\n\n",
+                (true, false) => "\n",
+                (true, true) => "",
+            };
+            table.decor_mut().set_prefix(ending + gap);
+            document.set_trailing("");
+            document.insert(&edit.table, Item::Table(table));
+        }
+    }
+    let ending = if body.contains("\r\n") { "\r\n" } else { "\n" };
+    let bom = &text[..text.len() - body.len()];
+    Ok(format!("{bom}{}", document.to_string().replace("\r\n", "\n").replace('\n', ending)))
+}
+
+fn set(table: &mut dyn TableLike, key: &str, text: &str) -> Result<(), FormatError> {
+    if let Some(twin) = twin(key).filter(|twin| table.contains_key(twin)) {
+        rename(table, twin, key);
+    }
+    let mut value: Value = text.parse().map_err(|error| FormatError::new(None, error))?;
+    let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) else {
+        table.insert(key, Item::Value(value));
+        return Ok(());
+    };
+    // Plain assignment would drop the line's comment. One that is lined up with others stays so.
+    *value.decor_mut() = old.decor().clone();
+    let after = old.decor().suffix().and_then(|suffix| suffix.as_str()).unwrap_or_default();
+    let comment = after.trim_start_matches(' ');
+    let gap = after.len() - comment.len();
+    if gap > 1 && comment.starts_with('#') {
+        let old_width = old.clone().decorated("", "").to_string().len();
+        let gap = (gap + old_width).saturating_sub(text.len()).max(1);
+        value.decor_mut().set_suffix(" ".repeat(gap) + comment);
+    }
+    *old = value;
+    Ok(())
+}
+
+/// Gives a line another key, in its place and with its comments.
+fn rename(table: &mut dyn TableLike, from: &str, to: &str) {
+    let keys: Vec<Key> = table.iter().filter_map(|(name, _)| table.key(name).cloned()).collect();
+    for key in keys {
+        let Some(item) = table.remove(key.get()) else { continue };
+        let key = if key.get() == from {
+            Key::new(to).with_leaf_decor(key.leaf_decor().clone())
+        } else {
+            key
+        };
+        table.entry_format(&key).or_insert(item);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(text: &str, preset: &str, changes: &[(&str, &str)], expected: &str) {
+        let mut params = Params::TIGHT;
+        for (key, value) in changes {
+            params.set(key, value).unwrap();
+        }
+        let edits = [TableEdit::preset(preset, Params::TIGHT, params)];
+        assert_eq!(apply(text, &edits).unwrap(), expected);
+        let as_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        assert_eq!(apply(&as_windows(text), &edits).unwrap(), as_windows(expected));
+    }
+
+    #[test]
+    fn comments_order_and_alignment_stay() {
+        check(
+            "# top\n[Mine] # mine\n# why\njump_height = 3.2   # tiles\nmax_speed = 9\n\n[other]\n",
+            "mine",
+            &[("jump_height", "3.25"), ("buffer_time", "0.3"), ("cut_style", "clamp")],
+            "# top\n[Mine] # mine\n# why\njump_height = 3.25  # tiles\nmax_speed = 9\ncut_style = \"clamp\"\nbuffer_time = 0.3\n\n[other]\n",
+        );
+    }
+
+    #[test]
+    fn a_twin_key_takes_the_place_of_the_other() {
+        check(
+            "[a]\n# above\ntime_to_apex = 0.4 # beside\nmax_speed = 9\n",
+            "a",
+            &[("distance_to_apex", "3")],
+            "[a]\n# above\ndistance_to_apex = 3 # beside\nmax_speed = 9\n",
+        );
+    }
+
+    #[test]
+    fn a_new_table_goes_last_and_its_name_stays_text() {
+        check(
+            "[a]\n# max_speed = 1\n",
+            "b] \"c",
+            &[("air_jumps", "1")],
+            "[a]\n# max_speed = 1\n\n['b] \"c']\nair_jumps = 1\n",
+        );
+    }
+
+    #[test]
+    fn inline_and_dotted_tables_can_be_saved_into() {
+        check("a = { max_speed = 9 }\n", "a", &[("max_speed", "10")], "a = { max_speed = 10 }\n");
+        check(
+            "a.max_speed = 9\n",
+            "a",
+            &[("air_jumps", "1")],
+            "a.max_speed = 9\na.air_jumps = 1\n",
+        );
+    }
+}

@@ -1,0 +1,20 @@
+//! Timestamped key events to one input a tick. Nothing here reads the clock: a time is a
+//! `Duration` since any fixed moment.
+
+pub mod bindings;
+mod key;
+mod keyboard;
+mod pad;
+mod probe;
+mod rejoin;
+mod repeat;
+#[cfg(test)]
+mod tests;
+
+pub use bindings::{Action, Bindings, Control};
+pub use key::Key;
+pub use keyboard::{KeyMode, Keyboard, Stroke};
+pub use pad::{HOP_TICKS, Inferred, Pad, PadEvent, STEP_TICKS};
+pub use probe::Probe;
+pub use rejoin::Rejoin;
+pub use repeat::RepeatTiming;

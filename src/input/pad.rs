@@ -1,0 +1,255 @@
+//! Key strokes to the buttons of each tick: a gamepad made out of a terminal.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use crossterm::event::{KeyCode, KeyEvent};
+
+use super::key::physical;
+use super::{Control, Keyboard, Stroke};
+use crate::sim::{Buttons, Frame};
+
+/// The hop key lets go this many ticks after take-off.
+pub const HOP_TICKS: u8 = 3;
+pub const STEP_TICKS: u8 = 4;
+/// How long a silenced direction lasts on the ground.
+const CARRY: Duration = Duration::from_millis(200);
+/// How long the advice stays up after a carry has run out.
+const ADVICE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug)]
+pub enum PadEvent {
+    Key(KeyEvent, Option<Control>),
+    MouseButton { down: bool },
+    FocusLost,
+}
+
+/// Which parts of one tick's buttons are a guess.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Inferred {
+    pub run: bool,
+    /// On the tick of a press, the press itself. Afterwards, that jump is still held.
+    pub jump: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pad {
+    pub keyboard: Keyboard,
+    /// Whether a direction goes on until the player says otherwise.
+    pub sticky: bool,
+    /// Each event waits here for the first tick that is due after it.
+    queue: VecDeque<(Duration, PadEvent)>,
+    run: Run,
+    /// Directions pressed since the last tick. They count for it, however short the press.
+    tapped: Buttons,
+    hold: Hold,
+    /// A press of jump for the next tick, and whether it is inferred.
+    press: Option<bool>,
+    /// A byte that may be a press: what it would do, and when to stop waiting for the next byte.
+    unsure: Option<(Hold, Duration)>,
+    /// The direction of the last carry that ran out, and when it did.
+    lapsed: Option<(i8, Duration)>,
+}
+
+/// What keeps the box running, besides keys that are known to be down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Run {
+    Nothing,
+    Believed { direction: i8 },
+    Carried { direction: i8, until: Duration },
+    Sticky { direction: i8 },
+    Step { direction: i8, ticks_left: u8 },
+}
+
+/// What keeps jump held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Hold {
+    Nothing,
+    Key(KeyCode),
+    Mouse,
+    Hop { ticks_in_air: u8 },
+}
+
+impl Pad {
+    pub fn new(keyboard: Keyboard, sticky: bool) -> Self {
+        Self {
+            keyboard,
+            sticky,
+            queue: VecDeque::new(),
+            run: Run::Nothing,
+            tapped: Buttons::NONE,
+            hold: Hold::Nothing,
+            press: None,
+            unsure: None,
+            lapsed: None,
+        }
+    }
+
+    pub fn push(&mut self, event: PadEvent, at: Duration) {
+        self.queue.push_back((at, event));
+    }
+
+    /// The buttons for the tick after `last`, from the events up to `now`.
+    pub fn tick(&mut self, now: Duration, last: &Frame) -> (Buttons, Inferred) {
+        if last.events.respawned && !matches!(self.run, Run::Believed { .. }) {
+            self.run = Run::Nothing;
+        }
+        while let Some(&(at, event)) = self.queue.front().filter(|(at, _)| *at <= now) {
+            self.queue.pop_front();
+            match event {
+                PadEvent::Key(key, control) => self.key(key, control, at, last),
+                PadEvent::MouseButton { down: true } => self.press(Hold::Mouse, false),
+                PadEvent::MouseButton { down: false } if self.hold == Hold::Mouse => {
+                    self.hold = Hold::Nothing;
+                }
+                PadEvent::MouseButton { down: false } => {}
+                PadEvent::FocusLost => {
+                    self.keyboard.forget_keys();
+                    self.end_beliefs();
+                }
+            }
+        }
+        self.lapsed = self.lapsed.filter(|&(_, since)| now < since + ADVICE);
+        let (jump, jump_inferred) = self.jump_button(now, last);
+        let (run, run_inferred) = self.run_buttons(now, last);
+        (run | jump, Inferred { run: run_inferred, jump: jump_inferred })
+    }
+
+    fn key(&mut self, event: KeyEvent, control: Option<Control>, at: Duration, last: &Frame) {
+        let stroke = self.keyboard.stroke(event, control, at);
+        let Some(stroke) = stroke.filter(|&stroke| stroke != Stroke::Release) else { return };
+        if let Some((hold, _)) = self.unsure.take().filter(|_| stroke != Stroke::Repeat) {
+            self.press(hold, true);
+        }
+        if let Run::Believed { direction } = self.run {
+            self.run = Run::Carried { direction, until: at + CARRY };
+        }
+        let Some(control) = control else { return };
+        match control {
+            Control::Run(direction) => {
+                self.run = if self.sticky {
+                    Run::Sticky { direction }
+                } else {
+                    Run::Believed { direction }
+                };
+                self.tapped = self.tapped | Buttons::towards(direction);
+                self.lapsed = None;
+            }
+            Control::Step(direction) => self.run = Run::Step { direction, ticks_left: STEP_TICKS },
+            Control::Stop => {
+                self.run = Run::Nothing;
+                self.keyboard.forget_directions();
+            }
+            Control::Hop
+                if stroke == Stroke::Press && last.state.vy > 0.0 && last.buttons.holds_jump() =>
+            {
+                self.hold = Hold::Nothing;
+            }
+            Control::Jump | Control::Hop => {
+                let hop = Hold::Hop { ticks_in_air: 0 };
+                let hold =
+                    if control == Control::Hop { hop } else { Hold::Key(physical(event.code)) };
+                match stroke {
+                    Stroke::Press => self.press(hold, false),
+                    Stroke::Unsure => {
+                        self.unsure = Some((hold, at + self.keyboard.repeats.patience()));
+                    }
+                    Stroke::Repeat | Stroke::Release => {}
+                }
+            }
+        }
+    }
+
+    fn press(&mut self, hold: Hold, inferred: bool) {
+        (self.hold, self.press) = (hold, Some(inferred));
+    }
+
+    fn jump_button(&mut self, now: Duration, last: &Frame) -> (Buttons, bool) {
+        // An extra jump is better than a lost one, so waiting ends as soon as there is a floor.
+        let has_floor = last.state.grounded || last.state.coyote_left > 0;
+        if let Some((hold, _)) = self.unsure.take_if(|(_, until)| has_floor || now >= *until) {
+            self.press(hold, true);
+        }
+        if let Some(inferred) = self.press.take() {
+            return (last.buttons.fresh_jump(), inferred);
+        }
+        let buffered = last.state.buffer_left > 0;
+        let (held, inferred) = match &mut self.hold {
+            Hold::Nothing => (false, false),
+            Hold::Mouse => (true, false),
+            Hold::Hop { ticks_in_air } => {
+                *ticks_in_air += u8::from(*ticks_in_air > 0 || last.events.jumped.is_some());
+                (if *ticks_in_air == 0 { buffered } else { *ticks_in_air < HOP_TICKS }, false)
+            }
+            Hold::Key(_) if self.keyboard.has_releases() => {
+                (self.keyboard.is_down(Control::Jump), false)
+            }
+            Hold::Key(key) if self.keyboard.repeats.is_silenced(*key) => {
+                (buffered || last.state.vy > 0.0, true)
+            }
+            Hold::Key(_) => {
+                self.keyboard.repeats.held(now).map_or((false, false), |(_, sure)| (true, !sure))
+            }
+        };
+        if !held {
+            self.hold = Hold::Nothing;
+            return (Buttons::NONE, false);
+        }
+        (last.buttons.jump_only(), inferred)
+    }
+
+    fn run_buttons(&mut self, now: Duration, last: &Frame) -> (Buttons, bool) {
+        let tapped = std::mem::take(&mut self.tapped);
+        let real = self.keyboard.has_releases();
+        let believed = self.keyboard.repeats.held(now);
+        let (direction, inferred) = match &mut self.run {
+            Run::Sticky { direction } if self.sticky => (*direction, false),
+            Run::Step { direction, ticks_left: ticks_left @ 1.. } => {
+                *ticks_left -= 1;
+                (*direction, false)
+            }
+            Run::Believed { direction } if !real && believed.is_some() => {
+                (*direction, tapped == Buttons::NONE && believed.is_some_and(|(_, sure)| !sure))
+            }
+            Run::Carried { direction, until } if !real => {
+                if !last.state.grounded || last.state.buffer_left > 0 {
+                    *until = now + CARRY;
+                }
+                if now > *until {
+                    self.lapsed = Some((*direction, now));
+                }
+                if now > *until { (0, false) } else { (*direction, true) }
+            }
+            _ => (0, false),
+        };
+        if direction != 0 {
+            return (Buttons::towards(direction), inferred);
+        }
+        self.run = Run::Nothing;
+        let down =
+            [-1, 1].into_iter().filter(|&direction| self.keyboard.is_down(Control::Run(direction)));
+        (down.map(Buttons::towards).fold(tapped, |all, one| all | one), false)
+    }
+
+    /// The direction whose carry has just run out, which surprises a player who still holds the key.
+    pub fn lapsed_carry(&self) -> Option<i8> {
+        self.lapsed.map(|(direction, _)| direction)
+    }
+
+    /// Ends everything that is only believed or carried, and drops waiting presses.
+    pub fn let_go(&mut self) {
+        for (at, event) in std::mem::take(&mut self.queue) {
+            match event {
+                PadEvent::Key(key, control) => drop(self.keyboard.stroke(key, control, at)),
+                PadEvent::FocusLost => self.keyboard.forget_keys(),
+                PadEvent::MouseButton { .. } => {}
+            }
+        }
+        self.end_beliefs();
+    }
+
+    fn end_beliefs(&mut self) {
+        (self.run, self.tapped, self.hold) = (Run::Nothing, Buttons::NONE, Hold::Nothing);
+        (self.press, self.unsure, self.lapsed) = (None, None, None);
+    }
+}

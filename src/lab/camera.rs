@@ -1,0 +1,95 @@
+//! Where the screen looks. It watches the simulation and never touches it.
+
+use super::Setup;
+use crate::sim::{Frame, TICK_RATE};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CameraTuning {
+    /// The width and height, in tiles, in which the box moves without moving the camera.
+    pub dead_zone: f32,
+    pub look_ahead: f32,
+    /// The time constant, in seconds.
+    pub smoothing: f32,
+    pub follow_on_landing: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Camera {
+    /// The size of the view, in tiles.
+    pub viewport: [f32; 2],
+    /// The middle of the dead zone, once there is something to follow.
+    focus: Option<[f32; 2]>,
+    /// -1 or 1: the way the box last pushed the dead zone.
+    heading: f32,
+    centre: [f32; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    OneTick,
+    AtOnce,
+}
+
+impl Camera {
+    pub fn new(viewport: [f32; 2]) -> Self {
+        Self { viewport, heading: 1.0, ..Self::default() }
+    }
+
+    /// The bottom-left corner of the view, in tiles.
+    pub fn corner(&self) -> [f32; 2] {
+        [0, 1].map(|axis| self.centre[axis] - self.viewport[axis] / 2.0)
+    }
+
+    pub fn follow(&mut self, frame: &Frame, setup: &Setup, tuning: &CameraTuning, pace: Pace) {
+        let (state, [width, height]) = (&frame.state, self.viewport);
+        let is_cut = frame.events.respawned || self.focus.is_none();
+        if is_cut {
+            *self = Self::new(self.viewport);
+        }
+        let focus = self.focus.get_or_insert([state.x, state.y]);
+        let drag = |focus: f32, to: f32| {
+            focus.clamp(to - tuning.dead_zone / 2.0, to + tuning.dead_zone / 2.0)
+        };
+        let pushed_to = drag(focus[0], state.x);
+        if pushed_to != focus[0] && pace == Pace::OneTick {
+            self.heading = (pushed_to - focus[0]).signum();
+        }
+        focus[0] = pushed_to;
+        // Falling below the last floor is always followed: the player needs to see what is coming.
+        if state.grounded || !tuning.follow_on_landing || state.y < focus[1] {
+            focus[1] = drag(focus[1], state.y);
+        }
+
+        // More sky than ground shows, except in a fall.
+        let sky = if state.vy < 0.0 && state.y < focus[1] - tuning.dead_zone / 2.0 + 0.01 {
+            -0.25
+        } else {
+            0.15
+        };
+        let wanted = [focus[0] + self.heading * tuning.look_ahead, focus[1] + sky * height];
+        let share = match pace {
+            Pace::OneTick if !is_cut => 1.0 - (-1.0 / (TICK_RATE as f32 * tuning.smoothing)).exp(),
+            _ => 1.0,
+        };
+
+        let body = setup.controller.body(state.x, state.y);
+        let [level_width, level_height] =
+            [setup.level.width(), setup.level.height()].map(|tiles| tiles as f32);
+        let keep_in_view = |centre: f32, size: f32, low: f32, high: f32| {
+            let slack = (size / 2.0 - size / 6.0).max(0.0);
+            centre.min(low + slack).max(high - slack)
+        };
+        let [x, y] =
+            [0, 1].map(|axis| self.centre[axis] + (wanted[axis] - self.centre[axis]) * share);
+        // The top is open, so the view may rise past it, but only to keep the box in sight.
+        let y =
+            keep_in_view(y.min(level_height + 2.0 - height / 2.0), height, body.bottom, body.top);
+        let x = keep_in_view(x, width, body.left, body.right);
+        let x = if level_width > width {
+            x.clamp(width / 2.0, level_width - width / 2.0)
+        } else {
+            level_width / 2.0
+        };
+        self.centre = [x, y.max(height / 2.0)];
+    }
+}

@@ -1,0 +1,204 @@
+//! A run as inputs plus states, with a cursor that can move through it.
+
+use std::sync::Arc;
+
+use crate::formats::FormatError;
+use crate::formats::script::Recording;
+use crate::input::Inferred;
+use crate::sim::{Buttons, Controller, Frame, Level, Params, TICK_RATE};
+
+/// States are kept for at least this long. Inputs are kept for ever.
+const KEPT_TICKS: usize = 30 * 60 * TICK_RATE as usize;
+/// Old states are dropped this many at a time.
+const DROPPED_TICKS: usize = 60 * TICK_RATE as usize;
+
+/// Everything besides input that decides what a tick does.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub controller: Controller,
+    pub level: Arc<Level>,
+}
+
+impl Setup {
+    pub fn new(params: Params, level: Arc<Level>) -> Result<Self, FormatError> {
+        let controller = Controller::new(params).map_err(|error| FormatError::new(None, error))?;
+        level.spawn_for(&controller)?;
+        Ok(Self { controller, level })
+    }
+
+    fn start(&self) -> Frame {
+        Frame::start(self.controller.spawn_state(&self.level))
+    }
+}
+
+impl PartialEq for Setup {
+    fn eq(&self, other: &Self) -> bool {
+        self.controller == other.controller && Arc::ptr_eq(&self.level, &other.level)
+    }
+}
+
+/// All that is needed to play a run again.
+#[derive(Clone, Debug)]
+pub struct Take {
+    /// Index `n` is what was held on tick `n + 1`.
+    buttons: Vec<Buttons>,
+    inferred: Vec<Inferred>,
+    /// Each setup, after the number of ticks that came before it. The first is at 0.
+    setups: Vec<(usize, Setup)>,
+}
+
+pub struct Timeline {
+    take: Take,
+    /// The frames of ticks `first` to the end.
+    frames: Vec<Frame>,
+    first: usize,
+    cursor: usize,
+}
+
+impl Timeline {
+    pub fn new(setup: Setup) -> Self {
+        let frames = vec![setup.start()];
+        let take = Take { buttons: Vec::new(), inferred: Vec::new(), setups: vec![(0, setup)] };
+        Self { take, frames, first: 0, cursor: 0 }
+    }
+
+    /// Plays `take` again, and shows the tick `cursor`.
+    pub fn from_take(take: Take, cursor: usize) -> Self {
+        let mut timeline = Self::new(take.setup_after(0).clone());
+        timeline.take = take;
+        timeline.simulate();
+        timeline.seek(cursor);
+        timeline
+    }
+
+    /// The tick that is shown.
+    pub fn cursor(&self) -> usize {
+        self.cursor
+    }
+
+    /// The earliest tick that can be shown.
+    pub fn first(&self) -> usize {
+        self.first
+    }
+
+    pub fn end(&self) -> usize {
+        self.take.buttons.len()
+    }
+
+    pub fn take(&self) -> &Take {
+        &self.take
+    }
+
+    pub fn frame(&self) -> &Frame {
+        &self.frames[self.cursor - self.first]
+    }
+
+    /// The frames from the tick `first` to the end.
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+
+    /// The frames from the tick `first` to the one shown.
+    pub fn past(&self) -> &[Frame] {
+        &self.frames[..=self.cursor - self.first]
+    }
+
+    /// The frames after the one shown.
+    pub fn future(&self) -> &[Frame] {
+        &self.frames[self.cursor - self.first + 1..]
+    }
+
+    pub fn inferred(&self, tick: usize) -> Inferred {
+        tick.checked_sub(1)
+            .and_then(|index| self.take.inferred.get(index))
+            .copied()
+            .unwrap_or_default()
+    }
+
+    /// The setup that led to the frame shown.
+    pub fn setup(&self) -> &Setup {
+        self.take.setup_after(self.cursor.saturating_sub(1))
+    }
+
+    /// The setup under which the next tick was recorded.
+    pub fn next_setup(&self) -> &Setup {
+        self.take.setup_after(self.cursor)
+    }
+
+    /// Whether the setup changes anywhere after the next tick.
+    pub fn changes_later(&self) -> bool {
+        self.take.setups.last().is_some_and(|(after, _)| *after > self.cursor)
+    }
+
+    pub fn seek(&mut self, tick: usize) {
+        self.cursor = tick.clamp(self.first, self.end());
+    }
+
+    /// Adds a tick after the one shown, in place of any future.
+    pub fn push(&mut self, buttons: Buttons, inferred: Inferred, setup: &Setup) {
+        self.drop_future();
+        self.take.buttons.push(buttons);
+        self.take.inferred.push(inferred);
+        self.rerun(setup);
+        self.seek(self.end());
+    }
+
+    pub fn drop_future(&mut self) {
+        self.take.buttons.truncate(self.cursor);
+        self.take.inferred.truncate(self.cursor);
+        self.drop_future_states();
+    }
+
+    /// Plays the recorded future again under `setup`.
+    pub fn rerun(&mut self, setup: &Setup) {
+        self.drop_future_states();
+        if self.cursor == 0 {
+            (self.take.setups[0].1, self.frames[0]) = (setup.clone(), setup.start());
+        } else if self.setup() != setup {
+            self.take.setups.push((self.cursor, setup.clone()));
+        }
+        self.simulate();
+    }
+
+    fn drop_future_states(&mut self) {
+        let in_force = self.take.setups.partition_point(|(after, _)| *after < self.cursor);
+        self.take.setups.truncate(in_force.max(1));
+        self.frames.truncate(self.cursor - self.first + 1);
+    }
+
+    /// Works out the frames that the inputs have and `frames` lacks.
+    fn simulate(&mut self) {
+        for done in self.first + self.frames.len() - 1..self.end() {
+            let Setup { controller, level } = self.take.setup_after(done);
+            let next =
+                self.frames[done - self.first].next(controller, level, self.take.buttons[done]);
+            if self.frames.len() == KEPT_TICKS + DROPPED_TICKS {
+                self.frames.drain(..DROPPED_TICKS);
+                self.first += DROPPED_TICKS;
+            }
+            self.frames.push(next);
+        }
+    }
+
+    /// The whole run as a `.tas` file.
+    pub fn recording(&self, level_name: &str) -> String {
+        let mut recording = Recording::new(level_name);
+        let Take { buttons, setups, .. } = &self.take;
+        for (index, (from, setup)) in setups.iter().enumerate() {
+            if index > 0 && !Arc::ptr_eq(&setup.level, &setups[index - 1].1.level) {
+                recording.comment("the level was edited here");
+            }
+            recording.set(*setup.controller.params());
+            recording
+                .hold(&buttons[*from..setups.get(index + 1).map_or(buttons.len(), |next| next.0)]);
+        }
+        recording.finish()
+    }
+}
+
+impl Take {
+    /// The setup of the tick that follows `ticks` others.
+    fn setup_after(&self, ticks: usize) -> &Setup {
+        &self.setups[self.setups.partition_point(|(after, _)| *after <= ticks) - 1].1
+    }
+}

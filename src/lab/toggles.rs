@@ -1,0 +1,71 @@
+//! Input while paused: keys switch it on and off, so that an exact jump can be stepped on any
+//! terminal.
+
+use crate::input::{Control, HOP_TICKS, STEP_TICKS};
+use crate::sim::{Buttons, Frame};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Toggles {
+    direction: i8,
+    /// The ticks left of a small step.
+    step_left: Option<u8>,
+    jump: Jump,
+    /// The ticks left of a hop, which count from its take-off.
+    hop_left: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Jump {
+    #[default]
+    Up,
+    Pressed,
+    Held,
+}
+
+impl Toggles {
+    pub(super) fn toggle(&mut self, control: Control, shown: &Frame) {
+        // After a pause in mid-jump, the jump key goes on with that jump.
+        let is_mid_jump = shown.buttons.holds_jump() && shown.state.vy > 0.0;
+        match control {
+            Control::Run(direction) => {
+                (self.direction, self.step_left) =
+                    (if self.direction == direction { 0 } else { direction }, None);
+            }
+            Control::Step(direction) => {
+                (self.direction, self.step_left) = (direction, Some(STEP_TICKS));
+            }
+            Control::Stop => (self.direction, self.step_left) = (0, None),
+            Control::Jump | Control::Hop if self.jump != Jump::Up => {
+                (self.jump, self.hop_left) = (Jump::Up, None);
+            }
+            Control::Jump => self.jump = if is_mid_jump { Jump::Held } else { Jump::Pressed },
+            Control::Hop => (self.jump, self.hop_left) = (Jump::Pressed, Some(HOP_TICKS)),
+        }
+    }
+
+    /// The buttons for the tick after `shown`.
+    pub fn buttons(self, shown: &Frame) -> Buttons {
+        Buttons::towards(self.direction)
+            | match self.jump {
+                Jump::Up => Buttons::NONE,
+                Jump::Pressed => shown.buttons.fresh_jump(),
+                Jump::Held => shown.buttons.jump_only(),
+            }
+    }
+
+    /// The toggles once the tick `played` is over.
+    pub(super) fn after(mut self, played: &Frame) -> Self {
+        if self.jump == Jump::Pressed {
+            self.jump = Jump::Held;
+        }
+        self.step_left = self.step_left.map(|ticks| ticks - 1);
+        if self.step_left.take_if(|ticks| *ticks == 0).is_some() {
+            self.direction = 0;
+        }
+        self.hop_left = self.hop_left.map(|ticks| ticks - u8::from(played.state.buffer_left == 0));
+        if self.hop_left.take_if(|ticks| *ticks == 0).is_some() {
+            self.jump = Jump::Up;
+        }
+        self
+    }
+}

@@ -1,0 +1,217 @@
+//! The terminal: its modes, a thread that reads it and a thread that writes it. Neither thread
+//! can hold up the game, and neither is ever joined, since either may be stuck for good.
+
+mod encoder;
+mod modes;
+mod threads;
+
+use std::collections::VecDeque;
+use std::io::{self, IsTerminal};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use crossterm::event::Event;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+pub use encoder::Encoder;
+pub use modes::Modes;
+
+use crate::input::Rejoin;
+use threads::Message;
+
+/// Why the lab stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Quit,
+    /// A hang-up or a failed write counts as signal 1.
+    Signal(u8),
+    Panic(String),
+}
+
+/// What [`Terminal::wait`] returns.
+pub enum Wake {
+    /// An event, and when it was read.
+    Input(Event, Duration),
+    /// The deadline came, or the line is free for another frame.
+    Idle,
+    End(Ending),
+}
+
+pub struct Terminal {
+    modes: Modes,
+    epoch: Instant,
+    messages: Receiver<Message>,
+    output: Sender<Vec<u8>>,
+    writes_in_flight: usize,
+    rejoin: Rejoin,
+    ready: VecDeque<(Event, Duration)>,
+    sends_releases: bool,
+    encoder: Encoder,
+}
+
+/// Runs `body` on the terminal, and restores the terminal however that ends. The flag says whether
+/// the terminal took the last write, and so can be printed to.
+pub fn run(
+    modes: Modes,
+    body: impl FnOnce(&mut Terminal) -> Ending,
+) -> anyhow::Result<(Ending, bool)> {
+    let (sender, messages) = mpsc::channel();
+    let epoch = Instant::now();
+    threads::watch_signals(sender.clone()).context("cannot watch for signals")?;
+    let mut terminal = Terminal {
+        modes,
+        epoch,
+        messages,
+        output: threads::start_writer(sender.clone()),
+        writes_in_flight: 0,
+        rejoin: Rejoin::default(),
+        ready: VecDeque::new(),
+        sends_releases: false,
+        encoder: Encoder::new(Rect::ZERO),
+    };
+    terminal.enter().context("cannot set up the terminal")?;
+    threads::start_reader(sender.clone(), epoch);
+
+    // A panic's message would vanish with the alternate screen, so it is kept until afterwards.
+    panic::set_hook(Box::new(move |info| {
+        drop(sender.send(Message::End(Ending::Panic(info.to_string()))));
+    }));
+    let ending =
+        panic::catch_unwind(AssertUnwindSafe(|| body(&mut terminal))).unwrap_or_else(|_| {
+            let mut endings = terminal.messages.try_iter().filter_map(|message| match message {
+                Message::End(ending @ Ending::Panic(_)) => Some(ending),
+                Message::Written => {
+                    terminal.writes_in_flight -= 1;
+                    None
+                }
+                _ => None,
+            });
+            endings.next().unwrap_or(Ending::Panic(String::new()))
+        });
+    drop(panic::take_hook());
+    let patience =
+        Duration::from_millis(if matches!(ending, Ending::Signal(_)) { 250 } else { 3000 });
+    Ok((ending, terminal.leave(patience)))
+}
+
+/// Fails, with what to do instead, if there is no terminal to play on.
+pub fn require() -> anyhow::Result<()> {
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        bail!(
+            "this needs a terminal (over ssh, add -t). Without one, `feellab sim LEVEL SCRIPT` runs an input script"
+        );
+    }
+    Ok(())
+}
+
+impl Terminal {
+    pub fn now(&self) -> Duration {
+        self.epoch.elapsed()
+    }
+
+    pub fn area(&self) -> Rect {
+        self.encoder.area()
+    }
+
+    /// Waits until something happens, or until `deadline`.
+    pub fn wait(&mut self, deadline: Duration) -> Wake {
+        loop {
+            if let Some((event, at)) = self.ready.pop_front() {
+                return Wake::Input(event, at);
+            }
+            match self.messages.recv_timeout(deadline.saturating_sub(self.now())) {
+                Ok(Message::Input(event, at)) => {
+                    self.sends_releases |= event.is_key_release();
+                    if let Event::Resize(width, height) = event {
+                        self.resize(width, height);
+                    }
+                    self.ready
+                        .extend(self.rejoin.push(event, at).into_iter().map(|event| (event, at)));
+                }
+                Ok(Message::Written) => {
+                    self.writes_in_flight -= 1;
+                    return Wake::Idle;
+                }
+                Ok(Message::Continued) => return self.resume(),
+                Ok(Message::End(ending)) => return Wake::End(ending),
+                // A hang-up sends no signal to a process that was not on its controlling terminal.
+                Err(_) if !io::stdout().is_terminal() => return Wake::End(threads::HANG_UP),
+                Err(_) => {
+                    let now = self.now();
+                    return self
+                        .rejoin
+                        .expire(now)
+                        .map_or(Wake::Idle, |event| Wake::Input(event, now));
+                }
+            }
+        }
+    }
+
+    /// Whether the last frame is still on its way. Frames are dropped meanwhile, never queued.
+    pub fn is_busy(&self) -> bool {
+        self.writes_in_flight > 0
+    }
+
+    /// Sends what differs between the screen and what `view` draws.
+    pub fn draw(&mut self, view: impl FnOnce(&mut Buffer)) {
+        let frame = self.encoder.frame(view);
+        self.write(frame);
+    }
+
+    fn write(&mut self, bytes: Vec<u8>) {
+        if !bytes.is_empty() && self.output.send(bytes).is_ok() {
+            self.writes_in_flight += 1;
+        }
+    }
+
+    fn resize(&mut self, width: u16, height: u16) {
+        self.encoder = Encoder::new(Rect::new(0, 0, width.min(1000), height.min(500)));
+    }
+
+    fn enter(&mut self) -> io::Result<()> {
+        let (width, height) = crossterm::terminal::size()?;
+        let sequence = self.modes.enter()?;
+        self.write(sequence.into_bytes());
+        self.resize(width, height);
+        Ok(())
+    }
+
+    /// Restores the terminal, and says whether it took all that was written within `patience`.
+    fn leave(&mut self, patience: Duration) -> bool {
+        self.write(self.modes.leaving().into_bytes());
+        let deadline = self.now() + patience;
+        // The release of the key that quit may be on its way, and must not reach the shell.
+        let mut linger =
+            self.now() + Duration::from_millis(if self.sends_releases { 150 } else { 0 });
+        loop {
+            let until = if self.is_busy() { deadline } else { linger };
+            match self.messages.recv_timeout(until.saturating_sub(self.now())) {
+                Ok(Message::Written) => self.writes_in_flight -= 1,
+                Ok(Message::Input(event, at)) if event.is_key_release() => linger = at,
+                Ok(Message::Input(..) | Message::Continued) => {}
+                Ok(Message::End(_)) | Err(_) => break,
+            }
+        }
+        modes::leave_raw_mode();
+        !self.is_busy()
+    }
+
+    /// Stops as Ctrl-Z does in a shell, and takes the terminal back on being continued.
+    pub fn suspend(&mut self) {
+        self.leave(Duration::from_secs(1));
+        threads::stop_process_group();
+        self.resume();
+    }
+
+    /// Whatever had the terminal meanwhile may have changed its modes, and keys may have been released.
+    fn resume(&mut self) -> Wake {
+        modes::leave_raw_mode();
+        match self.enter() {
+            Ok(()) => Wake::Input(Event::FocusLost, self.now()),
+            Err(_) => Wake::End(threads::HANG_UP),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The threads that block so that the loop need not. Each reports on one channel.
+
+use std::io::{self, Write};
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossterm::event::{self, Event};
+
+use super::Ending;
+
+pub const HANG_UP: Ending = Ending::Signal(1);
+
+pub enum Message {
+    Input(Event, Duration),
+    Written,
+    /// The process was stopped from outside, and now goes on.
+    #[cfg_attr(not(unix), expect(dead_code))]
+    Continued,
+    End(Ending),
+}
+
+/// `event::poll` can block far past its time-out, so events are read and stamped here.
+pub fn start_reader(sender: Sender<Message>, epoch: Instant) {
+    thread::spawn(move || {
+        while let Ok(event) = event::read() {
+            if sender.send(Message::Input(event, epoch.elapsed())).is_err() {
+                return;
+            }
+        }
+        let _ = sender.send(Message::End(HANG_UP));
+    });
+}
+
+/// A frame holds no newline, so the line buffering of standard output leaves it as one write.
+pub fn start_writer(sender: Sender<Message>) -> Sender<Vec<u8>> {
+    let (output, frames) = mpsc::channel::<Vec<u8>>();
+    thread::spawn(move || {
+        for frame in frames {
+            let mut stdout = io::stdout().lock();
+            let written = stdout.write_all(&frame).and_then(|()| stdout.flush());
+            let _ =
+                sender.send(if written.is_ok() { Message::Written } else { Message::End(HANG_UP) });
+        }
+    });
+    output
+}
+
+#[cfg(unix)]
+pub fn watch_signals(sender: Sender<Message>) -> io::Result<()> {
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGCONT])?;
+    thread::spawn(move || {
+        for signal in &mut signals {
+            let _ = sender.send(if signal == SIGCONT {
+                Message::Continued
+            } else {
+                Message::End(Ending::Signal(signal as u8))
+            });
+        }
+    });
+    Ok(())
+}
+
+/// Does what the terminal does with Ctrl-Z outside raw mode. With no shell to return to, the system
+/// ignores it, and the lab plays on.
+#[cfg(unix)]
+pub fn stop_process_group() {
+    let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
+}
+
+#[cfg(not(unix))]
+#[expect(clippy::unnecessary_wraps)]
+pub fn watch_signals(_: Sender<Message>) -> io::Result<()> {
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub fn stop_process_group() {}

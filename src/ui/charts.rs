@@ -1,0 +1,155 @@
+//! The charts. Where all four do not fit, those of the selected parameter show.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Direction, Layout, Margin, Rect};
+use ratatui::text::Line;
+use ratatui::widgets::Widget;
+
+use super::dots::{Dots, Ink};
+use super::{frame, indent, put, put_right, theme, width};
+use crate::analysis::charts::{Axis, Chart, Plot};
+use crate::formats::printable;
+use crate::lab::Lab;
+
+/// The room for the numbers along the y axis.
+const GUTTER: u16 = 4;
+
+pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
+    let inner = area.inner(Margin::new(1, 1));
+    let halves =
+        |layout: Layout, area| layout.constraints([Constraint::Fill(1); 2]).areas::<2>(area);
+    let [top, bottom] = halves(Layout::default(), inner);
+    let mut block = frame(printable(&format!(" Charts · {} ", lab.tuning.title())));
+    let charts = if inner.width >= 84 && inner.height >= 22 {
+        let side_by_side = |row| halves(Layout::default().direction(Direction::Horizontal), row);
+        let order = [Chart::JumpByTime, Chart::JumpByDistance, Chart::Run, Chart::Cut];
+        order.into_iter().zip([top, bottom].into_iter().flat_map(side_by_side)).collect()
+    } else {
+        block = block
+            .title_bottom(Line::styled(" select a Run, Jump or Jump cut slider ", theme::FAINT));
+        match lab.read(lab.selected).group {
+            "Run" => vec![(Chart::Run, inner)],
+            "Jump cut" => vec![(Chart::Cut, inner)],
+            _ if inner.height < 16 => vec![(Chart::JumpByTime, inner)],
+            _ => vec![(Chart::JumpByTime, top), (Chart::JumpByDistance, bottom)],
+        }
+    };
+    block.render(area, buffer);
+    for (chart, area) in charts {
+        draw_chart(lab, chart, indent(area, 1), buffer);
+    }
+}
+
+fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
+    let mut plots = vec![(chart.plot(lab.controller()), "", Ink::Path)];
+    plots.extend(
+        lab.ghost.as_ref().map(|ghost| (chart.plot(&ghost.controller), "B ", Ink::GhostPath)),
+    );
+    plots.extend(
+        chart
+            .euler_plot(lab.controller())
+            .filter(|_| lab.shows_euler)
+            .map(|plot| (plot, "Euler ", Ink::Faint)),
+    );
+
+    let [(_, x_unit), (_, y_unit)] = chart.axes();
+    let mut rows = area.rows();
+    let rest = put(buffer, rows.next().unwrap_or_default(), chart.title(), theme::TITLE);
+    if width(y_unit) + 2 <= rest.width {
+        put(buffer, rest, &format!(", {y_unit}"), theme::FAINT);
+    }
+    for ((plot, name, ink), row) in plots.iter().zip(&mut rows) {
+        put(buffer, row, &format!("{name}{}", plot.caption), ink.style());
+    }
+    let heading = 1 + plots.len() as u16;
+    if area.height < heading + 4 {
+        return;
+    }
+
+    let inside = indent(area, GUTTER + 1);
+    let canvas = Rect {
+        y: area.y + heading,
+        height: area.height - heading - 2,
+        width: inside.width - 1,
+        ..inside
+    };
+    let axes = Axis::around(plots.iter().map(|(plot, ..)| plot));
+    let mut dots = Dots::new(canvas);
+    let size = dots.size();
+    let at = |point: [f32; 2]| {
+        [0, 1]
+            .map(|axis| (axes[axis].fraction(point[axis]) * (size[axis] - 1) as f32).round() as i32)
+    };
+    if axes[1].low < 0.0 {
+        dots.fill(at([0.0; 2]), [size[0], 1], Ink::Faint, |x, _| x % 4 == 0);
+    }
+    for (plot, _, ink) in &plots {
+        trace(plot, *ink, &at, &mut dots);
+    }
+    dots.render(lab.settings.glyphs, buffer);
+    let cell = |point| {
+        let [x, y] = at(point);
+        (canvas.x + x as u16 / 2, canvas.bottom() - 1 - y as u16 / 4)
+    };
+    for mark in plots[0].0.curves.iter().filter_map(|curve| curve.mark) {
+        buffer[cell(mark)].set_char('●').set_style(theme::TITLE);
+    }
+    draw_axes(axes, x_unit, canvas, &cell, buffer);
+}
+
+/// The player's own curves are solid, and the others dashed.
+fn trace(plot: &Plot, ink: Ink, at: &impl Fn([f32; 2]) -> [i32; 2], dots: &mut Dots) {
+    for curve in &plot.curves {
+        let line = curve.points.windows(2).flat_map(|pair| Dots::line(at(pair[0]), at(pair[1])));
+        for (index, dot) in line.chain(curve.points.last().copied().map(at)).enumerate() {
+            if ink == Ink::Path || index % 4 < 2 {
+                dots.dot(dot, ink);
+            }
+        }
+    }
+}
+
+fn draw_axes(
+    axes: [Axis; 2],
+    x_unit: &str,
+    canvas: Rect,
+    cell: &impl Fn([f32; 2]) -> (u16, u16),
+    buffer: &mut Buffer,
+) {
+    let (left, base) = (canvas.x - 1, canvas.bottom());
+    for y in canvas.y..base {
+        buffer[(left, y)].set_char('│').set_style(theme::FAINT);
+    }
+    put(
+        buffer,
+        Rect::new(left, base, canvas.width + 1, 1),
+        &format!("└{}", "─".repeat(canvas.width.into())),
+        theme::FAINT,
+    );
+    for (value, label) in axes[1].labels() {
+        let (_, y) = cell([0.0, value]);
+        put_right(
+            buffer,
+            Rect::new(left - GUTTER, y, GUTTER, 1),
+            &format!("{label:>4}"),
+            theme::FAINT,
+        );
+        buffer[(left, y)].set_char('┤');
+    }
+
+    // From the right, so that the label with the unit is the one that is sure of its room.
+    let mut free = Rect::new(left - GUTTER, base + 1, canvas.width + GUTTER + 2, 1);
+    for (index, (value, label)) in
+        axes[0].labels().collect::<Vec<_>>().into_iter().rev().enumerate()
+    {
+        let (x, _) = cell([value, axes[1].low]);
+        let label = if index == 0 { format!("{label} {x_unit}") } else { label };
+        let start =
+            x.saturating_sub(width(&label) / 2).min(free.right().saturating_sub(width(&label)));
+        if index == 0 || x + width(&label) / 2 < free.right() {
+            buffer[(x, base)].set_char('┬');
+            put(buffer, indent(free, start.saturating_sub(free.x)), &label, theme::FAINT);
+            free.width = start.saturating_sub(free.x + 1);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The key mode, what is believed held, and the keys that matter now.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::{indent, put, theme, width};
+use crate::input::{Action, Control, Inferred};
+use crate::lab::{Lab, View};
+use crate::sim::Buttons;
+
+pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
+    let mode = if lab.pad.keyboard.has_releases() { " keys: real" } else { " keys: emulated" };
+    let rest = put(buffer, row, mode, theme::FAINT);
+    let mut rest = put(buffer, indent(rest, 1), &held(lab), theme::ACCENT);
+
+    let lag = format!("lag {} ms", lab.settings.input_delay_ms);
+    let modes = [
+        (lab.pad.sticky, "sticky"),
+        (lab.settings.input_delay_ms > 0, &lag),
+        (!lab.forgiving, "no forgiveness"),
+    ];
+    for (_, mode) in modes.into_iter().filter(|(is_on, _)| *is_on) {
+        rest = put(buffer, indent(rest, 1), &format!(" {mode} "), theme::CURSOR);
+    }
+
+    let key = |action| lab.settings.bindings.name(action);
+    if let Some(direction) = lab.pad.lapsed_carry() {
+        let advice = format!(
+            "press {} again, or {} for sticky",
+            key(Action::Move(Control::Run(direction))),
+            key(Action::Sticky)
+        );
+        put(buffer, indent(rest, 2), &advice, theme::TITLE);
+        return;
+    }
+
+    // The last hint is the way out, so those before it give way when room is short.
+    let mut hints = hints(lab);
+    let needed = |hints: &[(String, &str)]| {
+        hints.iter().map(|(keys, what)| width(keys) + width(what) + 3).sum::<u16>()
+    };
+    while hints.len() > 1 && needed(&hints) > rest.width {
+        hints.remove(hints.len() - 2);
+    }
+    for (keys, what) in hints {
+        rest = put(buffer, indent(rest, 2), &keys, theme::TITLE);
+        rest = put(buffer, indent(rest, 1), what, theme::PLAIN);
+    }
+}
+
+/// Left, jump and right: solid if seen, hollow if inferred. Paused, it is the coming tick's input.
+fn held(lab: &Lab) -> String {
+    let (buttons, inferred) = if lab.paused {
+        (lab.next_buttons(), Inferred::default())
+    } else {
+        (lab.frame().buttons, lab.timeline.inferred(lab.timeline.cursor()))
+    };
+    let slots = [
+        (buttons.has(Buttons::LEFT), inferred.run, ['◀', '◁']),
+        (buttons.holds_jump(), inferred.jump, ['▲', '△']),
+        (buttons.has(Buttons::RIGHT), inferred.run, ['▶', '▷']),
+    ];
+    let marks = slots.map(
+        |(is_held, is_inferred, marks)| {
+            if is_held { marks[usize::from(is_inferred)] } else { '·' }
+        },
+    );
+    format!("{}{}", if lab.paused { "next " } else { "" }, String::from_iter(marks))
+}
+
+fn hints(lab: &Lab) -> Vec<(String, &'static str)> {
+    let hint = |actions: &[Action], what| {
+        let keys: Vec<_> =
+            actions.iter().map(|&action| lab.settings.bindings.name(action)).collect();
+        (keys.join(" "), what)
+    };
+    let (help, close) = (hint(&[Action::Help], "help"), ("Esc".to_owned(), "close"));
+    let select = [Action::Select(1), Action::Select(-1)];
+    match lab.view {
+        _ if lab.prompt.is_some() => {
+            vec![("Enter".to_owned(), "accept"), ("Esc".to_owned(), "cancel")]
+        }
+        View::Help { .. } => vec![hint(&select, "scroll"), hint(&[Action::Quit], "quit"), close],
+        View::Charts => vec![
+            hint(&[Action::PinGhost], "pin as B"),
+            hint(&[Action::Euler], "Euler's arc"),
+            hint(&[Action::Preset(1)], "preset"),
+            close,
+        ],
+        View::Timing => vec![hint(&[Action::Forgiveness], "forgiveness off, on"), close],
+        View::World if lab.paused => vec![
+            hint(&[Action::Pause], "resume"),
+            hint(&[Action::TickBack, Action::TickForward], "tick"),
+            hint(&[Action::TakeOff(-1), Action::TakeOff(1)], "take-off"),
+            hint(&[Action::Loop], "loop"),
+            hint(&[Action::Undo], "undo"),
+            hint(&[Action::Save], "save"),
+            help,
+        ],
+        View::World => {
+            let moving = |control, what| hint(&[Action::Move(control)], what);
+            let mut hints = vec![
+                hint(&[-1, 1].map(|way| Action::Move(Control::Run(way))), "run"),
+                moving(Control::Jump, "jump"),
+            ];
+            if !lab.pad.keyboard.has_releases() {
+                hints.extend([moving(Control::Hop, "hop"), moving(Control::Stop, "stop")]);
+            }
+            hints.extend([
+                hint(&[Action::Pause], "pause"),
+                hint(&[Action::Preset(1)], "preset"),
+                hint(&[Action::Level(1)], "level"),
+                hint(&[Action::Save], "save"),
+                hint(&[Action::Quit], "quit"),
+                help,
+            ]);
+            hints
+        }
+    }
+}

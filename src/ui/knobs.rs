@@ -1,0 +1,150 @@
+//! The sliders, in their groups.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::text::Line;
+use ratatui::widgets::Widget;
+
+use super::{Layout, frame, indent, put, put_right, theme};
+use crate::input::Action;
+use crate::lab::{Knob, Lab, Reading, Target};
+use crate::sim::dial::Kind;
+
+const LABEL_WIDTH: u16 = 13;
+const VALUE_WIDTH: u16 = 9;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Row {
+    Heading(&'static str),
+    Knob(Knob),
+}
+
+/// Every row but the first heading, since the frame names the group at the top.
+fn rows(lab: &Lab) -> Vec<Row> {
+    let mut rows = Vec::new();
+    let mut group = None;
+    for knob in Knob::all() {
+        let its_group = lab.read(knob).group;
+        if group.replace(its_group).is_some_and(|before| before != its_group) {
+            rows.push(Row::Heading(its_group));
+        }
+        rows.push(Row::Knob(knob));
+    }
+    rows
+}
+
+pub(super) fn scroll(lab: &Lab, area: Rect) -> usize {
+    let (rows, height) = (rows(lab), usize::from(area.height).max(1));
+    let selected = rows.iter().position(|&row| row == Row::Knob(lab.selected)).unwrap_or(0);
+    let first = lab.panel_scroll.clamp((selected + 1).saturating_sub(height), selected);
+    let first = first.min(rows.len().saturating_sub(height));
+    first + usize::from(matches!(rows[first], Row::Heading(_)))
+}
+
+pub(super) fn slider(row: Rect) -> Rect {
+    let rest = indent(row, LABEL_WIDTH);
+    Rect { width: rest.width.saturating_sub(VALUE_WIDTH), ..rest }
+}
+
+pub(super) fn target(lab: &Lab, area: Rect, at: Position) -> Target {
+    match rows(lab).get(lab.panel_scroll + usize::from(at.y - area.y)) {
+        Some(&Row::Knob(knob)) if slider(area).contains(at) => Target::Slider(knob),
+        Some(&Row::Knob(knob)) => Target::Knob(knob),
+        _ => Target::Nothing,
+    }
+}
+
+pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
+    let [area, _] = layout.panel_parts(lab);
+    if area.is_empty() {
+        return;
+    }
+    let rows = rows(lab);
+    let shown = rows.get(lab.panel_scroll..).unwrap_or_default();
+    let group = match shown.first() {
+        Some(&Row::Knob(knob)) => lab.read(knob).group,
+        _ => "",
+    };
+    let more = match (lab.panel_scroll > 0, shown.len() > area.height.into()) {
+        (true, true) => " more ↑↓ ",
+        (true, false) => " more ↑ ",
+        (false, true) => " more ↓ ",
+        (false, false) => "",
+    };
+    let [next, previous, less, greater] =
+        [Action::Select(1), Action::Select(-1), Action::Adjust(-1), Action::Adjust(1)]
+            .map(|action| lab.settings.bindings.name(action));
+    frame(format!(" {group} "))
+        .title_top(Line::styled(more, theme::FAINT).right_aligned())
+        .title_bottom(Line::styled(
+            format!(" {next} {previous} select  {less} {greater} adjust "),
+            theme::PLAIN,
+        ))
+        .render(layout.panel, buffer);
+
+    for (line, &row) in area.rows().zip(shown) {
+        match row {
+            Row::Heading(group) => heading(group, line, buffer),
+            Row::Knob(knob) => draw_knob(&lab.read(knob), knob == lab.selected, line, buffer),
+        }
+    }
+}
+
+/// A rule across the panel, which joins its frame.
+pub(super) fn heading(title: &str, row: Rect, buffer: &mut Buffer) {
+    let whole = Rect { x: row.x - 1, width: row.width + 2, ..row };
+    put(buffer, whole, &format!("├{}┤", "─".repeat(row.width.into())), theme::FAINT);
+    put(buffer, row, &format!(" {title} "), theme::TITLE);
+}
+
+fn draw_knob(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buffer) {
+    let style = match (is_selected, reading.has_effect) {
+        (true, _) => theme::CURSOR,
+        (false, true) => theme::PLAIN,
+        (false, false) => theme::FAINT,
+    };
+    let rest = put(buffer, row, if is_selected { "▸" } else { " " }, theme::PLAIN);
+    put(buffer, rest, reading.label, style);
+
+    let track = slider(row);
+    if let Some(value) = reading.ghost {
+        put(buffer, track, &format!("B {}", short(reading.kind, value)), theme::OTHER);
+    } else {
+        let knob =
+            (reading.kind.fraction(reading.value) * f32::from(track.width - 1)).round() as usize;
+        let filled = if matches!(reading.kind, Kind::Number { .. }) { "━" } else { "─" };
+        let rest = put(
+            buffer,
+            track,
+            &format!("{}●", filled.repeat(knob)),
+            if reading.has_effect { theme::ACCENT } else { theme::FAINT },
+        );
+        put(buffer, rest, &"─".repeat(rest.width.into()), theme::FAINT);
+    }
+
+    let mark = if reading.is_unsaved { '*' } else { ' ' };
+    let style = match (reading.is_unsaved, reading.has_effect) {
+        (true, _) => theme::TITLE,
+        (false, true) => theme::PLAIN,
+        (false, false) => theme::FAINT,
+    };
+    put_right(buffer, row, &format!("{}{mark}", value(reading)), style);
+}
+
+/// The value with its unit.
+pub(super) fn value(reading: &Reading) -> String {
+    let unit = if let Kind::Number { unit, .. } = reading.kind { unit.symbol() } else { "" };
+    short(reading.kind, reading.value) + unit
+}
+
+/// A long number is rounded to fit, and says so.
+fn short(kind: Kind, value: f32) -> String {
+    let text = kind.text(value);
+    if text.len() <= 6 || !matches!(kind, Kind::Number { .. }) {
+        text
+    } else if (0.01..1000.0).contains(&value) {
+        format!("≈{value:.2}")
+    } else {
+        format!("≈{value:.0e}")
+    }
+}

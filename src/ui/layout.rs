@@ -1,0 +1,112 @@
+//! Where each panel goes, and what is under the mouse.
+
+use ratatui::layout::{Margin, Position, Rect};
+
+use super::{knobs, measured, strip};
+use crate::lab::{Lab, Target, View};
+
+pub const SMALLEST: [u16; 2] = [30, 10];
+
+/// The default zoom is the largest that shows this many tiles.
+const ENOUGH_TILES: [u16; 2] = [21, 11];
+
+/// A panel that there is no room for has an empty area.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    /// The world, the charts or the timing view, with its frame.
+    pub stage: Rect,
+    /// The knobs and the measured results, with their frame.
+    pub panel: Rect,
+    /// The measured results on one line, when there is no panel.
+    pub summary: Rect,
+    pub about: Rect,
+    pub status: Rect,
+    pub strip: Rect,
+    pub footer: Rect,
+    /// A tile is `2 × zoom` cells wide and `zoom` high.
+    pub zoom: u16,
+}
+
+impl Layout {
+    pub fn of(lab: &Lab, area: Rect) -> Option<Self> {
+        if area.width < SMALLEST[0] || area.height < SMALLEST[1] {
+            return None;
+        }
+        let panel_width = match area.width {
+            _ if area.height < 18 => 0,
+            ..76 => 0,
+            76..140 => 32,
+            _ => 40,
+        };
+        let strip_height = match area.height {
+            _ if lab.view != View::World => 0,
+            ..20 => 0,
+            20..24 => 3,
+            _ => 5,
+        };
+        let mut rest = area;
+        let mut take = |height: u16| {
+            rest.height -= height;
+            Rect { y: rest.bottom(), height, ..rest }
+        };
+        let (footer, strip, status, about) = (take(1), take(strip_height), take(1), take(1));
+        let summary = take(u16::from(panel_width == 0));
+        let stage = Rect { width: rest.width - panel_width, ..rest };
+        let panel = Rect { x: stage.right(), width: panel_width, ..rest };
+        let zoom = match lab.settings.zoom {
+            0 => ((stage.width - 2) / (2 * ENOUGH_TILES[0]))
+                .min((stage.height - 2) / ENOUGH_TILES[1])
+                .clamp(1, 3),
+            zoom => zoom.into(),
+        };
+        Some(Self { stage, panel, summary, about, status, strip, footer, zoom })
+    }
+
+    pub fn world(&self) -> Rect {
+        self.stage.inner(Margin::new(1, 1))
+    }
+
+    pub(super) fn above_footer(&self) -> Rect {
+        Rect { y: self.stage.y, height: self.footer.y - self.stage.y, ..self.footer }
+    }
+
+    /// The rows of the panel that hold knobs, and those that hold measured results.
+    pub(super) fn panel_parts(&self, lab: &Lab) -> [Rect; 2] {
+        let inner = self.panel.inner(Margin::new(1, 1));
+        let results = measured::height(lab).min(inner.height.saturating_sub(4));
+        let knobs = Rect { height: inner.height.saturating_sub(results + 1), ..inner };
+        [knobs, Rect { y: inner.bottom() - results, height: results, ..inner }]
+    }
+
+    /// The size of the world in tiles.
+    pub fn viewport(&self) -> [f32; 2] {
+        let (world, zoom) = (self.world(), f32::from(self.zoom));
+        [f32::from(world.width) / (2.0 * zoom), f32::from(world.height) / zoom]
+    }
+
+    /// The first row of the list of knobs to show, moved only as far as the selection needs.
+    pub fn panel_scroll(&self, lab: &Lab) -> usize {
+        knobs::scroll(lab, self.panel_parts(lab)[0])
+    }
+
+    pub fn target(&self, lab: &Lab, at: Position) -> Target {
+        let [knobs, _] = self.panel_parts(lab);
+        if matches!(lab.view, View::Help { .. }) {
+            Target::Nothing
+        } else if self.stage.contains(at) {
+            Target::World
+        } else if knobs.contains(at) {
+            knobs::target(lab, knobs, at)
+        } else if self.strip.contains(at) {
+            strip::target(lab, self.strip, at.x)
+        } else {
+            Target::Nothing
+        }
+    }
+
+    /// How far `column` is along the sliders, from 0 to 1.
+    pub fn along_slider(&self, lab: &Lab, column: u16) -> f32 {
+        let slider = knobs::slider(self.panel_parts(lab)[0]);
+        (f32::from(column) - f32::from(slider.x)) / f32::from(slider.width.max(2) - 1)
+    }
+}

@@ -1,0 +1,83 @@
+//! What the numbers really do, beside the sliders that set them.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Rect};
+
+use super::{Layout, indent, knobs, put, put_right, theme};
+use crate::analysis::measure::{
+    AIR_MS, FIGURES, Figure, GRAVITY, JUMP_DISTANCE, PEAK_HEIGHT, PEAK_MS, STOP_MS, TAP_HEIGHT,
+    TOP_SPEED_MS, TURN_MS,
+};
+use crate::formats::printable;
+use crate::lab::Lab;
+
+const PAIRS: [[Figure; 2]; 4] =
+    [[AIR_MS, PEAK_MS], [TAP_HEIGHT, JUMP_DISTANCE], [STOP_MS, TOP_SPEED_MS], [TURN_MS, GRAVITY]];
+
+pub(super) fn height(lab: &Lab) -> u16 {
+    if lab.ghost.is_some() { 8 } else { 5 }
+}
+
+pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
+    let figures = &lab.figures;
+    let reach = format!(
+        "asked {}, reaches {}",
+        lab.controller().params().jump_height,
+        PEAK_HEIGHT.text(figures)
+    );
+    let [_, area] = layout.panel_parts(lab);
+    if area.is_empty() {
+        let others = [AIR_MS, TAP_HEIGHT, JUMP_DISTANCE]
+            .map(|figure| format!("{} {}", figure.label, figure.text(figures)));
+        let mut rest = put(buffer, layout.summary, &format!(" {reach}"), theme::PLAIN);
+        for other in others.iter().map(|other| format!("  {other}")) {
+            if super::width(&other) <= rest.width {
+                rest = put(buffer, rest, &other, theme::PLAIN);
+            }
+        }
+        return;
+    }
+
+    let title = lab.ghost.as_ref().map_or("Measured".to_owned(), |ghost| {
+        format!("Measured · B is {}", printable(&ghost.preset))
+    });
+    knobs::heading(&title, Rect { y: area.y - 1, height: 1, ..area }, buffer);
+    let mut rows = area.inner(Margin::new(1, 0)).rows();
+    if let Some(ghost) = &lab.ghost {
+        for (row, figure) in rows.zip(&FIGURES) {
+            let (own, other) = (figure.text(figures), figure.text(&ghost.figures));
+            cell(figure.label, &own, Rect { width: 17, ..row }, buffer);
+            let (text, style) = if own == other {
+                ("same".to_owned(), theme::FAINT)
+            } else {
+                (format!("B {other}"), theme::OTHER)
+            };
+            put_right(buffer, row, &text, style);
+        }
+        return;
+    }
+    put(buffer, rows.next().unwrap_or_default(), &reach, theme::PLAIN);
+    for (row, pair) in rows.zip(&PAIRS) {
+        let left = Rect { width: row.width * 2 / 5, ..row };
+        for (area, figure) in [left, indent(row, left.width + 2)].into_iter().zip(pair) {
+            // Gravity's unit is too long for half a row.
+            let value = if figure.key == GRAVITY.key {
+                figure.number(figures)
+            } else {
+                figure.text(figures)
+            };
+            cell(figure.label, &value, area, buffer);
+        }
+    }
+}
+
+fn cell(label: &str, value: &str, area: Rect, buffer: &mut Buffer) {
+    put(buffer, area, label, theme::FAINT);
+    let is_tight = super::width(label) + super::width(value) >= area.width;
+    put_right(
+        buffer,
+        area,
+        &if is_tight { format!(" {}", value.replace(' ', "")) } else { value.to_owned() },
+        theme::PLAIN,
+    );
+}

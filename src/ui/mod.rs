@@ -1,0 +1,121 @@
+//! The screen. Each file draws one panel, as a pure view of the lab.
+
+mod charts;
+mod dots;
+mod footer;
+mod help;
+mod inspector;
+pub mod keys;
+mod knobs;
+mod layout;
+mod measured;
+mod status;
+mod strip;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod timing;
+mod world;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+use ratatui::widgets::{Block, BorderType, Paragraph, Widget, Wrap};
+
+pub use layout::Layout;
+
+use crate::lab::{Lab, Theme, View};
+
+/// Draws the whole screen into a blank buffer.
+pub fn draw(lab: &Lab, buffer: &mut Buffer) {
+    draw_with(lab, buffer, world::draw);
+}
+
+/// As [`draw`], with another way to draw the world, which is how the benchmark makes its baseline.
+pub fn draw_with(
+    lab: &Lab,
+    buffer: &mut Buffer,
+    draw_world: impl FnOnce(&Lab, &Layout, &mut Buffer),
+) {
+    let area = buffer.area;
+    match Layout::of(lab, area) {
+        None => {
+            let [width, height] = layout::SMALLEST;
+            let text =
+                format!("feellab needs {width}x{height}; this is {}x{}", area.width, area.height);
+            Paragraph::new(text).wrap(Wrap { trim: true }).render(area, buffer);
+        }
+        Some(layout) => {
+            match lab.view {
+                View::Help { scroll } => help::draw(lab, scroll, layout.above_footer(), buffer),
+                View::Charts => charts::draw(lab, layout.stage, buffer),
+                View::Timing => timing::draw(lab, layout.stage, buffer),
+                View::World => {
+                    draw_world(lab, &layout, buffer);
+                    world::draw_frame(lab, &layout, buffer);
+                    strip::draw(lab, &layout, buffer);
+                }
+            }
+            if !matches!(lab.view, View::Help { .. }) {
+                knobs::draw(lab, &layout, buffer);
+                measured::draw(lab, &layout, buffer);
+                status::draw(lab, &layout, buffer);
+            }
+            footer::draw(lab, layout.footer, buffer);
+        }
+    }
+    if lab.settings.theme == Some(Theme::Mono) {
+        theme::drain_colour(buffer);
+    }
+}
+
+fn frame<'a>(title: impl Into<Line<'a>>) -> Block<'a> {
+    Block::bordered()
+        .border_type(BorderType::Rounded)
+        .border_style(theme::FAINT)
+        .title(title)
+        .title_style(theme::TITLE)
+}
+
+/// Writes `text` from the left of `row`, and returns the rest of the row.
+fn put(buffer: &mut Buffer, row: Rect, text: &str, style: Style) -> Rect {
+    if row.is_empty() {
+        return row;
+    }
+    let (x, _) = buffer.set_stringn(row.x, row.y, text, row.width.into(), style);
+    Rect { x, width: row.right() - x, ..row }
+}
+
+/// Writes `text` against the right end of `row`.
+fn put_right(buffer: &mut Buffer, row: Rect, text: &str, style: Style) {
+    put(buffer, indent(row, row.width.saturating_sub(width(text))), text, style);
+}
+
+fn indent(area: Rect, by: u16) -> Rect {
+    let by = by.min(area.width);
+    Rect { x: area.x + by, width: area.width - by, ..area }
+}
+
+fn width(text: &str) -> u16 {
+    unicode_width::UnicodeWidthStr::width(text).min(u16::MAX.into()) as u16
+}
+
+/// Breaks `text` into lines of at most `most` columns, between words where it can.
+fn wrap(text: &str, most: u16) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for word in text.split_inclusive(' ') {
+        if lines.last().is_some_and(|line| {
+            !line.is_empty() && width(line).saturating_add(width(word.trim_end())) > most
+        }) {
+            lines.push(String::new());
+        }
+        for c in word.chars() {
+            match lines.last_mut() {
+                Some(line) if c == ' ' || width(line) < most => line.push(c),
+                _ => lines.push(c.to_string()),
+            }
+        }
+    }
+    lines.iter().map(|line| line.trim_end().to_owned()).collect()
+}

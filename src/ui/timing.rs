@@ -1,0 +1,72 @@
+//! How early and late this player presses, and what the assists make of it.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::text::Line;
+use ratatui::widgets::Widget;
+
+use super::{frame, indent, put, put_right, theme};
+use crate::analysis::presses::{Histogram, NEAR, ticks, window_time};
+use crate::lab::Lab;
+
+pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
+    frame(" Press timing ")
+        .title_top(Line::styled(" █ saved  ░ missed ", theme::PLAIN).right_aligned())
+        .render(area, buffer);
+    let timing = lab.timing();
+    let rows = [Constraint::Fill(1), Constraint::Fill(1), Constraint::Length(2)];
+    let [late, early, rest] = Layout::vertical(rows).areas(area.inner(Margin::new(2, 1)));
+    draw_histogram(&timing.late, "Ticks after the ledge", "coyote_time", late, buffer);
+    draw_histogram(&timing.early, "Ticks before landing", "buffer_time", early, buffer);
+    let lines = [
+        format!("From the floor: {}. Corners slid: {}.", timing.from_floor, timing.corners),
+        format!("Inferred, and so left out: {}.", timing.inferred),
+    ];
+    for (row, line) in rest.rows().zip(lines) {
+        put(buffer, row, &line, theme::FAINT);
+    }
+}
+
+fn draw_histogram(presses: &Histogram, title: &str, key: &str, area: Rect, buffer: &mut Buffer) {
+    let mut rows = area.rows();
+    let rest = put(buffer, rows.next().unwrap_or_default(), title, theme::TITLE);
+    let Some(window) = presses.window_for_most() else {
+        put(buffer, rows.next().unwrap_or_default(), "No such presses yet", theme::FAINT);
+        return;
+    };
+    put(buffer, rest, &format!(": saved {} of {}", presses.saved(), presses.0.len()), theme::PLAIN);
+    let advice = format!("{key} {} ({}) catches 95%", window_time(window), ticks(window));
+    put(buffer, rows.next().unwrap_or_default(), &advice, theme::ACCENT);
+    if area.height < 5 {
+        return;
+    }
+
+    // The last column also holds anything beyond it.
+    let mut counts = [[0u32; 2]; NEAR];
+    for &(ticks, saved) in &presses.0 {
+        counts[ticks.clamp(1, NEAR) - 1][usize::from(!saved)] += 1;
+    }
+    let tallest = counts.iter().map(|[saved, missed]| saved + missed).max().unwrap_or(1);
+    let bars = Rect { y: area.y + 2, height: area.height - 4, ..indent(area, 4) };
+    let column_width = (bars.width / NEAR as u16).max(1);
+    put_right(
+        buffer,
+        Rect { x: area.x, width: 3, height: 1, ..bars },
+        &tallest.to_string(),
+        theme::FAINT,
+    );
+    for (index, [saved, missed]) in (0..).zip(counts) {
+        let column =
+            Rect { width: column_width, ..indent(bars, index * column_width) }.intersection(bars);
+        let height = |count: u32| (count * u32::from(bars.height)).div_ceil(tallest) as usize;
+        for (level, row) in column.rows().rev().take(height(saved + missed)).enumerate() {
+            let (mark, style) =
+                if level < height(saved) { ("█", theme::GOOD) } else { ("░", theme::BAD) };
+            put(buffer, row, &mark.repeat(row.width.into()), style);
+        }
+        if index == 0 || (index + 1) % 5 == 0 {
+            let row = Rect { y: bars.bottom(), height: 1, ..indent(bars, index * column_width) };
+            put(buffer, row, &(index + 1).to_string(), theme::FAINT);
+        }
+    }
+}

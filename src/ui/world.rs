@@ -1,0 +1,192 @@
+//! The level, the box and the paths round it, dot by dot.
+
+use ratatui::buffer::Buffer;
+use ratatui::text::Line;
+use ratatui::widgets::Widget;
+
+use super::dots::{Dots, Ink};
+use super::{Layout, frame, inspector, put, theme, wrap};
+use crate::formats::printable;
+use crate::lab::Lab;
+use crate::sim::{Controller, Frame, Level, State, TICK_RATE, Tile};
+
+/// The trail is this many ticks of movement. Standing still leaves it there to be looked at.
+const TRAIL_TICKS: usize = 90;
+
+pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
+    // The camera moves by whole cells, so that a tile's edge is always a cell's edge.
+    let scale = 4 * i32::from(layout.zoom);
+    let [x, y] = lab.camera.corner().map(|tiles| tiles * scale as f32);
+    let origin = [(x / 2.0).round() as i32 * 2, (y / 4.0).round() as i32 * 4];
+    let mut scene = Scene { dots: Dots::new(layout.world()), origin, scale };
+    scene.paint(lab);
+    scene.dots.render(lab.settings.glyphs, buffer);
+}
+
+pub struct Scene {
+    pub dots: Dots,
+    /// The dot of the level that is at the bottom left.
+    pub origin: [i32; 2],
+    /// Dots to a tile.
+    pub scale: i32,
+}
+
+impl Scene {
+    pub fn paint(&mut self, lab: &Lab) {
+        let (level, state) = (lab.level(), &lab.frame().state);
+        self.tiles(level);
+        for platform in level.platforms() {
+            let [left, top] = self.at(lab.controller().platform_position(platform, state));
+            let thickness = self.scale / 4 + 1;
+            self.dots.fill(
+                [left, top - thickness],
+                [self.length(platform.width), thickness],
+                Ink::Platform,
+                |_, _| true,
+            );
+        }
+
+        let past = lab.timeline.past();
+        let recent = past.windows(2).rev().take(20 * TICK_RATE as usize);
+        let moved = recent.filter(|pair| {
+            (pair[0].state.x, pair[0].state.y) != (pair[1].state.x, pair[1].state.y)
+        });
+        self.trail(moved.take(TRAIL_TICKS).map(|pair| &pair[1]), Ink::Faint);
+
+        if lab.paused {
+            self.path(lab.old_path_ahead().copied(), Ink::Faint, 2);
+            self.path(lab.ghost_path_ahead(), Ink::GhostPath, 2);
+            self.path(lab.path_ahead(), Ink::Path, 1);
+        }
+        if lab.shows_arcs {
+            for held in [1, usize::MAX] {
+                self.path(lab.arc(held).into_iter(), Ink::Arc, 1);
+            }
+        }
+        if let Some((ghost, frame)) =
+            lab.ghost.as_ref().and_then(|ghost| Some((ghost, ghost.frame()?)))
+        {
+            self.trail(ghost.trail.iter(), Ink::GhostPath);
+            self.body(&ghost.controller, &frame.state, Ink::Ghost);
+        }
+        self.body(lab.controller(), state, Ink::Body);
+    }
+
+    fn length(&self, tiles: f32) -> i32 {
+        ((tiles * self.scale as f32).round() as i32).max(1)
+    }
+
+    fn at(&self, point: [f32; 2]) -> [i32; 2] {
+        [0, 1].map(|axis| {
+            ((point[axis] * self.scale as f32).round() as i32).saturating_sub(self.origin[axis])
+        })
+    }
+
+    fn tiles(&mut self, level: &Level) {
+        let (scale, origin, size) = (self.scale, self.origin, self.dots.size());
+        let [columns, rows] = [0, 1].map(|axis| {
+            origin[axis].div_euclid(scale)..=(origin[axis] + size[axis]).div_euclid(scale)
+        });
+        // One column of the walls beside the map is enough to show them.
+        for column in columns.filter(|column| (-1..=level.width() as i32).contains(column)) {
+            for row in rows.clone() {
+                let corner = [column * scale - origin[0], row * scale - origin[1]];
+                let mut fill = |ink, pattern: &dyn Fn(i32, i32) -> bool| {
+                    self.dots.fill(corner, [scale; 2], ink, pattern);
+                };
+                match level.tile(column, row) {
+                    Tile::Empty => {}
+                    Tile::Solid => fill(Ink::Ground, &|_, _| true),
+                    Tile::OneWay => fill(Ink::Ground, &|_, y| y >= scale - 1 - scale / 8),
+                    Tile::Hazard => {
+                        let hangs = level.tile(column, row + 1) == Tile::Solid
+                            && level.tile(column, row - 1) != Tile::Solid;
+                        fill(Ink::Hazard, &|x, y| {
+                            is_spike(x, if hangs { scale - 1 - y } else { y }, scale)
+                        });
+                    }
+                    Tile::Goal => {
+                        let is_top = level.tile(column, row + 1) != Tile::Goal;
+                        fill(Ink::Goal, &|x, y| {
+                            x == 0 || (is_top && 2 * (scale - x) > (4 * y - 2 * scale + 2).abs())
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    /// Dots at even times, so that their spacing shows speed.
+    fn trail<'a>(&mut self, frames: impl Iterator<Item = &'a Frame>, ink: Ink) {
+        for Frame { state, .. } in frames {
+            if state.clock % if state.grounded { 6 } else { 2 } == 0 {
+                self.dots.dot(self.at([state.x, state.y]), ink);
+            }
+        }
+    }
+
+    /// The feet's way through `frames`, as a line that keeps one dot in `every`.
+    fn path(&mut self, frames: impl Iterator<Item = Frame>, ink: Ink, every: usize) {
+        let points: Vec<_> = frames.map(|frame| self.at([frame.state.x, frame.state.y])).collect();
+        let line = points.windows(2).flat_map(|pair| Dots::line(pair[0], pair[1]));
+        for dot in line.step_by(every) {
+            self.dots.dot(dot, ink);
+        }
+    }
+
+    /// The size is rounded apart from the place, so the box keeps one size and still ends flush.
+    fn body(&mut self, controller: &Controller, state: &State, ink: Ink) {
+        let size @ [width, height] =
+            [controller.params().body_width, controller.params().body_height]
+                .map(|tiles| self.length(tiles));
+        let corner = self.at([state.x - width as f32 / 2.0 / self.scale as f32, state.y]);
+        let is_edge = |x, y| x == 0 || y == 0 || x == width - 1 || y == height - 1;
+        self.dots.fill(corner, size, ink, |x, y| ink == Ink::Body || is_edge(x, y));
+    }
+}
+
+/// One spike to a tile, standing on its bottom edge.
+fn is_spike(x: i32, y: i32, scale: i32) -> bool {
+    y < 2 * x.min(scale - 1 - x) + 2
+}
+
+/// The frame round the world, and the text that lies over it.
+pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
+    let level = lab.level();
+    let name = if level.name().is_empty() { &lab.level_name } else { level.name() };
+    let name: String = name.rsplit(['/', '\\']).next().unwrap_or(name).chars().take(24).collect();
+    frame(printable(&format!(" {name} · {} ", lab.tuning.title())))
+        .title_top(Line::styled(transport(lab), theme::ACCENT).right_aligned())
+        .render(layout.stage, buffer);
+
+    let ([x, y], state) = (level.spawn_point(), &lab.frame().state);
+    let world = layout.world();
+    if lab.paused {
+        inspector::draw(lab, world, buffer);
+    } else if !level.hint().is_empty()
+        && (state.x - x).abs() < 7.5
+        && (state.y - y).abs() < 5.0
+        && world.height >= 10
+    {
+        for (row, line) in
+            world.rows().take(3).zip(wrap(&printable(level.hint().trim()), world.width - 2))
+        {
+            put(buffer, row, &format!(" {line} "), theme::PLAIN);
+        }
+    }
+}
+
+fn transport(lab: &Lab) -> String {
+    let (cursor, end) = (lab.timeline.cursor(), lab.timeline.end());
+    let replay =
+        lab.replay.as_ref().and_then(|replay| Some((replay.looping, replay.progress(cursor)?)));
+    match replay {
+        _ if lab.paused && cursor < end => format!(" paused, tick {cursor}/{end} "),
+        _ if lab.paused => format!(" paused, tick {cursor} "),
+        Some((looping, (done, all))) => {
+            let [done, all] = [done, all].map(|ticks| ticks.div_ceil(TICK_RATE as usize));
+            format!(" {} {done}/{all} s ", if looping { "loop" } else { "replay" })
+        }
+        None => String::new(),
+    }
+}

@@ -52,3 +52,21 @@ pub use sim::{
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use cli::main as run_program;
+
+// For this package's own benchmark. It is no part of the library's API either.
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+#[expect(clippy::missing_panics_doc, reason = "its inputs are constants")]
+pub mod bench;
+
+/// Property tests run the same few cases every time.
+#[cfg(all(test, feature = "lab"))]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

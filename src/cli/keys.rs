@@ -30,7 +30,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         loop {
             let now = terminal.now();
             if !terminal.is_busy() {
-                terminal.draw(|buffer| ui::keys::draw(&probe, now, settings.theme, buffer));
+                terminal.draw(|buffer| {
+                    ui::keys::draw(&probe, now, settings.theme, buffer);
+                    0..0
+                });
             }
             match terminal.wait(now + Duration::from_millis(30)) {
                 Wake::End(ending) => return ending,

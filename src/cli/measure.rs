@@ -60,14 +60,11 @@ fn as_json(preset: &str, figures: &Figures) -> Value {
 fn as_table(measured: &[(&str, Figures)]) -> String {
     let row =
         |first: &str, cells: [String; 10]| [first.to_owned()].into_iter().chain(cells).collect();
-    let words = FIGURES.each_ref().map(|figure| match figure.label {
-        "distance" => ("dis-", "tance"),
-        "gravity" => ("grav-", "ity"),
-        "take-off" => ("take-", "off"),
-        label => label.split_once(' ').unwrap_or(("", label)),
-    });
+    let words = FIGURES
+        .each_ref()
+        .map(|figure| figure.label.split_at(figure.label.find([' ', '-']).map_or(0, |at| at + 1)));
     let mut rows = vec![
-        row("", words.map(|(upper, _)| upper.to_owned())),
+        row("", words.map(|(upper, _)| upper.trim_end().to_owned())),
         row("preset", words.map(|(_, lower)| lower.to_owned())),
         row("", FIGURES.each_ref().map(|figure| figure.unit.to_owned())),
     ];

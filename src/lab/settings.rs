@@ -142,9 +142,9 @@ impl Settings {
 
     /// What saving the camera would write, if it differs from `saved`.
     pub(super) fn camera_edit(&self, saved: &Self) -> Option<TableEdit> {
-        let changed =
+        let turned =
             CAMERA.iter().filter(|dial| (dial.get)(&self.camera) != (dial.get)(&saved.camera));
-        let changes: Vec<_> = changed.map(|dial| (dial.key, dial.toml(&self.camera))).collect();
+        let changes: Vec<_> = turned.map(|dial| (dial.key, dial.toml(&self.camera))).collect();
         (!changes.is_empty()).then(|| TableEdit {
             table: "camera".to_owned(),
             whole: changes.clone(),

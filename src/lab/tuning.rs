@@ -29,10 +29,6 @@ impl Tuning {
         self.presets.get(&self.name).map_or("", |preset| &preset.description)
     }
 
-    pub fn presets(&self) -> &Presets {
-        &self.presets
-    }
-
     /// The numbers in play.
     pub fn params(&self) -> Params {
         self.tweaked.get(&self.name).copied().unwrap_or_else(|| self.base())

@@ -245,7 +245,7 @@ impl Controller {
     /// If the body would be inside a wall.
     pub fn spawn(&self, level: &Level) -> Result<State, LevelError> {
         let [x, y] = level.spawn_point();
-        if level.blocks(self.body(x, y)) {
+        if level.blocks(&self.body(x, y).span()) {
             let Params { body_width, body_height, .. } = self.params;
             return Err(LevelError(format!(
                 "the spawn is inside a wall: a body of {body_width} × {body_height} tiles does not \
@@ -302,6 +302,7 @@ impl Controller {
     }
 
     /// The body with the middle of its feet at a point.
+    #[inline]
     pub(crate) fn body(&self, x: f32, y: f32) -> Rect {
         let half_width = self.params.body_width / 2.0;
         Rect {

@@ -1,7 +1,7 @@
 //! Moving the body through a level for one tick: swept, one axis at a time, ending flush.
 
-use super::collision::{Overlap, SKIN};
-use super::{Controller, Level, Rect, State, Tile};
+use super::collision::{Overlap, SKIN, Span};
+use super::{Controller, Level, Rect, State};
 
 /// How far a body that is stuck in a wall may be moved to free it, in tiles.
 const FURTHEST_PUSH: i32 = 4;
@@ -11,6 +11,8 @@ pub(super) struct Movement<'a> {
     controller: &'a Controller,
     level: &'a Level,
     pub state: &'a mut State,
+    /// The tiles that the body overlaps now.
+    span: Span,
     /// The height of the feet as the tick began, before any platform moved.
     feet_before: f32,
     /// What the body overlapped as the tick began.
@@ -27,21 +29,41 @@ pub(super) enum Rise {
 
 impl<'a> Movement<'a> {
     pub fn begin(controller: &'a Controller, level: &'a Level, state: &'a mut State) -> Self {
-        let started_in = level.overlap(controller.body(state.x, state.y));
-        Self { controller, level, feet_before: state.y, state, started_in, touched: started_in }
+        let span = controller.body(state.x, state.y).span();
+        let started_in = level.overlap(&span);
+        Self {
+            controller,
+            level,
+            span,
+            feet_before: state.y,
+            state,
+            started_in,
+            touched: started_in,
+        }
     }
 
     fn body(&self) -> Rect {
         self.controller.body(self.state.x, self.state.y)
     }
 
+    #[inline]
+    fn span_at(&self, x: f32, y: f32) -> Span {
+        self.controller.body(x, y).span()
+    }
+
+    /// Whether the straight way to a point has no solid in it.
+    fn can_go_to(&self, x: f32, y: f32) -> bool {
+        !self.level.blocks(&self.span.union(&self.span_at(x, y)))
+    }
+
     /// Goes straight to a point that the caller has found to be clear.
+    #[inline]
     fn go_to(&mut self, x: f32, y: f32) {
-        if (x, y) != (self.state.x, self.state.y) {
-            let path = self.body().union(self.controller.body(x, y));
-            self.touched = self.touched.and(self.level.overlap(path));
-            (self.state.x, self.state.y) = (x, y);
+        let span = self.span_at(x, y);
+        if span != self.span {
+            self.touched = self.touched.and(self.level.overlap(&span.union(&self.span)));
         }
+        (self.state.x, self.state.y, self.span) = (x, y, span);
     }
 
     /// Moves to the nearest place that is flush with tile edges and clear, if there is one near.
@@ -53,26 +75,25 @@ impl<'a> Movement<'a> {
         };
         let nearest = edges(body.left, body.right)
             .flat_map(|dx| edges(body.bottom, body.top).map(move |dy| (dx, dy)))
-            .filter(|(dx, dy)| {
-                y + dy >= 0.0 && !self.level.blocks(self.controller.body(x + dx, y + dy))
-            })
+            .filter(|(dx, dy)| y + dy >= 0.0 && !self.level.blocks(&self.span_at(x + dx, y + dy)))
             .min_by(|a, b| (a.0.abs() + a.1.abs()).total_cmp(&(b.0.abs() + b.1.abs())));
         let Some((dx, dy)) = nearest else { return false };
         (self.state.x, self.state.y) = (x + dx, y + dy);
         self.feet_before = self.state.y;
-        self.touched = self.level.overlap(self.body());
+        self.span = self.body().span();
+        self.touched = self.level.overlap(&self.span);
         true
     }
 
     /// Advances the platforms, and takes a rider along as far as the tiles let it go.
     pub fn ride(&mut self) {
-        let before = self.controller.seconds(self.state.clock);
-        self.state.clock = self.state.clock.wrapping_add(1);
+        let before = self.state.clock;
+        self.state.clock = before.wrapping_add(1);
         let index = self.state.riding.map(usize::from);
         let Some(platform) = index.and_then(|index| self.level.platforms().get(index)) else {
             return;
         };
-        let [old_left, old_top] = platform.position(before);
+        let [old_left, old_top] = platform.position(self.controller.seconds(before));
         // An edit to the level may have taken the platform from under its rider.
         if (old_top - self.state.y).abs() > SKIN {
             return;
@@ -81,9 +102,11 @@ impl<'a> Movement<'a> {
         self.slide(left - old_left);
         let (body, y) = (self.body(), self.state.y);
         let reached = if top > y {
-            self.level.ceiling(body, top - y).map(|ceiling| self.flush_under(ceiling))
+            self.level
+                .ceiling(&self.span, body.top + (top - y))
+                .map(|ceiling| self.flush_under(ceiling))
         } else {
-            self.level.floor(body, y - top).map(|floor| floor.min(y))
+            self.level.floor(&self.span, top).map(|floor| floor.min(y))
         };
         self.go_to(self.state.x, reached.unwrap_or(top));
     }
@@ -94,7 +117,11 @@ impl<'a> Movement<'a> {
             return false;
         }
         let (x, half_width) = (self.state.x, self.controller.params().body_width / 2.0);
-        let wall = self.level.wall(self.body(), dx);
+        let wall = if dx > 0.0 {
+            self.level.wall_to_right(&self.span, x + dx + half_width)
+        } else {
+            self.level.wall_to_left(&self.span, x + dx - half_width)
+        };
         // A body that already touches the wall stays put: backing off could press it into another.
         let end = match wall {
             None => x + dx,
@@ -107,11 +134,12 @@ impl<'a> Movement<'a> {
 
     pub fn rise(&mut self, rise: f32) -> Rise {
         let (x, y) = (self.state.x, self.state.y);
-        let Some(ceiling) = self.level.ceiling(self.body(), rise) else {
+        let top = self.controller.body(x, y + rise).top;
+        let Some(ceiling) = self.level.ceiling(&self.span, top) else {
             self.go_to(x, y + rise);
             return Rise::Clear;
         };
-        if let Some(clear) = self.way_round_corner(rise) {
+        if let Some(clear) = self.way_round_corner(top) {
             self.go_to(clear, y);
             self.go_to(clear, y + rise);
             Rise::RoundCorner
@@ -125,19 +153,19 @@ impl<'a> Movement<'a> {
         (ceiling - self.controller.params().body_height).max(self.state.y)
     }
 
-    /// The nearest x within `corner_correction` from which the whole rise is clear.
-    fn way_round_corner(&self, rise: f32) -> Option<f32> {
+    /// The nearest x within `corner_correction` from which the head can rise to `top`.
+    fn way_round_corner(&self, top: f32) -> Option<f32> {
         let params = self.controller.params();
-        let (x, y, body) = (self.state.x, self.state.y, self.body());
+        let (x, y) = (self.state.x, self.state.y);
         let (half_width, reach) = (params.body_width / 2.0, params.corner_correction + SKIN);
         let first_clear = |edge: f32, direction: f32| {
             (0..u16::MAX)
                 .map(|tiles| edge + direction * (f32::from(tiles) + half_width))
                 .take_while(|&to| (to - x).abs() <= reach)
-                .take_while(|&to| !self.level.blocks(body.union(self.controller.body(to, y))))
-                .find(|&to| self.level.ceiling(self.controller.body(to, y), rise).is_none())
+                .take_while(|&to| self.can_go_to(to, y))
+                .find(|&to| self.level.ceiling(&self.span_at(to, y), top).is_none())
         };
-        let columns = body.columns();
+        let columns = &self.span.columns;
         let left = first_clear(columns.end as f32 - 1.0, -1.0);
         let right = first_clear(columns.start as f32 + 1.0, 1.0);
         // The first of equals wins, so a tie goes the way the body is moving.
@@ -147,14 +175,13 @@ impl<'a> Movement<'a> {
 
     /// Drops by up to `drop`, and says whether the feet end on a floor.
     pub fn fall(&mut self, drop: f32) -> bool {
-        let floor = self.level.floor(self.body(), drop);
+        let floor = self.level.floor(&self.span, self.state.y - drop);
         let stop = floor.unwrap_or(self.state.y - drop);
         if self.board_platform(stop, floor.is_some()) {
             return true;
         }
         // Feet within the skin of a floor come up onto it, unless that presses the head in.
-        let wedged =
-            stop > self.state.y && self.level.blocks(self.controller.body(self.state.x, stop));
+        let wedged = stop > self.state.y && !self.can_go_to(self.state.x, stop);
         self.go_to(self.state.x, if wedged { self.state.y } else { stop });
         floor.is_some()
     }
@@ -174,8 +201,7 @@ impl<'a> Movement<'a> {
             }
             let earlier = self.controller.seconds(self.state.clock.saturating_sub(1));
             let from_above = self.feet_before >= top.min(platform.position(earlier)[1]) - SKIN;
-            let path = body.union(self.controller.body(self.state.x, top));
-            if from_above && !self.level.overlap(path).has(Tile::Solid) {
+            if from_above && self.can_go_to(self.state.x, top) {
                 highest = Some((index, top));
             }
         }

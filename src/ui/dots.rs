@@ -27,11 +27,10 @@ impl Ink {
         match self {
             Self::Faint => theme::FAINT,
             Self::Path | Self::Platform => theme::ACCENT,
-            Self::Arc => theme::PLAIN,
-            Self::Ground => theme::GROUND,
+            Self::Arc | Self::Body => theme::PLAIN,
+            Self::Ground => theme::GOOD,
             Self::GhostPath | Self::Ghost | Self::Goal => theme::OTHER,
             Self::Hazard => theme::BAD,
-            Self::Body => theme::TITLE,
         }
     }
 }
@@ -89,6 +88,15 @@ impl Dots {
             [0, 1].map(|axis| {
                 from[axis] + (span[axis] as f32 * step as f32 / steps as f32).round() as i32
             })
+        })
+    }
+
+    /// Every painted dot, counted from the top left.
+    pub fn lit(&self) -> impl Iterator<Item = ([usize; 2], Ink)> {
+        let width = usize::from(self.area.width);
+        self.cells.iter().enumerate().flat_map(move |(index, &(bits, ink))| {
+            let lit = (0..8).filter(move |dot| bits & BITS[dot / 2][dot % 2] != 0);
+            lit.map(move |dot| ([index % width * 2 + dot % 2, index / width * 4 + dot / 2], ink))
         })
     }
 

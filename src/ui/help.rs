@@ -9,7 +9,7 @@ use crate::input::bindings::{Row, TABLE};
 use crate::lab::Lab;
 
 const LEGEND: &str = "Strip: ▶ █ seen, ▷ ░ inferred. Presses: J floor, C coyote, B buffered, A air, X missed. \
-    State: _ ground, ↑ rising, ~ hang, ↓ falling, c coyote, b buffered, × respawn.";
+    State: ─ ground, ↑ rising, ~ hang, ↓ falling, c coyote, b buffered, × respawn.";
 
 /// A heading has no keys.
 type Entry = (Option<String>, &'static str);

@@ -128,7 +128,7 @@ fn draw_knob(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buffe
         (false, true) => theme::PLAIN,
         (false, false) => theme::FAINT,
     };
-    put_right(buffer, row, &format!("{}{mark}", value(reading)), style);
+    put_right(buffer, row, &format!(" {}{mark}", value(reading)), style);
 }
 
 /// The value with its unit.

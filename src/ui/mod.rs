@@ -15,7 +15,9 @@ mod strip;
 mod tests;
 mod theme;
 mod timing;
-mod world;
+pub mod world;
+
+use std::ops::Range;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -27,9 +29,10 @@ pub use layout::Layout;
 
 use crate::lab::{Lab, Theme, View};
 
-/// Draws the whole screen into a blank buffer.
-pub fn draw(lab: &Lab, buffer: &mut Buffer) {
+/// Draws the whole screen into a blank buffer, and returns the rows of the strip, which scroll.
+pub fn draw(lab: &Lab, buffer: &mut Buffer) -> Range<u16> {
     draw_with(lab, buffer, world::draw);
+    Layout::of(lab, buffer.area).map_or(0..0, |layout| layout.strip.top()..layout.strip.bottom())
 }
 
 /// As [`draw`], with another way to draw the world, which is how the benchmark makes its baseline.

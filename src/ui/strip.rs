@@ -45,7 +45,7 @@ impl Phase {
 
     fn looks(self) -> (char, &'static str) {
         match self {
-            Self::Ground => ('_', "ground"),
+            Self::Ground => ('─', "ground"),
             Self::Rising => ('↑', "rising"),
             Self::Hang => ('~', "hang"),
             Self::Falling => ('↓', "falling"),
@@ -116,7 +116,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
             jump_mark(lab, ticks.clone(), |tick| frame(tick).buttons),
             (bar(state.vx / controller.params().max_speed), theme::FAINT),
             (bar(state.vy / controller.take_off_speed()), theme::FAINT),
-            (phase.looks().0, theme::PLAIN),
+            (phase.looks().0, theme::FAINT),
         ];
         for (y, &row) in (layout.strip.y..).zip(shown) {
             let (mark, style) = cells[row];

@@ -15,9 +15,6 @@ pub const BAD: Style = PLAIN.fg(Color::Red);
 pub const OTHER: Style = PLAIN.fg(Color::Magenta);
 pub const ALARM: Style = with(BAD, Modifier::REVERSED);
 
-/// The ground is faint as well as green, so that the box stands out from it without colour.
-pub const GROUND: Style = with(GOOD, Modifier::DIM);
-
 const fn with(style: Style, modifier: Modifier) -> Style {
     style.add_modifier(modifier)
 }
@@ -25,6 +22,9 @@ const fn with(style: Style, modifier: Modifier) -> Style {
 /// The monochrome theme. crossterm's own handling of `NO_COLOR` would lose reverse video too.
 pub fn drain_colour(buffer: &mut Buffer) {
     for cell in &mut buffer.content {
-        cell.fg = Color::Reset;
+        // Green is the ground, which the box has to stand out from.
+        if std::mem::take(&mut cell.fg) == Color::Green {
+            cell.modifier |= Modifier::DIM;
+        }
     }
 }

@@ -15,24 +15,29 @@ const TRAIL_TICKS: usize = 90;
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     // The camera moves by whole cells, so that a tile's edge is always a cell's edge.
-    let scale = 4 * i32::from(layout.zoom);
-    let [x, y] = lab.camera.corner().map(|tiles| tiles * scale as f32);
-    let origin = [(x / 2.0).round() as i32 * 2, (y / 4.0).round() as i32 * 4];
-    let mut scene = Scene { dots: Dots::new(layout.world()), origin, scale };
-    scene.paint(lab);
-    scene.dots.render(lab.settings.glyphs, buffer);
+    Scene::of(lab, layout, [2, 4]).dots.render(lab.settings.glyphs, buffer);
 }
 
 pub struct Scene {
     pub dots: Dots,
     /// The dot of the level that is at the bottom left.
-    pub origin: [i32; 2],
+    origin: [i32; 2],
     /// Dots to a tile.
-    pub scale: i32,
+    scale: i32,
 }
 
 impl Scene {
-    pub fn paint(&mut self, lab: &Lab) {
+    /// The world as seen by a camera that moves `stride` dots at a time.
+    pub fn of(lab: &Lab, layout: &Layout, stride: [i32; 2]) -> Self {
+        let (scale, corner) = (4 * i32::from(layout.zoom), lab.camera.corner());
+        let strides = |axis: usize| (corner[axis] * (scale / stride[axis]) as f32).round() as i32;
+        let origin = [0, 1].map(|axis| strides(axis) * stride[axis]);
+        let mut scene = Self { dots: Dots::new(layout.world()), origin, scale };
+        scene.paint(lab);
+        scene
+    }
+
+    fn paint(&mut self, lab: &Lab) {
         let (level, state) = (lab.level(), &lab.frame().state);
         self.tiles(level);
         for platform in level.platforms() {

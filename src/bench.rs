@@ -45,7 +45,7 @@ pub fn dense_level() -> Level {
             (0 | 1, _) | (7.., 0..=2) => Tile::Solid,
             (2, _) if column % 18 == 13 => Tile::Solid,
             (7.., 3) => Tile::OneWay,
-            (9.., 4) if row % 2 == 0 => Tile::Hazard,
+            (9.., 4) if row.is_multiple_of(2) => Tile::Hazard,
             _ => Tile::Empty,
         }
     };

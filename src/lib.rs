@@ -56,7 +56,6 @@ pub use cli::main as run_program;
 // For this package's own benchmark. It is no part of the library's API either.
 #[cfg(feature = "lab")]
 #[doc(hidden)]
-#[expect(clippy::missing_panics_doc, reason = "its inputs are constants")]
 pub mod bench;
 
 /// Property tests run the same few cases every time.

@@ -3,3 +3,4 @@
 pub mod charts;
 pub mod measure;
 pub mod presses;
+pub mod route;

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::watch::Watch;
+use crate::formats::import::{self, Imported, Options};
 use crate::formats::presets::same_name;
 use crate::formats::{FormatError, Presets, level, without_bom};
-use crate::sim::Level;
 use crate::sim::dial::did_you_mean;
 
 pub const PRESETS_FILE: &str = "presets.toml";
@@ -47,22 +47,25 @@ pub struct LevelFile {
     /// For a built-in level, the file that would replace it.
     pub path: PathBuf,
     built_in: Option<&'static str>,
-}
-
-pub struct Loaded {
-    pub level: Level,
+    options: Options,
 }
 
 impl LevelFile {
     /// The level with this path, else with this name.
-    pub fn find(wanted: &Path) -> Result<Self, FormatError> {
+    pub fn find(wanted: &Path, options: &Options) -> Result<Self, FormatError> {
         let name = wanted.to_string_lossy().into_owned();
         if wanted.exists() && !wanted.is_dir() {
-            return Ok(Self { name, path: wanted.to_owned(), built_in: None });
+            return Ok(Self {
+                name,
+                path: wanted.to_owned(),
+                built_in: None,
+                options: options.clone(),
+            });
         }
         let all = Self::all();
         let names = || all.iter().map(|file| file.name.as_str());
-        all.iter().find(|file| same_name(&file.name, &name)).cloned().ok_or_else(|| {
+        let found = all.iter().find(|file| same_name(&file.name, &name));
+        found.map(|file| Self { options: options.clone(), ..file.clone() }).ok_or_else(|| {
             let mut fix = did_you_mean(&name, names());
             if fix.is_empty() {
                 fix = format!("; the levels are {}", names().collect::<Vec<_>>().join(", "));
@@ -77,6 +80,7 @@ impl LevelFile {
             name: name.to_owned(),
             path: Path::new(LEVELS_FOLDER).join(format!("{name}.toml")),
             built_in: Some(text),
+            options: Options::default(),
         };
         let mut all: Vec<_> = level::BUILT_IN.iter().map(built_in).collect();
         let mut paths: Vec<_> = fs::read_dir(LEVELS_FOLDER)
@@ -86,13 +90,16 @@ impl LevelFile {
             .map(|entry| entry.path())
             .collect();
         paths.sort();
-        for path in
-            paths.into_iter().filter(|path| ["toml", "txt"].contains(&extension(path).as_str()))
+        for path in paths
+            .into_iter()
+            .filter(|path| ["toml", "txt", "ldtk", "tmx"].contains(&extension(path).as_str()))
         {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             match all.iter_mut().find(|file| same_name(&file.name, &name)) {
                 Some(file) if file.built_in.is_some() => (file.path, file.built_in) = (path, None),
-                None if !name.starts_with('.') => all.push(Self { name, path, built_in: None }),
+                None if !name.starts_with('.') => {
+                    all.push(Self { name, path, built_in: None, options: Options::default() });
+                }
                 _ => {}
             }
         }
@@ -107,8 +114,9 @@ impl LevelFile {
                     .is_ok_and(|a| fs::canonicalize(&b.path).is_ok_and(|b| a == b))
         };
         let mut all = Self::all();
-        if !all.iter().any(|file| is_same(file, first)) {
-            all.insert(0, first.clone());
+        match all.iter_mut().find(|file| is_same(file, first)) {
+            Some(file) => file.options = first.options.clone(),
+            None => all.insert(0, first.clone()),
         }
         if let Some(index) = all.iter().position(|file| is_same(file, self)) {
             all.rotate_left(index);
@@ -120,17 +128,13 @@ impl LevelFile {
         all
     }
 
-    pub fn load(&self, watch: &mut Watch) -> Result<Loaded, FormatError> {
+    pub fn load(&self, watch: &mut Watch) -> Result<Imported, FormatError> {
         let text = match (watch.read(&self.path), self.built_in) {
             (Err(_), Some(text)) if !self.path.exists() => text.to_owned(),
             (text, _) => text?,
         };
-        let level = if extension(&self.path) == "toml" {
-            Level::from_toml(&text)
-        } else {
-            Level::from_grid(&text)
-        };
-        Ok(Loaded { level: level.map_err(|error| self.blame(error))? })
+        import::any_level(&self.path, &text, &self.options, &mut |path| watch.read(path))
+            .map_err(|error| self.blame(error))
     }
 
     /// Names this level in an error about it.
@@ -139,6 +143,6 @@ impl LevelFile {
     }
 }
 
-pub fn extension(path: &Path) -> String {
+fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

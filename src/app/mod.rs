@@ -1,5 +1,6 @@
 //! The loop, and the lab's other effects on the world: polling files, and saving them.
 
+mod checker;
 mod clock;
 pub mod files;
 pub mod library;
@@ -20,6 +21,7 @@ use crate::formats::Script;
 use crate::lab::{Effect, Lab};
 use crate::terminal::{Ending, Terminal, Wake};
 use crate::ui::{self, Layout};
+use checker::Checker;
 use clock::{FrameCap, TickClock};
 use library::{LevelFile, PresetsFile};
 use watch::Watch;
@@ -49,6 +51,7 @@ impl App {
         let mut clock = TickClock::starting(terminal.now());
         let mut cap = FrameCap::new(self.lab.settings.fps);
         let (mut next_poll, mut is_stale) = (Duration::ZERO, true);
+        let mut checker = Checker::start();
         let mut deadline = Duration::ZERO;
         fit(&mut self.lab, terminal.area());
         loop {
@@ -83,6 +86,7 @@ impl App {
             }
             if now >= next_poll {
                 is_stale |= self.poll(now);
+                is_stale |= checker.serve(&mut self.lab);
                 next_poll = now + POLL;
             }
             deadline = if self.lab.paused { next_poll } else { clock.next() };

@@ -1,5 +1,7 @@
 //! The command line, one file a command.
 
+mod check;
+mod import;
 mod init;
 mod keys;
 mod measure;
@@ -9,11 +11,16 @@ mod plot;
 mod sim;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::app::library::LevelFile;
+use crate::app::watch::Watch;
+use crate::formats::import::Options;
 use crate::formats::printable;
+use crate::sim::Level;
 
 /// A terminal sandbox for tuning how a platformer character runs and jumps.
 ///
@@ -41,6 +48,10 @@ enum Command {
     Sim(sim::Args),
     /// Show what presets really do, found by running them
     Measure(measure::Args),
+    /// Look for a route to the goal, and say how tight its jumps are
+    Check(check::Args),
+    /// Convert a level from another tool
+    Import(import::Args),
     /// Draw the run, jump and cut charts as an SVG file
     Plot(plot::Args),
     /// Write the built-in presets and levels out for editing
@@ -64,6 +75,8 @@ pub fn main() -> ExitCode {
         Command::Play(args) => play::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Measure(args) => measure::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Import(args) => import::run(&args),
         Command::Plot(args) => plot::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Keys(args) => keys::run(&args),
@@ -107,6 +120,24 @@ fn manual() -> anyhow::Result<Vec<u8>> {
 fn print(output: impl AsRef<[u8]>) -> anyhow::Result<ExitCode> {
     io::stdout().write_all(output.as_ref())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Prints the result of a check. The exit status says whether it held, even if nobody reads on.
+fn conclude(output: &str, held: bool) -> anyhow::Result<ExitCode> {
+    match io::stdout().write_all(output.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::from(u8::from(!held))),
+    }
+}
+
+/// Loads a level once, and passes on anything that was assumed in reading it.
+fn load_level(wanted: &Path, options: &Options) -> anyhow::Result<(LevelFile, Level)> {
+    let file = LevelFile::find(wanted, options)?;
+    let loaded = file.load(&mut Watch::default())?;
+    for assumption in &loaded.assumed {
+        note(&format!("{}: {assumption}", file.name));
+    }
+    Ok((file, loaded.level))
 }
 
 /// A line for the person, apart from the output.

@@ -12,6 +12,7 @@ use crate::app::library::LevelFile;
 use crate::app::watch::Watch;
 use crate::app::{self, App, Recorder, Watched, files};
 use crate::formats::Script;
+use crate::formats::import::Options;
 use crate::input::{KeyMode, Keyboard, Pad, RepeatTiming};
 use crate::lab::{Glyphs, Lab, Settings, Theme, Tuning};
 use crate::sim::TICK_RATE;
@@ -52,6 +53,8 @@ pub struct Args {
     glyphs: Option<Glyphs>,
     #[command(flatten)]
     terminal: TerminalArgs,
+    #[command(flatten)]
+    import: Options,
 }
 
 /// The options that `play` and `keys` share.
@@ -172,6 +175,9 @@ fn load(args: &Args) -> anyhow::Result<App> {
         .map_err(|error| level.file.blame(error))?;
 
     app::mention_rescued_files(&mut lab);
+    if !loaded.assumed.is_empty() {
+        lab.warn(loaded.assumed.join("; "));
+    }
     if let Some(ghost) = ghost {
         lab.pin_ghost(&ghost.name, ghost.params);
     }
@@ -190,12 +196,13 @@ fn load(args: &Args) -> anyhow::Result<App> {
 
 /// The level that was asked for, else the one that the replay names, else the playground.
 fn find_level(args: &Args, script: Option<&Script>) -> anyhow::Result<LevelFile> {
+    let find = |level: &Path| LevelFile::find(level, &args.import);
     let recorded = script.and_then(|script| script.level.as_ref()).zip(args.replay.as_ref());
     match (&args.level, recorded) {
-        (Some(level), _) => Ok(LevelFile::find(level)?),
-        (None, Some((level, replay))) => LevelFile::find(Path::new(level))
-            .or_else(|error| LevelFile::find(&replay.with_file_name(level)).map_err(|_| error))
+        (Some(level), _) => Ok(find(level)?),
+        (None, Some((level, replay))) => find(Path::new(level))
+            .or_else(|error| find(&replay.with_file_name(level)).map_err(|_| error))
             .with_context(|| format!("name the level that {} was recorded on", replay.display())),
-        (None, None) => Ok(LevelFile::find(Path::new("playground"))?),
+        (None, None) => Ok(find(Path::new("playground"))?),
     }
 }

@@ -6,9 +6,8 @@ use std::process::ExitCode;
 
 use super::numbers::{self, Numbers, TickRate};
 use crate::app::files;
-use crate::app::library::LevelFile;
-use crate::app::watch::Watch;
 use crate::formats::Script;
+use crate::formats::import::Options;
 use crate::sim::{Controller, Frame, Level};
 
 #[derive(clap::Args)]
@@ -25,6 +24,8 @@ pub struct Args {
     ignore_set: bool,
     #[command(flatten)]
     tick_rate: TickRate,
+    #[command(flatten)]
+    import: Options,
 }
 
 impl Args {
@@ -32,8 +33,7 @@ impl Args {
     pub fn load(&self) -> anyhow::Result<(Level, Script, Controller)> {
         let preset = self.numbers.one(&self.numbers.load()?)?;
         let controller = numbers::controller(&preset, self.tick_rate.hz)?;
-        let file = LevelFile::find(&self.level)?;
-        let level = file.load(&mut Watch::default())?.level;
+        let (file, level) = super::load_level(&self.level, &self.import)?;
 
         let (name, text) = if self.script == Path::new("-") {
             ("standard input".into(), files::read_from(io::stdin()))

@@ -1,7 +1,5 @@
 //! Reading and writing levels.
 
-use std::fmt::Write;
-
 use super::table::{Document, Entry};
 use super::{FormatError, without_bom};
 use crate::sim::{Controller, Level, Platform, State, Tile};
@@ -87,10 +85,9 @@ impl Level {
         controller.spawn(self).map_err(|error| FormatError::new(self.spawn_line, error))
     }
 
-    /// The level's name and tiles as a `.toml` file.
-    pub(crate) fn grid_as_toml(&self) -> String {
-        let mut text =
-            format!("name = {}\nmap = '''\n", toml::Value::from(super::printable(&self.name)));
+    /// The tiles and the spawn as a bare grid.
+    pub(crate) fn grid(&self) -> String {
+        let mut text = String::new();
         for row in (0..self.height()).rev() {
             for column in 0..self.width() {
                 let tile = self.tile(column as i32, row as i32);
@@ -100,7 +97,6 @@ impl Level {
             }
             text.push('\n');
         }
-        let _ = writeln!(text, "'''");
         text
     }
 }

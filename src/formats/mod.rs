@@ -1,6 +1,8 @@
 //! Text to values and back. Nothing here opens a file.
 
 mod error;
+#[cfg(feature = "lab")]
+pub(crate) mod import;
 pub(crate) mod level;
 pub(crate) mod presets;
 #[cfg(feature = "lab")]

@@ -31,6 +31,8 @@ pub enum Action {
     PinGhost,
     SwapGhost,
     Forgiveness,
+    Reach,
+    PlayRoute,
     Zoom(u8),
     Help,
     Quit,
@@ -65,7 +67,7 @@ const fn row(
 #[rustfmt::skip]
 pub static TABLE: &[Row] = {
     use Action::{
-        Adjust, Arcs, Charts, Euler, Forgiveness, Help, Level, Loop, Move, Pause, PinGhost, Preset, Quit, Reset,
+        Adjust, Arcs, Charts, Euler, Forgiveness, Help, Level, Loop, Move, Pause, PinGhost, PlayRoute, Preset, Quit, Reach, Reset,
         Respawn, Save, SaveAs, SaveRun, Select, Sticky, SwapGhost, TakeOff, TickBack, TickForward, Timing,
         TypeValue, Undo, Zoom,
     };
@@ -96,6 +98,8 @@ pub static TABLE: &[Row] = {
         row("See", "timing of your presses", &[(Timing, "timing", "i")]),
         row("See", "pin a ghost; swap with it", &[(PinGhost, "pin_ghost", "b"), (SwapGhost, "swap_ghost", "B")]),
         row("See", "forgiveness off, on", &[(Forgiveness, "forgiveness", "f")]),
+        row("See", "mark reachable floors", &[(Reach, "mark_floors", "m")]),
+        row("See", "play the route to the goal", &[(PlayRoute, "play_route", "g")]),
         row("See", "zoom", &[(Zoom(1), "zoom_1", "1"), (Zoom(2), "zoom_2", "2"), (Zoom(3), "zoom_3", "3")]),
         row("Lab", "help", &[(Help, "help", "?")]),
         row("Lab", "quit", &[(Quit, "quit", "q")]),

@@ -118,6 +118,8 @@ impl Lab {
             Action::PinGhost => self.toggle_ghost(),
             Action::SwapGhost => self.swap_ghost(),
             Action::Forgiveness => self.toggle_forgiveness(),
+            Action::Reach => self.toggle_reach(),
+            Action::PlayRoute => self.play_route(),
             Action::Zoom(zoom) => self.settings.zoom = zoom,
             Action::Help => self.toggle_view(View::Help { scroll: 0 }),
             Action::Quit => self.effects.push(Effect::Quit),

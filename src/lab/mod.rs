@@ -9,6 +9,7 @@ mod outlook;
 mod reload;
 mod replay;
 mod settings;
+mod survey;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -26,6 +27,7 @@ pub use actions::{Prompt, Target};
 pub use knobs::{Knob, Reading};
 pub use reload::Source;
 pub use settings::{Glyphs, Settings, Theme};
+pub use survey::{Answer, Question};
 pub use timeline::Setup;
 pub use tuning::Tuning;
 
@@ -37,6 +39,7 @@ use crate::sim::{Controller, Frame, Level, Params, TICK_RATE};
 use camera::Camera;
 use ghost::Ghost;
 use replay::Replay;
+use survey::Survey;
 use timeline::{Take, Timeline};
 use toggles::Toggles;
 
@@ -52,6 +55,7 @@ pub struct Lab {
     pub setup: Setup,
     /// The measured results of `setup`.
     pub figures: Figures,
+    pub survey: Survey,
     pub forgiving: bool,
 
     pub timeline: Timeline,
@@ -72,6 +76,7 @@ pub struct Lab {
     pub view: View,
     pub shows_arcs: bool,
     pub shows_euler: bool,
+    pub shows_reach: bool,
     pub selected: Knob,
     /// The first row of the panel that shows.
     pub panel_scroll: usize,
@@ -134,6 +139,7 @@ impl Lab {
             level_name,
             figures: measure(&setup.controller),
             setup,
+            survey: Survey::default(),
             forgiving: true,
             timeline,
             pad,
@@ -149,6 +155,7 @@ impl Lab {
             view: View::World,
             shows_arcs: false,
             shows_euler: false,
+            shows_reach: false,
             selected: Knob::first(),
             panel_scroll: 0,
             prompt: None,
@@ -205,8 +212,8 @@ impl Lab {
             setup.controller = setup.controller.unforgiving();
         }
         self.tuning = tuning;
-        if setup.controller != self.setup.controller {
-            self.figures = measure(&setup.controller);
+        if setup != self.setup {
+            (self.figures, self.survey) = (measure(&setup.controller), Survey::default());
         }
         self.setup = setup;
         Ok(())

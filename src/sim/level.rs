@@ -171,10 +171,10 @@ impl Level {
         self.tiles.iter().enumerate().map(move |(i, &tile)| (place(i), tile))
     }
 
-    /// Whether this tile has a floor under it and nothing harmful or solid in it.
-    pub(crate) fn is_standing_room(&self, column: i32, row: i32) -> bool {
-        self.tile(column, row - 1).is_floor()
-            && !matches!(self.tile(column, row), Tile::Solid | Tile::Hazard)
+    /// Whether this tile has a floor under it, and nothing harmful or solid for `headroom` tiles up.
+    pub(crate) fn has_standing_room(&self, [column, row]: [i32; 2], headroom: i32) -> bool {
+        let is_clear = |row| !matches!(self.tile(column, row), Tile::Solid | Tile::Hazard);
+        self.tile(column, row - 1).is_floor() && (row..row + headroom).all(is_clear)
     }
 }
 

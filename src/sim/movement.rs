@@ -28,6 +28,7 @@ pub(super) enum Rise {
 }
 
 impl<'a> Movement<'a> {
+    #[inline]
     pub fn begin(controller: &'a Controller, level: &'a Level, state: &'a mut State) -> Self {
         let span = controller.body(state.x, state.y).span();
         let started_in = level.overlap(&span);
@@ -86,6 +87,7 @@ impl<'a> Movement<'a> {
     }
 
     /// Advances the platforms, and takes a rider along as far as the tiles let it go.
+    #[inline]
     pub fn ride(&mut self) {
         let before = self.state.clock;
         self.state.clock = before.wrapping_add(1);
@@ -112,6 +114,7 @@ impl<'a> Movement<'a> {
     }
 
     /// Moves along x, and says whether a wall was in the way.
+    #[inline]
     pub fn slide(&mut self, dx: f32) -> bool {
         if dx == 0.0 {
             return false;
@@ -132,6 +135,7 @@ impl<'a> Movement<'a> {
         wall.is_some()
     }
 
+    #[inline]
     pub fn rise(&mut self, rise: f32) -> Rise {
         let (x, y) = (self.state.x, self.state.y);
         let top = self.controller.body(x, y + rise).top;
@@ -174,6 +178,7 @@ impl<'a> Movement<'a> {
     }
 
     /// Drops by up to `drop`, and says whether the feet end on a floor.
+    #[inline]
     pub fn fall(&mut self, drop: f32) -> bool {
         let floor = self.level.floor(&self.span, self.state.y - drop);
         let stop = floor.unwrap_or(self.state.y - drop);
@@ -188,6 +193,7 @@ impl<'a> Movement<'a> {
 
     /// Stands on the highest platform whose top the feet cross on their way to the height `stop`.
     /// Both move, so a rising platform also catches a slower body. A tile floor wins a tie.
+    #[inline]
     pub fn board_platform(&mut self, stop: f32, on_tile: bool) -> bool {
         self.state.riding = None;
         let body = self.body();

@@ -1,11 +1,13 @@
 //! The level, the box and the paths round it, dot by dot.
 
 use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::dots::{Dots, Ink};
 use super::{Layout, frame, inspector, put, theme, wrap};
+use crate::analysis::route::{Reach, Verdict};
 use crate::formats::printable;
 use crate::lab::Lab;
 use crate::sim::{Controller, Frame, Level, State, TICK_RATE, Tile};
@@ -15,7 +17,11 @@ const TRAIL_TICKS: usize = 90;
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     // The camera moves by whole cells, so that a tile's edge is always a cell's edge.
-    Scene::of(lab, layout, [2, 4]).dots.render(lab.settings.glyphs, buffer);
+    let scene = Scene::of(lab, layout, [2, 4]);
+    if let Some(reach) = lab.survey.reach.as_ref().filter(|_| lab.shows_reach) {
+        scene.mark_floors(reach, layout.world(), buffer);
+    }
+    scene.dots.render(lab.settings.glyphs, buffer);
 }
 
 pub struct Scene {
@@ -75,6 +81,25 @@ impl Scene {
             self.body(&ghost.controller, &frame.state, Ink::Ghost);
         }
         self.body(lab.controller(), state, Ink::Body);
+    }
+
+    /// A mark in the cell just above the middle of each tile of floor.
+    fn mark_floors(&self, reach: &Reach, area: Rect, buffer: &mut Buffer) {
+        for position in area.positions() {
+            let x = self.origin[0] + 2 * i32::from(position.x - area.x);
+            let y = self.origin[1] + 4 * i32::from(area.bottom() - 1 - position.y);
+            if (x.rem_euclid(self.scale), y.rem_euclid(self.scale)) != (self.scale / 2, 0) {
+                continue;
+            }
+            let (mark, style) =
+                match reach.is_reached([x, y].map(|dots| dots.div_euclid(self.scale))) {
+                    Some(true) => ('✓', theme::ACCENT),
+                    Some(false) if reach.is_complete => ('×', theme::BAD),
+                    Some(false) => ('?', theme::FAINT),
+                    None => continue,
+                };
+            buffer[position].set_char(mark).set_style(style);
+        }
     }
 
     fn length(&self, tiles: f32) -> i32 {
@@ -162,6 +187,7 @@ pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let name: String = name.rsplit(['/', '\\']).next().unwrap_or(name).chars().take(24).collect();
     frame(printable(&format!(" {name} · {} ", lab.tuning.title())))
         .title_top(Line::styled(transport(lab), theme::ACCENT).right_aligned())
+        .title_bottom(verdict(lab))
         .render(layout.stage, buffer);
 
     let ([x, y], state) = (level.spawn_point(), &lab.frame().state);
@@ -178,6 +204,14 @@ pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         {
             put(buffer, row, &format!(" {line} "), theme::PLAIN);
         }
+    }
+}
+
+fn verdict(lab: &Lab) -> Line<'static> {
+    match &lab.survey.verdict {
+        Some(verdict @ Verdict::NotFound(_)) => Line::styled(format!(" {verdict} "), theme::BAD),
+        Some(verdict) => Line::styled(format!(" {verdict} "), theme::FAINT),
+        None => Line::styled(" looking for a route… ", theme::FAINT),
     }
 }
 

@@ -1,0 +1,61 @@
+//! What the route search has found out about the level under the numbers in play.
+
+use super::Lab;
+use crate::analysis::route::{Reach, Verdict};
+use crate::sim::Buttons;
+
+/// Emptied whenever the numbers or the level change.
+#[derive(Default)]
+pub struct Survey {
+    pub verdict: Option<Verdict>,
+    pub reach: Option<Reach>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Route,
+    Reach,
+}
+
+pub enum Answer {
+    Route(Verdict),
+    Reach(Reach),
+}
+
+impl Lab {
+    pub fn open_question(&self) -> Option<Question> {
+        if self.survey.verdict.is_none() {
+            Some(Question::Route)
+        } else {
+            (self.shows_reach && self.survey.reach.is_none()).then_some(Question::Reach)
+        }
+    }
+
+    pub fn take_answer(&mut self, answer: Answer) {
+        match answer {
+            Answer::Route(verdict) => self.survey.verdict = Some(verdict),
+            Answer::Reach(reach) => self.survey.reach = Some(reach),
+        }
+    }
+
+    pub(super) fn toggle_reach(&mut self) {
+        self.shows_reach = !self.shows_reach;
+        self.say(if self.shows_reach {
+            "Floors: ✓ reached by the search, × no way found, ? out of budget"
+        } else {
+            "Floor marks are off"
+        });
+    }
+
+    pub(super) fn play_route(&mut self) {
+        match &self.survey.verdict {
+            Some(Verdict::Found(route)) => {
+                let buttons = [&[Buttons::RESPAWN][..], &route.buttons].concat();
+                self.replay_from_here("the route", buttons, false);
+                self.say("Playing the route. Any move takes over");
+            }
+            Some(verdict) => self.warn(format!("Nothing to play: {verdict}")),
+            None => self.say("Still looking for a route"),
+        }
+    }
+}

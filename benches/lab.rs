@@ -126,8 +126,8 @@ fn search() {
             .map(|row| (0..columns).map(|column| tile(column, row)).collect())
             .collect();
         std::fs::write(folder.path().join("pipes.txt"), rows.join("\n")).unwrap();
-        let (time, verdict) = check("pipes.txt", set);
-        println!("{columns} columns, {set}: {time} ms, {verdict}");
+        let (ms, verdict) = check("pipes.txt", set);
+        println!("{columns} columns, {set}: {ms} ms, {verdict}");
     }
     println!();
 }
@@ -176,9 +176,9 @@ fn terminal() {
             .into_iter()
             .flatten()
             .flatten();
-        let stats = threads
+        let schedules = threads
             .filter_map(|thread| std::fs::read_to_string(thread.path().join("schedstat")).ok());
-        stats.filter_map(|stat| stat.split(' ').next()?.parse::<f64>().ok()).sum::<f64>() / 1e9
+        schedules.filter_map(|stat| stat.split(' ').next()?.parse::<f64>().ok()).sum::<f64>() / 1e9
     };
     let (cpu, bytes) = (cpu_time(), session.bytes_read());
     sleep(Duration::from_secs(5));

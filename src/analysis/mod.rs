@@ -1,6 +1,8 @@
 //! Answers about a feel. None of them has physics of its own: each runs `sim`.
 
 pub mod charts;
+pub mod compare;
+pub mod fit;
 pub mod measure;
 pub mod presses;
 pub mod route;

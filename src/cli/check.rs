@@ -145,7 +145,11 @@ fn in_detail(Checked { level, preset, verdict }: &Checked) -> String {
                 .map(|cell| cell.to_string())
                 .to_vec()
         });
-        let _ = write!(text, "\n{}", super::table(&[header].into_iter().chain(rows).collect::<Vec<_>>(), 0));
+        let _ = write!(
+            text,
+            "\n{}",
+            super::table(&[header].into_iter().chain(rows).collect::<Vec<_>>(), 0)
+        );
     }
     text
 }

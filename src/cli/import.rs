@@ -55,7 +55,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         format!("name = {}\n\nmap = '''\n{}'''\n", quoted(level.name()), level.grid())
     };
     if args.output == Path::new("-") {
-        for line in &report { super::note(line); }
+        for line in &report {
+            super::note(line);
+        }
         return super::print(text);
     }
     if args.force {

@@ -1,6 +1,9 @@
 //! The command line, one file a command.
 
 mod check;
+mod compare;
+mod export;
+mod fit;
 mod import;
 mod init;
 mod keys;
@@ -52,6 +55,12 @@ enum Command {
     Check(check::Args),
     /// Convert a level from another tool
     Import(import::Args),
+    /// Print a preset whose measured figures are the ones asked for
+    Fit(fit::Args),
+    /// Print a preset for an engine
+    Export(export::Args),
+    /// Find where a trace from your game leaves ours, and why
+    Compare(compare::Args),
     /// Draw the run, jump and cut charts as an SVG file
     Plot(plot::Args),
     /// Write the built-in presets and levels out for editing
@@ -77,6 +86,9 @@ pub fn main() -> ExitCode {
         Command::Measure(args) => measure::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Fit(args) => fit::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Compare(args) => compare::run(&args),
         Command::Plot(args) => plot::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Keys(args) => keys::run(&args),

@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use crate::app::library::PresetsFile;
 use crate::app::watch::Watch;
 use crate::formats::{Preset, Presets, Script};
-use crate::sim::{Controller, Params, TICK_RATE};
+use crate::sim::{Controller, Params, TICK_RATE, params};
 
 #[derive(clap::Args)]
 pub struct Numbers {
@@ -69,6 +69,14 @@ impl Numbers {
         Ok(preset)
     }
 
+    /// The parameters that `--set` gives.
+    pub fn keys_set(&self) -> Vec<&'static str> {
+        self.set
+            .iter()
+            .filter_map(|set| Some(params::find(set.split_once('=')?.0).ok()?.key))
+            .collect()
+    }
+
     /// What to tell a user who chose numbers that the script's `Set` lines replace.
     pub fn override_note(&self, script: &Script, params: &Params) -> Option<String> {
         let keys = script.overrides(params);
@@ -82,4 +90,12 @@ impl Numbers {
 pub fn controller(preset: &Preset, hz: u32) -> anyhow::Result<Controller> {
     Controller::with_tick_rate(preset.params, hz)
         .with_context(|| format!("cannot run `{}`", preset.name))
+}
+
+/// Reads `--pixels-per-tile`.
+pub fn positive(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number| (0.001..=100_000.0).contains(number))
+        .ok_or("give a number from 0.001 to 100000")
 }

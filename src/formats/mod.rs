@@ -2,6 +2,8 @@
 
 mod error;
 #[cfg(feature = "lab")]
+pub(crate) mod export;
+#[cfg(feature = "lab")]
 pub(crate) mod import;
 pub(crate) mod level;
 pub(crate) mod presets;
@@ -11,6 +13,8 @@ pub(crate) mod script;
 #[cfg(feature = "lab")]
 pub(crate) mod svg;
 pub(crate) mod table;
+#[cfg(feature = "lab")]
+pub(crate) mod trace;
 
 pub use error::FormatError;
 pub(crate) use error::printable;

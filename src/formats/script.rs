@@ -70,6 +70,11 @@ impl Script {
         self
     }
 
+    pub(crate) fn without_sets_of(mut self, param: Param) -> Self {
+        self.cues.retain(|cue| cue.set.is_none_or(|(set, _)| set.key != param.key));
+        self
+    }
+
     /// Plays the script from the spawn, and yields the frame after each tick.
     ///
     /// # Errors

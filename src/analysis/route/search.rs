@@ -283,7 +283,9 @@ impl<'a> Search<'a> {
             return;
         }
         let index = self.add(node);
-        self.plan(self.priority + CHANGE_IN_AIR, Task::Steer, index);
+        // Steering a plain drop comes before jumping off the same ledge.
+        let wait = if merges || buttons.holds_jump() { CHANGE_IN_AIR } else { 0.0 };
+        self.plan(self.priority + wait, Task::Steer, index);
         if is_arrival && self.is_new(&node.frame) {
             self.plan(self.priority.max(self.promise(&node)), Task::Judge, index);
         }

@@ -37,7 +37,8 @@ pub fn read(draft: &mut Draft, text: &str, legend: &Path, read: Read) -> Result<
         let is_spawn =
             tile.is_none() && tags.iter().any(|tag| names::role(tag) == Some(Role::Spawn));
         let is_air = tile.is_none() && (has("empty") || tags.iter().all(|tag| tag == "passable"));
-        let name = format!("`{symbol}` {}", tags.first().map_or("", String::as_str));
+        let tag = tags.first().filter(|_| tile.unwrap_or_default() == Tile::Empty);
+        let name = tag.map_or(format!("`{symbol}`"), |tag| format!("`{symbol}` {tag}"));
         meanings.insert(
             symbol,
             (is_spawn, (!is_air && !is_spawn).then(|| (name, tile.unwrap_or_default()))),
@@ -51,7 +52,7 @@ pub fn read(draft: &mut Draft, text: &str, legend: &Path, read: Read) -> Result<
         for (column, symbol) in text.chars().enumerate() {
             match meanings.get(&symbol) {
                 Some((true, _)) => {
-                    drop(draft.spawn.get_or_insert([column as f32 + 0.5, row as f32 + 1.0]));
+                    draft.spawn = draft.spawn.or(Some([column as f32 + 0.5, row as f32 + 1.0]));
                 }
                 Some((_, Some((name, tile)))) => {
                     draft.put(row * draft.size[0] + column, name, *tile);

@@ -21,7 +21,11 @@ use names::Role;
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Levels from other tools")]
 pub struct Options {
-    #[arg(long = "level", value_name = "NAME", help = "The level of an LDtk project [default: the first]")]
+    #[arg(
+        long = "level",
+        value_name = "NAME",
+        help = "The level of an LDtk project [default: the first]"
+    )]
     pub project_level: Option<String>,
     #[arg(long, value_name = "NAME", help = "The IntGrid or tile layer that holds the collision")]
     pub layer: Option<String>,

@@ -1,0 +1,397 @@
+//! Finding numbers whose measured figures are the ones asked for.
+//!
+//! It tries ever larger sets of parameters, the obvious ones first, so that the answer changes as
+//! few as it can. Each try is a least-squares descent on figures measured by running the controller.
+
+use super::measure::{Figure, Figures, measure};
+use crate::sim::params::{self, DISTANCE_TO_APEX, Param, TIME_TO_APEX};
+use crate::sim::{Controller, CutStyle, Params, TICK_RATE, ToApex};
+
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub figure: &'static Figure,
+    pub value: f32,
+}
+
+pub struct Fit {
+    /// The answer, or else the nearest to one.
+    pub params: Params,
+    /// If there is no answer: the fewest targets that cannot be met together.
+    pub conflict: Vec<Target>,
+}
+
+/// A parameter that fitting may change.
+#[derive(Clone, Copy)]
+struct Lever {
+    param: Param,
+    range: [f32; 2],
+    /// The figures that a designer would reach for this parameter to change.
+    obvious_for: &'static [&'static str],
+}
+
+const TICK_MS: f32 = 1000.0 / TICK_RATE as f32;
+const RUN_FIGURES: [&str; 3] = ["top_speed_ms", "stop_ms", "turn_ms"];
+
+/// Misses are measured in tolerances. Times land on the very tick asked for where they can.
+const EXACT: f32 = 0.55;
+const CLOSE_ENOUGH: f32 = 1.0;
+
+impl Target {
+    /// 0.02 tiles, one tick, or a thousandth.
+    fn tolerance(self) -> f32 {
+        match self.figure.unit {
+            "ms" => TICK_MS + 0.35,
+            "t" => 0.0199,
+            _ => self.value / 1000.0,
+        }
+    }
+
+    fn miss(self, figures: &Figures) -> f32 {
+        ((self.figure.read)(figures) - self.value).abs() / self.tolerance()
+    }
+
+    /// The miss with its sign, on a scale on which figures are nearly linear in the levers' logs.
+    fn residual(self, figures: &Figures) -> f64 {
+        let scaled = |value: f32| f64::from(value.min(1e7) / self.tolerance() + 1.0);
+        (scaled((self.figure.read)(figures)) / scaled(self.value)).ln() * scaled(self.value)
+    }
+}
+
+/// Starts from `base`, and leaves the parameters named in `fixed` alone.
+pub fn fit(base: Params, targets: &[Target], fixed: &[&str]) -> Fit {
+    let mut fit = Fit { params: base, conflict: Vec::new() };
+    // Running and jumping do not affect each other's figures, which makes two small problems.
+    for is_run in [false, true] {
+        let targets: Vec<_> = targets
+            .iter()
+            .copied()
+            .filter(|target| RUN_FIGURES.contains(&target.figure.key) == is_run)
+            .collect();
+        let wants_a_cut = targets.iter().any(|target| target.figure.key == "tap_height");
+        let problem = |start| Problem {
+            start,
+            targets: targets.clone(),
+            levers: levers(&start, is_run, fixed),
+        };
+        let mut problem = problem(fit.params);
+        let mut answer = problem.simplest_answer();
+        // Without a cut a tap is a full jump, and a sustain has no lever of its own for it.
+        if answer.is_none()
+            && wants_a_cut
+            && matches!(fit.params.cut_style, CutStyle::None | CutStyle::Sustain)
+        {
+            problem.start.cut_style = CutStyle::Multiply;
+            problem.levers = levers(&problem.start, is_run, fixed);
+            answer = problem.simplest_answer();
+        }
+        fit.params = answer.unwrap_or_else(|| {
+            fit.conflict.extend(problem.conflict());
+            problem.round(problem.descend(problem.start, &problem.levers), &problem.levers, None)
+        });
+    }
+    fit
+}
+
+fn levers(params: &Params, is_run: bool, fixed: &[&str]) -> Vec<Lever> {
+    let apex = match params.to_apex {
+        ToApex::Time(_) => (TIME_TO_APEX, [0.034, 20.0]),
+        ToApex::Distance(_) => (DISTANCE_TO_APEX, [0.01, 500.0]),
+    };
+    let all: &[(_, _, &[_])] = if is_run {
+        &[
+            ("accel_time", [0.001, 60.0], &["top_speed_ms"]),
+            ("decel_time", [0.001, 60.0], &["stop_ms"]),
+            ("turn_boost", [0.01, 1000.0], &["turn_ms"]),
+        ]
+    } else {
+        &[
+            ("jump_height", [0.01, 2000.0], &["peak_height", "take_off_speed"]),
+            (apex.0, apex.1, &["peak_ms", "air_ms", "gravity"]),
+            ("fall_multiplier", [0.02, 50.0], &[]),
+            ("jump_cut", [0.005, 1.0], &["tap_height"]),
+            ("cut_gravity", [1.0, 200.0], &["tap_height"]),
+            ("max_speed", [0.05, 500.0], &["jump_distance"]),
+            ("apex_multiplier", [0.1, 3.0], &[]),
+            ("max_fall_speed", [0.5, 500.0], &[]),
+        ]
+    };
+    let lever = |&(key, range, obvious_for)| {
+        Some(Lever { param: params::find(key).ok()?, range, obvious_for })
+    };
+    all.iter()
+        .filter_map(lever)
+        .filter(|lever| params.uses(lever.param) && !fixed.contains(&lever.param.key))
+        .collect()
+}
+
+#[derive(Clone)]
+struct Problem {
+    start: Params,
+    targets: Vec<Target>,
+    levers: Vec<Lever>,
+}
+
+impl Problem {
+    fn simplest_answer(&self) -> Option<Params> {
+        let is_obvious = |lever: &&Lever| {
+            self.targets.iter().any(|target| lever.obvious_for.contains(&target.figure.key))
+        };
+        let subset = |bits: u32| {
+            (0..)
+                .zip(&self.levers)
+                .filter(|(bit, _)| bits >> bit & 1 == 1)
+                .map(|(_, &lever)| lever)
+                .collect()
+        };
+        let mut subsets: Vec<Vec<Lever>> = (0..1 << self.levers.len()).map(subset).collect();
+        subsets.sort_by_key(|levers| {
+            (levers.len(), levers.len() - levers.iter().filter(is_obvious).count())
+        });
+
+        let mut close = None;
+        for levers in subsets.iter().filter(|levers| levers.len() <= self.targets.len() + 1) {
+            // One more change is worth it to land exactly, but two are not.
+            if close.is_some_and(|(_, earlier): (_, &Vec<_>)| levers.len() > earlier.len() + 1) {
+                break;
+            }
+            let params = self.descend(self.start, levers);
+            match self.worst_miss(params) {
+                ..=EXACT => return Some(self.round(params, levers, Some(EXACT))),
+                ..=CLOSE_ENOUGH => close = close.or(Some((params, levers))),
+                _ => {}
+            }
+        }
+        close.map(|(params, levers)| self.round(params, levers, Some(CLOSE_ENOUGH)))
+    }
+
+    /// Drops each target without which the rest still cannot be met.
+    fn conflict(&self) -> Vec<Target> {
+        let mut problem = self.clone();
+        for index in (0..self.targets.len()).rev() {
+            let target = problem.targets.remove(index);
+            // Quantised figures can stop a descent a little short, which is no conflict.
+            if problem.worst_miss(problem.descend(problem.start, &problem.levers))
+                <= 3.0 * CLOSE_ENOUGH
+            {
+                problem.targets.insert(index, target);
+            }
+        }
+        problem.targets
+    }
+
+    fn figures(params: Params) -> Option<Figures> {
+        Controller::new(params).ok().map(|controller| measure(&controller))
+    }
+
+    fn worst_miss(&self, params: Params) -> f32 {
+        Self::figures(params).map_or(f32::INFINITY, |figures| {
+            self.targets.iter().map(|target| target.miss(&figures)).fold(0.0, f32::max)
+        })
+    }
+
+    fn residuals(&self, params: Params) -> Option<Vec<f64>> {
+        let figures = Self::figures(params)?;
+        Some(self.targets.iter().map(|target| target.residual(&figures)).collect())
+    }
+
+    fn cost(&self, params: Params) -> f64 {
+        self.residuals(params).map_or(f64::INFINITY, |residuals| dot(&residuals, &residuals))
+    }
+
+    /// Levenberg-Marquardt on the logs of the levers.
+    fn descend(&self, mut params: Params, levers: &[Lever]) -> Params {
+        let mut cost = self.cost(params);
+        for _ in 0..30 {
+            let Some(residuals) = self.residuals(params).filter(|_| cost > 0.01) else { break };
+            let slopes: Vec<_> =
+                levers.iter().map(|&lever| self.slope(params, lever, &residuals)).collect();
+            let step = |(damping, share): (f64, f64)| {
+                let moves = damped_step(&slopes, &residuals, damping);
+                levers.iter().zip(moves).fold(params, |params, (lever, by)| {
+                    lever.scaled(params, (share * by).clamp(-1.0, 1.0))
+                })
+            };
+            let tries = [
+                (1e-6, 1.0),
+                (1e-6, 0.5),
+                (1e-6, 1.5),
+                (1e-6, 0.2),
+                (0.01, 1.0),
+                (0.3, 1.0),
+                (10.0, 1.0),
+            ]
+            .map(step);
+            match tries
+                .map(|tried| (self.cost(tried), tried))
+                .into_iter()
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+            {
+                Some((lower, better)) if lower < cost * 0.995 => (cost, params) = (lower, better),
+                _ => break,
+            }
+        }
+        params
+    }
+
+    /// Times come in whole ticks, so the probe widens until it sees some figure move.
+    fn slope(&self, params: Params, lever: Lever, here: &[f64]) -> Vec<f64> {
+        let across = |by: f64| {
+            let [up, down] = [by, -by].map(|by| {
+                self.residuals(lever.scaled(params, by)).unwrap_or_else(|| here.to_vec())
+            });
+            up.iter().zip(down).map(|(up, down)| (up - down) / (2.0 * by)).collect::<Vec<_>>()
+        };
+        [0.12, 0.8, 4.0]
+            .into_iter()
+            .map(across)
+            .find(|slope| dot(slope, slope) > 0.0)
+            .unwrap_or_else(|| vec![0.0; here.len()])
+    }
+
+    /// Gives each lever in turn the fewest digits that keep within `limit`, with the later ones
+    /// making up for it. With no limit, three digits will do.
+    fn round(&self, mut params: Params, levers: &[Lever], limit: Option<f32>) -> Params {
+        for (index, lever) in levers.iter().enumerate() {
+            let value = (lever.param.get)(&params);
+            let with_digits = |digits: usize| {
+                let mut rounded = params;
+                (lever.param.set)(
+                    &mut rounded,
+                    format!("{value:.0$e}", digits - 1).parse().unwrap_or(value),
+                );
+                self.descend(rounded, &levers[index + 1..])
+            };
+            let mut tries = (if limit.is_some() { 1 } else { 3 }..=6).map(with_digits);
+            params = tries
+                .find(|&tried| self.worst_miss(tried) <= limit.unwrap_or(f32::MAX))
+                .unwrap_or(params);
+        }
+        params
+    }
+}
+
+impl Lever {
+    /// `params` with this lever multiplied by e to the power `by`.
+    fn scaled(self, mut params: Params, by: f64) -> Params {
+        let [least, most] = self.range;
+        let value = (self.param.get)(&params).max(least) * by.exp() as f32;
+        (self.param.set)(&mut params, value.clamp(least, most));
+        params
+    }
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Solves the damped normal equations by Gauss-Jordan elimination. They need no pivoting.
+fn damped_step(slopes: &[Vec<f64>], residuals: &[f64], damping: f64) -> Vec<f64> {
+    let equation = |(index, slope): (usize, &Vec<f64>)| {
+        let mut row: Vec<_> =
+            slopes.iter().map(|other| dot(slope, other)).chain([-dot(slope, residuals)]).collect();
+        row[index] = row[index] * (1.0 + damping) + 1e-3;
+        row
+    };
+    let mut rows: Vec<_> = slopes.iter().enumerate().map(equation).collect();
+    for index in 0..rows.len() {
+        let pivot: Vec<_> = rows[index].iter().map(|value| value / rows[index][index]).collect();
+        for row in &mut rows {
+            let factor = row[index];
+            row.iter_mut().zip(&pivot).for_each(|(value, pivot)| *value -= factor * pivot);
+        }
+        rows[index] = pivot;
+    }
+    rows.iter().map(|row| row[slopes.len()]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::subsequence;
+
+    use super::*;
+    use crate::analysis::measure::FIGURES;
+
+    fn targets(asked: &[(&str, f32)]) -> Vec<Target> {
+        let target = |&(key, value): &(&str, f32)| Target {
+            figure: FIGURES.iter().find(|figure| figure.key == key).unwrap(),
+            value,
+        };
+        asked.iter().map(target).collect()
+    }
+
+    fn meets(params: Params, targets: &[Target]) -> bool {
+        let figures = Problem::figures(params).unwrap();
+        targets.iter().all(|target| target.miss(&figures) <= 1.0)
+    }
+
+    /// Fits from Tight, and gives the keys that changed.
+    #[track_caller]
+    fn changed(asked: &[(&str, f32)]) -> Vec<&'static str> {
+        let Fit { params, conflict } = fit(Params::TIGHT, &targets(asked), &[]);
+        assert!(conflict.is_empty() && meets(params, &targets(asked)), "{params:?}");
+        assert!(params.stated().all(|param| param.text(&params).len() <= 8), "{params:?}");
+        params.changes_from(Params::TIGHT).map(|param| param.key).collect()
+    }
+
+    #[test]
+    fn it_changes_the_obvious_parameters_and_no_others() {
+        assert_eq!(
+            changed(&[("peak_height", 4.0), ("air_ms", 650.0), ("tap_height", 1.0)]),
+            ["jump_height", "time_to_apex", "jump_cut"]
+        );
+        assert_eq!(
+            changed(&[("gravity", 61.25), ("take_off_speed", 25.0)]),
+            ["jump_height", "time_to_apex"]
+        );
+        assert_eq!(changed(&[("tap_height", 1.5)]), ["jump_cut"]);
+        assert_eq!(
+            changed(&[("jump_distance", 8.0), ("stop_ms", 0.0)]),
+            ["max_speed", "decel_time"]
+        );
+        assert_eq!(changed(&[("peak_height", 3.32), ("air_ms", 717.0)]), [""; 0]);
+    }
+
+    #[test]
+    fn a_preset_without_a_cut_gets_one_if_a_tap_needs_it() {
+        let (base, targets) = (
+            Params { cut_style: CutStyle::None, ..Params::TIGHT },
+            targets(&[("peak_height", 3.0), ("tap_height", 1.0)]),
+        );
+        assert!(meets(fit(base, &targets, &[]).params, &targets));
+    }
+
+    #[test]
+    fn a_conflict_names_only_the_targets_in_it() {
+        let asked = targets(&[
+            ("peak_ms", 500.0),
+            ("peak_height", 4.0),
+            ("air_ms", 300.0),
+            ("stop_ms", 200.0),
+        ]);
+        let keys: Vec<_> = fit(Params::TIGHT, &asked, &[])
+            .conflict
+            .iter()
+            .map(|target| target.figure.key)
+            .collect();
+        assert_eq!(keys, ["peak_ms", "air_ms"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(40))]
+
+        #[test]
+        fn the_figures_of_any_real_feel_can_be_fitted(
+            (jump_height, time, fall_multiplier, jump_cut) in (1.0f32..7.0, 0.2f32..0.8, 0.8f32..3.0, 0.1f32..0.9),
+            (max_speed, accel_time, decel_time, turn_boost) in (4.0f32..20.0, 0.0f32..1.0, 0.0f32..1.0, 1.0f32..4.0),
+            asked in subsequence((0..8).collect::<Vec<usize>>(), 1..=8),
+        ) {
+            let to_apex = ToApex::Time(time);
+            let real = Params { max_speed, accel_time, decel_time, turn_boost, jump_height, to_apex, fall_multiplier, jump_cut, ..Params::TIGHT };
+            let figures = Problem::figures(real).unwrap();
+            let targets: Vec<_> = asked.iter().map(|&index| Target { figure: &FIGURES[index], value: (FIGURES[index].read)(&figures) }).collect();
+            let fit = fit(Params::TIGHT, &targets, &[]);
+            prop_assert!(fit.conflict.is_empty() && meets(fit.params, &targets), "{:?}", Problem::figures(fit.params));
+        }
+    }
+}

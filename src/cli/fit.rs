@@ -1,0 +1,142 @@
+//! `feellab fit`
+
+use std::fmt::Write;
+use std::process::ExitCode;
+
+use anyhow::{Context, bail, ensure};
+
+use super::numbers::{self, Numbers, positive};
+use crate::analysis::fit::{Fit, Target, fit};
+use crate::analysis::measure::{FIGURES, measure};
+use crate::formats::printable;
+use crate::formats::save::{TableEdit, quoted};
+use crate::sim::dial::did_you_mean;
+use crate::sim::{Controller, Params, TICK_RATE};
+
+/// Parameters that people know from their own game as they know its gravity.
+const SPEEDS: [&str; 2] = ["max_speed", "max_fall_speed"];
+
+#[derive(clap::Args)]
+#[group(id = "fit-args")]
+pub struct Args {
+    #[arg(
+        required = true,
+        value_name = "KEY=VALUE",
+        help = "Figures to meet: peak_height, peak_ms, air_ms, tap_height, jump_distance, top_speed_ms, stop_ms, \
+                turn_ms, gravity, take_off_speed, max_speed or max_fall_speed"
+    )]
+    targets: Vec<String>,
+    #[command(flatten)]
+    numbers: Numbers,
+    /// The name of the preset that is printed
+    #[arg(long, default_value = "fitted")]
+    name: String,
+    /// Read the targets' lengths and speeds as pixels, at this many to a tile
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = positive)]
+    pixels_per_tile: f32,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    ensure!(args.name != "format", "a preset cannot be named `format`");
+    let mut preset = args.numbers.one(&args.numbers.load()?)?;
+    let (mut targets, mut fixed, mut seen) = (Vec::new(), args.numbers.keys_set(), Vec::new());
+    for text in &args.targets {
+        let (key, value) =
+            parse_target(text, args.pixels_per_tile).with_context(|| text.clone())?;
+        ensure!(!seen.contains(&key), "`{key}` is asked for twice");
+        seen.push(key);
+        if let Some(figure) = FIGURES.iter().find(|figure| figure.key == key) {
+            targets.push(Target { figure, value });
+        } else {
+            preset.params.set(key, &value.to_string()).with_context(|| text.clone())?;
+            fixed.push(key);
+        }
+    }
+    numbers::controller(&preset, TICK_RATE)?;
+
+    let Fit { params, conflict } = fit(preset.params, &targets, &fixed);
+    let figures = measure(&Controller::new(params)?);
+    let mut text = String::new();
+    for Target { figure, value } in &targets {
+        writeln!(
+            text,
+            "# {}: asked {value} {}, measures {}",
+            figure.key,
+            figure.unit,
+            figure.text(&figures)
+        )?;
+    }
+    text += &as_toml(&args.name, &preset.name, preset.params, params);
+
+    let code = super::conclude(&text, conflict.is_empty());
+    let keys: Vec<_> = conflict.iter().map(|target| target.figure.key).collect();
+    match keys[..] {
+        [] => {}
+        [key] => super::note(&format!(
+            "No numbers were found that give that {key}. This is the nearest."
+        )),
+        _ => super::note(&format!(
+            "These conflict: {}{}. This is the nearest.",
+            keys.join(" and "),
+            why(&keys)
+        )),
+    }
+    code
+}
+
+/// The key, and the value in tiles.
+fn parse_target(text: &str, pixels_per_tile: f32) -> anyhow::Result<(&'static str, f32)> {
+    let (key, value) =
+        text.split_once('=').context("write a target as key=value, as in peak_height=4")?;
+    let known = || FIGURES.iter().map(|figure| figure.key).chain(SPEEDS);
+    let Some(key) = known().find(|known| known.eq_ignore_ascii_case(key.trim())) else {
+        let fix = did_you_mean(key, known());
+        bail!(
+            "unknown target `{key}`{}",
+            if fix.is_empty() { "; --help lists them" } else { &fix }
+        );
+    };
+    let mut value: f32 = value
+        .trim()
+        .parse()
+        .ok()
+        .filter(|value: &f32| value.is_finite())
+        .context("the value must be a number")?;
+    // Engines disagree about which way is up.
+    if matches!(key, "gravity" | "take_off_speed" | "max_fall_speed") {
+        value = value.abs();
+    }
+    let is_time = key.ends_with("_ms");
+    ensure!(value > 0.0 || (is_time && value == 0.0), "the value must be above 0");
+    Ok((key, if is_time { value } else { value / pixels_per_tile }))
+}
+
+fn why(keys: &[&str]) -> &'static str {
+    let has = |key| keys.contains(&key);
+    if has("tap_height") && has("peak_height") && keys.len() == 2 {
+        " (a tap cannot rise higher than a full jump)"
+    } else if has("peak_ms") && has("air_ms") && keys.len() == 2 {
+        " (a jump lands well after it peaks)"
+    } else if has("turn_ms") && has("top_speed_ms") {
+        " (a turn ends with a start from rest)"
+    } else if has("gravity") || has("take_off_speed") {
+        " (any two of gravity, take-off speed, peak height and time to the peak settle the others)"
+    } else {
+        ""
+    }
+}
+
+/// Every key, with a note on those that changed.
+fn as_toml(name: &str, from: &str, base: Params, params: Params) -> String {
+    let noted = |param| {
+        let was = if params.changes(&base, param) {
+            format!("  # was {}", param.toml(&base))
+        } else {
+            String::new()
+        };
+        (param.key, param.toml(&params) + &was)
+    };
+    let description = ("description", quoted(&format!("Fitted from {from}")));
+    let changes = [description].into_iter().chain(params.stated().map(noted)).collect();
+    TableEdit { table: printable(name), changes, whole: Vec::new() }.snippet()
+}

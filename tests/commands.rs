@@ -1,1 +1,340 @@
-//! The commands.
+//! The commands that need no terminal, run as a user runs them.
+
+use std::fs;
+use std::io::Read;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+/// A folder with presets of its own, since users edit the ones in the checkout.
+struct Folder(tempfile::TempDir);
+
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+/// A four-tile gap, whose ledge a run leaves on tick 82.
+const GAP: &str = "P..........................G\n############....############\n";
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("presets.toml", "[tight]\n[low]\njump_height = 0.4\ntime_to_apex = 0.1\n");
+        folder.write("gap.txt", GAP);
+        folder.write("run.tas", "84,R\n39,R,J\n6,R,K\n40,R");
+        folder
+    }
+
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_feellab"));
+        command
+            .args(args.split_whitespace())
+            .current_dir(self.0.path())
+            .env("XDG_CONFIG_HOME", self.0.path());
+        command
+    }
+
+    fn run(&self, args: &str) -> Ran {
+        let output = self.command(args).output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { code: output.status.code().unwrap(), out, err }
+    }
+
+    #[track_caller]
+    fn ok(&self, args: &str) -> String {
+        let ran = self.run(args);
+        assert_eq!(ran.code, 0, "{}{}", ran.out, ran.err);
+        ran.out
+    }
+
+    #[track_caller]
+    fn json(&self, args: &str) -> Value {
+        serde_json::from_str(&self.ok(args)).unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_near(found: &Value, expected: f64, tolerance: f64) {
+    assert!(
+        (found.as_f64().unwrap() - expected).abs() <= tolerance,
+        "{found} is not near {expected}"
+    );
+}
+
+#[test]
+fn sim_prints_a_row_after_each_tick() {
+    let folder = Folder::new();
+    folder.write("a.tas", "1,R,J\n1\n1,Q");
+    let script = fs::File::open(folder.0.path().join("a.tas")).unwrap();
+    let piped = folder.command("sim gap.txt -").stdin(script).output().unwrap().stdout;
+    let out = folder.ok("sim gap.txt a.tas");
+    assert_eq!(piped, out.as_bytes());
+    let ends: Vec<_> = out.lines().map(|row| row.splitn(6, ',').last().unwrap()).collect();
+    assert_eq!(ends, ["grounded,events", "0,jump", "0,cut", "1,respawn"]);
+    assert!(
+        out.starts_with("tick,x,y,vx,vy,grounded,events\n1,0.525,1.289")
+            && out.ends_with("3,0.5,1,0,0,1,respawn\n")
+    );
+}
+
+#[test]
+fn set_lines_win_and_say_so_unless_they_are_ignored() {
+    let folder = Folder::new();
+    folder.write("a.tas", "Set, max_speed, 3\n20,R");
+    let obeyed = folder.run("sim gap.txt a.tas --set max_speed=6");
+    assert!(obeyed.out.ends_with(",3,0,1,\n") && obeyed.err.contains("override max_speed"));
+    assert!(folder.ok("sim gap.txt a.tas --set max_speed=6 --ignore-set").ends_with(",6,0,1,\n"));
+}
+
+#[test]
+fn sim_ends_quietly_when_its_reader_has_had_enough() {
+    let folder = Folder::new();
+    folder.write("long.tas", "5000000");
+    let mut child = folder
+        .command("sim gap.txt long.tas")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn bad_input_is_status_2_with_the_file_line_and_cause() {
+    let folder = Folder::new();
+    folder.write("latin.toml", b"[a]\n# caf\xe9");
+    folder.write("huge.tas", " ".repeat((16 << 20) + 1));
+    folder.write("tight.txt", "#\nP\n#");
+    folder.write("bad.tas", "1\n2,Z");
+    for (args, expected) in [
+        ("", "this needs a terminal"),
+        ("gap.txt", "`feellab sim LEVEL SCRIPT`"),
+        ("measure --presets latin.toml", "latin.toml:2: the file is not UTF-8"),
+        ("measure --presets none.toml", "none.toml: there is no such file"),
+        ("measure --preset lwo", "no preset is named `lwo`"),
+        ("measure --set jump_hieght=3", "did you mean `jump_height`?"),
+        ("measure --set jump_height", "write it as key=value"),
+        ("measure --tick-rate 5", "10 to 1000 Hz"),
+        ("sim gap.txt huge.tas", "huge.tas: the file is too large; the limit is 16 MiB"),
+        ("sim gap.txt bad.tas", "bad.tas:2: unknown action `Z`"),
+        ("sim tight.txt run.tas", "tight.txt:2: the spawn is inside a wall"),
+        ("check playgruond", "did you mean `playground`?"),
+        ("check gap.txt gap.txt --proof p.tas", "one level and one preset"),
+        ("fit peak_hieght=3", "did you mean `peak_height`?"),
+        ("fit air_ms=nan", "must be a number"),
+        ("export --to godot --pixels-per-tile 0", "give a number from"),
+    ] {
+        let ran = folder.run(args);
+        assert!(
+            ran.code == 2 && ran.err.contains(expected) && ran.out.is_empty(),
+            "{args}: {}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn measure_gives_an_object_for_one_preset_and_a_table_for_all() {
+    let folder = Folder::new();
+    let tight = folder.json("measure --json --preset TIGHT");
+    assert_eq!(
+        [
+            &tight["top_speed_ms"],
+            &tight["stop_ms"],
+            &tight["turn_ms"],
+            &tight["peak_ms"],
+            &tight["air_ms"]
+        ],
+        [100, 67, 150, 417, 717]
+    );
+    assert_near(
+        &folder.json("measure --json --preset tight --set apex_multiplier=1 --tick-rate 240")["peak_height"],
+        3.2,
+        0.002,
+    );
+    assert!(
+        folder.ok("measure").lines().any(|row| row.starts_with("tight") && row.contains("3.32"))
+    );
+}
+
+#[test]
+fn the_likenesses_measure_what_their_constants_work_out_to() {
+    let folder = Folder::new();
+    let measured = |name| folder.json(&format!("measure --json --preset {name}-like"));
+    let celeste = measured("celeste");
+    assert_near(&celeste["peak_height"], 3.344, 0.001);
+    assert_near(&celeste["tap_height"], 0.875, 0.001);
+    assert_eq!(celeste["air_ms"], 650);
+    // Their constants are in pixels a frame, at 16 px a tile and 60 frames a second.
+    for (name, take_off, gravity) in [("mario", 4.0, 0.125), ("sonic", 6.5, 0.21875)] {
+        assert_near(&measured(name)["take_off_speed"], take_off * 3.75, 0.001);
+        assert_near(&measured(name)["gravity"], gravity * 225.0, 0.001);
+    }
+}
+
+#[test]
+fn init_writes_files_that_take_over_and_overwrites_nothing() {
+    let folder = Folder::new();
+    let presets = folder.read("presets.toml");
+    assert!(folder.ok("init").contains("kept your presets.toml"));
+    assert_eq!(folder.read("presets.toml"), presets);
+    folder.write("levels/gaps.toml", "map = '''\nP.G\n###'''");
+    assert!(folder.ok("check GAPS").contains("no jump needed"));
+}
+
+#[test]
+fn check_proves_its_route_and_fails_without_one() {
+    let folder = Folder::new();
+    let result = &folder.json("check gap.txt --json --proof proof.tas")[0];
+    let jump = &result["jumps"][0];
+    assert_eq!([&jump["window"], &jump["window_unforgiving"]], [27, 21]);
+    let rows = folder.ok("sim gap.txt proof.tas --preset low");
+    assert!(rows.ends_with("goal\n") && result["ticks"] == rows.lines().count() - 1);
+    assert!(rows.lines().nth(jump["tick"].as_u64().unwrap() as usize).unwrap().contains("jump"));
+
+    let stuck = folder.run("check gap.txt --preset low");
+    assert!(
+        stuck.code == 1
+            && stuck.out.contains("no route found")
+            && stuck.out.contains("ran out of states")
+    );
+    let table = folder.run("check gap.txt --preset tight --preset low");
+    assert!(
+        table.code == 1 && table.out.contains("gap.txt  27 ticks  × column 12"),
+        "{}",
+        table.out
+    );
+}
+
+#[test]
+fn import_writes_a_level_that_plays_and_overwrites_nothing_unasked() {
+    let folder = Folder::new();
+    folder.write("legend.json", r#"{"tiles": {"X": ["solid"], "-": ["empty"], "o": ["coin"]}}"#);
+    folder.write("grid.txt", "--o---\nXX--XX\n");
+    let import = "import grid.txt --legend legend.json -o level.toml";
+    assert!(folder.ok(import).contains("ignored `o` coin"));
+    assert!(folder.ok("check level.toml").contains("route found"));
+    folder.write("level.toml", "mine");
+    assert!(folder.run(import).code == 2 && folder.read("level.toml") == "mine");
+    folder.ok(&format!("{import} --force"));
+    assert!(folder.read("level.toml").contains("P....G\n##..##"));
+}
+
+#[test]
+fn fit_prints_a_preset_that_measures_as_asked() {
+    let folder = Folder::new();
+    let fitted = |args: &str| {
+        folder.write("fitted.toml", folder.ok(&format!("fit {args}")));
+        folder.json("measure --json --presets fitted.toml --preset fitted")
+    };
+    let figures = fitted("peak_height=4 air_ms=650 tap_height=1");
+    assert_near(&figures["peak_height"], 4.0, 0.02);
+    assert_near(&figures["tap_height"], 1.0, 0.02);
+    assert_eq!(figures["air_ms"], 650);
+    let figures = fitted("gravity=980 take_off_speed=-400 --pixels-per-tile 16");
+    assert_near(&figures["gravity"], 61.25, 0.06);
+    assert_near(&figures["take_off_speed"], 25.0, 0.025);
+
+    let conflict = folder.run("fit peak_height=2 tap_height=3");
+    assert!(
+        conflict.code == 1
+            && conflict.out.contains("[fitted]")
+            && conflict.err.contains("a tap cannot rise higher")
+    );
+}
+
+#[test]
+fn json_export_is_in_the_engines_units() {
+    let export = Folder::new().json("export --to json --pixels-per-tile 16 --tick-rate 50");
+    assert_eq!(
+        [&export["max_speed"], &export["acceleration"], &export["coyote_ticks"]],
+        [144, 1440, 5]
+    );
+    assert_near(&export["gravity"], 49.383 * 16.0, 0.01);
+    assert_eq!((&export["time_to_apex"], &export["cut_style"]), (&0.36.into(), &"multiply".into()));
+}
+
+#[test]
+fn a_name_stays_text_wherever_it_is_written() {
+    let folder = Folder::new();
+    folder.write("presets.toml", r#"["</text>&\u001b\n{{gravity}}evil()"]"#);
+    let svg = folder.ok("plot -o -");
+    assert!(
+        svg.contains("&lt;/text&gt;&amp;")
+            && svg.contains("peak 3.32 t, to peak 417 ms, air 717 ms")
+    );
+    for (target, comment) in [("godot", "#"), ("unity", "//"), ("rust", "//")] {
+        let code = folder.ok(&format!("export --to {target}"));
+        assert!(
+            code.lines().filter(|line| line.contains("evil")).all(|line| line.starts_with(comment))
+        );
+    }
+    for args in [
+        "plot -o -",
+        "export --to json",
+        "export --to godot",
+        "measure",
+        "check gap.txt",
+        "fit air_ms=500",
+    ] {
+        assert!(!folder.ok(args).contains('\x1b'), "{args}");
+    }
+}
+
+#[test]
+fn compare_names_the_mistake_by_running_it() {
+    let folder = Folder::new();
+    let compare = |mistake: &str| {
+        // As a Godot game would log it, and a German spreadsheet would save it.
+        let rows = folder.ok(&format!("sim gap.txt run.tas {mistake}"));
+        let row = |row: &str| {
+            let cells: Vec<f32> =
+                row.split(',').take(3).map(|cell| cell.parse().unwrap()).collect();
+            format!(
+                "{};{:.3};{:.3}\r\n",
+                cells[0],
+                100.0 + cells[1] * 16.0,
+                300.0 - cells[2] * 16.0
+            )
+            .replace('.', ",")
+        };
+        folder.write(
+            "trace.csv",
+            format!("\u{feff}Tick;X;Y\r\n{}", rows.lines().skip(1).map(row).collect::<String>()),
+        );
+        folder.run("compare gap.txt run.tas trace.csv --pixels-per-tile 16 --y-down")
+    };
+    assert_eq!(compare("").code, 0);
+    for (mistake, expected) in [
+        ("--set integrator=euler", "with Euler integration."),
+        ("--tick-rate 50", "with a tick rate of 50 Hz, not 60."),
+        ("--set cut_style=none", "with a missing jump cut."),
+        ("--set coyote_time=0", "with missing coyote time."),
+        ("--set buffer_time=0", "with a missing jump buffer."),
+        ("--set jump_height=3", "first differs at tick 85"),
+        ("--set jump_height=3", "No single known mistake"),
+    ] {
+        let ran = compare(mistake);
+        assert!(ran.code == 1 && ran.out.contains(expected), "{mistake}: {}", ran.out);
+    }
+}
+
+#[test]
+fn completions_and_the_manual_come_from_the_binary() {
+    let folder = Folder::new();
+    assert!(folder.ok("completions bash").contains("--input-delay"));
+    assert!(folder.ok("man").contains("FEELLAB CHECK"));
+}

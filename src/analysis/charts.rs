@@ -42,7 +42,7 @@ impl Chart {
     /// The quantity and unit along x, then along y.
     pub fn axes(self) -> [(&'static str, &'static str); 2] {
         match self {
-            Self::Run => [("time", "s"), ("speed", "tiles/s")],
+            Self::Run => [("time", "s"), ("speed", "t/s")],
             Self::JumpByTime | Self::Cut => [("time", "s"), ("height", "tiles")],
             Self::JumpByDistance => [("distance", "tiles"), ("height", "tiles")],
         }
@@ -133,20 +133,29 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// The x and y axes that hold zero and every point of `plots`.
-    pub fn around<'a>(plots: impl Iterator<Item = &'a Plot>) -> [Self; 2] {
-        let curves: Vec<_> = plots.flat_map(|plot| &plot.curves).collect();
+    /// The x and y axes that hold zero and every point of `plots`, in at most `most_steps` each.
+    pub fn around<'a>(plots: impl Iterator<Item = &'a Plot>, most_steps: [u16; 2]) -> [Self; 2] {
+        let points: Vec<_> =
+            plots.flat_map(|plot| &plot.curves).flat_map(|curve| &curve.points).collect();
         [0, 1].map(|axis| {
-            let values = curves.iter().flat_map(|curve| &curve.points);
-            let (low, high) = values.fold((0.0f32, 1e-3f32), |(low, high), point| {
+            let widen = |(low, high): (f32, f32), point: &&[f32; 2]| {
                 (low.min(point[axis]), high.max(point[axis]))
-            });
-            let rough = (high - low) / 5.0;
-            let decade = 10f32.powf(rough.log10().floor());
-            let mut steps = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * decade);
-            let step = steps.find(|&step| step >= rough).unwrap_or(10.0 * decade);
-            Self { low: (low / step).floor() * step, high: (high / step).ceil() * step, step }
+            };
+            let (low, high) = points.iter().fold((0.0, 1e-3), widen);
+            let with_step = |step: f32| Self {
+                low: (low / step).floor() * step,
+                high: (high / step).ceil() * step,
+                step,
+            };
+            let steps =
+                (-3..12).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f32.powi(power)));
+            let mut axes = steps.map(with_step);
+            axes.find(|fit| fit.steps() <= most_steps[axis].max(2)).unwrap_or(with_step(high))
         })
+    }
+
+    pub fn steps(self) -> u16 {
+        ((self.high - self.low) / self.step).round() as u16
     }
 
     /// How far along the axis `value` is, from 0 to 1.

@@ -72,8 +72,9 @@ fn answer(
         Question::Route => {
             route::find(controller, level, budget, &mut |_| is_wanted()).map(Answer::Route)
         }
-        Question::Reach => {
-            route::reach(controller, level, budget, &mut |_| is_wanted()).map(Answer::Reach)
+        Question::Reach(earlier) => {
+            route::reach(controller, level, earlier.as_deref(), budget, &mut |_| is_wanted())
+                .map(Answer::Reach)
         }
     }
 }

@@ -56,7 +56,7 @@ fn write_chart(
     )?;
     writeln!(svg, r#"<text y="-16" font-size="15" font-weight="bold">{}</text>"#, chart.title())?;
 
-    let axes = Axis::around(plots.iter().map(|(_, plot)| plot));
+    let axes = Axis::around(plots.iter().map(|(_, plot)| plot), [8, 8]);
     let at = |[x, y]: [f32; 2]| (axes[0].fraction(x) * width, (1.0 - axes[1].fraction(y)) * height);
     let grid = |value: f32| if value == 0.0 { "#666" } else { "#e4e4e4" };
     for (value, label) in axes[0].labels() {

@@ -13,14 +13,15 @@ const COLUMNS: [&str; 3] = ["tick", "x", "y"];
 /// The rows of a trace, in order of tick.
 pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
     let text = without_bom(text);
-    let tables = [b',', b';', b'\t'].map(|delimiter| records(text, delimiter));
-    let (records, columns, width) =
-        tables.iter().find_map(|records| after_header(records)).ok_or_else(|| {
-            FormatError::new(
-                1,
-                "there is no header with the columns tick, x and y; add the line `tick,x,y`",
-            )
-        })?;
+    let tables = [b',', b';', b'\t'].map(|delimiter| (delimiter, records(text, delimiter)));
+    let headed =
+        tables.iter().find_map(|(delimiter, records)| Some((*delimiter, after_header(records)?)));
+    let (delimiter, (records, columns, width)) = headed.ok_or_else(|| {
+        FormatError::new(
+            1,
+            "there is no header with the columns tick, x and y; add the line `tick,x,y`",
+        )
+    })?;
     let cell = |(_, cells): &'_ Record, column: usize| {
         cells.get(columns[column]).cloned().unwrap_or_default()
     };
@@ -28,7 +29,7 @@ pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
         .iter()
         .flat_map(|record| [1, 2].map(|column| (record.0, cell(record, column))))
         .collect();
-    let decimal = decimal_mark(&cells)?;
+    let decimal = decimal_mark(&cells, delimiter)?;
 
     let mut rows: Vec<Row> = Vec::new();
     for record in records {
@@ -110,7 +111,7 @@ fn after_header(records: &[Record]) -> Option<(&[Record], [usize; 3], usize)> {
 }
 
 /// Whether the file writes 1.5 or 1,5. Only 1,234 could be either, and then another cell must tell.
-fn decimal_mark(cells: &[(usize, String)]) -> Result<char, FormatError> {
+fn decimal_mark(cells: &[(usize, String)], delimiter: u8) -> Result<char, FormatError> {
     let telling = cells.iter().find_map(|(_, cell)| {
         let mark = cell.chars().rfind(|c| matches!(c, '.' | ','))?;
         let could_group = without_groups(cell.trim_start_matches(['-', '+', '−']), mark).is_some();
@@ -119,6 +120,8 @@ fn decimal_mark(cells: &[(usize, String)]) -> Result<char, FormatError> {
     match (telling, cells.iter().find(|(_, cell)| cell.contains(','))) {
         (Some(mark), _) => Ok(mark),
         (None, None) => Ok('.'),
+        // Spreadsheets part cells with semicolons because the comma is taken.
+        (None, Some(_)) if delimiter == b';' => Ok(','),
         (None, Some((line, cell))) => Err(FormatError::new(
             *line,
             format!(
@@ -180,7 +183,7 @@ mod tests {
             ("tick,x,y\n0,0,0\n1,0,5,0,25", "line 3: there are more cells than columns"),
             ("tick,x,y\n3,0,0\n3,0,0", "line 3: tick 3 comes after tick 3"),
             (
-                "tick;x;y\n0;1,250;0",
+                "tick\tx\ty\n0\t1,250\t0",
                 "line 2: the comma in `1,250` could mark decimals or thousands",
             ),
             ("tick;x;y\n0;1,5;0\n1;2.5;0", "line 3: `x` must be a number, not `2.5`"),

@@ -32,7 +32,11 @@ impl Lab {
                     format!("{} {} → {}", param.key, param.text(&before), param.text(&after))
                 });
                 let changes = changes.collect::<Vec<_>>().join(", ");
-                if changes.is_empty() { format!("no change to {}", new.name()) } else { changes }
+                if changes.is_empty() {
+                    format!("nothing changed in {}, which is in play", new.name())
+                } else {
+                    changes
+                }
             };
             // A body that does not fit is this file's fault, and the line would be the level's.
             self.change(new, self.setup.level.clone())

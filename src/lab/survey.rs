@@ -1,5 +1,7 @@
 //! What the route search has found out about the level under the numbers in play.
 
+use std::sync::Arc;
+
 use super::Lab;
 use crate::analysis::route::{Reach, Verdict};
 use crate::sim::Buttons;
@@ -8,13 +10,14 @@ use crate::sim::Buttons;
 #[derive(Default)]
 pub struct Survey {
     pub verdict: Option<Verdict>,
-    pub reach: Option<Reach>,
+    pub reach: Option<Arc<Reach>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Question {
     Route,
-    Reach,
+    /// With the earlier answer to improve on, if there is one.
+    Reach(Option<Arc<Reach>>),
 }
 
 pub enum Answer {
@@ -27,14 +30,16 @@ impl Lab {
         if self.survey.verdict.is_none() {
             Some(Question::Route)
         } else {
-            (self.shows_reach && self.survey.reach.is_none()).then_some(Question::Reach)
+            let earlier = &self.survey.reach;
+            (self.shows_reach && earlier.as_ref().is_none_or(|reach| !reach.is_final))
+                .then(|| Question::Reach(earlier.clone()))
         }
     }
 
     pub fn take_answer(&mut self, answer: Answer) {
         match answer {
             Answer::Route(verdict) => self.survey.verdict = Some(verdict),
-            Answer::Reach(reach) => self.survey.reach = Some(reach),
+            Answer::Reach(reach) => self.survey.reach = Some(Arc::new(reach)),
         }
     }
 

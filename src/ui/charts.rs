@@ -12,7 +12,7 @@ use crate::formats::printable;
 use crate::lab::Lab;
 
 /// The room for the numbers along the y axis.
-const GUTTER: u16 = 4;
+const GUTTER: u16 = 5;
 
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     let inner = area.inner(Margin::new(1, 1));
@@ -26,7 +26,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         order.into_iter().zip([top, bottom].into_iter().flat_map(side_by_side)).collect()
     } else {
         block = block
-            .title_bottom(Line::styled(" select a Run, Jump or Jump cut slider ", theme::FAINT));
+            .title_bottom(Line::styled(" also: select a Run or Jump cut slider ", theme::FAINT));
         match lab.read(lab.selected).group {
             "Run" => vec![(Chart::Run, inner)],
             "Jump cut" => vec![(Chart::Cut, inner)],
@@ -52,33 +52,33 @@ fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
             .map(|plot| (plot, "Euler ", Ink::Faint)),
     );
 
-    let [(_, x_unit), (_, y_unit)] = chart.axes();
     let mut rows = area.rows();
-    let rest = put(buffer, rows.next().unwrap_or_default(), chart.title(), theme::TITLE);
-    if width(y_unit) + 2 <= rest.width {
-        put(buffer, rest, &format!(", {y_unit}"), theme::FAINT);
-    }
+    put(buffer, rows.next().unwrap_or_default(), chart.title(), theme::TITLE);
     for ((plot, name, ink), row) in plots.iter().zip(&mut rows) {
-        put(buffer, row, &format!("{name}{}", plot.caption), ink.style());
+        let mut caption = format!("{name}{}", plot.caption);
+        while let Some(comma) = caption.rfind(',').filter(|_| width(&caption) > row.width) {
+            caption.truncate(comma);
+        }
+        put(buffer, row, &caption, ink.style());
     }
     let heading = 1 + plots.len() as u16;
-    if area.height < heading + 4 {
+    if area.height < heading + 5 {
         return;
     }
 
-    let inside = indent(area, GUTTER + 1);
-    let canvas = Rect {
-        y: area.y + heading,
-        height: area.height - heading - 2,
-        width: inside.width - 1,
-        ..inside
-    };
-    let axes = Axis::around(plots.iter().map(|(plot, ..)| plot));
+    // Each label of the y axis gets the middle of a row, with the same number of rows between.
+    let (inside, room) = (indent(area, GUTTER + 1), area.height - heading - 3);
+    let axes = Axis::around(plots.iter().map(|(plot, ..)| plot), [inside.width / 5, room.min(8)]);
+    let span = room - room % axes[1].steps().max(1);
+    let canvas =
+        Rect { y: area.bottom() - span - 3, height: span + 1, width: inside.width - 1, ..inside };
     let mut dots = Dots::new(canvas);
     let size = dots.size();
-    let at = |point: [f32; 2]| {
-        [0, 1]
-            .map(|axis| (axes[axis].fraction(point[axis]) * (size[axis] - 1) as f32).round() as i32)
+    let at = |[x, y]: [f32; 2]| {
+        let scaled = |axis: Axis, value, dots: i32| {
+            (axis.fraction(value).clamp(0.0, 1.0) * dots as f32).round() as i32
+        };
+        [scaled(axes[0], x, size[0] - 1), scaled(axes[1], y, size[1] - 4) + 1]
     };
     if axes[1].low < 0.0 {
         dots.fill(at([0.0; 2]), [size[0], 1], Ink::Faint, |x, _| x % 4 == 0);
@@ -94,7 +94,7 @@ fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
     for mark in plots[0].0.curves.iter().filter_map(|curve| curve.mark) {
         buffer[cell(mark)].set_char('●').set_style(theme::TITLE);
     }
-    draw_axes(axes, x_unit, canvas, &cell, buffer);
+    draw_axes(axes, chart.axes().map(|(_, unit)| unit), canvas, &cell, buffer);
 }
 
 /// The player's own curves are solid, and the others dashed.
@@ -111,7 +111,7 @@ fn trace(plot: &Plot, ink: Ink, at: &impl Fn([f32; 2]) -> [i32; 2], dots: &mut D
 
 fn draw_axes(
     axes: [Axis; 2],
-    x_unit: &str,
+    [x_unit, y_unit]: [&str; 2],
     canvas: Rect,
     cell: &impl Fn([f32; 2]) -> (u16, u16),
     buffer: &mut Buffer,
@@ -126,12 +126,13 @@ fn draw_axes(
         &format!("└{}", "─".repeat(canvas.width.into())),
         theme::FAINT,
     );
+    put_right(buffer, Rect::new(left - GUTTER, base, GUTTER, 1), y_unit, theme::FAINT);
     for (value, label) in axes[1].labels() {
         let (_, y) = cell([0.0, value]);
         put_right(
             buffer,
             Rect::new(left - GUTTER, y, GUTTER, 1),
-            &format!("{label:>4}"),
+            &format!("{label:>5}"),
             theme::FAINT,
         );
         buffer[(left, y)].set_char('┤');

@@ -13,7 +13,6 @@ pub enum Ink {
     Faint,
     GhostPath,
     Path,
-    Arc,
     Ground,
     Platform,
     Goal,
@@ -27,7 +26,7 @@ impl Ink {
         match self {
             Self::Faint => theme::FAINT,
             Self::Path | Self::Platform => theme::ACCENT,
-            Self::Arc | Self::Body => theme::PLAIN,
+            Self::Body => theme::PLAIN,
             Self::Ground => theme::GOOD,
             Self::GhostPath | Self::Ghost | Self::Goal => theme::OTHER,
             Self::Hazard => theme::BAD,
@@ -58,6 +57,10 @@ impl Dots {
         if (0..width).contains(&x) && (0..height).contains(&y) {
             let (x, down) = (x as usize, (height - 1 - y) as usize);
             let (bits, colour) = &mut self.cells[down / 4 * usize::from(self.area.width) + x / 2];
+            // A path's dot in the colour of the box would look like part of it.
+            if ink >= Ink::Ghost && *colour < Ink::Ground {
+                *bits = 0;
+            }
             (*bits, *colour) = (*bits | BITS[down % 4][x % 2], ink.max(*colour));
         }
     }

@@ -8,8 +8,11 @@ use super::{frame, indent, put, theme, width, wrap};
 use crate::input::bindings::{Row, TABLE};
 use crate::lab::Lab;
 
-const LEGEND: &str = "Strip: ▶ █ seen, ▷ ░ inferred. Presses: J floor, C coyote, B buffered, A air, X missed. \
-    State: ─ ground, ↑ rising, ~ hang, ↓ falling, c coyote, b buffered, × respawn.";
+const LEGEND: [&str; 3] = [
+    "On the strip, ▶ and █ were seen; ▷, ░ and a small letter are inferred.",
+    "Presses: J from a floor, C coyote, B buffered, A air jump, X missed.",
+    "State: ─ ground, ↑ rising, ~ hang, ↓ falling, c coyote, b buffer, × respawn",
+];
 
 /// A heading has no keys.
 type Entry = (Option<String>, &'static str);
@@ -33,7 +36,7 @@ pub fn draw(lab: &Lab, scroll: usize, area: Rect, buffer: &mut Buffer) {
     };
 
     let longest = columns.iter().map(Vec::len).max().unwrap_or(0);
-    let legend = wrap(LEGEND, inner.width.min(100));
+    let legend: Vec<_> = LEGEND.iter().flat_map(|line| wrap(line, inner.width)).collect();
     let scroll = scroll.min((longest + legend.len()).saturating_sub(inner.height.into()));
     for (index, entries) in (0..).zip(&columns) {
         let area = indent(inner, index * 41);

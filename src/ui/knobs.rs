@@ -84,6 +84,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
 
     for (line, &row) in area.rows().zip(shown) {
         match row {
+            Row::Heading(_) if line.bottom() == area.bottom() => {}
             Row::Heading(group) => heading(group, line, buffer),
             Row::Knob(knob) => draw_knob(&lab.read(knob), knob == lab.selected, line, buffer),
         }
@@ -108,7 +109,12 @@ fn draw_knob(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buffe
 
     let track = slider(row);
     if let Some(value) = reading.ghost {
-        put(buffer, track, &format!("B {}", short(reading.kind, value)), theme::OTHER);
+        put(
+            buffer,
+            indent(row, LABEL_WIDTH),
+            &format!("B {}", short(reading.kind, value)),
+            theme::OTHER,
+        );
     } else {
         let knob =
             (reading.kind.fraction(reading.value) * f32::from(track.width - 1)).round() as usize;

@@ -1,1 +1,198 @@
+use std::time::Duration;
 
+use crossterm::event::{Event, KeyCode};
+use insta::assert_snapshot;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use ratatui::layout::Position;
+use ratatui::style::Color;
+
+use super::*;
+use crate::analysis::route::{self, Budget};
+use crate::formats::Presets;
+use crate::input::{KeyMode, Keyboard, Probe};
+use crate::lab::testing::{LEVEL, Rig};
+use crate::lab::{Answer, Glyphs, Knob, Settings, Target};
+use crate::sim::Level;
+
+/// A hop, a coyote jump over the gap, and a press that comes too early.
+const RUN: &str = "20; 1,J; 30; 44,R; 30,R,J; 3,R; 1,R,J; 9,R; 4";
+
+fn render(lab: &mut Lab, width: u16, height: u16) -> Buffer {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+    crate::app::fit(lab, buffer.area);
+    draw(lab, &mut buffer);
+    buffer
+}
+
+fn text(buffer: &Buffer) -> String {
+    let row = |row: Rect| {
+        row.positions().map(|at| buffer[at].symbol()).collect::<String>().trim_end().to_owned()
+    };
+    buffer.area.rows().map(row).collect::<Vec<_>>().join("\n")
+}
+
+fn screen(lab: &mut Lab, width: u16, height: u16) -> String {
+    text(&render(lab, width, height))
+}
+
+fn surveyed(mut rig: Rig) -> Rig {
+    let (controller, level, budget) =
+        (*rig.controller(), rig.level().clone(), Budget { megabytes: 50 });
+    rig.take_answer(Answer::Route(
+        route::find(&controller, &level, budget, &mut |_| true).unwrap(),
+    ));
+    rig.take_answer(Answer::Reach(
+        route::reach(&controller, &level, None, budget, &mut |_| true).unwrap(),
+    ));
+    rig
+}
+
+#[test]
+fn playing_at_each_size() {
+    assert_snapshot!("start", screen(&mut surveyed(Rig::new()), 80, 24));
+    for (width, height) in [(80, 24), (120, 36), (60, 20), (40, 12), (20, 5)] {
+        assert_snapshot!(
+            format!("playing_{width}x{height}"),
+            screen(&mut surveyed(Rig::after(RUN)), width, height)
+        );
+    }
+}
+
+#[test]
+fn each_view() {
+    for (name, keys, width, height) in [
+        ("help", "?", 80, 24),
+        ("tuning_the_past", "< l l l l l", 80, 24),
+        ("ghost_and_arcs", "b tab v", 80, 24),
+        ("jump_charts", "y", 80, 24),
+        ("run_chart", "c k", 80, 24),
+        ("all_charts", "b tab c", 120, 36),
+        ("timing", "i", 80, 24),
+        ("typing_a_value", "enter 4", 80, 24),
+    ] {
+        assert_snapshot!(name, screen(Rig::after(RUN).press(keys), width, height));
+    }
+}
+
+#[test]
+fn floor_marks_in_blocks() {
+    let mut rig = Rig::new();
+    rig.settings.glyphs = Glyphs::Blocks;
+    rig.press("tab");
+    let screen = screen(surveyed(rig).press("m"), 80, 24);
+    assert!(!screen.contains(|c| ('\u{2800}'..='\u{28ff}').contains(&c)));
+    assert_snapshot!(screen);
+}
+
+#[test]
+fn a_broken_file() {
+    let mut rig = Rig::new();
+    rig.reload_presets("presets.toml", Presets::parse("[tight]\njump_hieght = 3"));
+    assert_snapshot!(screen(&mut rig, 60, 20));
+}
+
+#[test]
+fn the_key_probe() {
+    let mut probe = Probe::new(Keyboard::new(KeyMode::Auto, None), Some("tmux"));
+    for at in [0, 500, 533, 566, 599] {
+        probe.push(Event::Key(KeyCode::Right.into()), Duration::from_millis(at));
+    }
+    let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 17));
+    keys::draw(&probe, Duration::from_millis(610), None, &mut buffer);
+    assert_snapshot!(text(&buffer));
+}
+
+#[test]
+fn inferred_input_looks_different_and_a_lapsed_carry_is_explained() {
+    let mut rig = Rig::new();
+    let screen = screen(rig.press("left").wait(10).press("space").wait(70), 80, 24);
+    for expected in ["◀◁◁", "J░░", "press ← again, or t for sticky"] {
+        assert!(screen.contains(expected), "{screen}");
+    }
+}
+
+#[test]
+fn a_one_tick_press_shows_whichever_tick_of_a_column_it_is_on() {
+    for wait in 1..=6 {
+        let screen = screen(&mut Rig::after(&format!("{wait}; 1,L,J; 60")), 80, 24);
+        assert!(
+            screen.lines().nth(18).unwrap().contains('◀')
+                && screen.lines().nth(19).unwrap().contains('J'),
+            "{screen}"
+        );
+    }
+}
+
+#[test]
+fn the_box_keeps_its_size_and_stands_flush() {
+    for (width, zoom) in [(0.7, 1), (0.7, 2), (0.7, 3), (0.62, 1), (1.0, 2)] {
+        let dots_after = |ticks: usize| {
+            let mut rig = Rig::after(&format!("Set,body_width,{width}; {ticks},L"));
+            rig.settings.zoom = zoom;
+            let area = render(&mut rig, 120, 36).area;
+            let scene = world::Scene::of(&rig, &Layout::of(&rig, area).unwrap(), [2, 4]);
+            let body =
+                scene.dots.lit().filter(|(_, ink)| *ink == dots::Ink::Body).map(|(at, _)| at);
+            let dots: Vec<_> = body.collect();
+            let floor = scene.dots.size()[1] as usize - 8 * usize::from(zoom);
+            assert_eq!(dots.iter().map(|at| at[1]).max(), Some(floor - 1));
+            dots
+        };
+        let (at_spawn, at_wall) = (dots_after(1), dots_after(60));
+        let wall = if zoom == 1 { (172 - 34 * 4) / 2 } else { 0 };
+        assert_eq!(at_wall.iter().map(|at| at[0]).min(), Some(wall), "{width} wide at zoom {zoom}");
+        assert!((1..20).all(|ticks| dots_after(ticks).len() == at_spawn.len()));
+    }
+}
+
+#[test]
+fn the_help_shows_the_keys_in_force() {
+    let mut rig = Rig::new();
+    rig.settings = Settings::parse("[bindings]\nhop = 'f5'").unwrap();
+    assert!(
+        screen(rig.press("?"), 80, 24)
+            .lines()
+            .any(|line| line.contains("F5") && line.contains("hop"))
+    );
+}
+
+#[test]
+fn the_mouse_finds_what_is_drawn() {
+    let mut rig = Rig::after("100");
+    let buffer = render(rig.press("p"), 80, 24);
+    let target = |x, y| Layout::of(&rig, buffer.area).unwrap().target(&rig, Position::new(x, y));
+    let expected = [
+        Target::World,
+        Target::Knob(Knob::Param(0)),
+        Target::Slider(Knob::Param(5)),
+        Target::Strip { tick: 99 },
+    ];
+    assert_eq!([target(5, 5), target(52, 1), target(64, 7), target(78, 19)], expected);
+}
+
+#[test]
+fn the_monochrome_theme_has_no_colour() {
+    let mut rig = Rig::after(RUN);
+    rig.settings.theme = Some(Theme::Mono);
+    assert!(render(&mut rig, 80, 24).content.iter().all(|cell| cell.fg == Color::Reset));
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(120))]
+
+    #[test]
+    fn any_state_draws_at_any_size_without_control_characters(
+        width in prop_oneof![0..90u16, 70..250u16],
+        height in prop_oneof![0..26u16, 16..70u16],
+        keys in vec(select("c y i ? p < b tab v m j k l 3 enter ctrl-n f t".split(' ').collect::<Vec<_>>()), 0..8),
+        set in select(&["air_jumps,1", "max_speed,500", "jump_height,1e-30", "time_to_apex,40", "accel_time,1e30", "body_height,99"][..]),
+    ) {
+        let mut rig = Rig::after(&format!("Set,{set}; {RUN}"));
+        let hostile = LEVEL.replace("'Test'", r#""\u001b[2J漢字\n""#).replace("'Jump the gap.'", r#""\u0007\u009b漢""#);
+        rig.reload_level("\x1b.toml", Level::from_toml(&hostile));
+        let buffer = render(rig.press(&keys.join(" ")), width, height);
+        prop_assert!(buffer.content.iter().all(|cell| !cell.symbol().contains(char::is_control)));
+    }
+}

@@ -71,7 +71,7 @@ impl Scene {
         }
         if lab.shows_arcs {
             for held in [1, usize::MAX] {
-                self.path(lab.arc(held).into_iter(), Ink::Arc, 1);
+                self.path(lab.arc(held).into_iter(), Ink::Path, 1);
             }
         }
         if let Some((ghost, frame)) =
@@ -177,7 +177,7 @@ impl Scene {
 
 /// One spike to a tile, standing on its bottom edge.
 fn is_spike(x: i32, y: i32, scale: i32) -> bool {
-    y < 2 * x.min(scale - 1 - x) + 2
+    y < 2 * x.min(scale - 1 - x) + 1
 }
 
 /// The frame round the world, and the text that lies over it.

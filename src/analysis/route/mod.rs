@@ -10,7 +10,6 @@ mod terrain;
 mod tests;
 mod windows;
 
-use std::collections::HashSet;
 use std::fmt;
 
 pub use search::{Budget, Progress};
@@ -57,12 +56,14 @@ pub struct Impasse {
 }
 
 /// Which floors the search has stood on.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reach {
     /// Each tile that there is room to stand in, row by row, and whether it was reached.
     floors: Vec<([i32; 2], bool)>,
     /// If not, the budget ran out, and nothing is known of the floors that were not reached.
     pub is_complete: bool,
+    /// Whether there is nothing to gain from looking more finely.
+    pub is_final: bool,
 }
 
 /// Looks for a route. `progress` is called now and then, and stops the search by returning false.
@@ -106,25 +107,34 @@ pub fn find(
     }))
 }
 
-/// Explores every floor that it can get to, as finely as [`find`] does before it gives up.
+/// Explores every floor that it can get to, one grain finer than `earlier` did, so that a quick
+/// first answer can be shown while a better one is found.
 pub fn reach(
     controller: &Controller,
     level: &Level,
+    earlier: Option<&Reach>,
     budget: Budget,
     progress: &mut dyn FnMut(Progress) -> bool,
 ) -> Option<Reach> {
     let terrain = Terrain::new(controller, level);
-    let (mut reached, mut is_complete) = (HashSet::new(), false);
-    for grain in Grain::ALL {
-        let mut search = Search::new(controller, level, &terrain, grain, Aim::EveryFloor);
-        match search.run(budget, progress) {
-            End::Stopped => return None,
-            end => is_complete = end == End::OutOfStates,
-        }
-        reached.extend(search.reached);
-    }
-    let floors = terrain.floors().map(|(tile, floor)| (tile, reached.contains(&floor))).collect();
-    Some(Reach { floors, is_complete })
+    let grain = Grain::ALL[usize::from(earlier.is_some())];
+    let mut search = Search::new(controller, level, &terrain, grain, Aim::EveryFloor);
+    let ran_out_of_states = match search.run(budget, progress) {
+        End::Stopped => return None,
+        end => end == End::OutOfStates,
+    };
+    let was_reached = |tile| earlier.is_some_and(|earlier| earlier.is_reached(tile) == Some(true));
+    let floors: Vec<_> = terrain
+        .floors()
+        .map(|(tile, floor)| (tile, search.reached.contains(&floor) || was_reached(tile)))
+        .collect();
+    Some(Reach {
+        is_complete: ran_out_of_states || earlier.is_some_and(|earlier| earlier.is_complete),
+        is_final: earlier.is_some()
+            || !ran_out_of_states
+            || floors.iter().all(|(_, is_reached)| *is_reached),
+        floors,
+    })
 }
 
 /// The route, if its inputs really reach the goal from the spawn without a death.

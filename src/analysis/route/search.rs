@@ -131,6 +131,9 @@ impl<'a> Search<'a> {
                 Task::Leap => self.leap(index),
                 Task::Steer => self.steer(index),
             }
+            if self.aim == Aim::EveryFloor && self.reached.len() == self.terrain.floor_count {
+                break;
+            }
             if self.ticks_run >= next_report {
                 next_report = self.ticks_run + 20_000;
                 if self.bytes().max(self.ticks_run) / 1_000_000 >= budget.megabytes {

@@ -22,6 +22,8 @@ pub struct Terrain<'a> {
     /// The way from each tile to the goal through open tiles, as if the body could fly, in thirds
     /// of a tile.
     steps: Vec<u32>,
+    /// The stretches and the platforms.
+    pub floor_count: usize,
     pub is_vertical: bool,
 }
 
@@ -54,6 +56,7 @@ impl<'a> Terrain<'a> {
             height,
             stretches,
             steps: Vec::new(),
+            floor_count: count as usize + level.platforms().len(),
             is_vertical: up > across,
         };
         terrain.flood(&goals, |[column, row]| {

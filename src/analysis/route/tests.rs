@@ -117,8 +117,11 @@ fn running_out_of_budget_and_being_stopped_are_told_apart() {
 
 #[test]
 fn floors_are_marked_reached_or_not() {
-    let reach = reach(&controller(&[]), &wall(4), BUDGET, &mut |_| true).unwrap();
-    assert!(reach.is_complete && reach.floors.len() == 15);
+    let look = |earlier: Option<&Reach>| {
+        reach(&controller(&[]), &wall(4), earlier, BUDGET, &mut |_| true).unwrap()
+    };
+    let (quick, reach) = (look(None), look(Some(&look(None))));
+    assert!(!quick.is_final && reach.is_final && reach.is_complete && reach.floors.len() == 15);
     assert!(reach.floors.iter().all(|&([_, row], is_reached)| is_reached == (row == 1)));
 }
 

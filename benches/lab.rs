@@ -149,11 +149,16 @@ fn terminal() {
     for press in 0..200 {
         // Uneven gaps spread the presses over the tick.
         sleep(Duration::from_micros(20_000 + press * 7919 % 16_667));
-        let (key, mark) = if press % 2 == 0 { ("d", "··▶") } else { ("a", "◀··") };
+        let (key, marks) = if press % 2 == 0 {
+            ("d", ["··▶", "··▷"])
+        } else {
+            ("a", ["◀··", "◁··"])
+        };
         waits.push(
             timed(|| {
                 session.send(key);
-                session.shows(mark);
+                session
+                    .until(key, |session| marks.iter().any(|mark| session.screen().contains(mark)));
             })
             .1,
         );

@@ -3,6 +3,7 @@
 //! It tries ever larger sets of parameters, the obvious ones first, so that the answer changes as
 //! few as it can. Each try is a least-squares descent on figures measured by running the controller.
 
+use super::least_squares;
 use super::measure::{Figure, Figures, measure};
 use crate::sim::params::{self, DISTANCE_TO_APEX, Param, TIME_TO_APEX};
 use crate::sim::{Controller, CutStyle, Params, TICK_RATE, ToApex};
@@ -29,6 +30,13 @@ struct Lever {
     obvious_for: &'static [&'static str],
 }
 
+/// What a miss is counted in. Tolerances differ so widely that far from the answer they mislead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Weighing {
+    Percent,
+    Tolerances,
+}
+
 const TICK_MS: f32 = 1000.0 / TICK_RATE as f32;
 const RUN_FIGURES: [&str; 3] = ["top_speed_ms", "stop_ms", "turn_ms"];
 
@@ -51,9 +59,10 @@ impl Target {
     }
 
     /// The miss with its sign, on a scale on which figures are nearly linear in the levers' logs.
-    fn residual(self, figures: &Figures) -> f64 {
+    fn residual(self, figures: &Figures, weighing: Weighing) -> f64 {
         let scaled = |value: f32| f64::from(value.min(1e7) / self.tolerance() + 1.0);
-        (scaled((self.figure.read)(figures)) / scaled(self.value)).ln() * scaled(self.value)
+        let weight = if weighing == Weighing::Percent { 100.0 } else { scaled(self.value) };
+        (scaled((self.figure.read)(figures)) / scaled(self.value)).ln() * weight
     }
 }
 
@@ -86,7 +95,11 @@ pub fn fit(base: Params, targets: &[Target], fixed: &[&str]) -> Fit {
         }
         fit.params = answer.unwrap_or_else(|| {
             fit.conflict.extend(problem.conflict());
-            problem.round(problem.descend(problem.start, &problem.levers), &problem.levers, None)
+            problem.round(
+                problem.descend_by(Weighing::Percent, problem.start, &problem.levers),
+                &problem.levers,
+                None,
+            )
         });
     }
     fit
@@ -161,7 +174,18 @@ impl Problem {
                 _ => {}
             }
         }
-        close.map(|(params, levers)| self.round(params, levers, Some(CLOSE_ENOUGH)))
+        // An unusual start can lie on a plateau that no descent leaves.
+        let from_tight = || {
+            let mut usual = self.start;
+            for lever in &self.levers {
+                (lever.param.set)(&mut usual, (lever.param.get)(&Params::TIGHT));
+            }
+            let params = self.descend(usual, &self.levers);
+            (self.worst_miss(params) <= CLOSE_ENOUGH).then_some((params, &self.levers))
+        };
+        close
+            .or_else(from_tight)
+            .map(|(params, levers)| self.round(params, levers, Some(CLOSE_ENOUGH)))
     }
 
     /// Drops each target without which the rest still cannot be met.
@@ -169,10 +193,7 @@ impl Problem {
         let mut problem = self.clone();
         for index in (0..self.targets.len()).rev() {
             let target = problem.targets.remove(index);
-            // Quantised figures can stop a descent a little short, which is no conflict.
-            if problem.worst_miss(problem.descend(problem.start, &problem.levers))
-                <= 3.0 * CLOSE_ENOUGH
-            {
+            if problem.simplest_answer().is_some() {
                 problem.targets.insert(index, target);
             }
         }
@@ -189,63 +210,25 @@ impl Problem {
         })
     }
 
-    fn residuals(&self, params: Params) -> Option<Vec<f64>> {
-        let figures = Self::figures(params)?;
-        Some(self.targets.iter().map(|target| target.residual(&figures)).collect())
-    }
-
-    fn cost(&self, params: Params) -> f64 {
-        self.residuals(params).map_or(f64::INFINITY, |residuals| dot(&residuals, &residuals))
-    }
-
-    /// Levenberg-Marquardt on the logs of the levers.
-    fn descend(&self, mut params: Params, levers: &[Lever]) -> Params {
-        let mut cost = self.cost(params);
-        for _ in 0..30 {
-            let Some(residuals) = self.residuals(params).filter(|_| cost > 0.01) else { break };
-            let slopes: Vec<_> =
-                levers.iter().map(|&lever| self.slope(params, lever, &residuals)).collect();
-            let step = |(damping, share): (f64, f64)| {
-                let moves = damped_step(&slopes, &residuals, damping);
-                levers.iter().zip(moves).fold(params, |params, (lever, by)| {
-                    lever.scaled(params, (share * by).clamp(-1.0, 1.0))
-                })
-            };
-            let tries = [
-                (1e-6, 1.0),
-                (1e-6, 0.5),
-                (1e-6, 1.5),
-                (1e-6, 0.2),
-                (0.01, 1.0),
-                (0.3, 1.0),
-                (10.0, 1.0),
-            ]
-            .map(step);
-            match tries
-                .map(|tried| (self.cost(tried), tried))
-                .into_iter()
-                .min_by(|a, b| a.0.total_cmp(&b.0))
-            {
-                Some((lower, better)) if lower < cost * 0.995 => (cost, params) = (lower, better),
-                _ => break,
-            }
-        }
-        params
-    }
-
-    /// Times come in whole ticks, so the probe widens until it sees some figure move.
-    fn slope(&self, params: Params, lever: Lever, here: &[f64]) -> Vec<f64> {
-        let across = |by: f64| {
-            let [up, down] = [by, -by].map(|by| {
-                self.residuals(lever.scaled(params, by)).unwrap_or_else(|| here.to_vec())
-            });
-            up.iter().zip(down).map(|(up, down)| (up - down) / (2.0 * by)).collect::<Vec<_>>()
-        };
-        [0.12, 0.8, 4.0]
+    fn descend(&self, params: Params, levers: &[Lever]) -> Params {
+        [Weighing::Percent, Weighing::Tolerances]
             .into_iter()
-            .map(across)
-            .find(|slope| dot(slope, slope) > 0.0)
-            .unwrap_or_else(|| vec![0.0; here.len()])
+            .fold(params, |params, weighing| self.descend_by(weighing, params, levers))
+    }
+
+    fn descend_by(&self, weighing: Weighing, params: Params, levers: &[Lever]) -> Params {
+        let moved = |by: &[f64]| {
+            levers.iter().zip(by).fold(params, |params, (lever, &by)| lever.scaled(params, by))
+        };
+        let residuals = |by: &[f64]| {
+            let figures = Self::figures(moved(by))?;
+            Some(self.targets.iter().map(|target| target.residual(&figures, weighing)).collect())
+        };
+        let bounds: Vec<_> = levers.iter().map(|lever| lever.room(&params)).collect();
+        match least_squares::minimise(&bounds, residuals) {
+            by if by.iter().all(|&by| by == 0.0) => params,
+            by => moved(&by),
+        }
     }
 
     /// Gives each lever in turn the fewest digits that keep within `limit`, with the later ones
@@ -259,7 +242,11 @@ impl Problem {
                     &mut rounded,
                     format!("{value:.0$e}", digits - 1).parse().unwrap_or(value),
                 );
-                self.descend(rounded, &levers[index + 1..])
+                if limit.is_some() {
+                    self.descend_by(Weighing::Tolerances, rounded, &levers[index + 1..])
+                } else {
+                    rounded
+                }
             };
             let mut tries = (if limit.is_some() { 1 } else { 3 }..=6).map(with_digits);
             params = tries
@@ -271,37 +258,21 @@ impl Problem {
 }
 
 impl Lever {
+    fn value(self, params: &Params) -> f32 {
+        (self.param.get)(params).clamp(self.range[0], self.range[1])
+    }
+
+    /// The logs of the least and the greatest factor that it may be multiplied by.
+    fn room(self, params: &Params) -> [f64; 2] {
+        self.range.map(|end| f64::from(end / self.value(params)).ln())
+    }
+
     /// `params` with this lever multiplied by e to the power `by`.
     fn scaled(self, mut params: Params, by: f64) -> Params {
-        let [least, most] = self.range;
-        let value = (self.param.get)(&params).max(least) * by.exp() as f32;
-        (self.param.set)(&mut params, value.clamp(least, most));
+        let value = self.value(&params) * by.exp() as f32;
+        (self.param.set)(&mut params, value.clamp(self.range[0], self.range[1]));
         params
     }
-}
-
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// Solves the damped normal equations by Gauss-Jordan elimination. They need no pivoting.
-fn damped_step(slopes: &[Vec<f64>], residuals: &[f64], damping: f64) -> Vec<f64> {
-    let equation = |(index, slope): (usize, &Vec<f64>)| {
-        let mut row: Vec<_> =
-            slopes.iter().map(|other| dot(slope, other)).chain([-dot(slope, residuals)]).collect();
-        row[index] = row[index] * (1.0 + damping) + 1e-3;
-        row
-    };
-    let mut rows: Vec<_> = slopes.iter().enumerate().map(equation).collect();
-    for index in 0..rows.len() {
-        let pivot: Vec<_> = rows[index].iter().map(|value| value / rows[index][index]).collect();
-        for row in &mut rows {
-            let factor = row[index];
-            row.iter_mut().zip(&pivot).for_each(|(value, pivot)| *value -= factor * pivot);
-        }
-        rows[index] = pivot;
-    }
-    rows.iter().map(|row| row[slopes.len()]).collect()
 }
 
 #[cfg(test)]
@@ -384,7 +355,7 @@ mod tests {
         fn the_figures_of_any_real_feel_can_be_fitted(
             (jump_height, time, fall_multiplier, jump_cut) in (1.0f32..7.0, 0.2f32..0.8, 0.8f32..3.0, 0.1f32..0.9),
             (max_speed, accel_time, decel_time, turn_boost) in (4.0f32..20.0, 0.0f32..1.0, 0.0f32..1.0, 1.0f32..4.0),
-            asked in subsequence((0..8).collect::<Vec<usize>>(), 1..=8),
+            asked in subsequence((0..FIGURES.len()).collect::<Vec<_>>(), 1..=8),
         ) {
             let to_apex = ToApex::Time(time);
             let real = Params { max_speed, accel_time, decel_time, turn_boost, jump_height, to_apex, fall_multiplier, jump_cut, ..Params::TIGHT };

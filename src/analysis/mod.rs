@@ -3,6 +3,7 @@
 pub mod charts;
 pub mod compare;
 pub mod fit;
+mod least_squares;
 pub mod measure;
 pub mod presses;
 pub mod route;

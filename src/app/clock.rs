@@ -40,7 +40,10 @@ pub struct FrameCap {
 
 impl FrameCap {
     pub fn new(fps: u32) -> Self {
-        Self { period: Duration::from_secs(1) / fps.max(1), next: Duration::ZERO }
+        // Ticks already pace frames. A second clock at the same rate would only hold them back.
+        let period =
+            if fps < TICK_RATE { Duration::from_secs(1) / fps.max(1) } else { Duration::ZERO };
+        Self { period, next: Duration::ZERO }
     }
 
     pub fn next(&self) -> Duration {
@@ -52,7 +55,7 @@ impl FrameCap {
         if now < self.next {
             return false;
         }
-        // Half a period of credit keeps a cap of 60 from holding back frames that come with ticks.
+        // Half a period of credit keeps the rate up when frames are a little late.
         self.next = self.next.max(now.saturating_sub(self.period / 2)) + self.period;
         true
     }
@@ -77,6 +80,12 @@ mod tests {
     fn a_sleep_is_skipped_and_not_raced_through() {
         let mut clock = TickClock::starting(Duration::ZERO);
         assert_eq!([100, 60_000, 60_100].map(|ms| ticks_by(&mut clock, ms)), [6, 0, 6]);
+    }
+
+    #[test]
+    fn a_late_frame_does_not_delay_the_next_at_full_rate() {
+        let mut cap = FrameCap::new(60);
+        assert!([31, 33, 50].into_iter().all(|ms| cap.admit(Duration::from_millis(ms))));
     }
 
     #[test]

@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         )),
         _ => super::note(&format!(
             "These conflict: {}{}. This is the nearest.",
-            keys.join(" and "),
+            keys.join(", "),
             why(&keys)
         )),
     }
@@ -108,6 +108,7 @@ fn parse_target(text: &str, pixels_per_tile: f32) -> anyhow::Result<(&'static st
     }
     let is_time = key.ends_with("_ms");
     ensure!(value > 0.0 || (is_time && value == 0.0), "the value must be above 0");
+    ensure!(!is_time || value <= 10_000.0, "a time can be 10000 ms at most");
     Ok((key, if is_time { value } else { value / pixels_per_tile }))
 }
 

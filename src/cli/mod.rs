@@ -12,6 +12,7 @@ mod numbers;
 mod play;
 mod plot;
 mod sim;
+mod svg;
 
 use std::io::{self, Write};
 use std::path::Path;

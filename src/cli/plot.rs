@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::numbers::{self, Numbers};
+use super::svg;
 use crate::app::files::{self, Wait};
-use crate::formats::svg;
 use crate::sim::TICK_RATE;
 
 #[derive(clap::Args)]

@@ -10,8 +10,6 @@ pub(crate) mod presets;
 #[cfg(feature = "lab")]
 pub(crate) mod save;
 pub(crate) mod script;
-#[cfg(feature = "lab")]
-pub(crate) mod svg;
 pub(crate) mod table;
 #[cfg(feature = "lab")]
 pub(crate) mod trace;

@@ -202,6 +202,12 @@ mod tests {
     }
 
     #[test]
+    fn the_manual_names_every_action() {
+        let page = include_str!("../../docs/settings.md");
+        assert_eq!(actions().find(|(_, name, _)| !page.contains(&format!("`{name}`"))), None);
+    }
+
+    #[test]
     fn a_capital_falls_back_to_its_letter_unless_it_is_bound() {
         let action = |key: &str| Bindings::default().action(key.parse().unwrap());
         assert_eq!(action("D"), Some(Action::Move(Control::Run(1))));

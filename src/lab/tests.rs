@@ -9,6 +9,7 @@ use super::testing::{LEVEL, PRESETS, Rig};
 use super::*;
 use crate::analysis::route::{self, Budget};
 use crate::formats::{Presets, Script};
+use crate::sim::Tile;
 
 /// Falls short of the gap under Tight, and is still in the air at the end.
 const SHORT_JUMP: &str = "25,R; 30,R,J; 10,R";
@@ -287,6 +288,31 @@ fn the_camera_keeps_the_box_in_view_and_never_changes_the_run() {
         follow_on_landing: false,
     };
     assert_eq!(play(wild), play(Settings::default().camera));
+}
+
+#[test]
+fn the_playground_can_be_finished_without_key_releases() {
+    let mut rig = Rig::new();
+    let playground = Level::from_toml(crate::formats::level::BUILT_IN[0].1).unwrap();
+    rig.open_level("playground".into(), playground).unwrap();
+    // A player who presses right whenever the box stops, and jumps at whatever is in the way.
+    for _ in 0..2000 {
+        let Frame { state, buttons, events } = *rig.wait(1).frame();
+        assert!(!events.died);
+        let (level, [column, row]) =
+            (rig.level(), [state.x + 1.2, state.y].map(|tiles| tiles as i32));
+        let is_pit = (0..row).all(|row| level.tile(column, row) != Tile::Solid)
+            || level.tile(column, row - 1) == Tile::Hazard;
+        let code = match state.grounded {
+            _ if events.reached_goal => return,
+            true if buttons.direction() == 0 => KeyCode::Right,
+            true if is_pit || level.tile(column, row) == Tile::Solid => KeyCode::Char(' '),
+            _ => continue,
+        };
+        let now = rig.now;
+        rig.key(code.into(), now);
+    }
+    panic!("stuck at {:?}", rig.frame().state);
 }
 
 fn script() -> impl Strategy<Value = String> {

@@ -27,8 +27,9 @@ pub(super) enum Rise {
     Ceiling,
 }
 
+#[expect(clippy::inline_always, reason = "it keeps the body in registers, as the benchmark shows")]
 impl<'a> Movement<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn begin(controller: &'a Controller, level: &'a Level, state: &'a mut State) -> Self {
         let span = controller.body(state.x, state.y).span();
         let started_in = level.overlap(&span);
@@ -58,7 +59,7 @@ impl<'a> Movement<'a> {
     }
 
     /// Goes straight to a point that the caller has found to be clear.
-    #[inline]
+    #[inline(always)]
     fn go_to(&mut self, x: f32, y: f32) {
         let span = self.span_at(x, y);
         if span != self.span {

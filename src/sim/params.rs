@@ -329,3 +329,36 @@ pub(crate) static PARAMS: [Dial<Params>; 24] = [
         set: |params, index| params.integrator = [Integrator::Average, Integrator::Euler][index as usize],
     },
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reference_page_has_every_parameter_as_it_is_described_here() {
+        let page = include_str!("../../docs/parameters.md").replace("\r\n", "\n");
+        let row = |param: Param| {
+            let unit = if let Kind::Number { unit, .. } = param.kind { unit.symbol() } else { "" };
+            let tight = if Params::TIGHT.states(param) {
+                param.text(&Params::TIGHT) + unit
+            } else {
+                "none".to_owned()
+            };
+            let allowed = param.kind.allowed().replace("a number ", "");
+            format!("| `{}` | {tight} | {allowed} | {} |\n", param.key, param.feel)
+        };
+        let table: String = PARAMS.iter().map(row).collect();
+        assert!(page.contains(&table), "docs/parameters.md should have:\n{table}");
+    }
+
+    #[test]
+    fn every_value_survives_being_written_and_read() {
+        for param in &PARAMS {
+            for fraction in [0.0, 0.3, 0.5, 0.8, 1.0] {
+                let (mut params, value) = (Params::TIGHT, param.kind.at_fraction(fraction));
+                params.set(param.key, &param.kind.text(value)).unwrap();
+                assert_eq!((param.get)(&params), value, "{}", param.key);
+            }
+        }
+    }
+}

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use super::printable;
 use crate::analysis::charts::{Axis, Chart, Plot};
+use crate::formats::printable;
 use crate::sim::Controller;
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes differ as well.

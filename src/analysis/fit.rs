@@ -174,18 +174,33 @@ impl Problem {
                 _ => {}
             }
         }
-        // An unusual start can lie on a plateau that no descent leaves.
-        let from_tight = || {
-            let mut usual = self.start;
-            for lever in &self.levers {
-                (lever.param.set)(&mut usual, (lever.param.get)(&Params::TIGHT));
+        if let Some((params, levers)) = close {
+            return Some(self.round(params, levers, Some(CLOSE_ENOUGH)));
+        }
+        let obvious: Vec<_> = self.levers.iter().filter(is_obvious).copied().collect();
+        let params = self.descend_by(Weighing::Tolerances, self.one_by_one(&obvious), &obvious);
+        (self.worst_miss(params) <= CLOSE_ENOUGH)
+            .then(|| self.round(params, &obvious, Some(CLOSE_ENOUGH)))
+    }
+
+    /// Bisects each lever for its own target. This crosses the plateaus on which a descent can stall.
+    fn one_by_one(&self, levers: &[Lever]) -> Params {
+        levers.iter().fold(self.start, |params, lever| {
+            let target =
+                self.targets.iter().find(|target| lever.obvious_for.contains(&target.figure.key));
+            let error = |by: f64| {
+                let (target, figures) = target.zip(Self::figures(lever.scaled(params, by)))?;
+                Some((target.figure.read)(&figures) - target.value)
+            };
+            let mut ends = lever.room(&params);
+            let is_low_over = error(ends[0]) > Some(0.0);
+            for _ in 0..24 {
+                let middle = ends[0].midpoint(ends[1]);
+                ends[usize::from((error(middle) > Some(0.0)) != is_low_over)] = middle;
             }
-            let params = self.descend(usual, &self.levers);
-            (self.worst_miss(params) <= CLOSE_ENOUGH).then_some((params, &self.levers))
-        };
-        close
-            .or_else(from_tight)
-            .map(|(params, levers)| self.round(params, levers, Some(CLOSE_ENOUGH)))
+            let miss = |by: f64| error(by).map_or(f32::INFINITY, f32::abs);
+            lever.scaled(params, ends[usize::from(miss(ends[1]) < miss(ends[0]))])
+        })
     }
 
     /// Drops each target without which the rest still cannot be met.

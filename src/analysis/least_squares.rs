@@ -14,17 +14,17 @@ pub fn minimise(bounds: &[[f64; 2]], residuals: impl Fn(&[f64]) -> Option<Vec<f6
             .map(|index| slope(&point, index, bounds[index], &here, &residuals))
             .collect();
         let step = |(damping, share): (f64, f64)| {
-            let moves = damped_step(&slopes, &here, damping);
-            let share = share / moves.iter().fold(1.0, |longest: f64, by| longest.max(by.abs()));
+            let stride = damped_step(&slopes, &here, damping);
+            let share = share / stride.iter().fold(1.0, |longest: f64, by| longest.max(by.abs()));
             let moved = point
                 .iter()
-                .zip(moves)
+                .zip(stride)
                 .zip(bounds)
                 .map(|((at, by), [least, most])| (at + share * by).clamp(*least, *most));
             let moved: Vec<_> = moved.collect();
             residuals(&moved).map(|there| (dot(&there, &there), moved, there))
         };
-        let tries = [
+        let attempts = [
             (1e-6, 1.0),
             (1e-6, 0.5),
             (1e-6, 1.5),
@@ -33,7 +33,7 @@ pub fn minimise(bounds: &[[f64; 2]], residuals: impl Fn(&[f64]) -> Option<Vec<f6
             (0.3, 1.0),
             (10.0, 1.0),
         ];
-        match tries.into_iter().filter_map(step).min_by(|a, b| a.0.total_cmp(&b.0)) {
+        match attempts.into_iter().filter_map(step).min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((lower, moved, there)) if lower < cost * 0.995 => (point, here) = (moved, there),
             _ => break,
         }

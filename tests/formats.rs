@@ -144,7 +144,7 @@ fn scripts_ignore_case_spaces_and_comments() {
     let (none, hop) = (Buttons::NONE, Buttons::RIGHT | Buttons::JUMP);
     let last = Buttons::LEFT | Buttons::OTHER_JUMP | Buttons::RESPAWN;
     let expected = [Buttons::RIGHT, Buttons::RIGHT, hop, none, none, hop, none, none, last];
-    for variant in as_really_saved(text) {
+    for variant in as_really_saved(text).into_iter().chain([text.replace('\n', "\r")]) {
         assert_eq!(Script::parse(&variant).unwrap().buttons(), expected);
     }
 }

@@ -18,7 +18,7 @@ pub use recorder::Recorder;
 pub use saving::mention_rescued_files;
 
 use crate::formats::Script;
-use crate::lab::{Effect, Lab};
+use crate::lab::{Effect, Lab, View};
 use crate::terminal::{Ending, Terminal, Wake};
 use crate::ui::{self, Layout};
 use checker::Checker;
@@ -214,10 +214,13 @@ impl App {
     }
 }
 
-/// Tells the lab how much of the level and of the panel a screen of this size shows.
+/// Tells the lab how much of the level, the panel and the help a screen of this size shows.
 pub fn fit(lab: &mut Lab, area: Rect) {
     if let Some(layout) = Layout::of(lab, area) {
         lab.panel_scroll = layout.panel_scroll(lab);
         lab.set_viewport(layout.viewport());
+        if let View::Help { scroll } = lab.view {
+            lab.view = View::Help { scroll: scroll.min(layout.help_overflow(lab)) };
+        }
     }
 }

@@ -30,10 +30,14 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     let mut measured = Vec::new();
     for preset in &presets {
-        measured.push((
-            preset.name.as_str(),
-            measure(&numbers::controller(preset, args.tick_rate.hz)?),
-        ));
+        match numbers::controller(preset, args.tick_rate.hz) {
+            Ok(controller) => measured.push((preset.name.as_str(), measure(&controller))),
+            // A `--set` need not suit every preset that the user did not ask for.
+            Err(error) if !args.numbers.names_a_preset() && !measured.is_empty() => {
+                super::note(&format!("{error:#}"));
+            }
+            Err(error) => return Err(error),
+        }
     }
     if !args.json {
         return super::print(as_table(&measured));

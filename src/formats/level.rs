@@ -1,7 +1,7 @@
 //! Reading and writing levels.
 
 use super::table::{Document, Entry};
-use super::{FormatError, without_bom};
+use super::{FormatError, lines, without_bom};
 use crate::sim::{Controller, Level, Platform, State, Tile};
 
 macro_rules! built_in {
@@ -131,7 +131,7 @@ fn read_platform(table: Entry) -> Result<Platform, FormatError> {
 
 /// The rows of a grid from the top, each with its line number, without the blank space round them.
 pub(crate) fn grid_rows(text: &str, first_line: usize) -> Vec<(usize, &str)> {
-    let numbered = (first_line..).zip(text.trim_end().lines().map(str::trim_end));
+    let numbered = (first_line..).zip(lines(text.trim_end()).map(str::trim_end));
     numbered.skip_while(|(_, row)| row.is_empty()).collect()
 }
 

@@ -19,6 +19,11 @@ pub(crate) use error::printable;
 pub use presets::{Preset, Presets};
 pub use script::Script;
 
+/// Lines that end in any of the three usual ways.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
+}
+
 /// Windows editors put a byte-order mark before the text.
 pub(crate) fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{FormatError, printable, without_bom};
+use super::{FormatError, lines, printable, without_bom};
 use crate::sim::dial::did_you_mean;
 use crate::sim::params::{self, Param};
 use crate::sim::{Buttons, Controller, Frame, Level, Params};
@@ -20,7 +20,7 @@ const LETTERS: [(char, Buttons); 5] = [
 ];
 
 /// The buttons for each tick of a run, and the parameter changes along the way.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Script {
     pub(crate) buttons: Vec<Buttons>,
     /// In order of tick.
@@ -30,7 +30,7 @@ pub struct Script {
 }
 
 /// A line that takes no time.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Cue {
     /// The number of ticks that come before it.
     tick: usize,
@@ -48,7 +48,7 @@ impl Script {
     /// At the first line that is not understood, or that passes a limit.
     pub fn parse(text: &str) -> Result<Self, FormatError> {
         let mut parser = Parser::default();
-        for (line, source) in (1..).zip(without_bom(text).lines()) {
+        for (line, source) in (1..).zip(lines(without_bom(text))) {
             parser.line(line, source).map_err(|cause| FormatError::new(line, cause))?;
         }
         match parser.repeats.last() {

@@ -1,14 +1,12 @@
-//! Keys and the mouse, routed to what they do.
+//! Keys, routed to what they do.
 
 use std::time::Duration;
 
-use crossterm::event::{
-    KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
-};
+use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-use super::{Effect, Knob, Lab, View};
+use super::{Effect, Lab, View};
 use crate::formats::printable;
-use crate::input::bindings::{INTERRUPT, SUSPEND, TABLE};
+use crate::input::bindings::{INTERRUPT, SUSPEND};
 use crate::input::{Action, Control, Key, PadEvent, Stroke};
 
 /// A line that the user is typing.
@@ -17,16 +15,6 @@ pub struct Prompt {
     /// The name of a new preset, or else a value for the selected knob.
     pub is_name: bool,
     pub text: String,
-}
-
-/// What is under the mouse.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Target {
-    World,
-    Knob(Knob),
-    Slider(Knob),
-    Strip { tick: usize },
-    Nothing,
 }
 
 /// What a held button or key is in the middle of.
@@ -73,7 +61,7 @@ impl Lab {
         }
     }
 
-    fn toggle(&mut self, control: Control) {
+    pub(super) fn toggle(&mut self, control: Control) {
         self.toggles.get_or_insert_default().toggle(control, self.timeline.frame());
     }
 
@@ -131,10 +119,10 @@ impl Lab {
         self.view = if is_open { View::World } else { view };
     }
 
-    fn scroll(&mut self, steps: i32) {
+    pub(super) fn scroll(&mut self, steps: i32) {
         match &mut self.view {
             View::Help { scroll } => {
-                *scroll = scroll.saturating_add_signed(steps as isize).min(TABLE.len());
+                *scroll = scroll.saturating_add_signed(steps as isize);
             }
             _ => self.select(steps),
         }
@@ -188,79 +176,6 @@ impl Lab {
         self.pad.push(PadEvent::FocusLost, at);
         if self.paused {
             self.pad.let_go();
-        }
-    }
-
-    /// `along_slider` is how far the pointer's column is along the sliders, from 0 to 1.
-    pub fn mouse(
-        &mut self,
-        kind: MouseEventKind,
-        target: Target,
-        column: u16,
-        along_slider: f32,
-        at: Duration,
-    ) {
-        match (kind, target) {
-            (MouseEventKind::Down(MouseButton::Left), _) => {
-                self.gesture = Gesture::None;
-                match target {
-                    Target::World if self.paused => self.toggle(Control::Jump),
-                    Target::World => self.pad.push(PadEvent::MouseButton { down: true }, at),
-                    Target::Knob(knob) => self.selected = knob,
-                    Target::Slider(knob) => {
-                        (self.selected, self.gesture) =
-                            (knob, Gesture::Slide { has_changed: false });
-                    }
-                    Target::Strip { tick } => self.gesture = Gesture::Scrub { column, tick },
-                    Target::Nothing => {}
-                }
-                self.drag(column, along_slider);
-            }
-            (MouseEventKind::Drag(MouseButton::Left), _) => self.drag(column, along_slider),
-            (MouseEventKind::Up(MouseButton::Left), _) => {
-                self.gesture = Gesture::None;
-                self.pad.push(PadEvent::MouseButton { down: false }, at);
-            }
-            (MouseEventKind::ScrollUp | MouseEventKind::ScrollDown, _) => {
-                let steps = if kind == MouseEventKind::ScrollUp { -1 } else { 1 };
-                match target {
-                    Target::Slider(knob) => {
-                        self.selected = knob;
-                        self.adjust(-steps);
-                    }
-                    Target::Strip { .. } => {
-                        self.wind_to(self.timeline.cursor().saturating_add_signed(steps as isize));
-                    }
-                    Target::Knob(_) | Target::Nothing => self.scroll(steps),
-                    Target::World => {}
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn drag(&mut self, column: u16, along_slider: f32) {
-        match self.gesture {
-            Gesture::Slide { has_changed } => {
-                let before = self.read(self.selected);
-                let turn =
-                    |lab: &mut Self| lab.turn(lab.selected, before.kind.at_fraction(along_slider));
-                if has_changed {
-                    turn(self);
-                } else {
-                    self.undoably(turn);
-                    self.gesture = Gesture::Slide {
-                        has_changed: self.read(self.selected).value != before.value,
-                    };
-                }
-            }
-            Gesture::Scrub { column: start, tick } => {
-                // A tick a column nearby, then ever faster: sixty columns reach back ten minutes.
-                let columns = column as isize - start as isize;
-                let further = (columns.abs() - 20).max(0).pow(3) * 3 / 5;
-                self.wind_to(tick.saturating_add_signed(columns + columns.signum() * further));
-            }
-            Gesture::None | Gesture::Rewind { .. } => {}
         }
     }
 }

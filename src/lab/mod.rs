@@ -5,6 +5,7 @@ mod actions;
 mod camera;
 mod ghost;
 mod knobs;
+mod mouse;
 mod outlook;
 mod reload;
 mod replay;
@@ -23,8 +24,9 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-pub use actions::{Prompt, Target};
+pub use actions::Prompt;
 pub use knobs::{Knob, Reading};
+pub use mouse::Target;
 pub use reload::Source;
 pub use settings::{Glyphs, Settings, Theme};
 pub use survey::{Answer, Question};

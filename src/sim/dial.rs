@@ -5,6 +5,7 @@ use std::fmt;
 
 /// One adjustable value of a `T`. Every kind of value travels as an `f32`: a flag is 0 or 1,
 /// and a choice is its index.
+#[derive(Debug)]
 pub(crate) struct Dial<T> {
     pub key: &'static str,
     /// A short name for the panel, which shows it under `group`.

@@ -136,7 +136,11 @@ impl Terminal {
                     self.writes_in_flight -= 1;
                     return Wake::Idle;
                 }
-                Ok(Message::Continued) => return self.resume(),
+                Ok(Message::Continued) => {
+                    // The keyboard flags are a stack, so they must come off before they go on again.
+                    self.write(self.modes.leaving().into_bytes());
+                    return self.resume();
+                }
                 Ok(Message::End(ending)) => return Wake::End(ending),
                 // A hang-up sends no signal to a process that was not on its controlling terminal.
                 Err(_) if !io::stdout().is_terminal() => return Wake::End(threads::HANG_UP),

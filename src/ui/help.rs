@@ -14,47 +14,70 @@ const LEGEND: [&str; 3] = [
     "State: ─ ground, ↑ rising, ~ hang, ↓ falling, c coyote, b buffer, × respawn",
 ];
 
+const MARGIN: Margin = Margin::new(2, 1);
+
 /// A heading has no keys.
 type Entry = (Option<String>, &'static str);
 
-pub fn draw(lab: &Lab, scroll: usize, area: Rect, buffer: &mut Buffer) {
-    frame(" Keys ").render(area, buffer);
-    let inner = area.inner(Margin::new(2, 1));
-    let groups: Vec<Vec<Entry>> = TABLE
-        .chunk_by(|a, b| a.group == b.group)
-        .map(|rows| {
-            [(None, rows[0].group)]
-                .into_iter()
-                .chain(rows.iter().map(|row| (Some(keys(lab, row)), row.help)))
-                .collect()
-        })
-        .collect();
-    let columns = if inner.width >= 74 {
-        vec![groups[..2].concat(), groups[2..].concat()]
-    } else {
-        vec![groups.concat()]
-    };
+/// The help as it is set in an area of some size.
+pub struct Page {
+    area: Rect,
+    columns: Vec<Vec<Entry>>,
+    legend: Vec<String>,
+}
 
-    let longest = columns.iter().map(Vec::len).max().unwrap_or(0);
-    let legend: Vec<_> = LEGEND.iter().flat_map(|line| wrap(line, inner.width)).collect();
-    let scroll = scroll.min((longest + legend.len()).saturating_sub(inner.height.into()));
-    for (index, entries) in (0..).zip(&columns) {
-        let area = indent(inner, index * 41);
-        let keys_width =
-            entries.iter().filter_map(|(keys, _)| keys.as_deref().map(width)).max().unwrap_or(0);
-        for (row, (keys, text)) in area.rows().zip(entries.iter().skip(scroll)) {
-            if let Some(keys) = keys {
-                put(buffer, row, keys, theme::TITLE);
-                put(buffer, indent(row, keys_width + 2), text, theme::PLAIN);
-            } else {
-                put(buffer, row, text, theme::ACCENT);
+impl Page {
+    pub fn new(lab: &Lab, area: Rect) -> Self {
+        let entry = |row: &Row| (Some(keys(lab, row)), row.help);
+        let group = |rows: &[Row]| {
+            [(None, rows[0].group)].into_iter().chain(rows.iter().map(entry)).collect()
+        };
+        let groups: Vec<Vec<Entry>> =
+            TABLE.chunk_by(|a, b| a.group == b.group).map(group).collect();
+        let width = area.inner(MARGIN).width;
+        let columns = if width >= 74 {
+            vec![groups[..2].concat(), groups[2..].concat()]
+        } else {
+            vec![groups.concat()]
+        };
+        Self { area, columns, legend: LEGEND.iter().flat_map(|line| wrap(line, width)).collect() }
+    }
+
+    fn longest_column(&self) -> usize {
+        self.columns.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    /// How many lines do not fit.
+    pub fn overflow(&self) -> usize {
+        (self.longest_column() + self.legend.len())
+            .saturating_sub(self.area.inner(MARGIN).height.into())
+    }
+
+    pub fn draw(self, scroll: usize, buffer: &mut Buffer) {
+        let (inner, longest) = (self.area.inner(MARGIN), self.longest_column());
+        let Self { area, columns, legend } = self;
+        frame(" Keys ").render(area, buffer);
+        for (index, entries) in (0..).zip(&columns) {
+            let area = indent(inner, index * 41);
+            let keys_width = entries
+                .iter()
+                .filter_map(|(keys, _)| keys.as_deref().map(width))
+                .max()
+                .unwrap_or(0);
+            for (row, (keys, text)) in area.rows().zip(entries.iter().skip(scroll)) {
+                if let Some(keys) = keys {
+                    put(buffer, row, keys, theme::TITLE);
+                    put(buffer, indent(row, keys_width + 2), text, theme::PLAIN);
+                } else {
+                    put(buffer, row, text, theme::ACCENT);
+                }
             }
         }
-    }
-    let gap = usize::from(longest + legend.len() < inner.height.into());
-    let rows = inner.rows().skip((longest + gap).saturating_sub(scroll));
-    for (row, line) in rows.zip(legend) {
-        put(buffer, row, &line, theme::FAINT);
+        let gap = usize::from(longest + legend.len() < inner.height.into());
+        let rows = inner.rows().skip((longest + gap).saturating_sub(scroll));
+        for (row, line) in rows.zip(legend) {
+            put(buffer, row, &line, theme::FAINT);
+        }
     }
 }
 

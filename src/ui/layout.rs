@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Margin, Position, Rect};
 
-use super::{knobs, measured, strip};
+use super::{help, knobs, measured, strip};
 use crate::lab::{Lab, Target, View};
 
 pub const SMALLEST: [u16; 2] = [30, 10];
@@ -87,6 +87,11 @@ impl Layout {
     /// The first row of the list of knobs to show, moved only as far as the selection needs.
     pub fn panel_scroll(&self, lab: &Lab) -> usize {
         knobs::scroll(lab, self.panel_parts(lab)[0])
+    }
+
+    /// How far the help can scroll.
+    pub fn help_overflow(&self, lab: &Lab) -> usize {
+        help::Page::new(lab, self.above_footer()).overflow()
     }
 
     pub fn target(&self, lab: &Lab, at: Position) -> Target {

@@ -51,7 +51,9 @@ pub fn draw_with(
         }
         Some(layout) => {
             match lab.view {
-                View::Help { scroll } => help::draw(lab, scroll, layout.above_footer(), buffer),
+                View::Help { scroll } => {
+                    help::Page::new(lab, layout.above_footer()).draw(scroll, buffer);
+                }
                 View::Charts => charts::draw(lab, layout.stage, buffer),
                 View::Timing => timing::draw(lab, layout.stage, buffer),
                 View::World => {

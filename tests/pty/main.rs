@@ -42,7 +42,7 @@ fn it_plays_and_quits_with_the_terminal_restored() {
 #[test]
 fn it_plays_from_an_empty_folder_and_saving_creates_the_file() {
     let mut session = Session::start(&["sh", "-c", &format!("rm *; exec '{BINARY}'")], &[], &[]);
-    session.shows("route found");
+    session.shows("Playground");
     session.send(&format!("\r4.25\r{CTRL_S}"));
     session.shows("Saved");
     assert!(session.read("presets.toml").contains("jump_height = 4.25"));

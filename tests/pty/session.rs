@@ -184,6 +184,7 @@ impl Session {
             output.rfind("\x1b[<1u") < output.rfind("\x1b[?1049l"),
             "flags go before the screen does"
         );
+        assert_eq!(output.matches("\x1b[>15u").count(), output.matches("\x1b[<1u").count());
         assert!(self.is_cooked());
     }
 }

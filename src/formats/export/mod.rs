@@ -6,9 +6,9 @@
 use serde_json::{Map, Value};
 
 use super::{json_number, printable};
+use crate::sim::Controller;
 use crate::sim::dial::{Kind, Unit};
-use crate::sim::params::{PARAMS, Param};
-use crate::sim::{Controller, ToApex};
+use crate::sim::params::{DISTANCE_TO_APEX, PARAMS, Param, TIME_TO_APEX, twin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Target {
@@ -107,21 +107,16 @@ fn values(name: &str, controller: &Controller, scale: f32) -> Map<String, Value>
 fn rust_assignments(controller: &Controller) -> String {
     let params = controller.params();
     let assignment = |param: Param| {
-        let (field, value) = match (param.key, param.kind, params.to_apex) {
-            (
-                "time_to_apex" | "distance_to_apex",
-                _,
-                to_apex @ (ToApex::Time(_) | ToApex::Distance(_)),
-            ) => ("to_apex", format!("feellab::ToApex::{to_apex:?}")),
-            ("cut_style", ..) => (param.key, format!("feellab::CutStyle::{:?}", params.cut_style)),
-            ("integrator", ..) => {
-                (param.key, format!("feellab::Integrator::{:?}", params.integrator))
+        let value = match (param.key, param.kind) {
+            (TIME_TO_APEX | DISTANCE_TO_APEX, _) => {
+                format!("feellab::ToApex::{:?}", params.to_apex)
             }
-            (key, Kind::Flag | Kind::Number { unit: Unit::Count, .. }, _) => {
-                (key, param.text(params))
-            }
-            (key, ..) => (key, literal((param.get)(params))),
+            ("cut_style", _) => format!("feellab::CutStyle::{:?}", params.cut_style),
+            ("integrator", _) => format!("feellab::Integrator::{:?}", params.integrator),
+            (_, Kind::Flag | Kind::Number { unit: Unit::Count, .. }) => param.text(params),
+            _ => literal((param.get)(params)),
         };
+        let field = if twin(param.key).is_some() { "to_apex" } else { param.key };
         format!("    params.{field} = {value};")
     };
     params.stated().map(assignment).collect::<Vec<_>>().join("\n")

@@ -133,6 +133,11 @@ fn bad_input_is_status_2_with_the_file_line_and_cause() {
         ("sim tight.txt run.tas", "tight.txt:2: the spawn is inside a wall"),
         ("check playgruond", "did you mean `playground`?"),
         ("check gap.txt gap.txt --proof p.tas", "one level and one preset"),
+        ("check gap.txt --proof gap.txt", "gap.txt exists and is no .tas file"),
+        ("plot -o presets.toml", "name a .svg file"),
+        ("chek gap.txt", "did you mean `check`?"),
+        ("sim run.tas gap.txt", "this is an input script"),
+        ("fit jump_height=3", "did you mean `peak_height`?"),
         ("fit peak_hieght=3", "did you mean `peak_height`?"),
         ("fit air_ms=nan", "must be a number"),
         ("export --to godot --pixels-per-tile 0", "give a number from"),
@@ -205,6 +210,10 @@ fn check_proves_its_route_and_fails_without_one() {
     assert!(rows.ends_with("goal\n") && result["ticks"] == rows.lines().count() - 1);
     assert!(rows.lines().nth(jump["tick"].as_u64().unwrap() as usize).unwrap().contains("jump"));
 
+    let recording = folder.read("run.tas");
+    folder.ok("check gap.txt --proof run.tas");
+    assert_eq!(folder.read("run-old.tas"), recording);
+
     let stuck = folder.run("check gap.txt --preset low");
     assert!(
         stuck.code == 1
@@ -213,7 +222,7 @@ fn check_proves_its_route_and_fails_without_one() {
     );
     let table = folder.run("check gap.txt --preset tight --preset low");
     assert!(
-        table.code == 1 && table.out.contains("gap.txt  27 ticks  × column 12"),
+        table.code == 1 && table.out.contains("gap.txt        27 ticks  × column 12"),
         "{}",
         table.out
     );
@@ -318,6 +327,7 @@ fn compare_names_the_mistake_by_running_it() {
         folder.run("compare gap.txt run.tas trace.csv --pixels-per-tile 16 --y-down")
     };
     assert_eq!(compare("").code, 0);
+    assert!(folder.run("compare gap.txt run.tas trace.csv").out.contains("16.00 times as large"));
     for (mistake, expected) in [
         ("--set integrator=euler", "with Euler integration."),
         ("--tick-rate 50", "with a tick rate of 50 Hz, not 60."),

@@ -95,15 +95,30 @@ impl Comparison<'_> {
                 .map(|other| format!("a tick rate of {other} Hz, not {rate}")),
         );
 
-        let changed = |change: fn(&Row) -> Row| {
+        let changed = |change: &dyn Fn(&Row) -> Row| {
             Comparison { trace: &self.trace.iter().map(change).collect::<Vec<_>>(), ..*self }
                 .matches()
         };
-        if changed(|row| Row { position: [row.position[0], -row.position[1]], ..*row }) {
+        if changed(&|row| Row { position: [row.position[0], -row.position[1]], ..*row }) {
             found.push("y running the other way (see --y-down)".to_owned());
         }
-        if changed(|row| Row { tick: row.tick + 1, ..*row }) {
+        if changed(&|row| Row { tick: row.tick + 1, ..*row }) {
             found.push("ticks that are numbered one too low: 0 is before any input".to_owned());
+        }
+        let length = |side: fn(Pair) -> [f64; 2]| {
+            self.pairs().into_iter().flatten().flat_map(side).map(f64::abs).sum::<f64>()
+        };
+        let scale = length(|pair| pair.theirs) / length(|pair| pair.ours);
+        let is_scaled = |up: f64| {
+            changed(&|row| Row {
+                position: [row.position[0] / scale, up * row.position[1] / scale],
+                ..*row
+            })
+        };
+        if (scale - 1.0).abs() > 0.01 && (is_scaled(1.0) || is_scaled(-1.0)) {
+            found.push(format!(
+                "all lengths {scale:.2} times as large (see --pixels-per-tile and --y-down)"
+            ));
         }
         found
     }

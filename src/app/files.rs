@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use crate::formats::FormatError;
+use crate::formats::{FormatError, extension};
 
 const LARGEST_FILE: u64 = 16 << 20;
 
@@ -77,6 +77,28 @@ pub fn create(path: &Path, text: &str) -> anyhow::Result<bool> {
     }
 }
 
+/// Refuses a path that holds a file of another kind, such as a level named by a slip.
+pub fn check_output(path: &Path, kind: &str) -> anyhow::Result<()> {
+    if has_content(path) && extension(path) != kind {
+        bail!("{} exists and is no .{kind} file, so it is left alone", path.display());
+    }
+    Ok(())
+}
+
+/// Copies `run.tas`, if it holds anything, to `run-old.tas` or the next free number.
+pub fn keep_old(path: &Path) -> anyhow::Result<Option<PathBuf>> {
+    if !has_content(path) {
+        return Ok(None);
+    }
+    let aside = create_numbered(&with_suffix(path, "old"), "")?;
+    fs::copy(path, &aside).with_context(|| format!("cannot keep the old {}", path.display()))?;
+    Ok(Some(aside))
+}
+
+pub fn has_content(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
+}
+
 /// Writes `run.tas`, or if that exists the first free one of `run-2.tas`, `run-3.tas` and so on.
 pub fn create_numbered(path: &Path, text: &str) -> anyhow::Result<PathBuf> {
     let (mut free, mut number) = (path.to_owned(), 1);
@@ -88,7 +110,7 @@ pub fn create_numbered(path: &Path, text: &str) -> anyhow::Result<PathBuf> {
 }
 
 /// `run.tas` as `run-suffix.tas`.
-pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{suffix}"));
     if let Some(extension) = path.extension() {

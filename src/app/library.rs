@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::watch::Watch;
 use crate::formats::import::{self, Imported, Options};
-use crate::formats::presets::same_name;
-use crate::formats::{FormatError, Presets, level, without_bom};
-use crate::sim::dial::did_you_mean;
+use crate::formats::presets::{self, same_name};
+use crate::formats::{FormatError, Presets, extension, level, without_bom};
+use crate::sim::dial::did_you_mean_or_list;
 
 pub const PRESETS_FILE: &str = "presets.toml";
 pub const LEVELS_FOLDER: &str = "levels";
@@ -16,27 +16,40 @@ pub struct PresetsFile {
     pub path: PathBuf,
     /// A file that was asked for by name must exist.
     is_named: bool,
+    /// What saving starts from, should the file be missing or empty by then.
+    pub last_good_text: String,
 }
 
 impl PresetsFile {
     pub fn new(named: Option<PathBuf>) -> Self {
-        Self { is_named: named.is_some(), path: named.unwrap_or_else(|| PRESETS_FILE.into()) }
+        let last_good_text = presets::BUILT_IN.to_owned();
+        Self {
+            is_named: named.is_some(),
+            path: named.unwrap_or_else(|| PRESETS_FILE.into()),
+            last_good_text,
+        }
     }
 
-    pub fn load(&self, watch: &mut Watch) -> Result<Presets, FormatError> {
+    pub fn load(&mut self, watch: &mut Watch) -> Result<Presets, FormatError> {
         match watch.read(&self.path) {
             Err(_) if !self.is_named && !self.path.exists() => Presets::built_in(),
-            text => Presets::parse(&text?).map_err(|error| error.in_file(self.path.display())),
+            text => self.parse(text?),
         }
     }
 
     /// In play, a file that goes missing or empty is a mishap, and no wish for the built-in presets.
-    pub fn reload(&self, watch: &mut Watch) -> Result<Presets, FormatError> {
+    pub fn reload(&mut self, watch: &mut Watch) -> Result<Presets, FormatError> {
         let text = watch.read(&self.path)?;
         if without_bom(&text).trim().is_empty() {
             return Err(FormatError::new(None, "the file is empty"));
         }
-        Presets::parse(&text)
+        self.parse(text)
+    }
+
+    fn parse(&mut self, text: String) -> Result<Presets, FormatError> {
+        let presets = Presets::parse(&text).map_err(|error| error.in_file(self.path.display()))?;
+        self.last_good_text = text;
+        Ok(presets)
     }
 }
 
@@ -63,13 +76,17 @@ impl LevelFile {
             });
         }
         let all = Self::all();
-        let names = || all.iter().map(|file| file.name.as_str());
         let found = all.iter().find(|file| same_name(&file.name, &name));
         found.map(|file| Self { options: options.clone(), ..file.clone() }).ok_or_else(|| {
-            let mut fix = did_you_mean(&name, names());
-            if fix.is_empty() {
-                fix = format!("; the levels are {}", names().collect::<Vec<_>>().join(", "));
+            if wanted.is_dir() {
+                let cause = format!(
+                    "this is a folder; name its files, as in {}",
+                    wanted.join("*").display()
+                );
+                return FormatError::new(None, cause).in_file(&name);
             }
+            let names: Vec<_> = all.iter().map(|file| file.name.as_str()).collect();
+            let fix = did_you_mean_or_list(&name, &names);
             FormatError::new(None, format!("there is no such file or level{fix}")).in_file(&name)
         })
     }
@@ -141,8 +158,4 @@ impl LevelFile {
     pub fn blame(&self, error: FormatError) -> FormatError {
         error.in_file(self.path.display())
     }
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -173,7 +173,8 @@ impl App {
 
     fn reload_presets(&mut self) {
         let Watched { file, watch } = &mut self.presets;
-        self.lab.reload_presets(&file.path.to_string_lossy(), file.reload(watch));
+        let presets = file.reload(watch);
+        self.lab.reload_presets(&file.path.to_string_lossy(), presets);
     }
 
     fn flush_recording(&mut self) -> anyhow::Result<()> {

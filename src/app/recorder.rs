@@ -1,10 +1,7 @@
 //! Keeping the file of `--record` up to date.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-use anyhow::Context;
 
 use super::files::{self, Wait};
 
@@ -20,15 +17,10 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Starts the file. One that is already there is moved aside, to the path returned.
+    /// Starts the file. One that is already there is kept, at the path returned.
     pub fn start(path: &Path, text: String) -> anyhow::Result<(Self, Option<PathBuf>)> {
-        let mut kept = None;
-        if fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0) {
-            let aside = files::create_numbered(&files::with_suffix(path, "old"), "")?;
-            fs::copy(path, &aside)
-                .with_context(|| format!("cannot keep the old {}", path.display()))?;
-            kept = Some(aside);
-        }
+        files::check_output(path, "tas")?;
+        let kept = files::keep_old(path)?;
         files::replace(path, &text, Wait::No)?;
         Ok((
             Self {

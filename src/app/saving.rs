@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use etcetera::BaseStrategy;
 
-use super::App;
 use super::files::{self, Wait};
+use super::{App, Watched};
 use crate::formats::save::{self, TableEdit};
-use crate::formats::{Presets, presets, printable};
+use crate::formats::{Presets, printable};
 use crate::lab::{Lab, Settings, Source};
 use crate::terminal::Ending;
 
@@ -22,9 +22,13 @@ impl App {
         self.catch_up_with_presets()?;
         let mut saved = Vec::new();
         let edits = self.lab.tuning.unsaved();
-        if !edits.is_empty() || !self.presets.file.path.exists() {
+        if !edits.is_empty() || !files::has_content(&self.presets.file.path) {
             self.write_presets(&edits, None)?;
-            let names: Vec<_> = edits.iter().map(|edit| edit.table.as_str()).collect();
+            let keys = |edit: &TableEdit| {
+                edit.changes.iter().map(|(key, _)| *key).collect::<Vec<_>>().join(", ")
+            };
+            let names: Vec<_> =
+                edits.iter().map(|edit| format!("{} ({})", edit.table, keys(edit))).collect();
             let what = if names.is_empty() { "the presets".to_owned() } else { names.join(", ") };
             saved.push(format!("{what} to {}", self.presets.file.path.display()));
         }
@@ -56,13 +60,16 @@ impl App {
         self.catch_up_with_presets()?;
         let edit = self.lab.tuning.as_new_preset(name).context("Not saved")?;
         self.write_presets(&[edit], Some(name))?;
-        self.lab.say(format!("Saved {name} to {}", self.presets.file.path.display()));
+        self.lab.say(format!(
+            "Saved {name} to {}. --preset starts with it next time",
+            self.presets.file.path.display()
+        ));
         Ok(())
     }
 
     /// An editor may have saved since the last poll. Its keys win, and a broken file is left alone.
     fn catch_up_with_presets(&mut self) -> anyhow::Result<()> {
-        if fs::metadata(&self.presets.file.path).is_ok_and(|file| file.len() > 0) {
+        if files::has_content(&self.presets.file.path) {
             self.reload_presets();
             if let Some(fault) = self.lab.faults.get(&Source::Presets) {
                 anyhow::bail!("Not saved: {fault}");
@@ -72,14 +79,13 @@ impl App {
     }
 
     fn write_presets(&mut self, edits: &[TableEdit], new: Option<&str>) -> anyhow::Result<()> {
-        let path = &self.presets.file.path;
-        let old = if path.exists() { files::read(path)? } else { presets::BUILT_IN.to_owned() };
-        let text = save::apply(&old, edits)?;
+        let Watched { file, watch } = &mut self.presets;
+        let text = save::apply(&file.last_good_text, edits)?;
         // A change to one preset can break another that extends it.
         let presets = Presets::parse(&text)
             .map_err(|error| anyhow::anyhow!("Not saved: {}", error.cause()))?;
-        files::replace(path, &text, Wait::ForDisk)?;
-        self.presets.watch.read(path)?;
+        files::replace(&file.path, &text, Wait::ForDisk)?;
+        file.load(watch)?;
         self.lab.presets_saved(presets, new);
         Ok(())
     }

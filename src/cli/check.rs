@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -14,8 +14,8 @@ use crate::analysis::presses::ticks;
 use crate::analysis::route::{self, Budget, Impasse, Progress, Verdict};
 use crate::app::files::{self, Wait};
 use crate::formats::import::Options;
-use crate::formats::printable;
 use crate::formats::script::Recording;
+use crate::formats::{Preset, printable};
 use crate::sim::{Controller, Level, TICK_RATE};
 
 #[derive(clap::Args)]
@@ -56,6 +56,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         bail!("--proof writes one route, so give it one level and one preset");
     }
     // All bad input is found before any long search.
+    args.proof.as_deref().map_or(Ok(()), |path| files::check_output(path, "tas"))?;
     let mut levels = Vec::new();
     for path in &args.levels {
         let (file, level) = super::load_level(path, &args.import)?;
@@ -71,11 +72,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             let budget = Budget { megabytes: args.budget as usize };
             let verdict =
                 search(&format!("{name} with {}", preset.name), controller, level, budget);
-            if let (Some(path), Verdict::Found(route)) = (&args.proof, &verdict) {
-                let mut proof = Recording::new(name);
-                proof.set(preset.params);
-                proof.hold(&route.buttons);
-                files::replace(path, &proof.finish(), Wait::No)?;
+            if let Some(path) = &args.proof {
+                write_proof(path, name, preset, &verdict)?;
             }
             results.push(Checked { level: name.clone(), preset: preset.name.clone(), verdict });
         }
@@ -95,6 +93,26 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     let all_found = results.iter().all(|result| matches!(result.verdict, Verdict::Found(_)));
     super::conclude(&output, all_found)
+}
+
+fn write_proof(path: &Path, level: &str, preset: &Preset, verdict: &Verdict) -> anyhow::Result<()> {
+    const MARK: &str = "a route found by feellab check";
+    let Verdict::Found(route) = verdict else {
+        super::note(&format!("There is no route to write, so {} is as it was", path.display()));
+        return Ok(());
+    };
+    // An earlier proof can be found again, but a recording cannot.
+    if files::has_content(path)
+        && !files::read(path).is_ok_and(|old| old.contains(MARK))
+        && let Some(kept) = files::keep_old(path)?
+    {
+        super::note(&format!("The old {} is kept as {}", path.display(), kept.display()));
+    }
+    let mut proof = Recording::new(level, &preset.name);
+    proof.comment(MARK);
+    proof.set(preset.params);
+    proof.hold(&route.buttons);
+    files::replace(path, &proof.finish(), Wait::No)
 }
 
 /// Searches, and shows progress on a terminal once it has taken a while.
@@ -163,7 +181,7 @@ fn as_table(results: &[Checked], presets: usize) -> String {
         Verdict::NotFound(impasse) => format!("× {}", impasse.place()),
         Verdict::NoGoal => "× no goal".to_owned(),
     };
-    let header = ["level".to_owned()]
+    let header = ["tightest jump".to_owned()]
         .into_iter()
         .chain(results[..presets].iter().map(|result| result.preset.clone()));
     let rows = results

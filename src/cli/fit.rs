@@ -38,7 +38,14 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     ensure!(args.name != "format", "a preset cannot be named `format`");
-    let mut preset = args.numbers.one(&args.numbers.load()?)?;
+    let presets = args.numbers.load()?;
+    let mut preset = args.numbers.one(&presets)?;
+    if presets.get(&args.name).is_some() {
+        super::note(&format!(
+            "There is a preset `{}` already: keep one of the two, or give --name",
+            args.name
+        ));
+    }
     let (mut targets, mut fixed, mut seen) = (Vec::new(), args.numbers.keys_set(), Vec::new());
     for text in &args.targets {
         let (key, value) =
@@ -90,7 +97,9 @@ fn parse_target(text: &str, pixels_per_tile: f32) -> anyhow::Result<(&'static st
         text.split_once('=').context("write a target as key=value, as in peak_height=4")?;
     let known = || FIGURES.iter().map(|figure| figure.key).chain(SPEEDS);
     let Some(key) = known().find(|known| known.eq_ignore_ascii_case(key.trim())) else {
-        let fix = did_you_mean(key, known());
+        let label = if key == "jump_height" { "peak" } else { key };
+        let labelled = FIGURES.iter().find(|figure| figure.label == label);
+        let fix = did_you_mean(labelled.map_or(key, |figure| figure.key), known());
         bail!(
             "unknown target `{key}`{}",
             if fix.is_empty() { "; --help lists them" } else { &fix }

@@ -7,8 +7,8 @@ use anyhow::bail;
 
 use crate::app::files::{self, Wait};
 use crate::formats::import::{self, Imported, Options};
-use crate::formats::printable;
 use crate::formats::save::quoted;
+use crate::formats::{extension, printable};
 
 #[derive(clap::Args)]
 #[group(id = "import-args")]
@@ -26,17 +26,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let has_extension = |path: &Path, wanted| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-    };
-    if has_extension(&args.file, "toml") {
+    if extension(&args.file) == "toml" {
         bail!("{} is already a feellab level", args.file.display());
     }
     let imported =
         import::any_level(&args.file, &files::read(&args.file)?, &args.options, &mut files::read);
     let Imported { level, read_as, ignored, assumed } =
         match imported.map_err(|error| error.in_file(args.file.display())) {
-            Err(error) if has_extension(&args.file, "txt") && args.options.legend.is_none() => {
+            Err(error) if extension(&args.file) == "txt" && args.options.legend.is_none() => {
                 bail!("{error}. Another game's grid needs --legend")
             }
             imported => imported?,
@@ -49,7 +46,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     );
     report.extend(assumed);
 
-    let text = if has_extension(&args.output, "txt") {
+    let text = if extension(&args.output) == "txt" {
         level.grid()
     } else {
         format!("name = {}\n\nmap = '''\n{}'''\n", quoted(level.name()), level.grid())

@@ -25,6 +25,7 @@ use crate::app::watch::Watch;
 use crate::formats::import::Options;
 use crate::formats::printable;
 use crate::sim::Level;
+use crate::sim::dial::did_you_mean;
 
 /// A terminal sandbox for tuning how a platformer character runs and jumps.
 ///
@@ -80,6 +81,10 @@ enum Command {
 /// The `feellab` program.
 #[must_use]
 pub fn main() -> ExitCode {
+    if let Some(message) = mistyped_command() {
+        note(&message);
+        return ExitCode::from(2);
+    }
     let cli = Cli::parse();
     let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(args) => play::run(&args),
@@ -111,6 +116,19 @@ pub fn main() -> ExitCode {
         note(&format!("error: {error:#}"));
         ExitCode::from(2)
     })
+}
+
+/// A first word may be a level, so clap cannot tell that `chek` was meant to be a command.
+fn mistyped_command() -> Option<String> {
+    let (word, command) = (std::env::args_os().nth(1)?.into_string().ok()?, Cli::command());
+    let is_plain = word.chars().all(char::is_alphabetic)
+        && word != "help"
+        && command.find_subcommand(&word).is_none();
+    let fix = did_you_mean(&word, command.get_subcommands().map(clap::Command::get_name));
+    let is_level = || LevelFile::find(Path::new(&word), &Options::default()).is_ok();
+    // Commands are short, and a long word is more likely a mistyped level.
+    (is_plain && word.len() <= 8 && !fix.is_empty() && !is_level())
+        .then(|| format!("error: there is no command or level `{word}`{fix}"))
 }
 
 /// One page, with a section for the options of each command.

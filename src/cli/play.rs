@@ -158,8 +158,6 @@ fn load(args: &Args) -> anyhow::Result<App> {
 
     let mut presets = Watched { file: args.numbers.file(), watch: Watch::default() };
     let all = presets.file.load(&mut presets.watch)?;
-    let preset = args.numbers.one(&all)?;
-    numbers::controller(&preset, TICK_RATE)?;
     let ghost = args.ghost.as_ref().map(|name| all.find(name).cloned()).transpose()?;
 
     let mut replay = args.replay.clone().map(|file| Watched { file, watch: Watch::default() });
@@ -167,6 +165,14 @@ fn load(args: &Args) -> anyhow::Result<App> {
         Script::parse(&watch.read(file)?).map_err(|error| error.in_file(file.display()))
     };
     let script = replay.as_mut().map(read).transpose()?;
+
+    // A replay's numbers become tweaks, so they belong on the preset that it was recorded with.
+    let recorded = script.as_ref().and_then(|script| all.get(script.preset.as_ref()?));
+    let preset = match recorded.filter(|_| !args.numbers.names_a_preset() && !args.ignore_set) {
+        Some(preset) => args.numbers.with_sets(preset)?,
+        None => args.numbers.one(&all)?,
+    };
+    numbers::controller(&preset, TICK_RATE)?;
 
     let mut level = Watched { file: find_level(args, script.as_ref())?, watch: Watch::default() };
     let loaded = level.file.load(&mut level.watch)?;

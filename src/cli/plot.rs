@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use super::numbers::{self, Numbers};
 use super::svg;
 use crate::app::files::{self, Wait};
+use crate::formats::extension;
 use crate::sim::TICK_RATE;
 
 #[derive(clap::Args)]
@@ -23,6 +24,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    anyhow::ensure!(
+        ["svg", ""].contains(&extension(&args.output).as_str()),
+        "the charts are SVG, so name a .svg file"
+    );
+    files::check_output(&args.output, "svg")?;
     let mut feels = Vec::new();
     for preset in args.numbers.chosen(&args.numbers.load()?)? {
         feels.push((preset.name.clone(), numbers::controller(&preset, TICK_RATE)?));

@@ -34,3 +34,8 @@ pub(crate) fn without_bom(text: &str) -> &str {
 pub(crate) fn json_number(number: f32) -> serde_json::Value {
     number.to_string().parse().unwrap_or_default()
 }
+
+/// The extension in lower case, which says what format a file has.
+pub(crate) fn extension(path: &std::path::Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::FormatError;
 use super::table::{Document, Entry};
-use crate::sim::dial::did_you_mean;
+use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::params::{self, PARAMS};
 use crate::sim::{Controller, Params};
 
@@ -97,11 +97,7 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
 }
 
 fn unknown_preset(name: &str, known: &[&str]) -> String {
-    let mut fix = did_you_mean(name, known.iter().copied());
-    if fix.is_empty() {
-        fix = format!("; there are {}", known.join(", "));
-    }
-    format!("no preset is named `{name}`{fix}")
+    format!("no preset is named `{name}`{}", did_you_mean_or_list(name, known))
 }
 
 /// A table as written, before inheritance.

@@ -25,8 +25,9 @@ pub struct Script {
     pub(crate) buttons: Vec<Buttons>,
     /// In order of tick.
     cues: Vec<Cue>,
-    /// The level that a recording's comment names.
+    /// The level and the preset that a recording's comments name.
     pub(crate) level: Option<String>,
+    pub(crate) preset: Option<String>,
 }
 
 /// A line that takes no time.
@@ -40,6 +41,7 @@ struct Cue {
 }
 
 const LEVEL_COMMENT: &str = "# level: ";
+const PRESET_COMMENT: &str = "# preset: ";
 
 impl Script {
     /// Reads the text of a `.tas` file.
@@ -183,8 +185,9 @@ struct OpenRepeat {
 
 impl Parser {
     fn line(&mut self, line: usize, source: &str) -> Result<(), String> {
-        if let Some(level) = source.strip_prefix(LEVEL_COMMENT) {
-            self.script.level.get_or_insert_with(|| level.trim().to_owned());
+        let Script { level, preset, .. } = &mut self.script;
+        for (name, comment) in [(level, LEVEL_COMMENT), (preset, PRESET_COMMENT)] {
+            *name = name.take().or(source.strip_prefix(comment).map(|rest| rest.trim().to_owned()));
         }
         let code = source.split('#').next().unwrap_or_default();
         let fields = code.split(|c: char| c == ',' || c.is_whitespace());
@@ -301,8 +304,9 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
-    pub fn new(level: &str) -> Self {
-        Self { text: format!("{LEVEL_COMMENT}{}\n", printable(level)), params: None }
+    pub fn new(level: &str, preset: &str) -> Self {
+        let [level, preset] = [level, preset].map(printable);
+        Self { text: format!("{LEVEL_COMMENT}{level}\n{PRESET_COMMENT}{preset}\n"), params: None }
     }
 
     pub fn comment(&mut self, comment: &str) {

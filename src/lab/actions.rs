@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
+use super::toggles::Toggles;
 use super::{Effect, Lab, View};
 use crate::formats::printable;
 use crate::input::bindings::{INTERRUPT, SUSPEND};
@@ -62,7 +63,8 @@ impl Lab {
     }
 
     pub(super) fn toggle(&mut self, control: Control) {
-        self.toggles.get_or_insert_default().toggle(control, self.timeline.frame());
+        let shown = Toggles::giving(self.next_buttons(), self.frame());
+        self.toggles.get_or_insert(shown).toggle(control, self.timeline.frame());
     }
 
     fn act(&mut self, action: Action, at: Duration) {

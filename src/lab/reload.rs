@@ -125,7 +125,7 @@ impl Lab {
 
     /// The run as a `.tas` file.
     pub fn recording(&self) -> String {
-        self.timeline.recording(&self.level_name)
+        self.timeline.recording(&self.level_name, self.tuning.name())
     }
 }
 

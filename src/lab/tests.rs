@@ -103,6 +103,11 @@ fn an_exact_jump_can_be_stepped_with_toggles() {
 }
 
 #[test]
+fn in_the_past_a_toggle_changes_one_part_of_what_was_recorded() {
+    assert!(Rig::after(SHORT_JUMP).press("< space . .").recording().ends_with("  27,R\n"));
+}
+
+#[test]
 fn take_offs_are_found_across_idle_time() {
     let mut rig = Rig::after("10; 1,J; 50; 1,J; 40000");
     let cursors = ["<", "<", "<", ">", ">"].map(|key| rig.press(key).timeline.cursor());

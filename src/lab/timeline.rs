@@ -181,8 +181,8 @@ impl Timeline {
     }
 
     /// The whole run as a `.tas` file.
-    pub fn recording(&self, level_name: &str) -> String {
-        let mut recording = Recording::new(level_name);
+    pub fn recording(&self, level: &str, preset: &str) -> String {
+        let mut recording = Recording::new(level, preset);
         let Take { buttons, setups, .. } = &self.take;
         for (index, (from, setup)) in setups.iter().enumerate() {
             if index > 0 && !Arc::ptr_eq(&setup.level, &setups[index - 1].1.level) {

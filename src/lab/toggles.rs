@@ -23,6 +23,17 @@ enum Jump {
 }
 
 impl Toggles {
+    /// The toggles that give `buttons` on the tick after `shown`.
+    pub(super) fn giving(buttons: Buttons, shown: &Frame) -> Self {
+        let input = buttons.input(shown.buttons);
+        let jump = match (input.jump_pressed, input.jump_held) {
+            (true, _) => Jump::Pressed,
+            (false, true) => Jump::Held,
+            (false, false) => Jump::Up,
+        };
+        Self { direction: buttons.direction(), jump, ..Self::default() }
+    }
+
     pub(super) fn toggle(&mut self, control: Control, shown: &Frame) {
         // After a pause in mid-jump, the jump key goes on with that jump.
         let is_mid_jump = shown.buttons.holds_jump() && shown.state.vy > 0.0;

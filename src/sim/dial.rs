@@ -210,6 +210,12 @@ pub(crate) fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a s
         .map_or_else(String::new, |(_, name)| format!("; did you mean `{name}`?"))
 }
 
+/// As [`did_you_mean`], or else the list of what there is.
+pub(crate) fn did_you_mean_or_list(word: &str, known: &[&str]) -> String {
+    let fix = did_you_mean(word, known.iter().copied());
+    if fix.is_empty() { format!("; there are {}", known.join(", ")) } else { fix }
+}
+
 impl ParamError {
     pub(crate) fn new(keys: &[&'static str], message: String) -> Self {
         Self { keys: keys.to_vec(), message }

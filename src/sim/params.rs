@@ -345,7 +345,8 @@ mod tests {
                 "none".to_owned()
             };
             let allowed = param.kind.allowed().replace("a number ", "");
-            format!("| `{}` | {tight} | {allowed} | {} |\n", param.key, param.feel)
+            let Dial { key, group, label, feel, .. } = param;
+            format!("| `{key}` | {group}: {label} | {tight} | {allowed} | {feel} |\n")
         };
         let table: String = PARAMS.iter().map(row).collect();
         assert!(page.contains(&table), "docs/parameters.md should have:\n{table}");

@@ -147,8 +147,8 @@ fn draw_axes(
         let label = if index == 0 { format!("{label} {x_unit}") } else { label };
         let start =
             x.saturating_sub(width(&label) / 2).min(free.right().saturating_sub(width(&label)));
+        buffer[(x, base)].set_char('┬');
         if index == 0 || x + width(&label) / 2 < free.right() {
-            buffer[(x, base)].set_char('┬');
             put(buffer, indent(free, start.saturating_sub(free.x)), &label, theme::FAINT);
             free.width = start.saturating_sub(free.x + 1);
         }

@@ -36,6 +36,9 @@ pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
 
     // The last hint is the way out, so those before it give way when room is short.
     let mut hints = hints(lab);
+    if lab.view == View::World && lab.prompt.is_none() && lab.tuning.params() != lab.tuning.base() {
+        hints.insert(2, (key(Action::Save), "save"));
+    }
     let needed = |hints: &[(String, &str)]| {
         hints.iter().map(|(keys, what)| width(keys) + width(what) + 3).sum::<u16>()
     };
@@ -94,7 +97,6 @@ fn hints(lab: &Lab) -> Vec<(String, &'static str)> {
             hint(&[Action::TakeOff(-1), Action::TakeOff(1)], "take-off"),
             hint(&[Action::Loop], "loop"),
             hint(&[Action::Undo], "undo"),
-            hint(&[Action::Save], "save"),
             help,
         ],
         View::World => {
@@ -110,7 +112,6 @@ fn hints(lab: &Lab) -> Vec<(String, &'static str)> {
                 hint(&[Action::Pause], "pause"),
                 hint(&[Action::Preset(1)], "preset"),
                 hint(&[Action::Level(1)], "level"),
-                hint(&[Action::Save], "save"),
                 hint(&[Action::Quit], "quit"),
                 help,
             ]);

@@ -11,7 +11,7 @@ use crate::lab::Lab;
 
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     frame(" Press timing ")
-        .title_top(Line::styled(" █ saved  ░ missed ", theme::PLAIN).right_aligned())
+        .title_top(Line::styled(" █ caught  ░ missed ", theme::PLAIN).right_aligned())
         .render(area, buffer);
     let timing = lab.timing();
     let rows = [Constraint::Fill(1), Constraint::Fill(1), Constraint::Length(2)];
@@ -34,7 +34,12 @@ fn draw_histogram(presses: &Histogram, title: &str, key: &str, area: Rect, buffe
         put(buffer, rows.next().unwrap_or_default(), "No such presses yet", theme::FAINT);
         return;
     };
-    put(buffer, rest, &format!(": saved {} of {}", presses.saved(), presses.0.len()), theme::PLAIN);
+    put(
+        buffer,
+        rest,
+        &format!(": caught {} of {}", presses.saved(), presses.0.len()),
+        theme::PLAIN,
+    );
     let advice = format!("{key} {} ({}) catches 95%", window_time(window), ticks(window));
     put(buffer, rows.next().unwrap_or_default(), &advice, theme::ACCENT);
     if area.height < 5 {

@@ -89,6 +89,15 @@ fn saving_keeps_comments_and_quitting_prints_what_is_unsaved() {
 }
 
 #[test]
+fn saving_brings_a_missing_file_back_as_it_last_was() {
+    let mut session = Session::play(&[]);
+    std::fs::remove_file(session.path("presets.toml")).unwrap();
+    session.send(&format!("l{CTRL_S}"));
+    session.shows("Saved tight");
+    assert_eq!(session.read("presets.toml"), PRESETS.replace("3.2", "3.3"));
+}
+
+#[test]
 fn a_broken_file_is_never_saved_over() {
     let mut session = Session::play(&[]);
     session.save("presets.toml", "[tight\n");
@@ -132,11 +141,12 @@ fn switching_level_starts_a_numbered_recording() {
 fn a_replay_finds_its_level_pauses_and_reloads() {
     let mut session = Session::start(
         &[BINARY, "--replay", "a.tas"],
-        &[("a.tas", "# level: flat.txt\n5,R\n***\n5")],
+        &[("a.tas", "# level: flat.txt\n# preset: low\n5,R\n***\n5")],
         &[],
     );
     session.shows("paused, tick 5");
-    session.save("a.tas", "9,J\n***");
+    session.shows("flat.txt · low");
+    session.save("a.tas", "Set,jump_height,2\n9,J\n***");
     session.shows("paused, tick 9");
     session.send("o");
     session.shows("Saved 9 ticks to flat.tas");

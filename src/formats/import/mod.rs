@@ -7,13 +7,13 @@ mod names;
 mod tests;
 mod tmx;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub use names::parse_mapping;
 
-use super::{FormatError, without_bom};
-use crate::sim::dial::did_you_mean;
+use super::{FormatError, extension, without_bom};
+use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::{Level, Tile};
 use names::Role;
 
@@ -56,15 +56,17 @@ pub fn any_level(
     options: &Options,
     read: Read,
 ) -> Result<Imported, FormatError> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let own =
         |level| Imported { level, read_as: Vec::new(), ignored: Vec::new(), assumed: Vec::new() };
     let refuse = |cause: &str| Err(FormatError::new(None, cause));
     let mut draft = Draft::new(path, options);
-    match (extension.as_str(), &options.legend) {
+    match (extension(path).as_str(), &options.legend) {
         ("toml", _) => return Level::from_toml(text).map(own),
         ("ldtk", _) => ldtk::read(&mut draft, path, without_bom(text), read)?,
         ("tmx", _) => tmx::read(&mut draft, path, read)?,
+        ("tas", _) => {
+            return refuse("this is an input script, where a level should be; --replay plays one");
+        }
         ("ldtkl", _) => {
             return refuse(
                 "this is one level of an LDtk project; open the .ldtk file, with --level",
@@ -91,7 +93,7 @@ struct Draft<'a> {
     ignored: BTreeMap<String, usize>,
     assumed: Vec<String>,
     /// Every name that `--map` could have used.
-    mappable: Vec<String>,
+    mappable: BTreeSet<String>,
 }
 
 /// Places to stand are chosen for a body of up to this many tiles.
@@ -194,7 +196,10 @@ impl<'a> Draft<'a> {
         let is_known =
             |wanted: &str| self.mappable.iter().any(|name| name.eq_ignore_ascii_case(wanted));
         if let Some((wanted, _)) = self.options.map.iter().find(|(wanted, _)| !is_known(wanted)) {
-            let fix = did_you_mean(wanted, self.mappable.iter().map(String::as_str));
+            let fix = did_you_mean_or_list(
+                wanted,
+                &self.mappable.iter().map(String::as_str).collect::<Vec<_>>(),
+            );
             return Err(FormatError::new(
                 None,
                 format!("--map {wanted}: the level has nothing of that name{fix}"),

@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use feellab::bench::{self, FRAMES, Workload};
-use feellab::{Controller, Frame, Level, Params};
+use feellab::{Controller, Frame, Params};
 
 fn main() {
     // First, while this process has used no memory for anything else.
@@ -26,12 +26,6 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (work(), start.elapsed())
 }
 
-/// A line of Linux's `/proc/PID/status`.
-fn status(process: &str, field: &str) -> String {
-    let text = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    text.lines().find_map(|line| line.strip_prefix(field)).unwrap_or("unknown").trim().to_owned()
-}
-
 fn memory() {
     let mut workload = Workload::new(120, 36);
     for tick in 0..60 * 60 * 60 {
@@ -40,7 +34,12 @@ fn memory() {
             workload.frame();
         }
     }
-    println!("peak memory after an hour of play: {}\n", status("self", "VmHWM:"));
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))
+        .unwrap_or("known only on Linux");
+    println!("peak memory after an hour of play: {}\n", peak.trim());
 }
 
 fn wire() {
@@ -66,7 +65,7 @@ fn wire() {
 
 fn controller() {
     const TICKS: usize = 20_000;
-    let (level, script): (Level, _) = (bench::dense_level(), bench::script());
+    let (level, script) = (bench::dense_level(), bench::script());
     let controller = Controller::new(Params::TIGHT).unwrap();
     let start = Frame::start(controller.spawn(&level).unwrap());
     let run = || {

@@ -181,9 +181,10 @@ fn table(rows: &[Vec<String>], left: usize) -> String {
     let width = |cell: &String| unicode_width::UnicodeWidthStr::width(cell.as_str());
     let widest =
         |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(widest).collect();
     let line = |row: &Vec<String>| {
         let cells = row.iter().enumerate().map(|(column, cell)| {
-            let padding = " ".repeat(widest(column) - width(cell));
+            let padding = " ".repeat(widths[column] - width(cell));
             if column < left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
         });
         printable(cells.collect::<Vec<_>>().join("  ").trim_end()) + "\n"

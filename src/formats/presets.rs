@@ -126,6 +126,7 @@ fn read(text: &str, built_in: &[Preset]) -> Result<Vec<Preset>, FormatError> {
     }
 
     let mut resolved: Vec<Option<Preset>> = vec![None; drafts.len()];
+    let mut was_climbed = vec![false; drafts.len()];
     for start in 0..drafts.len() {
         // Climbs to an ancestor whose numbers are known, then applies each table on the way back.
         let mut chain: Vec<usize> = Vec::new();
@@ -135,6 +136,7 @@ fn read(text: &str, built_in: &[Preset]) -> Result<Vec<Preset>, FormatError> {
                 break preset.params;
             }
             chain.push(at);
+            was_climbed[at] = true;
             let Some(extends) = drafts[at].entry("extends") else { break Params::TIGHT };
             let parent = extends.string()?;
             let Some(&next) = index_of.get(&parent.to_lowercase()) else {
@@ -148,8 +150,8 @@ fn read(text: &str, built_in: &[Preset]) -> Result<Vec<Preset>, FormatError> {
                     own.chain(built_in.iter().map(|preset| preset.name.as_str())).collect();
                 return Err(extends.error(unknown_preset(&parent, &known)));
             };
-            if let Some(first) = chain.iter().position(|&earlier| earlier == next) {
-                let cycle = chain[first..].iter().chain([&next]);
+            if was_climbed[next] && resolved[next].is_none() {
+                let cycle = chain.iter().skip_while(|&&earlier| earlier != next).chain([&next]);
                 let names: Vec<_> = cycle.map(|&index| drafts[index].header.key).collect();
                 return Err(
                     extends.error(format!("`extends` makes a cycle: {}", names.join(" → ")))

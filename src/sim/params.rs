@@ -336,7 +336,7 @@ mod tests {
 
     #[test]
     fn the_reference_page_has_every_parameter_as_it_is_described_here() {
-        let page = include_str!("../../docs/parameters.md").replace("\r\n", "\n");
+        let page = include_str!("../../docs/parameters.md");
         let row = |param: Param| {
             let unit = if let Kind::Number { unit, .. } = param.kind { unit.symbol() } else { "" };
             let tight = if Params::TIGHT.states(param) {

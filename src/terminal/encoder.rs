@@ -49,6 +49,8 @@ impl Encoder {
         self.next.reset();
         let scrolling = view(&mut self.next);
         self.pen.bytes.extend(BEGIN);
+        // Something else may have written to the terminal, so each frame finds its own place.
+        self.pen.at = None;
         if !std::mem::replace(&mut self.is_cleared, true) {
             self.pen.bytes.extend(b"\x1b[m\x1b[2J");
         }

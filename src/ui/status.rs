@@ -13,7 +13,10 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
 
     // A message that is too long for its line runs on upwards, over the line above.
     let (message, style) = message(lab);
-    let lines = wrap(&printable(&message), layout.status.width - 1);
+    let mut lines = wrap(&printable(&message), layout.status.width - 2);
+    if lines.len() > 2 {
+        lines[1].push('…');
+    }
     let rows =
         &[layout.about, layout.status][usize::from(lines.len() < 2 || lab.prompt.is_some())..];
     for (&row, line) in rows.iter().zip(lines) {

@@ -1,0 +1,162 @@
+//! Input scripts: what a `.tas` file says, and how it plays.
+
+mod parser;
+mod recording;
+
+pub(crate) use recording::Recording;
+
+use super::FormatError;
+use crate::sim::params::Param;
+use crate::sim::{Buttons, Controller, Frame, Level, Params};
+
+const LETTERS: [(char, Buttons); 5] = [
+    ('L', Buttons::LEFT),
+    ('R', Buttons::RIGHT),
+    ('J', Buttons::JUMP),
+    ('K', Buttons::OTHER_JUMP),
+    ('Q', Buttons::RESPAWN),
+];
+
+/// The buttons for each tick of a run, and the parameter changes along the way.
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    pub(crate) buttons: Vec<Buttons>,
+    /// In order of tick.
+    cues: Vec<Cue>,
+    /// The level and the preset that a recording's comments name.
+    pub(crate) level: Option<String>,
+    pub(crate) preset: Option<String>,
+}
+
+/// A line that takes no time.
+#[derive(Clone, Copy, Debug)]
+struct Cue {
+    /// The number of ticks that come before it.
+    tick: usize,
+    line: usize,
+    /// A `Set`, or else a `***`.
+    set: Option<(Param, f32)>,
+}
+
+const LEVEL_COMMENT: &str = "# level: ";
+const PRESET_COMMENT: &str = "# preset: ";
+
+impl Script {
+    /// Reads the text of a `.tas` file.
+    ///
+    /// # Errors
+    /// At the first line that is not understood, or that passes a limit.
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
+        parser::parse(text)
+    }
+
+    /// The buttons of each tick, with repeats written out.
+    #[must_use]
+    pub fn buttons(&self) -> &[Buttons] {
+        &self.buttons
+    }
+
+    /// The same inputs without the `Set` lines, to run under other numbers.
+    #[must_use]
+    pub fn without_sets(mut self) -> Self {
+        self.cues.retain(|cue| cue.set.is_none());
+        self
+    }
+
+    pub(crate) fn without_sets_of(mut self, param: Param) -> Self {
+        self.cues.retain(|cue| cue.set.is_none_or(|(set, _)| set.key != param.key));
+        self
+    }
+
+    /// Plays the script from the spawn, and yields the frame after each tick.
+    ///
+    /// # Errors
+    /// If the body does not fit at the spawn, or `Set` lines lead to numbers that do not work.
+    pub fn play<'a>(
+        &'a self,
+        controller: &Controller,
+        level: &'a Level,
+    ) -> Result<impl Iterator<Item = Frame> + use<'a>, FormatError> {
+        self.check(controller, level)?;
+        let mut controller = self.retune(0, controller)?;
+        let mut frame = Frame::start(controller.spawn_state(level));
+        Ok(self.buttons.iter().enumerate().map(move |(tick, &buttons)| {
+            controller = self.retune(tick, &controller).unwrap_or(controller);
+            frame = frame.next(&controller, level, buttons);
+            frame
+        }))
+    }
+
+    /// Finds any `Set` lines that would fail, so that a run never stops half way.
+    pub(crate) fn check(&self, controller: &Controller, level: &Level) -> Result<(), FormatError> {
+        let mut controller = *controller;
+        if self.sets_at(0).next().is_none() {
+            controller.spawn(level).map_err(|error| FormatError::new(None, error))?;
+        }
+        for batch in self.cues.chunk_by(|a, b| a.tick == b.tick) {
+            controller = self.retune(batch[0].tick, &controller)?;
+            let line = self.line_of(batch[0].tick, &["body_width", "body_height"]);
+            controller.spawn(level).map_err(|error| FormatError::new(line, error))?;
+        }
+        Ok(())
+    }
+
+    /// The controller after the `Set` lines that follow `tick` ticks. They are checked together,
+    /// since numbers that work may be reached through numbers that do not.
+    pub(crate) fn retune(
+        &self,
+        tick: usize,
+        controller: &Controller,
+    ) -> Result<Controller, FormatError> {
+        if self.cues_at(tick).is_empty() {
+            return Ok(*controller);
+        }
+        let mut params = *controller.params();
+        for (param, value) in self.sets_at(tick) {
+            (param.set)(&mut params, value);
+        }
+        Controller::with_tick_rate(params, controller.tick_rate())
+            .map_err(|error| FormatError::new(self.line_of(tick, &error.keys), error))
+    }
+
+    pub(crate) fn has_sets(&self) -> bool {
+        self.cues.iter().any(|cue| cue.set.is_some())
+    }
+
+    /// Whether a `***` follows `tick` ticks.
+    pub(crate) fn pauses_at(&self, tick: usize) -> bool {
+        self.cues_at(tick).iter().any(|cue| cue.set.is_none())
+    }
+
+    /// The keys in which `Set` lines depart from `params`.
+    pub(crate) fn overrides(&self, params: &Params) -> Vec<&'static str> {
+        let sets = self.cues.iter().filter_map(|cue| cue.set);
+        let departs =
+            |&(param, value): &(Param, f32)| !params.states(param) || (param.get)(params) != value;
+        let mut keys: Vec<_> = sets.filter(departs).map(|(param, _)| param.key).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    fn cues_at(&self, tick: usize) -> &[Cue] {
+        let from = &self.cues[self.cues.partition_point(|cue| cue.tick < tick)..];
+        &from[..from.partition_point(|cue| cue.tick == tick)]
+    }
+
+    fn sets_at(&self, tick: usize) -> impl Iterator<Item = (Param, f32)> {
+        self.cues_at(tick).iter().filter_map(|cue| cue.set)
+    }
+
+    /// The last line after `tick` ticks that sets one of `keys`.
+    fn line_of(&self, tick: usize, keys: &[&str]) -> Option<usize> {
+        let sets_one = |cue: &&Cue| cue.set.is_some_and(|(param, _)| keys.contains(&param.key));
+        self.cues_at(tick).iter().rfind(sets_one).map(|cue| cue.line)
+    }
+}
+
+impl From<Vec<Buttons>> for Script {
+    fn from(buttons: Vec<Buttons>) -> Self {
+        Self { buttons, ..Self::default() }
+    }
+}

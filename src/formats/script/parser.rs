@@ -1,0 +1,148 @@
+//! Reading a `.tas` file.
+
+use super::{Cue, LETTERS, LEVEL_COMMENT, PRESET_COMMENT, Script};
+use crate::formats::{FormatError, lines, without_bom};
+use crate::sim::dial::did_you_mean;
+use crate::sim::{Buttons, params};
+
+const MAX_TICKS: usize = 10_000_000;
+const MAX_CUES: usize = 1_000_000;
+const MAX_DEPTH: usize = 16;
+
+pub(super) fn parse(text: &str) -> Result<Script, FormatError> {
+    let mut parser = Parser::default();
+    for (line, source) in (1..).zip(lines(without_bom(text))) {
+        parser.line(line, source).map_err(|cause| FormatError::new(line, cause))?;
+    }
+    match parser.repeats.last() {
+        Some(open) => Err(FormatError::new(open.line, "this `Repeat` has no `EndRepeat`")),
+        None => Ok(parser.script),
+    }
+}
+
+#[derive(Default)]
+struct Parser {
+    script: Script,
+    repeats: Vec<OpenRepeat>,
+}
+
+struct OpenRepeat {
+    line: usize,
+    count: usize,
+    first_tick: usize,
+    first_cue: usize,
+}
+
+impl Parser {
+    fn line(&mut self, line: usize, source: &str) -> Result<(), String> {
+        let Script { level, preset, .. } = &mut self.script;
+        for (name, comment) in [(level, LEVEL_COMMENT), (preset, PRESET_COMMENT)] {
+            *name = name.take().or(source.strip_prefix(comment).map(|rest| rest.trim().to_owned()));
+        }
+        let code = source.split('#').next().unwrap_or_default();
+        let fields = code.split(|c: char| c == ',' || c.is_whitespace());
+        let fields: Vec<_> = fields.filter(|field| !field.is_empty()).collect();
+        let Some((first, rest)) = fields.split_first() else { return Ok(()) };
+        let tick = self.script.buttons.len();
+        match (first.to_ascii_lowercase().as_str(), rest) {
+            ("***", []) => self.script.cues.push(Cue { tick, line, set: None }),
+            ("set", [key, value]) => {
+                let set = params::find(key).and_then(|param| Ok((param, param.parse(value)?)));
+                self.script.cues.push(Cue {
+                    tick,
+                    line,
+                    set: Some(set.map_err(|error| error.to_string())?),
+                });
+            }
+            ("set", _) => {
+                return Err("`Set` takes a key and one value, as in `Set, jump_height, 3.5`".into());
+            }
+            ("repeat", [times]) => {
+                if self.repeats.len() == MAX_DEPTH {
+                    return Err(format!("`Repeat` is nested too deep; the limit is {MAX_DEPTH}"));
+                }
+                let count =
+                    count(times).ok_or(format!("`Repeat` takes a whole number, not `{times}`"))?;
+                self.repeats.push(OpenRepeat {
+                    line,
+                    count,
+                    first_tick: tick,
+                    first_cue: self.script.cues.len(),
+                });
+            }
+            ("repeat", _) => return Err("`Repeat` takes a count, as in `Repeat, 3`".into()),
+            ("endrepeat", []) => self.end_repeat()?,
+            ("end", [word]) if word.eq_ignore_ascii_case("repeat") => self.end_repeat()?,
+            _ => self.hold(first, rest)?,
+        }
+        Ok(())
+    }
+
+    fn hold(&mut self, ticks: &str, actions: &[&str]) -> Result<(), String> {
+        let ticks = count(ticks).ok_or_else(|| {
+            let fix = did_you_mean(ticks, ["Set", "Repeat", "EndRepeat"]);
+            format!(
+                "a line starts with a whole number of ticks, as in `30,R,J`, not `{ticks}`{fix}"
+            )
+        })?;
+        let mut held = Buttons::NONE;
+        for action in actions {
+            let is_it = |(letter, _): &&(char, _)| {
+                action.eq_ignore_ascii_case(letter.encode_utf8(&mut [0; 4]))
+            };
+            let unknown = || {
+                format!(
+                    "unknown action `{action}`; the actions are L, R, J, K and Q, with commas between"
+                )
+            };
+            held = held | LETTERS.iter().find(is_it).ok_or_else(unknown)?.1;
+        }
+        let end = within_tick_limit(self.script.buttons.len().saturating_add(ticks))?;
+        self.script.buttons.resize(end, held);
+        Ok(())
+    }
+
+    fn end_repeat(&mut self) -> Result<(), String> {
+        let open = self.repeats.pop().ok_or("this `EndRepeat` has no `Repeat`")?;
+        let Script { buttons, cues, .. } = &mut self.script;
+        let (body, body_cues) = (open.first_tick..buttons.len(), open.first_cue..cues.len());
+        // Lines that take no time do the same once as many times.
+        let count = if body.is_empty() { open.count.min(1) } else { open.count };
+        within_tick_limit(body.len().saturating_mul(count).saturating_add(body.start))?;
+        if body_cues.len().saturating_mul(count).saturating_add(body_cues.start) > MAX_CUES {
+            return Err(
+                "too many `Set` and `***` lines once repeated; the limit is 1 million".into()
+            );
+        }
+        if count == 0 {
+            buttons.truncate(body.start);
+            cues.truncate(body_cues.start);
+        }
+        for round in 1..count {
+            buttons.extend_from_within(body.clone());
+            for index in body_cues.clone() {
+                cues.push(Cue { tick: cues[index].tick + round * body.len(), ..cues[index] });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A whole number, which may be written `3.0`. One too large to hold is still over every limit.
+fn count(text: &str) -> Option<usize> {
+    let digits = text
+        .split_once('.')
+        .filter(|(_, rest)| rest.bytes().all(|b| b == b'0'))
+        .map_or(text, |split| split.0);
+    let is_whole = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_whole.then(|| digits.parse().unwrap_or(usize::MAX))
+}
+
+fn within_tick_limit(ticks: usize) -> Result<usize, String> {
+    if ticks > MAX_TICKS {
+        return Err(
+            "the script is too long; the limit is 10 million ticks, counting repeats".into()
+        );
+    }
+    Ok(ticks)
+}

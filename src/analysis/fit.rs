@@ -77,12 +77,8 @@ pub fn fit(base: Params, targets: &[Target], fixed: &[&str]) -> Fit {
             .filter(|target| RUN_FIGURES.contains(&target.figure.key) == is_run)
             .collect();
         let wants_a_cut = targets.iter().any(|target| target.figure.key == "tap_height");
-        let problem = |start| Problem {
-            start,
-            targets: targets.clone(),
-            levers: levers(&start, is_run, fixed),
-        };
-        let mut problem = problem(fit.params);
+        let mut problem =
+            Problem { start: fit.params, targets, levers: levers(&fit.params, is_run, fixed) };
         let mut answer = problem.simplest_answer();
         // Without a cut a tap is a full jump, and a sustain has no lever of its own for it.
         if answer.is_none()

@@ -7,6 +7,7 @@ use super::watch::Watch;
 use crate::formats::import::{self, Imported, Options};
 use crate::formats::presets::{self, same_name};
 use crate::formats::{FormatError, Presets, extension, level, without_bom};
+use crate::lab::going_round;
 use crate::sim::dial::did_you_mean_or_list;
 
 pub const PRESETS_FILE: &str = "presets.toml";
@@ -135,14 +136,7 @@ impl LevelFile {
             Some(file) => file.options = first.options.clone(),
             None => all.insert(0, first.clone()),
         }
-        if let Some(index) = all.iter().position(|file| is_same(file, self)) {
-            all.rotate_left(index);
-            all.remove(0);
-        }
-        if direction < 0 {
-            all.reverse();
-        }
-        all
+        going_round(all, |file| is_same(file, self), direction)
     }
 
     pub fn load(&self, watch: &mut Watch) -> Result<Imported, FormatError> {

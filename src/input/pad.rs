@@ -215,10 +215,12 @@ impl Pad {
                 if !last.state.grounded || last.state.buffer_left > 0 {
                     *until = now + CARRY;
                 }
-                if now > *until {
+                if now <= *until {
+                    (*direction, true)
+                } else {
                     self.lapsed = Some((*direction, now));
+                    (0, false)
                 }
-                if now > *until { (0, false) } else { (*direction, true) }
             }
             _ => (0, false),
         };

@@ -251,3 +251,19 @@ impl Lab {
         }
     }
 }
+
+/// The other items, in the order in which stepping in `direction` from the present one meets them.
+pub fn going_round<T>(
+    mut items: Vec<T>,
+    is_present: impl Fn(&T) -> bool,
+    direction: i32,
+) -> Vec<T> {
+    if let Some(index) = items.iter().position(is_present) {
+        items.rotate_left(index);
+        items.remove(0);
+    }
+    if direction < 0 {
+        items.reverse();
+    }
+    items
+}

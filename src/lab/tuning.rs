@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::going_round;
 use crate::formats::presets::same_name;
 use crate::formats::save::{TableEdit, quoted};
 use crate::formats::{FormatError, Presets};
@@ -73,15 +74,8 @@ impl Tuning {
 
     /// The other presets' names, going round from this one in `direction`.
     pub fn others(&self, direction: i32) -> Vec<String> {
-        let mut names: Vec<_> = self.presets.iter().map(|preset| preset.name.clone()).collect();
-        if let Some(index) = names.iter().position(|name| same_name(name, &self.name)) {
-            names.rotate_left(index);
-            names.remove(0);
-        }
-        if direction < 0 {
-            names.reverse();
-        }
-        names
+        let names = self.presets.iter().map(|preset| preset.name.clone()).collect();
+        going_round(names, |name: &String| same_name(name, &self.name), direction)
     }
 
     /// This tuning over a new version of the file. Keys that changed there win, and other tweaks

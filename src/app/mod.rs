@@ -191,7 +191,7 @@ impl App {
                 .load(&mut watch)
                 .and_then(|loaded| self.lab.open_level(file.name.clone(), loaded.level));
             if let Err(error) = opened {
-                passed_over.get_or_insert(error.in_file(file.path.display()));
+                passed_over.get_or_insert(file.blame(error));
                 continue;
             }
             (self.level, self.replay) = (Watched { file, watch }, None);

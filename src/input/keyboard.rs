@@ -95,15 +95,9 @@ impl Keyboard {
         }
     }
 
-    /// The auto-repeat timing in use, and a word for where it came from.
-    pub fn timing(&self) -> (RepeatTiming, &'static str) {
-        let (timing, source) = self.repeats.timing();
-        let source = match source {
-            Source::Assumed => "assumed",
-            Source::Learned => "learned",
-            Source::Given => "given",
-        };
-        (timing, source)
+    /// The auto-repeat timing in use, and where it came from.
+    pub fn timing(&self) -> (RepeatTiming, Source) {
+        self.repeats.timing()
     }
 
     pub(super) fn forget_directions(&mut self) {

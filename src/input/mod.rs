@@ -17,4 +17,4 @@ pub use keyboard::{KeyMode, Keyboard, Stroke};
 pub use pad::{HOP_TICKS, Inferred, Pad, PadEvent, STEP_TICKS};
 pub use probe::Probe;
 pub use rejoin::Rejoin;
-pub use repeat::RepeatTiming;
+pub use repeat::{RepeatTiming, Source};

@@ -215,7 +215,7 @@ fn the_repeat_timing_is_learned() {
     on_every_set_up("hold_right_1500", |played, interval| {
         let Some(interval) = interval else { return };
         let (timing, source) = played.pad.keyboard.timing();
-        assert_eq!(source, "learned");
+        assert_eq!(source, Source::Learned);
         assert!((timing.interval.as_secs_f64() * 1000.0 - interval).abs() < 1.5, "{timing:?}");
         assert!(
             [250, 500, 660].iter().any(|delay| timing.delay.as_millis().abs_diff(*delay) < 5),
@@ -230,7 +230,7 @@ fn neither_mashing_nor_a_stalled_line_teaches_anything() {
     let stalled: Vec<_> =
         [0.0, 33.0, 66.0, 400.0, 433.0, 466.0, 500.0, 533.0].map(|at| (at, "d")).into();
     for reads in [mashing, stalled] {
-        assert_eq!(play(&reads).pad.keyboard.timing().1, "assumed");
+        assert_eq!(play(&reads).pad.keyboard.timing().1, Source::Assumed);
     }
 }
 

@@ -31,14 +31,15 @@ impl Ghost {
     pub(super) fn catch_up(&mut self, timeline: &Timeline, level: &Level, afresh: bool) {
         let past = timeline.past();
         let now = past.len() - 1;
-        let from = if afresh || self.trail.is_empty() || self.tick + 1 != timeline.cursor() {
-            self.trail.clear();
-            (0..now).rev().find(|&index| rejoins_after(past, index)).unwrap_or(0)
+        let from = if afresh || self.tick + 1 != timeline.cursor() {
+            let joined = (0..now).rev().find(|&index| rejoins_after(past, index)).unwrap_or(0);
+            self.trail = [past[joined]].into();
+            joined
         } else {
             now - 1
         };
         for index in from..now {
-            if rejoins_after(past, index) || self.trail.is_empty() {
+            if rejoins_after(past, index) {
                 self.trail = [past[index]].into();
             }
             let Some(&last) = self.frame() else { continue };
@@ -51,9 +52,6 @@ impl Ghost {
                 self.trail.pop_front();
             }
             self.trail.push_back(next);
-        }
-        if self.trail.is_empty() {
-            self.trail.push_back(past[now]);
         }
         self.tick = timeline.cursor();
     }

@@ -20,7 +20,7 @@ pub enum Source {
 impl Lab {
     pub fn reload_presets(&mut self, file: &str, presets: Result<Presets, FormatError>) {
         let outcome = presets.and_then(|presets| {
-            let old = self.tuning.clone();
+            let old = &self.tuning;
             let (new, clashes) = old.reloaded(presets);
             let summary = if new.name() != old.name() {
                 format!("`{}` is gone, so this is {}", old.name(), new.name())

@@ -173,12 +173,17 @@ impl Level {
 
     /// Whether this tile has a floor under it, and nothing harmful or solid for `headroom` tiles up.
     pub(crate) fn has_standing_room(&self, [column, row]: [i32; 2], headroom: i32) -> bool {
-        let is_clear = |row| !matches!(self.tile(column, row), Tile::Solid | Tile::Hazard);
+        let is_clear = |row| self.tile(column, row).is_passable();
         self.tile(column, row - 1).is_floor() && (row..row + headroom).all(is_clear)
     }
 }
 
 impl Tile {
+    /// Whether the body can be in it and live.
+    pub(crate) fn is_passable(self) -> bool {
+        !matches!(self, Self::Solid | Self::Hazard)
+    }
+
     pub(crate) fn is_floor(self) -> bool {
         matches!(self, Self::Solid | Self::OneWay)
     }

@@ -45,12 +45,9 @@ fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
     plots.extend(
         lab.ghost.as_ref().map(|ghost| (chart.plot(&ghost.controller), "B ", Ink::GhostPath)),
     );
-    plots.extend(
-        chart
-            .euler_plot(lab.controller())
-            .filter(|_| lab.shows_euler)
-            .map(|plot| (plot, "Euler ", Ink::Faint)),
-    );
+    if lab.shows_euler {
+        plots.extend(chart.euler_plot(lab.controller()).map(|plot| (plot, "Euler ", Ink::Faint)));
+    }
 
     let mut rows = area.rows();
     put(buffer, rows.next().unwrap_or_default(), chart.title(), theme::TITLE);

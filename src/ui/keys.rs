@@ -10,7 +10,7 @@ use ratatui::widgets::Widget;
 
 use super::{frame, indent, put, theme, wrap};
 use crate::formats::printable;
-use crate::input::{Key, Keyboard, Probe, Stroke};
+use crate::input::{Key, Keyboard, Probe, Source, Stroke};
 use crate::lab::Theme;
 
 pub fn draw(probe: &Probe, now: Duration, theme: Option<Theme>, buffer: &mut Buffer) {
@@ -31,6 +31,11 @@ pub fn draw(probe: &Probe, now: Duration, theme: Option<Theme>, buffer: &mut Buf
             ("held", held.join(" ")),
         ]
     } else {
+        let source = match source {
+            Source::Assumed => "assumed",
+            Source::Learned => "learned",
+            Source::Given => "given",
+        };
         let repeat = format!(
             "after {} ms, then every {} ms ({source})",
             timing.delay.as_millis(),
@@ -81,7 +86,7 @@ fn advice(keyboard: &Keyboard, multiplexer: Option<&str>) -> String {
     if keyboard.has_releases() {
         return "Nothing to set up: taps, holds and chords all arrive as you play them.".to_owned();
     }
-    if source == "assumed" {
+    if source == Source::Assumed {
         return "Hold an arrow key for two seconds, then let go.".to_owned();
     }
     let cure = match multiplexer {

@@ -59,9 +59,7 @@ impl<'a> Terrain<'a> {
             floor_count: count as usize + level.platforms().len(),
             is_vertical: up > across,
         };
-        terrain.flood(&goals, |[column, row]| {
-            !matches!(level.tile(column, row), Tile::Solid | Tile::Hazard)
-        });
+        terrain.flood(&goals, |[column, row]| level.tile(column, row).is_passable());
         // If the goal is walled off, the search still has to say how near it came.
         if terrain.steps_from(level.spawn_tile().map(|tile| tile as i32)) == UNSEEN {
             terrain.flood(&goals, |_| true);

@@ -62,7 +62,7 @@ pub fn any_level(
     let mut draft = Draft::new(path, options);
     match (extension(path).as_str(), &options.legend) {
         ("toml", _) => return Level::from_toml(text).map(own),
-        ("ldtk", _) => ldtk::read(&mut draft, path, without_bom(text), read)?,
+        ("ldtk", _) => ldtk::read(&mut draft, path, text, read)?,
         ("tmx", _) => tmx::read(&mut draft, path, read)?,
         ("tas", _) => {
             return refuse("this is an input script, where a level should be; --replay plays one");
@@ -261,7 +261,7 @@ impl<'a> Draft<'a> {
     fn room_for_spawn(&mut self, level: &Level, [x, y]: [f32; 2]) -> Result<[i32; 2], FormatError> {
         let height = self.size[1] as i32;
         let (column, row) = (x.floor() as i32, (height as f32 - y + 0.01).floor().max(0.0) as i32);
-        let is_clear = |row| !matches!(level.tile(column, row), Tile::Solid | Tile::Hazard);
+        let is_clear = |row| level.tile(column, row).is_passable();
         let free = (row.min(height - 1)..height).find(|&row| is_clear(row));
         let free = free.ok_or_else(|| {
             FormatError::new(None, "the spawn is outside the level, or inside a wall")

@@ -83,6 +83,7 @@ pub fn fit(base: Params, targets: &[Target], fixed: &[&str]) -> Fit {
         // Without a cut a tap is a full jump, and a sustain has no lever of its own for it.
         if answer.is_none()
             && wants_a_cut
+            && !fixed.contains(&"cut_style")
             && matches!(fit.params.cut_style, CutStyle::None | CutStyle::Sustain)
         {
             problem.start.cut_style = CutStyle::Multiply;
@@ -335,12 +336,14 @@ mod tests {
     }
 
     #[test]
-    fn a_preset_without_a_cut_gets_one_if_a_tap_needs_it() {
+    fn a_preset_without_a_cut_gets_one_if_a_tap_needs_it_unless_that_is_fixed() {
         let (base, targets) = (
             Params { cut_style: CutStyle::None, ..Params::TIGHT },
             targets(&[("peak_height", 3.0), ("tap_height", 1.0)]),
         );
         assert!(meets(fit(base, &targets, &[]).params, &targets));
+        let fixed = fit(base, &targets, &["cut_style"]);
+        assert_eq!((fixed.params.cut_style, fixed.conflict.len()), (CutStyle::None, 2));
     }
 
     #[test]

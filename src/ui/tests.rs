@@ -148,6 +148,13 @@ fn the_box_keeps_its_size_and_stands_flush() {
 }
 
 #[test]
+fn a_slash_in_a_levels_name_is_no_path() {
+    let mut rig = Rig::new();
+    rig.reload_level("test.toml", Level::from_toml(&LEVEL.replace("Test", "Up/down")));
+    assert!(screen(&mut rig, 80, 24).starts_with("╭ Up/down · tight"));
+}
+
+#[test]
 fn the_help_shows_the_keys_in_force() {
     let mut rig = Rig::new();
     rig.settings = Settings::parse("[bindings]\nhop = 'f5'").unwrap();

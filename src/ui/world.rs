@@ -183,8 +183,9 @@ fn is_spike(x: i32, y: i32, scale: i32) -> bool {
 /// The frame round the world, and the text that lies over it.
 pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let level = lab.level();
-    let name = if level.name().is_empty() { &lab.level_name } else { level.name() };
-    let name: String = name.rsplit(['/', '\\']).next().unwrap_or(name).chars().take(24).collect();
+    let file = lab.level_name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let name = if level.name().is_empty() { file } else { level.name() };
+    let name: String = name.chars().take(24).collect();
     frame(printable(&format!(" {name} · {} ", lab.tuning.title())))
         .title_top(Line::styled(transport(lab), theme::ACCENT).right_aligned())
         .title_bottom(verdict(lab))

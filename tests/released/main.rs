@@ -1,7 +1,10 @@
 //! What each release gave, which every later build must give too. See `README.md`.
 
+mod names;
 #[path = "661d410/program.rs"]
 mod program_661d410;
+#[path = "8ba1ea2/program.rs"]
+mod program_8ba1ea2;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,10 +12,15 @@ use std::process::{Command, Output};
 
 use serde_json::{Map, Value, json};
 
-const RELEASES: [&str; 1] = ["661d410"];
+const RELEASES: [&str; 2] = ["661d410", "8ba1ea2"];
 const THIS_BUILD: &str = env!("CARGO_BIN_EXE_feellab");
 
+/// These keys describe the route that a search found. A later search may find a better one, so only
+/// their types are pinned.
+const ROUTE_KEYS: [&str; 5] = ["ticks", "jumps", "window", "furthest", "too_hard"];
+
 /// A build, run on the presets and levels of a release.
+#[derive(Clone)]
 struct Run {
     binary: PathBuf,
     release: PathBuf,
@@ -86,18 +94,46 @@ impl Run {
         hash(&self.text(&[&["sim", "playground", &recording], options].concat()))
     }
 
-    /// For each preset, whether `check` finishes each level.
-    fn finishes(&self) -> Value {
-        let levels = self.levels();
-        let under = |preset: String| {
-            let mut args = vec!["check", "--json", "--preset", &preset];
-            args.extend(levels.iter().map(String::as_str));
-            let verdicts = self.json(&args);
-            let verdicts = verdicts.as_array().unwrap().iter();
-            let found = verdicts.map(|verdict| verdict["found"].clone());
-            (preset, levels.iter().cloned().zip(found).collect::<Value>())
+    /// Whether `check` finishes each of `levels` under `preset`.
+    fn finishes(&self, preset: &str, levels: &[String]) -> Map<String, Value> {
+        let mut args = vec!["check", "--json", "--preset", preset];
+        args.extend(levels.iter().map(String::as_str));
+        let verdicts = self.json(&args);
+        let found = verdicts.as_array().unwrap().iter().map(|verdict| verdict["found"].clone());
+        levels.iter().cloned().zip(found).collect()
+    }
+
+    /// What each line of `commands.txt` prints: its JSON, or else a hash.
+    fn commands(&self) -> Value {
+        let text = fs::read_to_string(self.stored("commands.txt")).unwrap_or_default();
+        let result = |line: &str| {
+            let (folder, command) = line.split_once(": ").unwrap();
+            let args: Vec<_> = command.split(' ').collect();
+            let there = Self { folder: self.release.join(folder), ..self.clone() };
+            let printed = there.text(&args);
+            let result = match serde_json::from_str(&printed) {
+                Ok(json) if ["check", "sweep"].contains(&args[0]) => without_routes(json),
+                Ok(json) => json,
+                Err(_) => hash(&printed).into(),
+            };
+            (line.to_owned(), result)
         };
-        self.presets().into_iter().map(under).collect()
+        text.lines().filter(|line| !line.starts_with('#')).map(result).collect()
+    }
+
+    /// The public names in each engine's code, for each preset. They are parted by `;`.
+    fn exported_names(&self) -> Value {
+        let targets = ["godot", "godot3", "unity"];
+        let exports = |target: &&str| self.output(&["export", "--to", target]).status.success();
+        let of_target = |target: &str| {
+            let of_preset = |preset: String| {
+                let code = self.text(&["export", "--to", target, "--preset", &preset]);
+                let read = if target == "unity" { names::of_c_sharp } else { names::of_gdscript };
+                (preset, Vec::from_iter(read(&code)).join(";"))
+            };
+            (target.to_owned(), self.presets().into_iter().map(of_preset).collect::<Value>())
+        };
+        targets.into_iter().filter(exports).map(of_target).collect()
     }
 
     /// The flags in each command's help.
@@ -117,8 +153,14 @@ impl Run {
         commands.filter(|command| !command.is_empty()).map(flags_of).collect()
     }
 
+    /// What the release gave, with any corrections on top.
     fn pinned(&self) -> Value {
-        serde_json::from_str(&fs::read_to_string(self.stored("results.json")).unwrap()).unwrap()
+        let read = |name| serde_json::from_str(&fs::read_to_string(self.stored(name)).ok()?).ok();
+        let mut pinned = read("results.json").unwrap();
+        if let Some(corrections) = read("corrected.json") {
+            overwrite(&mut pinned, corrections);
+        }
+        pinned
     }
 
     #[track_caller]
@@ -133,17 +175,64 @@ fn hash(text: &str) -> String {
     format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, mix))
 }
 
-/// Every key of `pinned` is in `found`, with the same value.
+fn overwrite(old: &mut Value, new: Value) {
+    match new {
+        Value::Object(new) => {
+            new.into_iter().for_each(|(key, value)| overwrite(&mut old[key], value));
+        }
+        new => *old = new,
+    }
+}
+
+/// `json` with the type of each value under [`ROUTE_KEYS`] in its place.
+fn without_routes(json: Value) -> Value {
+    let entry = |(key, value): (String, Value)| {
+        let is_route = ROUTE_KEYS.contains(&key.as_str());
+        (key, if is_route { type_of(value) } else { without_routes(value) })
+    };
+    match json {
+        Value::Array(items) => items.into_iter().map(without_routes).collect(),
+        Value::Object(entries) => entries.into_iter().map(entry).collect(),
+        other => other,
+    }
+}
+
+/// A list is described by its first item. A number that may be missing is still a number.
+fn type_of(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().take(1).map(type_of).collect(),
+        Value::Object(entries) => {
+            entries.into_iter().map(|(key, value)| (key, type_of(value))).collect()
+        }
+        Value::Null | Value::Number(_) => "a number or null".into(),
+        Value::Bool(_) => "a flag".into(),
+        Value::String(_) => "text".into(),
+    }
+}
+
+/// Says where `found` lacks a key of `pinned`, or has another value for it.
+fn changes(pinned: &Value, found: &Value, path: &str) -> Vec<String> {
+    match (pinned, found) {
+        (Value::Object(pinned), _) => {
+            let under = |(key, value): (&String, &Value)| match found.get(key) {
+                Some(found) => changes(value, found, &format!("{path}.{key}")),
+                None => vec![format!("{path}.{key} is gone")],
+            };
+            pinned.iter().flat_map(under).collect()
+        }
+        (Value::Array(pinned), Value::Array(found)) if pinned.len() == found.len() => {
+            let pairs = pinned.iter().zip(found).enumerate();
+            pairs.flat_map(|(index, (a, b))| changes(a, b, &format!("{path}.{index}"))).collect()
+        }
+        _ if pinned == found => Vec::new(),
+        _ => vec![format!("{path} was {pinned}, and is {found}")],
+    }
+}
+
 #[track_caller]
 fn assert_keeps(pinned: &Value, found: &Value, path: &str) {
-    let Value::Object(pinned) = pinned else {
-        return assert_eq!(found, pinned, "{path} has changed");
-    };
-    for (key, value) in pinned {
-        let path = format!("{path}.{key}");
-        let found = found.get(key).unwrap_or_else(|| panic!("{path} is gone"));
-        assert_keeps(value, found, &path);
-    }
+    let changes = changes(pinned, found, path);
+    assert!(changes.is_empty(), "{}", changes.join("\n"));
 }
 
 fn each_release() -> impl Iterator<Item = Run> {
@@ -160,7 +249,32 @@ fn stored_presets_levels_and_recordings_give_the_same_results() {
 #[test]
 fn check_finishes_the_same_levels() {
     for run in each_release() {
-        assert_keeps(&run.pinned()["finishes"], &run.finishes(), "finishes");
+        for (preset, pinned) in run.pinned()["finishes"].as_object().unwrap() {
+            let levels: Vec<_> = pinned.as_object().unwrap().keys().cloned().collect();
+            assert_keeps(pinned, &run.finishes(preset, &levels).into(), preset);
+        }
+    }
+}
+
+#[test]
+fn stored_commands_print_the_same() {
+    for run in each_release() {
+        assert_keeps(&run.pinned()["commands"], &run.commands(), "commands");
+    }
+}
+
+#[test]
+fn exported_code_keeps_its_public_names() {
+    for run in each_release() {
+        let found = run.exported_names();
+        for (target, presets) in run.pinned()["names"].as_object().unwrap() {
+            for (preset, pinned) in presets.as_object().unwrap() {
+                let found: Vec<_> = found[target][preset].as_str().unwrap().split(';').collect();
+                let pinned = pinned.as_str().unwrap().split(';');
+                let gone: Vec<_> = pinned.filter(|name| !found.contains(name)).collect();
+                assert!(gone.is_empty(), "{preset} for {target} has lost {gone:?}");
+            }
+        }
     }
 }
 
@@ -201,7 +315,30 @@ fn pin() {
     let release = std::env::var("FEELLAB_PIN").expect("FEELLAB_PIN names the release's folder");
     let binary = std::env::var("FEELLAB_PIN_BINARY").expect("FEELLAB_PIN_BINARY is its build");
     let run = Run::on_stored_files(binary, &release);
-    let results = json!({ "results": run.results(), "finishes": run.finishes() });
-    fs::write(run.stored("results.json"), format!("{results:#}\n")).unwrap();
+    // To find no route takes a search far longer than a test can spare.
+    let finished_under = |preset: String| {
+        let mut levels = run.finishes(&preset, &run.levels());
+        levels.retain(|_, found| *found == true);
+        (preset, levels)
+    };
+    let results = json!({
+        "results": run.results(),
+        "finishes": run.presets().into_iter().map(finished_under).collect::<Value>(),
+        "commands": run.commands(),
+        "names": run.exported_names(),
+    });
+    fs::write(run.stored("results.json"), one_result_a_line(&results, 0) + "\n").unwrap();
     run.assert_gives_pinned_results();
+}
+
+/// JSON in which only the outer objects are spread over lines.
+fn one_result_a_line(value: &Value, depth: usize) -> String {
+    let Some(entries) = value.as_object().filter(|entries| depth < 3 && !entries.is_empty()) else {
+        return value.to_string();
+    };
+    let indent = "  ".repeat(depth);
+    let line = |(key, value): (&String, &Value)| {
+        format!("{indent}  {}: {}", json!(key), one_result_a_line(value, depth + 1))
+    };
+    format!("{{\n{}\n{indent}}}", entries.iter().map(line).collect::<Vec<_>>().join(",\n"))
 }

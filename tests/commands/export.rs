@@ -20,6 +20,10 @@ fn a_move_that_is_off_leaves_no_code_behind() {
         ("slopedrag", "slope_drag=0.3"),
     ] {
         for target in ["godot", "godot3", "unity"] {
+            // The first release's Godot script let a game hand out air jumps, so they always stay.
+            if word == "airjump" && target != "unity" {
+                continue;
+            }
             let has_word = |options: &str| {
                 let code = folder.ok(&format!("export --to {target} {options}"));
                 code.to_lowercase().replace('_', "").contains(word)

@@ -77,7 +77,8 @@ impl Export<'_> {
         let more = [
             ("fields", values::rust_fields(&self.controller)),
             ("on", values::moves(params)),
-            ("groups", values::tunable(params)),
+            ("groups", values::tunable(params, self.target)),
+            ("constants", values::constants(&self.controller, self.scale)),
             ("apex_is_a_distance", matches!(params.to_apex, ToApex::Distance(_)).into()),
             ("trace", self.trace.map(script_rows).into()),
             ("godot", self.target.godot_version().into()),

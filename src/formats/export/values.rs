@@ -2,11 +2,12 @@
 
 use serde_json::{Map, Value, json};
 
+use super::Target;
 use super::templates::literal;
 use crate::formats::json_number;
 use crate::sim::dial::{Kind, Unit};
 use crate::sim::params::{DISTANCE_TO_APEX, GROUPS, Group, PARAMS, Param, TIME_TO_APEX, twin};
-use crate::sim::{Controller, Params};
+use crate::sim::{Controller, CutStyle, Params};
 
 /// The JSON export: the parameters and what follows from them, with `scale` units to a tile.
 pub fn in_units(name: &str, controller: &Controller, scale: f32) -> Map<String, Value> {
@@ -71,13 +72,47 @@ pub fn moves(params: &Params) -> Value {
     moves.chain([("slope_drag".to_owned(), params.slope_drag != 0.0)]).collect()
 }
 
+/// The constants of a Godot script's rules, each with its value.
+pub fn constants(controller: &Controller, scale: f32) -> Value {
+    /// Stands for an instant start or stop. It is finite, so that no air control still gives 0.
+    const INSTANT: f32 = 1e12;
+    let params = controller.params();
+    let rate = |time: f32| literal((params.max_speed / time * scale).min(INSTANT));
+    let take_off_speed = controller.take_off_speed() * scale;
+    let mut constants = vec![
+        ("MAX_SPEED", literal(params.max_speed * scale)),
+        ("ACCELERATION", rate(params.accel_time)),
+        ("DECELERATION", rate(params.decel_time)),
+        ("TURN_BOOST", literal(params.turn_boost)),
+        ("AIR_CONTROL", literal(params.air_control)),
+        ("TAKE_OFF_SPEED", literal(take_off_speed)),
+        ("GRAVITY", literal(controller.gravity() * scale)),
+        ("FALL_MULTIPLIER", literal(params.fall_multiplier)),
+        ("MAX_FALL_SPEED", literal(params.max_fall_speed * scale)),
+        ("APEX_MULTIPLIER", literal(params.apex_multiplier)),
+        ("APEX_SPEED", literal(params.apex_threshold * take_off_speed)),
+        ("COYOTE_TICKS", controller.coyote_ticks.to_string()),
+        ("BUFFER_TICKS", controller.buffer_ticks.to_string()),
+        ("AIR_JUMPS", params.air_jumps.to_string()),
+    ];
+    constants.extend(match params.cut_style {
+        CutStyle::Multiply | CutStyle::Clamp => Some(("JUMP_CUT", literal(params.jump_cut))),
+        CutStyle::Gravity => Some(("CUT_GRAVITY", literal(params.cut_gravity))),
+        CutStyle::Sustain => Some(("SUSTAIN_TICKS", controller.sustain_ticks.to_string())),
+        CutStyle::None => None,
+    });
+    json!(constants)
+}
+
 /// The numbers that can still be tuned in the engine, in the groups of the lab's panel.
-pub fn tunable(params: &Params) -> Value {
+pub fn tunable(params: &Params, target: Target) -> Value {
     let group = |group: &Group| {
-        let own = params.stated().filter(|param| param.group == group.title);
+        // A Godot game can hand out an air jump, whatever the preset has.
+        let is_forced = group.title == "Air jump" && target.godot_version().is_some();
+        let is_used = |param: &Param| is_forced || (group.is_on(params) && params.uses(param));
+        let own = params.stated().filter(|param| param.group == group.title).filter(is_used);
         let numbers: Vec<_> = own.filter_map(|param| number(param, params)).collect();
-        (group.is_on(params) && !numbers.is_empty())
-            .then(|| json!({ "title": group.title, "numbers": numbers }))
+        (!numbers.is_empty()).then(|| json!({ "title": group.title, "numbers": numbers }))
     };
     GROUPS.iter().filter_map(group).collect()
 }
@@ -87,7 +122,7 @@ fn number(param: Param, params: &Params) -> Option<Value> {
     let value = (param.get)(params);
     // The body's size is that of its shape in the scene.
     let is_idle = param.group == "Body" || (param.key == "slope_drag" && value == 0.0);
-    if is_idle || !params.uses(param) {
+    if is_idle {
         return None;
     }
     let is_count = unit == Unit::Count;

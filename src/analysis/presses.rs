@@ -24,6 +24,8 @@ pub enum Reason {
     Dropped,
     /// A spring took the place of the jump.
     Sprang,
+    /// A spring's throw was faster than an air jump.
+    Thrown,
     WallTooFar {
         distance: f32,
     },
@@ -75,6 +77,9 @@ pub fn explain(
         Some(_) => Reason::Floor,
         None if frame.events.dropped => Reason::Dropped,
         None if frame.events.sprang => Reason::Sprang,
+        None if frame.state.throw_speed > 0.0 && controller.air_jumps_left(&frame.state) > 0 => {
+            Reason::Thrown
+        }
         None => explain_miss(frames, at, controller, level),
     })
 }
@@ -252,6 +257,7 @@ impl fmt::Display for Reason {
             Self::WallJump => write!(f, "Wall jump"),
             Self::Dropped => write!(f, "Dropped through the floor"),
             Self::Sprang => write!(f, "No jump: the spring took its place"),
+            Self::Thrown => write!(f, "Air jump kept: the spring's throw is faster"),
             Self::Dash(reason) => reason.fmt(f),
             Self::Floor => write!(f, "Jump: from the floor"),
             Self::Coyote { late, allowed } => {
@@ -417,6 +423,15 @@ mod tests {
         ] {
             assert_eq!(reason(&script), expected, "{script}");
         }
+    }
+
+    #[test]
+    fn an_air_jump_that_a_spring_outdoes_is_said_to_be_kept() {
+        let level = Level::from_grid("P\nS").unwrap();
+        let controller = Controller::new(Params { air_jumps: 1, ..Params::TIGHT }).unwrap();
+        let script = Script::parse("2\n1,J").unwrap();
+        let frames: Vec<_> = script.play(&controller, &level).unwrap().collect();
+        assert_eq!(explain(&frames, 2, &controller, &level), Some(Reason::Thrown));
     }
 
     #[test]

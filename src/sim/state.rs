@@ -65,6 +65,8 @@ pub struct State {
     pub(crate) cut_armed: bool,
     /// Whether no spring, dash or climb has come since the last jump.
     pub(crate) is_in_jump: bool,
+    /// The upward speed that a spring's throw would have now if nothing had been pressed.
+    pub(crate) throw_speed: f32,
     pub(crate) facing: Side,
     pub(crate) motion: Motion,
     pub(crate) dash: DashState,
@@ -142,6 +144,7 @@ impl State {
             air_jumps_used: 0,
             cut_armed: false,
             is_in_jump: true,
+            throw_speed: 0.0,
             facing: Side::Right,
             motion: Motion::Free,
             dash: DashState { used: 0, ticks_left: 0, buffer_left: 0 },

@@ -6,6 +6,7 @@ use super::moves::SHAFT;
 use super::*;
 
 const WALLS: &str = "Set,wall_jump_height,3; Set,wall_slide_speed,4";
+const STYLES: [&str; 5] = ["multiply", "gravity", "sustain", "clamp", "none"];
 const LADDER: &str = "##H##\n..H..\n..H..\n.PH..\n#####";
 const HILLS: &str = r"
 ......./\..........
@@ -99,6 +100,29 @@ fn a_spring_gives_one_launch_at_one_speed() {
     assert_eq!(peak(".P.\nSSS", "Set,body_width,2; 40"), plain);
     let frames = run(".P.\n.S.", "40,J");
     assert_eq!((ticks(&frames, |events| events.sprang), jumps(&frames)), (vec![1], vec![]));
+}
+
+#[test]
+fn no_press_of_jump_lowers_a_springs_peak() {
+    let shaft = format!("{}#P\n#S", "#.\n".repeat(20));
+    let moves = [
+        "Set,air_jumps,1",
+        "Set,wall_jump_height,1; Set,wall_jump_speed,0",
+        "Set,apex_multiplier,3",
+    ];
+    for (sets, style) in moves.iter().flat_map(|sets| STYLES.map(|style| (sets, style))) {
+        let sets = format!("{sets}; Set,cut_style,{style}; Set,jump_cut,0; Set,cut_gravity,8");
+        let plain = highest(&run(&shaft, &format!("{sets}; 50")));
+        for (wait, held) in (1..36).flat_map(|wait| [1, 3, 30].map(|held| (wait, held))) {
+            let script = format!("{sets}; {wait}; {held},J; 50");
+            assert!(highest(&run(&shaft, &script)) >= plain, "{script}");
+        }
+    }
+}
+
+#[test]
+fn an_air_jump_is_kept_until_it_is_faster_than_a_springs_throw() {
+    assert_eq!(jumps(&run(".P.\n.S.", "Set,air_jumps,1; 2; 3,J; 20; 9,J")), [26]);
 }
 
 #[test]

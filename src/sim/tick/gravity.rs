@@ -10,7 +10,12 @@ pub(super) fn pull(tick: &mut Tick) -> f32 {
     let (params, dt, before) = (tick.params, tick.controller.dt, tick.state.vy);
     let is_against_wall = wall::is_pushed_against(tick);
     let haste = if tick.holds_down() && !is_against_wall { params.fast_fall } else { 1.0 };
-    let unchecked = before - tick.controller.gravity() * scale(tick, haste) * dt;
+    let mut unchecked = before - tick.controller.gravity() * scale(tick, haste) * dt;
+    if tick.state.throw_speed > 0.0 {
+        // Nothing that jump does may slow the body below what a spring alone gives.
+        tick.state.throw_speed -= tick.controller.gravity() * dt;
+        unchecked = unchecked.max(tick.state.throw_speed);
+    }
 
     let mut cap = (params.max_fall_speed * haste).min(SPEED_LIMIT);
     if is_against_wall && params.wall_slide_speed <= cap {

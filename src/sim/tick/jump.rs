@@ -16,6 +16,7 @@ pub(super) fn take_off(tick: &mut Tick) {
     if is_on_spring(tick) {
         launch(tick, tick.controller.spring_speed);
         tick.state.is_in_jump = false;
+        tick.state.throw_speed = tick.state.vy;
         tick.events.sprang = true;
     } else if !has_press || drop::start(tick) {
         // Either nothing was asked for, or the press went to the drop.
@@ -25,14 +26,24 @@ pub(super) fn take_off(tick: &mut Tick) {
         jump(tick, JumpKind::Wall, tick.params.wall_jump_height);
         wall::push_off(tick, side);
     } else if pressed && tick.state.air_jumps_used < tick.params.air_jumps {
+        in_the_air(tick);
+    }
+}
+
+/// An air jump that is slower than a spring's throw would add nothing, so it is kept for later.
+fn in_the_air(tick: &mut Tick) {
+    let height = tick.params.jump_height * tick.params.air_jump_scale;
+    if tick.controller.take_off_speed_for(height) > tick.state.throw_speed {
         tick.state.air_jumps_used += 1;
-        jump(tick, JumpKind::Air, tick.params.jump_height * tick.params.air_jump_scale);
+        jump(tick, JumpKind::Air, height);
     }
 }
 
 #[inline]
 fn count_down(tick: &mut Tick) {
     let (controller, state) = (tick.controller, &mut *tick.state);
+    // A ceiling, a floor or a game's own push ends a throw.
+    state.throw_speed = state.throw_speed.min(state.vy).max(0.0);
     state.buffer_left = if tick.input.jump_pressed {
         controller.buffer_ticks
     } else {
@@ -71,8 +82,11 @@ fn from_floor(tick: &mut Tick) {
 }
 
 fn jump(tick: &mut Tick, kind: JumpKind, height: f32) {
-    launch(tick, tick.controller.take_off_speed_for(height));
-    tick.state.sustain_left = tick.controller.sustain_ticks;
+    let speed = tick.controller.take_off_speed_for(height);
+    launch(tick, speed.max(tick.state.throw_speed));
+    if speed >= tick.state.throw_speed {
+        tick.state.sustain_left = tick.controller.sustain_ticks;
+    }
     tick.state.cut_armed = true;
     tick.state.is_in_jump = true;
     tick.events.jumped = Some(kind);
@@ -109,6 +123,7 @@ pub(super) fn cut(tick: &mut Tick) {
             }
             CutStyle::Gravity | CutStyle::Sustain | CutStyle::None => {}
         }
+        state.vy = state.vy.max(state.throw_speed);
     }
     let was_sustaining = std::mem::take(&mut state.sustain_left) > 0;
     let adds_gravity = params.cut_style == CutStyle::Gravity && rising > 0.0;

@@ -164,6 +164,7 @@ impl<'a> Tick<'a> {
         let state = &mut *self.state;
         state.motion = motion;
         state.is_in_jump = false;
+        state.throw_speed = 0.0;
         state.cut_armed = false;
         state.sustain_left = 0;
         state.wall.lock_left = 0;

@@ -126,6 +126,15 @@ fn an_air_jump_is_kept_until_it_is_faster_than_a_springs_throw() {
 }
 
 #[test]
+fn a_spring_gives_dashes_back_even_during_a_dash() {
+    let sets = "Set,dashes,1; Set,dash_aim,eight";
+    let from_above = run("..P.....\n\n\n##S#####", &format!("{sets}; 3,D,X; 25; 3,R,X"));
+    assert_eq!(ticks(&from_above, |events| events.dashed), [1, 29]);
+    let from_the_side = run("P.........\n##S#######", &format!("{sets}; 3,R,X; 20; 3,R,X"));
+    assert_eq!(ticks(&from_the_side, |events| events.dashed), [1, 24]);
+}
+
+#[test]
 fn slopes_neither_bounce_nor_slow_nor_let_the_body_creep_or_shake() {
     for speed in [1.0, 9.0, 60.0, 400.0] {
         let frames = run(HILLS, &format!("Set,max_speed,{speed}; Set,accel_time,0; 1200,R"));

@@ -17,6 +17,7 @@ pub(super) fn take_off(tick: &mut Tick) {
         launch(tick, tick.controller.spring_speed);
         tick.state.is_in_jump = false;
         tick.state.throw_speed = tick.state.vy;
+        super::refill(tick.state);
         tick.events.sprang = true;
     } else if !has_press || drop::start(tick) {
         // Either nothing was asked for, or the press went to the drop.

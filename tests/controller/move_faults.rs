@@ -135,6 +135,18 @@ fn a_spring_gives_dashes_back_even_during_a_dash() {
 }
 
 #[test]
+fn a_straight_jump_on_a_steady_platform_lands_where_it_left() {
+    for to in ["[55, 2]", "[55, 5]", "[55, 1]"] {
+        let platform = format!("[[platforms]]\nfrom = [2, 2]\nto = {to}\nwidth = 3\nspeed = 8");
+        let level = format!("map = '''\n...P\n\n{}'''\n{platform}", "#".repeat(60));
+        let end = |script| last(&run(&level, &format!("Set,platform_momentum,1; {script}")));
+        let (jumped, rode) = (end("10; 30,J; 25"), end("65"));
+        assert!(jumped.grounded);
+        assert_near(jumped.x, rode.x, 0.0001);
+    }
+}
+
+#[test]
 fn slopes_neither_bounce_nor_slow_nor_let_the_body_creep_or_shake() {
     for speed in [1.0, 9.0, 60.0, 400.0] {
         let frames = run(HILLS, &format!("Set,max_speed,{speed}; Set,accel_time,0; 1200,R"));

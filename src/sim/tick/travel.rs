@@ -32,7 +32,8 @@ pub(super) fn travel(tick: &mut Tick, dy: f32) {
 #[inline]
 fn sideways(tick: &mut Tick, footing: &mut Footing) {
     let mut speed = tick.state.vx;
-    if tick.state.drift != 0.0 {
+    // On the tick of take-off, the platform has carried the body already.
+    if tick.state.drift != 0.0 && !tick.state.grounded {
         speed = (speed + tick.state.drift).clamp(-SPEED_LIMIT, SPEED_LIMIT);
     }
     let (from, dx) = (tick.state.x, speed * tick.controller.dt);

@@ -251,6 +251,16 @@ impl Level {
         }
     }
 
+    /// Whether this tile can be climbed. A ladder goes on through a one-way floor directly above it.
+    #[inline]
+    pub(crate) fn is_ladder(&self, column: i32, row: i32) -> bool {
+        match self.tile(column, row) {
+            Tile::Ladder => true,
+            Tile::OneWay => self.tile(column, row - 1) == Tile::Ladder,
+            _ => false,
+        }
+    }
+
     /// Whether feet can rest in this tile, with nothing harmful or solid for `headroom` tiles up.
     pub(crate) fn has_standing_room(&self, [column, row]: [i32; 2], headroom: i32) -> bool {
         let is_clear = |row| self.tile(column, row).is_passable();

@@ -79,6 +79,17 @@ fn the_body_stands_at_a_ladders_top_and_down_climbs_down() {
 }
 
 #[test]
+fn a_ladder_goes_on_through_a_one_way_floor_above_it() {
+    for (level, top) in [("..P..\n##=##\n..H..\n..H..\n#####", 4.0), ("P\nH\n=\nH\n#", 4.0)] {
+        let frames = run(level, "60,D; 60,U");
+        assert_eq!(ticks(&frames, |events| events.grabbed_ladder), [1, 61], "{level}");
+        assert_eq!((frames[59].state.y, last(&frames).y), (1.0, top), "{level}");
+        assert!(last(&frames).grounded);
+    }
+    assert_eq!(last(&run("P\nH\n=\n.\n#", "60,D")).y, 3.0);
+}
+
+#[test]
 fn steady_input_grabs_once() {
     for (level, held) in [(LADDER.to_owned(), "U,R"), (LADDER.replace(".PH.", "..HP"), "U,L")] {
         assert_eq!(

@@ -175,8 +175,8 @@ impl<'a> Bound<'a> {
 
     /// On a slope or a ladder, the feet can be as high as the tile's top.
     fn start_height(&self, [column, row]: [i32; 2]) -> i32 {
-        let tile = self.terrain.level.tile(column, row);
-        row + i32::from(tile.is_slope() || tile == Tile::Ladder)
+        let level = self.terrain.level;
+        row + i32::from(level.tile(column, row).is_slope() || level.is_ladder(column, row))
     }
 
     /// Spreads through the tiles that the feet could be in, the fewest steps sideways first.

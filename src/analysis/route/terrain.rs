@@ -110,7 +110,8 @@ impl<'a> Terrain<'a> {
             return;
         }
         self.ladders = vec![0; self.stretches.len()];
-        for ([column, row], _) in self.level.tiles().filter(|(_, tile)| *tile == Tile::Ladder) {
+        let places = self.level.tiles().map(|(place, _)| place);
+        for [column, row] in places.filter(|&[column, row]| self.level.is_ladder(column, row)) {
             let number = self.number(&self.ladders, [column, row - 1]).unwrap_or_else(|| {
                 self.stretch_count += 1;
                 self.stretch_count
@@ -255,8 +256,7 @@ impl<'a> Terrain<'a> {
 
     /// Whether down could start or go on with a climb.
     pub fn is_over_ladder(&self, state: &State) -> bool {
-        state.is_climbing()
-            || self.level.tile(state.x as i32, (state.y - 0.5) as i32) == Tile::Ladder
+        state.is_climbing() || self.level.is_ladder(state.x as i32, (state.y - 0.5) as i32)
     }
 
     /// Every tile that there is room to stand in, row by row, with its stretch.

@@ -15,7 +15,7 @@ fn column(state: &State) -> i32 {
 /// Whether the upright line through the body's middle overlaps a ladder.
 pub(super) fn is_at(level: &Level, state: &State, span: &Span) -> bool {
     let column = column(state);
-    span.rows.clone().any(|row| level.tile(column, row) == Tile::Ladder)
+    span.rows.clone().any(|row| level.is_ladder(column, row))
 }
 
 /// Takes hold or lets go, and gives a climber its velocity.
@@ -55,14 +55,15 @@ fn wants_to_grab(tick: &Tick) -> bool {
 
 fn can_go_down_from_top(tick: &Tick) -> bool {
     let (state, row) = (&*tick.state, tick.span.rows.start);
-    let is_at_a_top =
-        (state.y - row as f32).abs() <= SKIN && is_top(tick.level, column(state), row - 1);
+    let (level, column) = (tick.level, column(state));
+    let is_over_floor = level.is_ladder(column, row - 1) && level.is_floor(column, row - 1);
+    let is_at_a_top = (state.y - row as f32).abs() <= SKIN && is_over_floor;
     let lowered = tick.controller.body(middle(state), state.y - 2.0 * UNDERFOOT);
     is_at_a_top && !tick.level.blocks(lowered)
 }
 
 fn is_top(level: &Level, column: i32, row: i32) -> bool {
-    level.tile(column, row) == Tile::Ladder && level.is_floor(column, row)
+    level.is_ladder(column, row) && !level.is_ladder(column, row + 1)
 }
 
 fn grab(tick: &mut Tick) {
@@ -111,7 +112,8 @@ fn way_down(tick: &Tick, dy: f32) -> (f32, bool) {
     let (level, y) = (tick.level, tick.state.y);
     let is_floor = |&row: &i32| {
         let is_solid = tick.span.columns.clone().any(|column| level.tile(column, row).is_solid());
-        is_solid || level.tile(column(tick.state), row) == Tile::OneWay
+        let column = column(tick.state);
+        is_solid || (level.tile(column, row) == Tile::OneWay && !level.is_ladder(column, row))
     };
     let rows = (ceil(y + dy) - 1).max(0)..tick.span.rows.start;
     let flat = rows.rev().find(is_floor).map(|row| row as f32 + 1.0);

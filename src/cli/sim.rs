@@ -79,7 +79,13 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (level, script, controller) = args.load()?;
     let mut out = BufWriter::new(io::stdout().lock());
     writeln!(out, "tick,x,y,vx,vy,grounded,events")?;
-    for (tick, Frame { state, events, .. }) in (1..).zip(script.play(&controller, &level)?) {
+    for (tick, (frame, death)) in (1..).zip(script.play_with_deaths(&controller, &level)?) {
+        if let Some([x, y]) = death {
+            super::note(&format!(
+                "tick {tick}: died at x = {x}, y = {y}; its row shows the respawn"
+            ));
+        }
+        let Frame { state, events, .. } = frame;
         let events = events.names().collect::<Vec<_>>().join(";");
         writeln!(
             out,

@@ -390,3 +390,13 @@ fn the_likenesses_with_moves_measure_what_their_constants_work_out_to() {
         rows.lines().last().unwrap().split(',').take(4).map(|cell| cell.parse().unwrap()).collect();
     assert_eq!([(last[1] - 0.5) * 8.0, last[3] * 8.0].map(f32::round), [36.0, 160.0]);
 }
+
+#[test]
+fn sim_keeps_the_spawn_in_a_deaths_row_and_says_where_the_body_died() {
+    let folder = Folder::new();
+    folder.write("spikes.txt", "P..^\n####");
+    folder.write("run.tas", "Set,accel_time,0\nSet,max_speed,60\n3,R");
+    let ran = folder.run("sim spikes.txt run.tas");
+    assert!(ran.out.ends_with("3,0.5,1,0,0,1,died;respawn\n"), "{}", ran.out);
+    assert!(ran.err.starts_with("tick 3: died at x = 3.5, y = 1;"), "{}", ran.err);
+}

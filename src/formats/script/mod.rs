@@ -110,13 +110,28 @@ impl Script {
         controller: &Controller,
         level: &'a Level,
     ) -> Result<impl Iterator<Item = Frame> + use<'a>, FormatError> {
+        Ok(self.play_with_deaths(controller, level)?.map(|(frame, _)| frame))
+    }
+
+    /// As `play`. A frame with a death has the spawn's state, so it comes with where the feet were.
+    pub(crate) fn play_with_deaths<'a>(
+        &'a self,
+        controller: &Controller,
+        level: &'a Level,
+    ) -> Result<impl Iterator<Item = (Frame, Option<[f32; 2]>)> + use<'a>, FormatError> {
         self.check(controller, level)?;
         let mut controller = self.retune(0, controller)?;
         let mut frame = Frame::start(controller.spawn_state(self.level_after(0, level)));
         Ok(self.buttons.iter().enumerate().map(move |(tick, &buttons)| {
             controller = self.retune(tick, &controller).unwrap_or(controller);
-            frame = frame.next(&controller, self.level_after(tick, level), buttons);
-            frame
+            let level = self.level_after(tick, level);
+            let mut before = frame;
+            frame = frame.next(&controller, level, buttons);
+            let death = frame.events.died.then(|| {
+                controller.advance(level, &mut before.state, buttons.input(before.buttons));
+                [before.state.x, before.state.y]
+            });
+            (frame, death)
         }))
     }
 

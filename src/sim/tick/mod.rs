@@ -39,10 +39,19 @@ struct Tick<'a> {
 impl Controller {
     /// Advances `state` by one tick. The same arguments always give the same result, bit for bit.
     pub fn step(&self, level: &Level, state: &mut State, input: Input) -> Events {
+        let events = self.advance(level, state, input);
+        if events.respawned {
+            *state = self.spawn_state(level);
+        }
+        events
+    }
+
+    /// As `step`, but a body that is to respawn is left where it is.
+    #[inline]
+    pub(crate) fn advance(&self, level: &Level, state: &mut State, input: Input) -> Events {
         let mut tick = Tick::begin(self, level, state, input);
         let started_in = tick.touched;
         if level.is_blocked_by(started_in, tick.body()) && !tick.push_out() {
-            *state = self.spawn_state(level);
             return Events { respawned: true, ..Events::default() };
         }
 
@@ -68,7 +77,6 @@ impl Controller {
 
         let Tick { events, touched, .. } = tick;
         if touched.has(Tile::Hazard) || state.y + self.params().body_height < 0.0 {
-            *state = self.spawn_state(level);
             return Events { died: true, respawned: true, landed: false, ..events };
         }
         Events { reached_goal: touched.has(Tile::Goal) && !started_in.has(Tile::Goal), ..events }

@@ -65,6 +65,20 @@ pub fn physical(code: KeyCode) -> KeyCode {
     }
 }
 
+/// The other symbol on the same key of a US keyboard.
+pub fn shift_twin(code: KeyCode) -> Option<KeyCode> {
+    const PLAIN: &str = "`1234567890-=[]\\;',./";
+    const SHIFTED: &str = "~!@#$%^&*()_+{}|:\"<>?";
+    let symbol = code.as_char()?;
+    let mut pairs = PLAIN.chars().zip(SHIFTED.chars()).chain(SHIFTED.chars().zip(PLAIN.chars()));
+    pairs.find(|&(one, _)| one == symbol).map(|(_, other)| KeyCode::Char(other))
+}
+
+/// Whether Shift may turn this key into a character that is not its capital.
+pub fn is_symbol(code: KeyCode) -> bool {
+    code.as_char().is_some_and(|c| c != ' ' && !c.is_ascii_alphabetic())
+}
+
 impl From<KeyEvent> for Key {
     fn from(event: KeyEvent) -> Self {
         Self::new(event.code, event.modifiers)

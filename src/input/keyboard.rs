@@ -5,7 +5,7 @@ use std::time::Duration;
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
 
 use super::Control;
-use super::key::physical;
+use super::key::{is_symbol, physical, shift_twin};
 use super::repeat::{RepeatTiming, Repeats, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -56,12 +56,14 @@ impl Keyboard {
             return None;
         }
         let key = physical(event.code);
-        let index = self.down.iter().position(|(down, _)| *down == key);
         if event.kind == KeyEventKind::Release {
-            index.map(|index| self.down.remove(index));
+            let released = self.held_as(key);
+            self.down.retain(|(down, _)| !released.contains(down));
             return self.has_releases().then_some(Stroke::Release);
         }
+        let index = self.down.iter().position(|(down, _)| *down == key);
         match index {
+            None if event.kind == KeyEventKind::Repeat && !self.held_as(key).is_empty() => {}
             None => self.down.push((key, control)),
             // Shift, pressed in mid-run, does not turn the run into steps.
             Some(index) if matches!(control, Some(Control::Run(_))) => self.down[index].1 = control,
@@ -75,6 +77,18 @@ impl Keyboard {
         } else {
             Stroke::Press
         })
+    }
+
+    /// The held keys that a repeat or a release of `key` may come from. Shift changes what a key is
+    /// called: `'` may be let go as `"`. On a layout that pairs them otherwise, any symbol could be it.
+    fn held_as(&self, key: KeyCode) -> Vec<KeyCode> {
+        let held = || self.down.iter().map(|&(down, _)| down);
+        let mut surest = [Some(key), shift_twin(key)].into_iter().flatten();
+        match surest.find(|&key| held().any(|down| down == key)) {
+            Some(key) => vec![key],
+            None if is_symbol(key) => held().filter(|&down| is_symbol(down)).collect(),
+            None => Vec::new(),
+        }
     }
 
     pub fn has_releases(&self) -> bool {
@@ -108,5 +122,34 @@ impl Keyboard {
     pub fn forget_keys(&mut self) {
         self.down.clear();
         self.repeats.forget_key();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crossterm::event::KeyEventKind::{Press, Release, Repeat};
+    use crossterm::event::KeyModifiers;
+
+    use super::*;
+
+    fn held_after(events: &[(char, KeyEventKind)]) -> String {
+        let mut keyboard = Keyboard::new(KeyMode::Real, None);
+        for &(key, kind) in events {
+            let event = KeyEvent::new_with_kind(KeyCode::Char(key), KeyModifiers::NONE, kind);
+            keyboard.stroke(event, None, Duration::ZERO);
+        }
+        keyboard.held(Duration::ZERO).iter().filter_map(KeyCode::as_char).collect()
+    }
+
+    #[test]
+    fn shift_leaves_no_symbol_held_on_any_layout() {
+        for (pressed, released) in [('\'', '"'), ('"', '\''), ('/', '7'), ('é', '2')] {
+            assert_eq!(held_after(&[('d', Press), (pressed, Press), (released, Release)]), "d");
+            assert_eq!(
+                held_after(&[(pressed, Press), (released, Repeat), (released, Release)]),
+                ""
+            );
+        }
+        assert_eq!(held_after(&[('\'', Press), ('/', Press), ('"', Release)]), "/");
     }
 }

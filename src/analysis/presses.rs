@@ -220,6 +220,11 @@ pub fn ticks(count: usize) -> String {
 }
 
 impl Reason {
+    /// The reason in words, which say if the moment of the press is a guess.
+    pub fn told(self, is_inferred: bool) -> String {
+        format!("{self}{}", if is_inferred { " (inferred press)" } else { "" })
+    }
+
     pub fn is_miss(self) -> bool {
         match self {
             Self::TooLate { .. }

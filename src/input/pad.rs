@@ -54,7 +54,7 @@ pub struct Pad {
     hold: Hold,
     /// A press of jump for the next tick, and whether it is inferred.
     press: Option<bool>,
-    /// A byte that may be a press: what it would do, and when to stop waiting for the next byte.
+    /// A byte that may be a press: what it would do, and when it came.
     unsure: Option<(Hold, Duration)>,
     /// The direction of the last carry that ran out, and when it did.
     lapsed: Option<(i8, Duration)>,
@@ -198,9 +198,7 @@ impl Pad {
                 let hold = if control == Control::Hop { hop } else { Hold::Key(key) };
                 match stroke {
                     Stroke::Press => self.press(hold, false),
-                    Stroke::Unsure => {
-                        self.unsure = Some((hold, at + self.keyboard.repeats.patience()));
-                    }
+                    Stroke::Unsure => self.unsure = Some((hold, at)),
                     Stroke::Repeat | Stroke::Release => {}
                 }
             }
@@ -231,10 +229,14 @@ impl Pad {
 
     fn jump_button(&mut self, now: Duration, situation: &Situation) -> (Buttons, bool) {
         let last = situation.last;
-        // An extra jump is better than a lost one, so waiting ends as soon as there is a floor or a wall.
-        if let Some((hold, _)) =
-            self.unsure.take_if(|(_, until)| situation.has_foothold() || now >= *until)
-        {
+        // An extra jump is better than a lost one, so waiting ends as soon as there is a floor or a
+        // wall. If the buffer would have caught the press, it ends a tick sooner, so that it does.
+        let patience = self.keyboard.repeats.patience();
+        let is_due = |&mut (_, at): &mut (Hold, Duration)| {
+            let age = now.saturating_sub(at);
+            age >= patience || situation.has_foothold() || situation.buffers_to_landing(age)
+        };
+        if let Some((hold, _)) = self.unsure.take_if(is_due) {
             self.press(hold, true);
         }
         if let Some(inferred) = self.press.take() {

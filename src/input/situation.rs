@@ -1,5 +1,7 @@
 //! What the body can do right now, as far as that decides what a key means.
 
+use std::time::Duration;
+
 use super::Control;
 use crate::sim::{Controller, Frame, Level, Tile};
 
@@ -32,6 +34,16 @@ impl Situation<'_> {
 
     pub(super) fn uses_down_in_the_air(&self) -> bool {
         self.controller.params().has_aimed_dash() || self.controller.params().fast_fall != 1.0
+    }
+
+    /// Whether the coming tick lands, with a press of this `age` still in the buffer afterwards.
+    pub(super) fn buffers_to_landing(&self, age: Duration) -> bool {
+        let Self { controller, level, last } = *self;
+        let is_in_time = age.as_secs_f64() < controller.seconds(controller.buffer_ticks);
+        // With an air jump left, a press in the air would spend that.
+        is_in_time
+            && controller.air_jumps_left(&last.state) == 0
+            && last.next(controller, level, last.buttons).events.landed
     }
 
     pub(super) fn has_foothold(&self) -> bool {

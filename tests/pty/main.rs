@@ -1,6 +1,7 @@
 //! The real binary, driven through a pseudo-terminal.
 #![cfg(unix)]
 
+mod lesson;
 mod session;
 
 use std::process::Command;

@@ -110,6 +110,13 @@ impl Session {
         self.until(text, |session| session.screen().contains(text));
     }
 
+    /// Whether `text` shows before a time. It paces keys that must come as a player's would.
+    pub fn shows_by(&self, text: &str, deadline: Instant) -> bool {
+        let shows = |session: &Self| session.screen().contains(text);
+        self.until("time pass", |session| shows(session) || Instant::now() >= deadline);
+        shows(self)
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }

@@ -105,7 +105,10 @@ impl Lesson {
                 "key_mode" => Some(
                     lab.with_keys(steps::key_mode(lab.transport.pad().keyboard.has_releases())),
                 ),
-                "press" => Some(lab.outlook().latest().press?.0.to_string()),
+                "press" => {
+                    let (reason, is_inferred) = lab.outlook().latest().press?;
+                    Some(reason.told(is_inferred))
+                }
                 _ => figure().or_else(|| slider().map(|slider| slider.kind.text(slider.value))),
             }
         });

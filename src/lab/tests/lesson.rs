@@ -15,7 +15,7 @@ const SOLUTIONS: [(&str, &str); 12] = [
     ("h h h h h h h h h", "space 60"),
     ("l", "right 35 right 14 x 30 right 40 right 40"),
     ("l l l l l l l l l l l l", "right 36 right 14 space 10"),
-    ("l l l l l l l l l l l l", "space 38 z 20"),
+    ("l l l l l l l l l l l l", "space 29 space 20"),
     ("l l l l l", "space 30"),
     ("l", ""),
 ];

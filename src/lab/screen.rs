@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crossterm::event::MouseButton;
+
 use super::Knob;
 use super::editor::{Brush, Editor};
 use super::picker::Picker;
@@ -26,6 +28,8 @@ pub struct Screen {
     /// The width of a slider.
     track_cells: usize,
     gesture: Gesture,
+    /// The mouse button that began the gesture.
+    gesture_button: Option<MouseButton>,
     lure: Option<Lure>,
     editor: Option<Editor>,
     last_brush: Option<Brush>,
@@ -309,6 +313,25 @@ impl Screen {
 
     pub(super) fn set_gesture(&mut self, gesture: Gesture) {
         self.gesture = gesture;
+    }
+
+    /// The mouse button that is in the middle of a drag.
+    pub(super) fn dragging_button(&self) -> Option<MouseButton> {
+        let is_a_drag = !matches!(self.gesture, Gesture::None | Gesture::Rewind { .. });
+        self.gesture_button.filter(|_| is_a_drag)
+    }
+
+    pub(super) fn set_gesture_button(&mut self, button: MouseButton) {
+        self.gesture_button = Some(button);
+    }
+
+    /// Makes the rest of any drag a step of its own to undo, since the history has changed under it.
+    pub(super) fn split_drag(&mut self) {
+        if let Gesture::Slide { has_changed } | Gesture::Paint { has_changed, .. } =
+            &mut self.gesture
+        {
+            *has_changed = false;
+        }
     }
 }
 

@@ -98,6 +98,7 @@ impl Lab {
     }
 
     fn report(&mut self, source: Source, file: &str, outcome: Result<String, FormatError>) {
+        self.screen.split_drag();
         match outcome {
             Ok(summary) => {
                 self.notices.mend(source);

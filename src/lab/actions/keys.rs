@@ -7,6 +7,7 @@ use crossterm::event::{KeyEvent, KeyEventKind};
 use crate::formats::FormatError;
 use crate::input::{Action, Context, Control, Key, foreign_letter};
 use crate::lab::editor::Brush;
+use crate::lab::screen::Gesture;
 use crate::lab::{
     Effect, HelpPage, Knob, Lab, Layer, Offer, Overlay, Prompt, Purpose, Source, View,
 };
@@ -52,6 +53,7 @@ impl Lab {
 
     pub fn lose_focus(&mut self, at: Duration) {
         self.drop_lure(at);
+        self.screen.set_gesture(Gesture::None);
         self.transport.lose_focus(at);
     }
 
@@ -63,6 +65,9 @@ impl Lab {
         }
         if self.lesson.is_some() && self.act_in_lesson(action) {
             return;
+        }
+        if !matches!(action, Action::Move(_)) {
+            self.screen.split_drag();
         }
         if action.needs_play() {
             self.leave_editor();

@@ -45,11 +45,19 @@ impl Lab {
         let Pointer { target, column, .. } = pointer;
         let is_on_map =
             target == Target::World && self.editor().is_some() && self.screen.view() == View::World;
+        let is_other = |button| self.screen.dragging_button().is_some_and(|own| own != button);
         match kind {
+            MouseEventKind::Up(MouseButton::Right) if self.screen.lure().is_some() => {
+                self.drop_lure(at);
+            }
+            // A drag belongs to the button that began it.
+            MouseEventKind::Down(button) | MouseEventKind::Up(button) if is_other(button) => {}
             MouseEventKind::Down(button) if is_on_map => {
+                self.screen.set_gesture_button(button);
                 self.begin_drag(pointer.tile, button == MouseButton::Right, pointer.is_modified);
             }
             MouseEventKind::Down(MouseButton::Left) => {
+                self.screen.set_gesture_button(MouseButton::Left);
                 self.click(target, column, at);
                 self.drag(pointer);
             }
@@ -60,9 +68,6 @@ impl Lab {
                 let moved = self.screen.lure().map(|lure| Lure { across: pointer.across, ..lure });
                 self.screen.set_lure(moved);
                 self.drag(pointer);
-            }
-            MouseEventKind::Up(MouseButton::Right) if self.screen.lure().is_some() => {
-                self.drop_lure(at);
             }
             MouseEventKind::Up(button) => {
                 if let Gesture::Outline(brush) = self.screen.gesture() {
@@ -148,6 +153,7 @@ impl Lab {
     }
 
     fn wheel(&mut self, target: Target, steps: i32) {
+        self.screen.split_drag();
         match target {
             Target::Slider(knob) => {
                 self.screen.select(knob);

@@ -88,6 +88,34 @@ fn the_gap_is_measured_from_above_it_too() {
     );
 }
 
+fn point(rig: &mut Rig, kind: MouseEventKind, tile: [i32; 2]) {
+    rig.mouse(kind, Pointer { target: Target::World, tile, ..Pointer::default() }, Duration::ZERO);
+}
+
+#[test]
+fn undo_in_the_middle_of_a_drag_leaves_every_version_in_the_history() {
+    let mut rig = editing("..... P.... #####");
+    drag(&mut rig, MouseButton::Left, false, &[[4, 1]]);
+    point(&mut rig, MouseEventKind::Down(MouseButton::Left), [0, 2]);
+    point(&mut rig, MouseEventKind::Drag(MouseButton::Left), [1, 2]);
+    rig.press("u");
+    point(&mut rig, MouseEventKind::Drag(MouseButton::Left), [3, 2]);
+    point(&mut rig, MouseEventKind::Up(MouseButton::Left), [3, 2]);
+    assert_eq!(grid(rig.press("u")), "..... P...# #####");
+    assert_eq!(grid(rig.press("u")), "..... P.... #####");
+}
+
+#[test]
+fn a_click_of_the_other_button_does_not_end_a_drag() {
+    let mut rig = editing("..... P.... #####");
+    point(&mut rig, MouseEventKind::Down(MouseButton::Left), [1, 2]);
+    point(&mut rig, MouseEventKind::Down(MouseButton::Right), [1, 2]);
+    point(&mut rig, MouseEventKind::Up(MouseButton::Right), [1, 2]);
+    point(&mut rig, MouseEventKind::Drag(MouseButton::Left), [3, 2]);
+    assert_eq!(grid(&rig), ".###. P.... #####");
+    assert_eq!(grid(rig.press("u")), "..... P.... #####");
+}
+
 #[test]
 fn edits_outlast_another_level_and_a_change_from_outside() {
     let level = |grid: &str| Level::from_grid(grid).unwrap();

@@ -7,6 +7,7 @@ use super::timeline::Take;
 use super::transport::SavedRun;
 use super::tuning::Numbers;
 use crate::formats::script::Address;
+use crate::sim::params::Param;
 
 /// A future holds a whole run's inputs, so only the last few are kept.
 const MOST_FUTURES: usize = 8;
@@ -22,6 +23,11 @@ pub struct History {
 pub enum Step {
     /// One preset's numbers changed.
     Numbers {
+        before: Numbers,
+        after: Numbers,
+    },
+    /// A change of the presets file took the place of some tweaks.
+    Displaced {
         before: Numbers,
         after: Numbers,
     },
@@ -51,6 +57,15 @@ impl History {
 
     pub fn pop(&mut self) -> Option<Step> {
         self.steps.pop()
+    }
+
+    /// Each tweak that gave way to the file and has not been brought back, with its preset's numbers.
+    pub fn displaced(&self) -> impl Iterator<Item = (Param, &Numbers)> {
+        let changes = self.steps.iter().filter_map(|step| match step {
+            Step::Displaced { before, after } => Some((before, after)),
+            _ => None,
+        });
+        changes.flat_map(|(before, after)| before.lost_in(after).map(move |param| (param, before)))
     }
 
     /// Keeps the run on a level until the user comes back to it.

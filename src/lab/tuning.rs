@@ -42,6 +42,11 @@ impl Numbers {
     pub fn tweaks(&self) -> impl Iterator<Item = Param> + use<> {
         self.own.changes_from(self.base)
     }
+
+    /// The tweaks that `later` no longer has.
+    pub fn lost_in(&self, later: &Self) -> impl Iterator<Item = Param> {
+        self.tweaks().filter(|param| self.own.changes(&later.own, param))
+    }
 }
 
 impl Tuning {

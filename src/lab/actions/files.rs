@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::formats::save::{self, TableEdit};
 use crate::formats::script::Address;
-use crate::formats::{FormatError, Presets, Script};
+use crate::formats::{FormatError, Presets, Script, printable};
 use crate::input::{Action, Edit, Inferred};
 use crate::lab::camera::{Camera, Pace};
 use crate::lab::editor::Sketch;
@@ -47,13 +47,12 @@ impl Lab {
         let mut displaced = Vec::new();
         for before in tweaked {
             let after = self.tuning.numbers_of(&before.preset);
-            let lost: Vec<_> =
-                before.tweaks().filter(|param| before.own.changes(&after.own, param)).collect();
+            let lost: Vec<_> = before.lost_in(&after).collect();
             displaced.extend(
                 lost.iter().map(|param| format!("{} {}", param.key, param.text(&before.own))),
             );
             if !lost.is_empty() {
-                self.history.push(Step::Numbers { before, after });
+                self.history.push(Step::Displaced { before, after });
             }
         }
         Ok(displaced)
@@ -269,8 +268,8 @@ impl Lab {
         self.ghost.as_ref().filter(|ghost| ghost.holds_tweaks(&self.tuning)).map(Ghost::numbers)
     }
 
-    /// Every unsaved tweak as TOML for `presets.toml`, or nothing. Settings belong in another
-    /// file, so they come as a comment.
+    /// Every unsaved tweak as TOML for `presets.toml`, or nothing. Settings, and tweaks that the file
+    /// has replaced, come as comments.
     pub fn unsaved_text(&self) -> String {
         let mut parts: Vec<_> = self.tuning.unsaved().iter().map(TableEdit::snippet).collect();
         if let Some(Numbers { preset, own, .. }) = self.ghost_tweaks() {
@@ -280,6 +279,14 @@ impl Lab {
             }
             let table = self.tuning.new_preset(&name, preset, *own).snippet();
             parts.push(format!("# Held by the ghost, B:\n{table}"));
+        }
+        for (param, Numbers { preset, own, .. }) in self.history.displaced() {
+            if own.changes(&self.tuning.numbers_of(preset).own, param) {
+                let (preset, key, value) = (printable(preset), param.key, param.toml(own));
+                parts.push(format!(
+                    "# An edit of the file replaced your tweak to {preset}:\n# {key} = {value}\n"
+                ));
+            }
         }
         for edit in self.unsaved_settings() {
             let table = edit.snippet().trim_end().replace('\n', "\n# ");

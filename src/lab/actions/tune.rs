@@ -130,7 +130,9 @@ impl Lab {
     pub(super) fn undo(&mut self) {
         let Some(step) = self.history.pop() else { return self.say("Nothing to undo") };
         let outcome = match &step {
-            Step::Numbers { before, after } => self.revert(before, after),
+            Step::Numbers { before, after } | Step::Displaced { before, after } => {
+                self.revert(before, after)
+            }
             Step::Swap { ghost, replaced, left } => self.swap_back(ghost, replaced, left),
             Step::Unpin(numbers) => {
                 self.pin(numbers.clone());

@@ -14,8 +14,8 @@ pub struct Sketch {
     present: Version,
     past: Vec<Version>,
     future: Vec<Version>,
-    /// Edits that gave way to a change of the file, until they are brought back or saved over.
-    displaced: Option<Arc<Level>>,
+    /// Edits that gave way to changes of the file, until they are brought back.
+    displaced: Vec<Arc<Level>>,
 }
 
 #[derive(Clone)]
@@ -34,7 +34,7 @@ pub enum Way {
 impl Sketch {
     pub fn new(level: Arc<Level>) -> Self {
         let present = Version { level: level.clone(), offset: [0; 2] };
-        Self { saved: level, present, past: Vec::new(), future: Vec::new(), displaced: None }
+        Self { saved: level, present, past: Vec::new(), future: Vec::new(), displaced: Vec::new() }
     }
 
     pub fn present(&self) -> &Version {
@@ -56,11 +56,9 @@ impl Sketch {
 
     /// The levels that would be lost with the lab.
     pub fn unsaved(&self) -> impl Iterator<Item = &Level> {
-        self.has_edits()
-            .then_some(&self.present.level)
-            .into_iter()
-            .chain(&self.displaced)
-            .map(Arc::as_ref)
+        let edited = self.has_edits().then_some(&self.present.level);
+        let all = edited.into_iter().chain(&self.displaced).map(Arc::as_ref);
+        all.filter(|level| !level.plays_like(&self.saved))
     }
 
     /// A stroke that `goes_on` is one step to undo with what came before it.
@@ -85,7 +83,7 @@ impl Sketch {
             (&mut self.future, &mut self.past)
         };
         if let Some(version) = from.pop() {
-            self.displaced.take_if(|displaced| Arc::ptr_eq(displaced, &version.level));
+            self.displaced.retain(|displaced| !Arc::ptr_eq(displaced, &version.level));
             to.push(std::mem::replace(&mut self.present, version));
         }
     }
@@ -105,7 +103,7 @@ impl Sketch {
         } else if sketch.saved.plays_like(&self.saved) {
             sketch.present.level = Arc::new(Level::clone(own).described_as(&sketch.saved));
         } else {
-            sketch.displaced = self.has_edits().then(|| own.clone()).or(sketch.displaced);
+            sketch.displaced.extend(self.has_edits().then(|| own.clone()));
             sketch.record(
                 Version { level: sketch.saved.clone(), offset: self.present.offset },
                 false,
@@ -119,6 +117,6 @@ impl Sketch {
     pub fn saved_as(&self, level: Level) -> Self {
         let saved = Arc::new(level);
         let present = Version { level: saved.clone(), offset: self.present.offset };
-        Self { saved, present, displaced: None, ..self.clone() }
+        Self { saved, present, ..self.clone() }
     }
 }

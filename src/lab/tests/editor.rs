@@ -137,6 +137,17 @@ fn edits_outlast_another_level_and_a_change_from_outside() {
 }
 
 #[test]
+fn every_map_that_an_outside_edit_displaced_is_kept_for_quitting() {
+    let level = |grid: &str| Level::from_grid(grid).unwrap();
+    let mut rig = editing("P... ####");
+    rig.press("right space").reload_level("sketch", Ok(level("P..G\n####")));
+    rig.press("right space").reload_level("sketch", Ok(level("P..^\n####")));
+    rig.level_saved("sketch".into(), level("P..^\n####")).unwrap();
+    let kept: Vec<_> = rig.unsaved_levels().iter().map(|(_, level)| level.grid()).collect();
+    assert_eq!(kept, ["P#..\n####\n", "P.#G\n####\n"]);
+}
+
+#[test]
 fn saving_keeps_comments_and_other_keys() {
     let text = "# mine\r\nname = 'A' # short\r\nmap = \"\"\"\r\nP.\r\n\"\"\" # tiles\r\n\r\n# first\r\n[[platforms]]\r\nfrom = [1, 1]\r\nto = [1, 2]\r\nwidth = 1\r\nspeed = 1\r\n\
         \r\n# second\r\n[[platforms]]\r\nfrom = [0, 3] # high\r\nto = [5, 3]\r\nwidth = 2\r\nspeed = 1\r\n";

@@ -74,9 +74,11 @@ fn only_the_tweak_that_clashes_with_the_file_gives_way_and_undo_brings_it_back()
     desk.set("time_to_apex", "0.15");
     let before = desk.rig.tuning().params();
     desk.edit("tight", "cut_style", "'sustain'");
-    assert_eq!(desk.rig.unsaved_text(), "[tight]\nmax_speed = 14\n");
+    let replaced = "# An edit of the file replaced your tweak to tight:\n# time_to_apex = 0.15\n";
+    assert_eq!(desk.rig.unsaved_text(), format!("[tight]\nmax_speed = 14\n\n{replaced}"));
     assert!(notice(&desk.rig).ends_with("u brings back your time_to_apex 0.15"));
     assert_eq!(desk.rig.press("u").tuning().params(), before);
+    assert!(!desk.rig.unsaved_text().contains(replaced));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 
 use super::levels;
+use super::new_preset::NewPreset;
 use super::numbers::{self, Numbers, TickRate, positive};
 use crate::app::files;
 use crate::app::workspace::Workspace;
@@ -44,7 +45,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let preset = args.numbers.one(&args.numbers.load()?)?;
+    let presets = args.numbers.load()?;
+    let mut preset = args.numbers.one(&presets)?;
+    let new = NewPreset::named(Some(&preset.name), "", &args.numbers, &presets)?;
+    preset.name.clone_from(&new.name);
     let mut controller = numbers::controller(&preset, args.tick_rate.hz)?;
     let script = args.trace.as_deref().map(|path| load_script(args, path, &mut controller));
     let script = script.transpose()?;
@@ -58,7 +62,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     match &args.project {
         Some(folder) => write_project(args, &export, folder),
-        None => super::print(export.text()?),
+        None => super::print(new.set_apart(&export.text()?)),
     }
 }
 

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 
+use super::new_preset::NewPreset;
 use super::numbers::{self, Numbers, positive};
 use crate::analysis::fit::{Fit, Target, fit};
 use crate::analysis::measure::{measure, numeric_figures};
@@ -28,9 +29,9 @@ pub struct Args {
     targets: Vec<String>,
     #[command(flatten)]
     numbers: Numbers,
-    /// The name of the preset that is printed
-    #[arg(long, default_value = "fitted")]
-    name: String,
+    /// The name of the preset that is printed [default: fitted, with a number if that is taken]
+    #[arg(long)]
+    name: Option<String>,
     /// Read the targets' lengths and speeds as pixels, at this many to a tile
     #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = positive)]
     pixels_per_tile: f32,
@@ -39,7 +40,8 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let presets = args.numbers.load()?;
     let mut preset = args.numbers.one(&presets)?;
-    numbers::check_new_name(&presets, &args.name)?;
+    let new = NewPreset::named(args.name.as_deref(), "fitted", &args.numbers, &presets)?;
+    new.warn_if_taken(&presets);
     let (mut targets, mut fixed, mut seen) = (Vec::new(), args.numbers.keys_set(), Vec::new());
     for text in &args.targets {
         let (key, value) =
@@ -68,9 +70,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         )?;
     }
     text +=
-        &whole_preset(&args.name, &format!("Fitted from {}", preset.name), preset.params, params);
+        &whole_preset(&new.name, &format!("Fitted from {}", preset.name), preset.params, params);
 
-    let code = super::conclude(&text, conflict.is_empty());
+    let code = super::conclude(&new.set_apart(&text), conflict.is_empty());
     let keys: Vec<_> = conflict.iter().map(|target| target.figure.key).collect();
     match keys[..] {
         [] => {}

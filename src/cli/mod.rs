@@ -10,6 +10,7 @@ mod keys;
 mod levels;
 mod measure;
 mod metrics;
+mod new_preset;
 mod numbers;
 mod play;
 mod plot;

@@ -98,18 +98,6 @@ impl Numbers {
     }
 }
 
-/// For the name of a preset that is to be printed.
-pub fn check_new_name(presets: &Presets, name: &str) -> anyhow::Result<()> {
-    if name == "format" {
-        bail!("a preset cannot be named `format`");
-    } else if presets.get(name).is_some() {
-        super::note(&format!(
-            "There is a preset `{name}` already: keep one of the two, or give --name"
-        ));
-    }
-    Ok(())
-}
-
 pub fn controller(preset: &Preset, hz: u32) -> anyhow::Result<Controller> {
     Controller::with_tick_rate(preset.params, hz)
         .with_context(|| format!("cannot run `{}`", preset.name))

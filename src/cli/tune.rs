@@ -7,6 +7,7 @@ use anyhow::{Context, ensure};
 
 use super::check::window;
 use super::levels::{self, Levels};
+use super::new_preset::NewPreset;
 use super::numbers::{self, Numbers};
 use super::progress::Meter;
 use crate::analysis::presses::ticks;
@@ -34,9 +35,9 @@ pub struct Args {
     /// The parameters that may change [default: jump height, top speed and apex time]
     #[arg(long, value_name = "KEY,...", value_delimiter = ',')]
     vary: Vec<String>,
-    /// The name of the preset that is printed
-    #[arg(long, default_value = "tuned")]
-    name: String,
+    /// The name of the preset that is printed [default: tuned, with a number if that is taken]
+    #[arg(long)]
+    name: Option<String>,
     #[command(flatten)]
     numbers: Numbers,
     #[command(flatten)]
@@ -52,7 +53,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         "--max-window cannot be below --min-window"
     );
     let presets = args.numbers.load()?;
-    numbers::check_new_name(&presets, &args.name)?;
+    let new = NewPreset::named(args.name.as_deref(), "tuned", &args.numbers, &presets)?;
+    new.warn_if_taken(&presets);
     let preset = args.numbers.one(&presets)?;
     numbers::controller(&preset, TICK_RATE)?;
     let mut keys = args.vary.iter().map(|key| params::find(key)).collect::<Result<Vec<_>, _>>()?;
@@ -100,6 +102,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let comments: String =
         comments.iter().map(|comment| ["# ", &printable(comment), "\n"].concat()).collect();
     let table =
-        whole_preset(&args.name, &format!("Tuned from {}", preset.name), preset.params, params);
-    super::conclude(&(comments + &table), faults.is_empty())
+        whole_preset(&new.name, &format!("Tuned from {}", preset.name), preset.params, params);
+    super::conclude(&new.set_apart(&(comments + &table)), faults.is_empty())
 }

@@ -80,3 +80,25 @@ fn a_command_that_hides_a_level_says_how_to_open_it() {
     folder.write("metrics", WIDE_GAP);
     assert!(folder.run("metrics").err.contains("`feellab play metrics` opens the level"));
 }
+
+#[test]
+fn a_preset_that_is_appended_twice_gets_a_free_name() {
+    let folder = Folder::new();
+    folder.write("presets.toml", "[tight]\nmax_speed = 9");
+    let commands = [
+        "fit max_speed=8",
+        "tune gap.txt --min-window 6",
+        "fit max_speed=7 --name hero",
+        "export --to toml",
+    ];
+    for command in commands.into_iter().flat_map(|command| [command; 2]) {
+        let file = std::fs::File::options().append(true).open(folder.0.path().join("presets.toml"));
+        let output = folder.command(command).stdout(file.unwrap()).output().unwrap();
+        assert!(output.status.success(), "{command}");
+    }
+    let table: toml::Table = folder.read("presets.toml").parse().unwrap();
+    let names: Vec<_> = table.keys().map(String::as_str).collect();
+    assert_eq!(names.join(" "), "tight fitted fitted-2 tuned tuned-2 hero hero-2 tight-2 tight-3");
+    assert!(folder.ok("fit max_speed=8").starts_with("[fitted-3]"));
+    assert!(folder.ok("fit max_speed=8 --name hero").starts_with("[hero]"));
+}

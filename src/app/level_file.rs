@@ -9,7 +9,7 @@ use crate::formats::import::{self, Imported, Options, Project, Report};
 use crate::formats::manifest::{Answers, Manifest};
 use crate::formats::presets::same_name;
 use crate::formats::script::Address;
-use crate::formats::{FormatError, extension, level};
+use crate::formats::{FormatError, extension, level, printable};
 use crate::sim::Level;
 use crate::sim::dial::did_you_mean_or_list;
 
@@ -149,7 +149,7 @@ impl LevelFile {
 
     /// A name for files that are made from it.
     pub fn stem(&self) -> String {
-        let room = self.options.rooms.first().map(|room| room.replace(['/', '\\'], "-"));
+        let room = self.options.rooms.first().map(|room| printable(room).replace(['/', '\\'], "-"));
         room.unwrap_or_else(|| self.aliases()[2].to_owned())
     }
 

@@ -135,3 +135,13 @@ fn a_project_file_keeps_the_answers() {
         assert!(ran.code == 2 && ran.err.contains(message), "{}", ran.err);
     }
 }
+
+#[test]
+fn the_proof_for_a_room_with_a_control_character_in_its_name_replays() {
+    let folder = Folder::new();
+    let world = include_str!("../cases/summit.ldtk");
+    folder.write("world.ldtk", world.replace("A6_Precise", "A6\\u001b[2J\\n"));
+    folder.ok("check world.ldtk --level A6* --proof run.tas");
+    assert!(!folder.read("run.tas").contains('\x1b'));
+    assert!(folder.ok("sim world.ldtk run.tas").ends_with("goal\n"));
+}

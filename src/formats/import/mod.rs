@@ -25,7 +25,7 @@ pub use options::{Mapping, Options, Target};
 pub use read::{EXTENSIONS, refusal};
 pub use report::{Report, Topic};
 
-use super::FormatError;
+use super::{FormatError, printable};
 use crate::sim::Level;
 use crate::sim::dial::did_you_mean_or_list;
 use neighbours::Opening;
@@ -192,7 +192,9 @@ pub fn choose(names: &[&str], wanted: &[String]) -> Result<Vec<usize>, FormatErr
             name == wanted.to_lowercase()
                 || pattern.as_ref().is_some_and(|pattern| pattern.matches(&name))
         };
-        let exact = names.iter().position(|name| name == wanted);
+        // A name that cannot be typed goes by the way that it is shown.
+        let as_shown = || names.iter().position(|name| printable(name) == *wanted);
+        let exact = names.iter().position(|name| name == wanted).or_else(as_shown);
         let found: Vec<_> =
             exact.map_or_else(|| (0..names.len()).filter(fits).collect(), |room| vec![room]);
         if found.is_empty() {

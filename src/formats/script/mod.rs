@@ -1,5 +1,6 @@
 //! Input scripts: what a `.tas` file says, and how it plays.
 
+mod comment;
 mod opening;
 mod parser;
 pub(crate) mod proof;

@@ -1,6 +1,8 @@
 //! Reading a `.tas` file.
 
-use super::{Cue, LEVEL_COMMENT, MAP_MARK, OPTION_COMMENT, Order, PRESET_COMMENT, Script, opening};
+use super::{
+    Cue, LEVEL_COMMENT, MAP_MARK, OPTION_COMMENT, Order, PRESET_COMMENT, Script, comment, opening,
+};
 use crate::formats::{FormatError, lines, without_bom};
 use crate::sim::dial::did_you_mean;
 use crate::sim::{Buttons, Level, params};
@@ -74,13 +76,13 @@ impl Parser {
 
     fn line(&mut self, line: usize, source: &str) -> Result<(), String> {
         let Script { level, preset, .. } = &mut self.script;
-        for (name, comment) in [(level, LEVEL_COMMENT), (preset, PRESET_COMMENT)] {
-            *name = name.take().or(source.strip_prefix(comment).map(|rest| rest.trim().to_owned()));
+        for (name, start) in [(level, LEVEL_COMMENT), (preset, PRESET_COMMENT)] {
+            *name = name.take().or(source.strip_prefix(start).map(comment::read));
         }
         if let Some((flag, value)) =
             source.strip_prefix(OPTION_COMMENT).and_then(|rest| rest.split_once(' '))
         {
-            self.script.level_options.push((flag.to_owned(), value.trim().to_owned()));
+            self.script.level_options.push((flag.to_owned(), comment::read(value)));
         }
         let code = source.split('#').next().unwrap_or_default();
         let fields = code.split(|c: char| c == ',' || c.is_whitespace());

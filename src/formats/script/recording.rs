@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Address, LEVEL_COMMENT, MAP_MARK, OPTION_COMMENT, PRESET_COMMENT};
-use crate::formats::printable;
+use super::{Address, LEVEL_COMMENT, MAP_MARK, OPTION_COMMENT, PRESET_COMMENT, comment};
 use crate::sim::{Buttons, Level, Params};
 
 /// Builds the text of a recording, which gives the same states wherever it is replayed.
@@ -14,12 +13,12 @@ pub(crate) struct Recording {
 
 impl Recording {
     pub fn new(address: &Address, preset: &str) -> Self {
-        let mut lines = vec![format!("{LEVEL_COMMENT}{}", address.level)];
-        lines.extend(
-            address.options.iter().map(|(flag, value)| format!("{OPTION_COMMENT}{flag} {value}")),
-        );
-        lines.push(format!("{PRESET_COMMENT}{preset}"));
-        Self { text: lines.iter().map(|line| printable(line) + "\n").collect(), params: None }
+        let mut text = format!("{LEVEL_COMMENT}{}\n", comment::write(&address.level));
+        for (flag, value) in &address.options {
+            let _ = writeln!(text, "{OPTION_COMMENT}{flag} {}", comment::write(value));
+        }
+        let _ = writeln!(text, "{PRESET_COMMENT}{}", comment::write(preset));
+        Self { text, params: None }
     }
 
     /// The level from here on, in place of the one that is named.

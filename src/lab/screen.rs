@@ -74,10 +74,11 @@ pub enum Overlay {
     Offer(Offer),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HelpPage {
-    Essentials,
-    AllKeys { scroll: usize },
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HelpPage {
+    /// If not, it has only the essentials.
+    pub has_every_key: bool,
+    pub scroll: usize,
 }
 
 /// Something that one key accepts.
@@ -253,10 +254,9 @@ impl Screen {
     /// Says whether there is an overlay that scrolls.
     pub(super) fn scroll_overlay(&mut self, steps: i32) -> bool {
         match &mut self.overlay {
-            Some(Overlay::Help(HelpPage::AllKeys { scroll })) => {
+            Some(Overlay::Help(HelpPage { scroll, .. })) => {
                 *scroll = scroll.saturating_add_signed(steps as isize);
             }
-            Some(Overlay::Help(HelpPage::Essentials)) => {}
             Some(Overlay::Picker(picker)) => picker.step(steps),
             _ => return false,
         }
@@ -266,7 +266,7 @@ impl Screen {
     pub(super) fn fit(&mut self, Fit { panel_scroll, help_overflow, track_cells, .. }: Fit) {
         self.track_cells = track_cells;
         self.panel_scroll = panel_scroll;
-        if let Some(Overlay::Help(HelpPage::AllKeys { scroll })) = &mut self.overlay {
+        if let Some(Overlay::Help(HelpPage { scroll, .. })) = &mut self.overlay {
             *scroll = help_overflow.min(*scroll);
         }
     }

@@ -139,14 +139,14 @@ fn hints(lab: &Lab) -> Vec<Hint> {
             let moving = hint(&[Action::Pick(-1), Action::Pick(1)], "move");
             return vec![moving, hint(&[Action::Accept], "choose"), close];
         }
-        Some(Overlay::Help(HelpPage::Essentials)) => {
+        Some(Overlay::Help(HelpPage { has_every_key: false, .. })) => {
             return vec![
                 hint(&[Action::TypeValue], "every key"),
                 hint(&[Action::Quit], "quit"),
                 close,
             ];
         }
-        Some(Overlay::Help(HelpPage::AllKeys { .. })) => {
+        Some(Overlay::Help(HelpPage { has_every_key: true, .. })) => {
             return vec![hint(&select, "scroll"), hint(&[Action::Quit], "quit"), close];
         }
         None => {}

@@ -2,9 +2,10 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
+use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::{frame, indent, put, theme, width, wrap};
+use super::{frame, indent, put, put_right, theme, width, wrap};
 use crate::input::commands::{self, Group};
 use crate::input::{Command, Context};
 use crate::lab::{HelpPage, Lab};
@@ -62,104 +63,112 @@ const ESSENTIALS: [(&str, &[(&str, &str)]); 4] = [
 ];
 
 const MARGIN: Margin = Margin::new(2, 1);
+const LEAST_COLUMN_WIDTH: u16 = 36;
+const COLUMN_GAP: u16 = 2;
 
-/// A heading has no keys.
-type Entry = (Option<String>, String);
+/// A heading, and lines of keys with what they do.
+type Section = (&'static str, Vec<(String, String)>);
 
 /// The help as it is set in an area of some size.
 struct Page {
     title: &'static str,
-    area: Rect,
-    columns: Vec<Vec<Entry>>,
+    column_width: u16,
+    columns: Vec<Vec<Line<'static>>>,
     legend: Vec<String>,
 }
 
 pub fn draw(lab: &Lab, page: HelpPage, area: Rect, buffer: &mut Buffer) {
-    match page {
-        HelpPage::Essentials => Page::essentials(lab, area).draw(0, buffer),
-        HelpPage::AllKeys { scroll } => Page::all_keys(lab, area).draw(scroll, buffer),
+    let set = Page::of(lab, page, area);
+    let scroll = page.scroll;
+    frame(set.title).render(area, buffer);
+    let inner = area.inner(MARGIN);
+    for (row, number) in inner.rows().zip(scroll..) {
+        set.draw_line(number, row, buffer);
+    }
+    let hidden = set.overflow(area).saturating_sub(scroll);
+    if hidden > 0 {
+        let more = lab.with_keys(&format!(" {hidden} more: {{select_next}} scrolls "));
+        put_right(buffer, Rect { y: inner.bottom(), height: 1, ..inner }, &more, theme::ACCENT);
     }
 }
 
-/// How many lines of the long page do not fit.
-pub fn overflow(lab: &Lab, area: Rect) -> usize {
-    let page = Page::all_keys(lab, area);
-    (page.longest_column() + page.legend.len()).saturating_sub(area.inner(MARGIN).height.into())
+/// How many lines of a page do not fit.
+pub fn overflow(lab: &Lab, page: HelpPage, area: Rect) -> usize {
+    Page::of(lab, page, area).overflow(area)
 }
 
 impl Page {
-    fn essentials(lab: &Lab, area: Rect) -> Self {
-        let group = |(title, lines): (&str, &[(&str, &str)])| {
-            let lines =
-                lines.iter().map(|(keys, what)| (Some(lab.with_keys(keys)), (*what).to_owned()));
-            [(None, title.to_owned())]
-                .into_iter()
-                .chain(lines)
-                .chain([(None, String::new())])
-                .collect()
-        };
-        let more = lab.with_keys("{type_value} shows every key, and how to read the strip.");
-        Self::new(" Help ", area, &ESSENTIALS.map(group), &[&more])
-    }
-
-    fn all_keys(lab: &Lab, area: Rect) -> Self {
-        let entry = |line: &&[Command]| (Some(keys(lab, line)), title(line));
-        let group = |group: &Group| {
-            [(None, group.title.to_owned())]
-                .into_iter()
-                .chain(group.lines.iter().map(entry))
-                .collect()
-        };
-        let contexts = lab.editor().map(|_| Context::Editor).into_iter().chain([Context::Lab]);
-        let groups: Vec<Vec<Entry>> = contexts.flat_map(commands::groups).map(group).collect();
-        Self::new(" Keys ", area, &groups, &LEGEND)
-    }
-
-    fn new(title: &'static str, area: Rect, groups: &[Vec<Entry>], legend: &[&str]) -> Self {
+    fn of(lab: &Lab, page: HelpPage, area: Rect) -> Self {
         let width = area.inner(MARGIN).width;
-        let columns = if width >= 74 {
-            vec![groups[..2].concat(), groups[2..].concat()]
-        } else {
-            vec![groups.concat()]
-        };
-        Self {
-            title,
-            area,
-            columns,
-            legend: legend.iter().flat_map(|line| wrap(line, width)).collect(),
+        if page.has_every_key {
+            let entry = |line: &&[Command]| (keys(lab, line), title(line));
+            let section = |group: &Group| (group.title, group.lines.iter().map(entry).collect());
+            let contexts = lab.editor().map(|_| Context::Editor).into_iter().chain([Context::Lab]);
+            let sections: Vec<_> = contexts.flat_map(commands::groups).map(section).collect();
+            return Self::new(" Keys ", width, &sections, &LEGEND);
         }
+        let entry = |&(keys, what): &(&str, &str)| (lab.with_keys(keys), what.to_owned());
+        let sections = ESSENTIALS.map(|(title, lines)| (title, lines.iter().map(entry).collect()));
+        let more = lab.with_keys("{type_value} shows every key, and how to read the strip.");
+        Self::new(" Help ", width, &sections, &[&more])
+    }
+
+    /// Shares the sections out among as many columns as fit, so that those are about equally long.
+    fn new(title: &'static str, width: u16, sections: &[Section], legend: &[&str]) -> Self {
+        let count = ((width + COLUMN_GAP) / (LEAST_COLUMN_WIDTH + COLUMN_GAP)).clamp(1, 3);
+        let column_width = (width + COLUMN_GAP) / count - COLUMN_GAP;
+        let sections: Vec<_> = sections.iter().map(|section| set(section, column_width)).collect();
+        let total: usize = sections.iter().map(Vec::len).sum();
+        let mut columns = vec![Vec::new(); count.into()];
+        let mut before = 0;
+        for lines in sections {
+            let middle = before + lines.len() / 2;
+            before += lines.len();
+            columns[middle * usize::from(count) / total].extend(lines);
+        }
+        let legend = legend.iter().flat_map(|line| wrap(line, width)).collect();
+        Self { title, column_width, columns, legend }
     }
 
     fn longest_column(&self) -> usize {
         self.columns.iter().map(Vec::len).max().unwrap_or(0)
     }
 
-    fn draw(self, scroll: usize, buffer: &mut Buffer) {
-        let (inner, longest) = (self.area.inner(MARGIN), self.longest_column());
-        let Self { title, area, columns, legend } = self;
-        frame(title).render(area, buffer);
-        for (index, entries) in (0..).zip(&columns) {
-            let area = indent(inner, index * 41);
-            let keys_width = entries
-                .iter()
-                .filter_map(|(keys, _)| keys.as_deref().map(width))
-                .max()
-                .unwrap_or(0);
-            for (row, (keys, text)) in area.rows().zip(entries.iter().skip(scroll)) {
-                if let Some(keys) = keys {
-                    put(buffer, row, keys, theme::TITLE);
-                    put(buffer, indent(row, keys_width + 2), text, theme::PLAIN);
-                } else {
-                    put(buffer, row, text, theme::ACCENT);
-                }
+    fn overflow(&self, area: Rect) -> usize {
+        (self.longest_column() + self.legend.len()).saturating_sub(area.inner(MARGIN).height.into())
+    }
+
+    fn draw_line(&self, number: usize, row: Rect, buffer: &mut Buffer) {
+        for (index, column) in (0..).zip(&self.columns) {
+            if let Some(line) = column.get(number) {
+                line.render(indent(row, index * (self.column_width + COLUMN_GAP)), buffer);
             }
         }
-        let gap = usize::from(longest + legend.len() < inner.height.into());
-        let rows = inner.rows().skip((longest + gap).saturating_sub(scroll));
-        for (row, line) in rows.zip(legend.into_iter().skip(scroll.saturating_sub(longest + gap))) {
-            put(buffer, row, &line, theme::FAINT);
+        let in_legend = number.checked_sub(self.longest_column());
+        if let Some(line) = in_legend.and_then(|index| self.legend.get(index)) {
+            put(buffer, row, line, theme::FAINT);
         }
     }
+}
+
+/// A section in a column, with a blank line after it. Keys and words that do not fit are wrapped.
+fn set((heading, entries): &Section, column_width: u16) -> Vec<Line<'static>> {
+    let widest_keys = entries.iter().map(|(keys, _)| width(keys)).max().unwrap_or(0);
+    let keys_width = widest_keys.min(column_width * 5 / 12);
+    let mut lines = vec![Line::styled(*heading, theme::ACCENT)];
+    for (keys, text) in entries {
+        let keys = wrap(keys, keys_width);
+        let text = wrap(text, column_width - keys_width - 2);
+        for index in 0..keys.len().max(text.len()) {
+            let [keys, text] =
+                [&keys, &text].map(|part| part.get(index).cloned().unwrap_or_default());
+            let padding = " ".repeat((keys_width + 2).saturating_sub(width(&keys)).into());
+            let keys = Span::styled(keys, theme::TITLE);
+            lines.push(Line::from(vec![keys, padding.into(), Span::styled(text, theme::PLAIN)]));
+        }
+    }
+    lines.push(Line::default());
+    lines
 }
 
 /// The titles of commands that share a line, with the words that they share said once.
@@ -190,4 +199,26 @@ fn keys(lab: &Lab, line: &[Command]) -> String {
     let each: Vec<_> = line.iter().map(of_command).collect();
     let separator = if each.iter().any(|keys| keys.len() > 1) { " / " } else { " " };
     each.iter().map(|keys| keys.join(" ")).collect::<Vec<_>>().join(separator)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lab::testing::Rig;
+
+    #[test]
+    fn no_line_is_wider_than_its_column_at_any_size() {
+        for (keys, has_every_key) in [("", false), ("", true), ("ctrl-e", true)] {
+            let mut rig = Rig::new();
+            rig.press(keys);
+            for screen_width in 30..160 {
+                let area = Rect::new(0, 0, screen_width, 23);
+                let page = Page::of(&rig, HelpPage { has_every_key, scroll: 0 }, area);
+                let widest = page.columns.iter().flatten().map(Line::width).max().unwrap();
+                assert!(widest <= page.column_width.into(), "{screen_width}");
+                let all = page.columns.len() as u16 * (page.column_width + COLUMN_GAP) - COLUMN_GAP;
+                assert!(all <= area.inner(MARGIN).width, "{screen_width}");
+            }
+        }
+    }
 }

@@ -103,7 +103,10 @@ impl Layout {
         Fit {
             tiles: self.viewport(),
             panel_scroll: knobs::scroll(lab, knobs),
-            help_overflow: help::overflow(lab, self.above_footer()),
+            help_overflow: match lab.screen().overlay() {
+                Some(&Overlay::Help(page)) => help::overflow(lab, page, self.above_footer()),
+                _ => 0,
+            },
             track_cells: knobs::slider(knobs).width.into(),
         }
     }

@@ -77,6 +77,7 @@ fn playing_at_each_size() {
 fn each_view() {
     for (name, keys, width, height) in [
         ("help", "?", 80, 24),
+        ("help_in_the_editor", "ctrl-e ? enter", 80, 24),
         ("all_keys", "? enter", 80, 24),
         ("presets", "ctrl-p", 80, 24),
         ("full_window", "ctrl-f", 80, 24),

@@ -37,12 +37,11 @@ fn step(number: usize, nth: u64) -> (String, Attempt) {
         3 => (raise(10), vec![("r", 100), (RIGHT, 200), (" ", 60), (LEFT, 700)]),
         4 => (raise(12), run_and_jump(1300, " ")),
         5 => (raise(1), run_and_jump(1300, " ")),
-        6 => (raise(5), vec![(" ", 1000)]),
+        6 | 11 => (raise(5), vec![(" ", 1000)]),
         7 => ("h".repeat(8), vec![(" ", 1000)]),
         8 => (raise(1), run_and_jump(near(840, 30), "x")),
         9 => (raise(15), [vec![("r", 100)], run(near(900, 30)), vec![(" ", 400)]].concat()),
         10 => (raise(10), vec![(" ", near(660, 10)), (" ", 1200)]),
-        11 => (raise(5), vec![(" ", 1000)]),
         _ => {
             let leaps = [(RIGHT, 30), (" ", 900)].repeat(9);
             (raise(1), [vec![("r", 100)], run(near(720, 60)), leaps].concat())

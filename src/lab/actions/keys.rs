@@ -188,13 +188,14 @@ impl Lab {
 
     fn toggle_help(&mut self) {
         if self.screen.take_overlay().is_none() {
-            self.screen.open(Overlay::Help(HelpPage::Essentials));
+            self.screen.open(Overlay::Help(HelpPage::default()));
         }
     }
 
     fn turn_help_page(&mut self) {
-        let is_short = self.screen.overlay() == Some(&Overlay::Help(HelpPage::Essentials));
-        let page = if is_short { HelpPage::AllKeys { scroll: 0 } } else { HelpPage::Essentials };
+        let has_every_key =
+            matches!(self.screen.overlay(), Some(Overlay::Help(page)) if !page.has_every_key);
+        let page = HelpPage { has_every_key, scroll: 0 };
         self.screen.open(Overlay::Help(page));
     }
 

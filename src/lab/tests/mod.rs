@@ -46,7 +46,10 @@ fn a_reload_keeps_the_run_and_the_file_wins_only_where_it_changed() {
     );
     assert_eq!(
         (rig.unsaved_text().as_str(), *rig.frame()),
-        ("[tight]\ntime_to_apex = 0.37\n", before)
+        (
+            "[tight]\ntime_to_apex = 0.37\n\n# An edit of the file replaced your tweak to tight:\n# jump_height = 3.3\n",
+            before
+        )
     );
 }
 

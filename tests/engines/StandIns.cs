@@ -1,6 +1,8 @@
 // Stand-ins for the parts of Unity that the export uses. None of it is Unity's own.
 //
-// The physics has convex shapes with exact edges, where Unity's rounds them by its contact offset.
+// They follow Unity's manual: a cast gives one hit for each collider, outlines have no inside, a
+// transform reaches the physics only when it is synced, and MovePosition waits for the physics step.
+// The shapes have exact edges, where Unity's rounds them by its contact offset.
 using System;
 using System.Collections.Generic;
 using System.Linq;
@@ -40,7 +42,9 @@ namespace UnityEngine
     public class HeaderAttribute : Attribute { public HeaderAttribute(string text) { } }
     public class TooltipAttribute : Attribute { public TooltipAttribute(string text) { } }
     public class RangeAttribute : Attribute { public RangeAttribute(float least, float most) { } }
-    public static class Time { public static float fixedDeltaTime = 1f / 60; }
+    public class DefaultExecutionOrder : Attribute { public DefaultExecutionOrder(int order) { } }
+    public static class Time { public static float fixedDeltaTime = 1f / 60; public static int frameCount; }
+    public struct Vector3Int { public int x, y; public Vector3Int(int x, int y, int z) { this.x = x; this.y = y; } }
 
     public static class Debug
     {
@@ -48,26 +52,52 @@ namespace UnityEngine
         public static void LogWarning(object message) => Console.Error.WriteLine("ERROR " + message);
     }
 
-    public class Transform { public Vector2 position, lossyScale = Vector2.one; }
+    public class Transform
+    {
+        public Vector2 lossyScale = Vector2.one, shown;
+        // Whether a script has moved it since the physics last heard.
+        public bool isMoved;
+        public Vector2 position { get { return shown; } set { shown = value; isMoved = true; } }
+    }
+
     public class GameObject { public int layer; public List<object> components = new List<object>(); }
 
     public class Component
     {
         public GameObject gameObject = new GameObject();
         public Transform transform = new Transform();
-        public T GetComponent<T>() => gameObject.components.OfType<T>().First();
+        public T GetComponent<T>() => gameObject.components.OfType<T>().FirstOrDefault();
     }
 
     public class MonoBehaviour : Component { public bool enabled = true; }
-    public enum RigidbodyType2D { Dynamic, Kinematic }
+    public enum RigidbodyType2D { Dynamic, Kinematic, Static }
+    public enum RigidbodyInterpolation2D { None, Interpolate }
 
-    public class Rigidbody2D
+    public class Rigidbody2D : Component
     {
         public RigidbodyType2D bodyType;
+        public RigidbodyInterpolation2D interpolation;
         public bool useFullKinematicContacts;
         public Vector2 position, velocity;
-        public void MovePosition(Vector2 place) => position = place;
+        Vector2 before;
+        Vector2? target;
+        public void MovePosition(Vector2 place) => target = place;
         public Vector2 GetPointVelocity(Vector2 point) => velocity;
+
+        public void Simulate()
+        {
+            Physics2D.SyncTransforms();
+            before = position;
+            position = target ?? position;
+            target = null;
+        }
+
+        // Places the transform for a frame that is a share of the way to the next physics step.
+        public void Show(float share)
+        {
+            bool isSmooth = interpolation == RigidbodyInterpolation2D.Interpolate;
+            if (!transform.isMoved) transform.shown = isSmooth ? before + (position - before) * share : position;
+        }
     }
 
     public struct Bounds { public Vector2 center; }
@@ -87,8 +117,8 @@ namespace UnityEngine
         public bool usedByEffector, isTrigger;
         public Rigidbody2D attachedRigidbody;
         public Bounds bounds;
-        // Anticlockwise, from its body's position if it has one.
-        public Vector2[] outline;
+        // Each is convex and anticlockwise, or a lone edge. They count from its body's position if it has one.
+        public List<Vector2[]> shapes = new List<Vector2[]>();
         public Vector2 Origin => attachedRigidbody?.position ?? Vector2.zero;
         public ColliderDistance2D Distance(Collider2D other) => throw new Exception("The body is in a wall.");
     }
@@ -99,6 +129,16 @@ namespace UnityEngine
     {
         public static float defaultContactOffset = 0f;
         public static readonly List<Collider2D> colliders = new List<Collider2D>();
+
+        public static void SyncTransforms()
+        {
+            foreach (var body in colliders.Select(collider => collider.attachedRigidbody))
+            {
+                if (body == null || !body.transform.isMoved) continue;
+                body.position = body.transform.position;
+                body.transform.isMoved = false;
+            }
+        }
 
         public static int OverlapBox(Vector2 middle, Vector2 size, float angle, ContactFilter2D filter, Collider2D[] results) =>
             Fill(results, Hits(middle, size, Vector2.up, filter, 0f).Select(hit => hit.collider));
@@ -121,19 +161,26 @@ namespace UnityEngine
             var hits = new List<RaycastHit2D>();
             foreach (var collider in colliders)
             {
-                bool isFar = Math.Abs(collider.Origin.x + collider.outline[0].x - from.x) > 12f + distance;
-                if (isFar || (filter.layerMask & 1 << collider.gameObject.layer) == 0) continue;
+                if ((filter.layerMask & 1 << collider.gameObject.layer) == 0) continue;
                 if (collider.isTrigger && !filter.useTriggers) continue;
-                var hit = Sweep(collider, from, size, direction);
-                if (hit.collider != null && hit.distance <= distance) hits.Add(hit);
+                float left = Math.Min(from.x, from.x + direction.x * distance) - size.x - collider.Origin.x - 0.01f;
+                float right = Math.Max(from.x, from.x + direction.x * distance) + size.x - collider.Origin.x + 0.01f;
+                var nearest = new RaycastHit2D { distance = distance };
+                foreach (var shape in collider.shapes)
+                {
+                    if (Array.TrueForAll(shape, at => at.x < left) || Array.TrueForAll(shape, at => at.x > right)) continue;
+                    var hit = Sweep(collider, shape, from, size, direction);
+                    if (hit.collider != null && hit.distance <= nearest.distance) nearest = hit;
+                }
+                if (nearest.collider != null) hits.Add(nearest);
             }
             return hits.OrderBy(hit => hit.distance);
         }
 
         // The box meets the shape when it has come to overlap it along every axis of either.
-        static RaycastHit2D Sweep(Collider2D collider, Vector2 from, Vector2 size, Vector2 direction)
+        static RaycastHit2D Sweep(Collider2D collider, Vector2[] shape, Vector2 from, Vector2 size, Vector2 direction)
         {
-            var corners = collider.outline.Select(corner => corner + collider.Origin).ToArray();
+            var corners = shape.Select(corner => corner + collider.Origin).ToArray();
             var sides = corners.Select((corner, i) => corners[(i + 1) % corners.Length] - corner);
             var normals = sides.Select(side => new Vector2(side.y, -side.x) * (float)(1 / Math.Sqrt(Vector2.Dot(side, side))));
             // A box that starts inside is told so with no distance, and a normal that faces it.
@@ -151,14 +198,18 @@ namespace UnityEngine
                 hit.normal = normal;
                 hit.point = from + direction * hit.distance - normal * reach;
             }
-            return hit.distance < leaves ? hit : new RaycastHit2D();
+            // A line enters a lone edge just where it leaves it.
+            return hit.distance < leaves || (hit.distance == leaves && leaves > 0f) ? hit : new RaycastHit2D();
         }
     }
 
-    // The words of the line of input.txt that is being played.
+    // The words of the line of input.txt that is being played. Those with `!` last for one frame.
     public static class Pressed
     {
         public static string[] words = { };
+        public static event Action Changed;
+        public static void Set(string[] now) { words = now; Changed?.Invoke(); }
+        public static void Age() => words = Array.FindAll(words, word => !word.StartsWith("!"));
         public static bool Has(string word) => words.Contains(word);
         public static float Axis(string less, string more) => (Has(more) ? 1f : 0f) - (Has(less) ? 1f : 0f);
     }
@@ -171,6 +222,17 @@ namespace UnityEngine
         public static bool GetButtonDown(string name) => Pressed.Has("!" + Word(name));
         public static float GetAxisRaw(string name) => name == "Vertical" ? Pressed.Axis("down", "up") : Pressed.Axis("left", "right");
 #endif
+    }
+}
+
+namespace UnityEngine.Tilemaps
+{
+    public class Tilemap
+    {
+        public readonly HashSet<Vector3Int> cells = new HashSet<Vector3Int>();
+        public bool HasTile(Vector3Int cell) => cells.Contains(cell);
+        public Vector3Int WorldToCell(Vector2 at) => new Vector3Int((int)Math.Floor(at.x), (int)Math.Floor(at.y), 0);
+        public Vector2 CellToWorld(Vector3Int cell) => new Vector2(cell.x, cell.y);
     }
 }
 
@@ -195,7 +257,15 @@ namespace UnityEngine.InputSystem
         public readonly List<string> bindings = new List<string>();
         readonly string word;
         bool isLive;
-        public InputAction(string name, InputActionType type) { word = name.ToLowerInvariant(); }
+        public struct CallbackContext { }
+        public event Action<CallbackContext> performed;
+
+        public InputAction(string name, InputActionType type)
+        {
+            word = name.ToLowerInvariant();
+            Pressed.Changed += () => { if (WasPressedThisFrame()) performed?.Invoke(new CallbackContext()); };
+        }
+
         public void AddBinding(string path) => bindings.Add(path);
         public InputAction AddCompositeBinding(string composite) => this;
         public InputAction With(string part, string path) { AddBinding(path); return this; }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::sync::OnceLock;
 
 use feellab::{Buttons, Controller, Frame, Level, Presets, Script};
 
@@ -43,6 +44,15 @@ integrator = 'euler'
 extends = 'all-multiply'
 cut_style = 'none'
 distance_to_apex = 3
+[too-fast]
+max_speed = 480
+accel_time = 0
+sprint_multiplier = 2
+jump_boost = 100
+dashes = 1
+dash_distance = 30
+dash_time = 0.03
+dash_end = 2
 ";
 
 const SEEDS: u64 = 60;
@@ -87,23 +97,54 @@ pub fn built_in_levels() -> Vec<(String, String)> {
 }
 
 /// The proof of each built-in level with the preset that it names.
-pub fn built_in() -> Vec<Case> {
+pub fn built_in() -> &'static [Case] {
+    static CASES: OnceLock<Vec<Case>> = OnceLock::new();
     let case = |(name, text): (String, String)| {
         let table: toml::Table = text.parse().unwrap();
         let preset = table.get("preset").and_then(toml::Value::as_str).unwrap_or("tight");
         Case::proof(name, preset, &text).unwrap()
     };
-    built_in_levels().into_iter().map(case).collect()
+    CASES.get_or_init(|| built_in_levels().into_iter().map(case).collect())
+}
+
+/// Runs in which the lab has had a fault, and runs at its limit on speed.
+pub fn faults() -> Vec<Case> {
+    let sky = "\n".repeat(12);
+    let map = |rows: &str| format!("map = '''\n.{sky}{}'''\n", rows.replace(' ', "\n"));
+    let spring = map("#. #. #. #. #P #S");
+    let steady = "[[platforms]]\nfrom = [2, 2]\nto = [55, 2]\nwidth = 3\nspeed = 8";
+    let steady = map(&format!("...P . {}", "#".repeat(60))) + steady;
+    let long = map(&format!("P {}", "#".repeat(120)));
+    let all = [
+        ("air jump after a spring", "hopper", spring.clone(), "2;3,J;22;2,J;20"),
+        ("wall jump after a spring", "all-gravity", spring.clone(), "2;3,J;30"),
+        ("sustain after a spring", "all-sustain", spring, "2;30,J"),
+        ("dash into a spring", "all-multiply", map("..P . . ##S#########"), "3,D,X;25;3,R,X;9"),
+        ("steady platform", "sprinter", steady, "10;30,J;25"),
+        ("ladder under a floor", "tight", map("..P ##=## ..H ..H #####"), "60,D;60,U"),
+        ("ladder through a floor", "tight", map("P H = H #"), "18,D;5;40,D;60,U"),
+        ("speed limit", "too-fast", long, "3,R,B;2,R,J,B;3,X;2"),
+    ];
+    let case = |(name, preset, level, script): (&str, &str, String, &str)| {
+        Case::new(name.to_owned(), preset, &level, &script.replace(';', "\n"))
+    };
+    all.into_iter().map(case).collect()
 }
 
 /// For each seed, random play until it dies, and the proof of a goal where that play last stood.
-pub fn random() -> Vec<Case> {
-    let presets = preset_names();
-    let (built_in, with_all_moves) = presets.split_at(presets.len() - 5);
+pub fn random() -> &'static [Case] {
+    static CASES: OnceLock<Vec<Case>> = OnceLock::new();
+    CASES.get_or_init(seeded)
+}
+
+fn seeded() -> Vec<Case> {
+    let presets = preset_names().into_iter().filter(|name| name != "too-fast");
+    let (with_all_moves, built_in): (Vec<_>, Vec<_>) =
+        presets.partition(|name| name.starts_with("all-"));
     let mut cases = Vec::new();
     for seed in 0..SEEDS {
         let random = &mut Random(seed);
-        let presets = if seed % 2 == 0 { built_in } else { with_all_moves };
+        let presets = if seed % 2 == 0 { &built_in } else { &with_all_moves };
         let preset = &presets[seed as usize / 2 % presets.len()];
         let mut terrain = Terrain::new(random);
         let play =
@@ -142,8 +183,12 @@ impl Case {
         fs::write(folder.path().join("level.toml"), level_text).unwrap();
         let args =
             ["check", "level.toml", "--preset", preset, "--proof", "proof.tas", "--budget", "40"];
-        Command::new(FEELLAB).args(args).current_dir(&folder).output().unwrap();
-        let script = fs::read_to_string(folder.path().join("proof.tas")).ok()?;
+        let output = Command::new(FEELLAB).args(args).current_dir(&folder).output().unwrap();
+        let script = match output.status.code() {
+            Some(0) => fs::read_to_string(folder.path().join("proof.tas")).unwrap(),
+            Some(1) => return None,
+            _ => panic!("{name}: {}", String::from_utf8_lossy(&output.stderr)),
+        };
         Some(Self::new(name, preset, level_text, &script))
     }
 

@@ -1,82 +1,78 @@
-//! The exported Godot projects. Godot 3 plays its own in real physics, and Godot 4's is parsed.
+//! The exported Godot projects, played in the real physics of Godot 3 and of Godot 4.
 
 use std::fs;
-use std::path::Path;
 
 use feellab::{Controller, Level, Params, Platform, State, Tile};
 
 use crate::cases::{self, Case};
-use crate::tally::Tally;
+use crate::engine::{Godot, REACHED_GOAL, SetUp};
 use crate::terrain::{Random, Terrain};
 use crate::{FEELLAB, export, run};
 
-const REACHED_GOAL: &str = "Reached the goal.";
-
-/// Runs the project in `folder` as fast as it will go. One that is broken would never quit.
-#[track_caller]
-fn run_godot(folder: &Path, options: &str) -> String {
-    run(folder, "timeout", &format!("60 godot3-server --fixed-fps 60 {options}"))
-}
-
-/// Exports each case's project with `options`, and plays it with those of `play.gd`.
-fn play(cases: &[Case], options: &str, play_options: &str) -> Tally {
-    let mut tally = Tally::default();
-    for case in cases {
-        let folder = cases::folder();
-        fs::write(folder.path().join("level.toml"), &case.level_text).unwrap();
-        let preset = &case.preset;
-        export(
-            folder.path(),
-            &format!("godot3 --project game level.toml --preset {preset} {options}"),
-        );
-        let game = folder.path().join("game");
-        fs::write(game.join("play.gd"), include_str!("play.gd")).unwrap();
-        fs::write(game.join("input.txt"), case.actions()).unwrap();
-        let output = run_godot(&game, &format!("-s play.gd {play_options}"));
-        if tally.add(case, &output) {
-            assert_eq!(output.contains(REACHED_GOAL), case.reaches_goal(), "{}", case.name);
+/// Makes each of these functions a test in each version of Godot.
+macro_rules! in_both_versions {
+    ($($test:ident),*) => {
+        mod godot_3 {
+            $(#[test] #[ignore = "needs godot3-server"] fn $test() { super::$test(super::Godot::Three); })*
         }
-    }
-    tally
+        mod godot_4 {
+            $(#[test] #[ignore = "needs $GODOT4"] fn $test() { super::$test(super::Godot::Four); })*
+        }
+    };
 }
 
-#[test]
-#[ignore = "needs godot3-server"]
-fn the_character_finishes_every_built_in_level_as_the_lab_does() {
+in_both_versions!(
+    the_character_finishes_every_built_in_level_as_the_lab_does,
+    the_character_does_so_as_a_game_would_have_it,
+    the_character_has_none_of_the_faults_that_the_lab_has_had,
+    the_character_follows_the_lab_over_random_terrain,
+    a_number_that_is_tuned_in_the_engine_acts_as_in_the_lab,
+    a_trace_from_the_project_matches
+);
+
+fn the_character_finishes_every_built_in_level_as_the_lab_does(godot: Godot) {
     let cases = cases::built_in();
     assert!(cases.iter().all(Case::reaches_goal));
-    play(&cases, "", "").require_alike("Godot 3, built-in levels");
-    play(&cases, "--pixels-per-tile 24", "--as-in-a-game")
-        .require_near("The same, as in a game", &[]);
+    godot.play(cases, &SetUp::default()).require_alike("Built-in levels");
 }
 
-#[test]
-#[ignore = "needs godot3-server"]
-fn the_character_follows_the_lab_over_random_terrain() {
-    let tally = play(&cases::random(), "", "");
-    // In the first two, a platform presses the body against a ceiling, and the engine pushes it
-    // aside. In the third, a toe is a ten-thousandth of a tile short of a spring, for one tick.
-    tally.require_near("Godot 3, random terrain", &["proof 4", "play 47", "proof 15"]);
+fn the_character_does_so_as_a_game_would_have_it(godot: Godot) {
+    let set_up = SetUp { is_as_in_a_game: true, ..SetUp::default() };
+    godot.play(cases::built_in(), &set_up).require_near("As in a game", &[]);
+}
+
+fn the_character_has_none_of_the_faults_that_the_lab_has_had(godot: Godot) {
+    godot.play(&cases::faults(), &SetUp::default()).require_alike("Faults");
+}
+
+fn the_character_follows_the_lab_over_random_terrain(godot: Godot) {
+    let tally = godot.play(cases::random(), &SetUp::default());
+    // In these a platform presses the body against a ceiling, and the engine pushes it aside.
+    let mut excused = vec![("proof 4", 0.16), ("play 47", 0.43)];
+    if godot == Godot::Three {
+        // A toe is a ten-thousandth of a tile short of a spring, for one tick.
+        excused.push(("proof 15", 0.52));
+    }
+    tally.require_near("Random terrain", &excused);
     tally.require_every_move();
 }
 
-#[test]
-#[ignore = "needs godot3-server"]
-fn a_number_that_is_tuned_in_the_engine_acts_as_in_the_lab() {
+fn a_number_that_is_tuned_in_the_engine_acts_as_in_the_lab(godot: Godot) {
     let script = "Set,jump_height,5\nSet,time_to_apex,0.5\n20,R\n70,R,J";
     let case = Case::new("tuned".to_owned(), "tight", "map = '''\nP.......\n########'''", script);
-    play(&[case], "", "jump_height=5 time_to_apex=0.5").require_alike("Tuned in Godot 3");
+    let set_up =
+        SetUp { numbers: &[("jump_height", 5.0), ("time_to_apex", 0.5)], ..SetUp::default() };
+    godot.play(&[case], &set_up).require_alike("Tuned in the engine");
 }
 
-#[test]
-#[ignore = "needs godot3-server"]
-fn a_trace_from_the_project_matches() {
+fn a_trace_from_the_project_matches(godot: Godot) {
     let folder = cases::folder();
     let folder = folder.path();
     run(folder, FEELLAB, "check platforms --preset all-multiply --proof run.tas");
-    export(folder, "godot3 --project game platforms --preset all-multiply --trace run.tas");
-    assert!(run_godot(&folder.join("game"), "").contains(REACHED_GOAL));
-    let options = "--preset all-multiply --pixels-per-tile 16 --y-down";
+    let options = "--project game platforms --preset all-multiply --trace run.tas";
+    export(folder, &format!("{} {options}", godot.target()));
+    assert!(godot.run(&folder.join("game")).contains(REACHED_GOAL));
+    let options = "--preset all-multiply --pixels-per-tile 16 --y-down --tolerance 0.001";
     let verdict =
         run(folder, FEELLAB, &format!("compare platforms run.tas game/trace.csv {options}"));
     assert!(

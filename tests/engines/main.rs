@@ -1,10 +1,13 @@
 //! Exported code, run and compared with the controller tick by tick.
 //!
-//! The ignored tests need `mcs`, `mono`, `godot3-server` and `gdparse`. `.ci/run` installs them.
+//! The ignored tests need `mcs`, `mono`, `godot3-server`, `gdparse`, and Godot 4 in `$GODOT4`.
+//! `.ci/run` installs them.
 //! With `--nocapture` they print the largest errors.
 
 mod cases;
+mod engine;
 mod godot;
+mod own_scene;
 mod rules;
 mod tally;
 mod terrain;
@@ -35,9 +38,15 @@ fn run(folder: &Path, program: &str, args: &str) -> String {
     let output = output.unwrap_or_else(|error| panic!("cannot run {program}: {error}"));
     let [out, err] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    // Godot 3 always complains that it has no folder for its log.
-    let is_fault = |line: &str| line.contains("ERROR") && !line.contains("make_dir_recursive");
-    assert!(output.status.success() && !err.lines().any(is_fault), "{program} {args}:\n{err}{out}");
+    // Godot 3 always complains that it has no folder for its log. Godot 4's template for the web
+    // complains of its worker pool on leaving any scene that has used physics.
+    let is_harmless =
+        |line: &str| line.contains("make_dir_recursive") || line.contains("WorkerThreadPool");
+    let faults =
+        err.lines().chain(out.lines()).filter(|line| line.contains("ERROR") && !is_harmless(line));
+    let faults: Vec<_> = faults.take(9).collect();
+    assert!(output.status.success(), "{program} {args}:\n{err}{out}");
+    assert!(faults.is_empty(), "{program} {args}: {faults:#?}\n{err}");
     out
 }
 

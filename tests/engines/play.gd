@@ -1,38 +1,84 @@
-# Plays a project's level by pressing its input actions, as input.txt says. This is Godot 3.
+# Plays many levels in turn, by pressing their input actions. It runs in Godot 3 and in Godot 4.
 #
-# Each line of the file is one tick: the actions that are held, with `!` before a fresh press.
-extends SceneTree
+# Each of the runs in runs.gd has a scene, numbers to set on its player, and a line for each tick:
+# the actions that are held, with `!` before a fresh press.
+extends Node
 
 const WORDS = ["left", "right", "up", "down", "jump", "dash", "sprint"]
 const SIGNALS = ["jumped", "air_jumped", "wall_jumped", "dashed", "dropped", "grabbed_ladder", "sprang", "hit_ceiling"]
 
-var lines
+var is_godot_4 = Engine.get_version_info().major == 4
+var runs = load("res://runs.gd").new().runs
+var run
 var level
 var player
 var origin
-# The level takes one tick to start.
-var tick = -1
+var tick
 var events = []
 
 
-func _initialize():
-	var file = File.new()
-	file.open("input.txt", File.READ)
-	lines = file.get_as_text().split("\n", false)
-	level = load("res://level.tscn").instance()
+# At a fixed frame rate, this comes once between any two ticks.
+func _process(_delta):
+	if level == null:
+		begin()
+		return
+	tick += 1
+	if tick > 0:
+		var at = (player.position - origin) / player.pixels_per_tile
+		var line = "at %f %f %d" % [at.x, -at.y, int(player.is_on_floor())]
+		for event in events:
+			line += " " + event
+		print(line)
+		events = []
+	# A level sees a goal on the tick after it is reached.
+	if tick > run.lines.size():
+		press([])
+		level.free()
+		level = null
+	else:
+		press(run.lines[min(tick, run.lines.size() - 1)].split(" "))
+
+
+func begin():
+	if runs.size() == 0:
+		get_tree().quit()
+		return
+	run = runs.pop_front()
+	print("run ", run.scene)
+	level = load(run.scene).call("instantiate" if is_godot_4 else "instance")
 	player = level.get_node("Player")
-	for argument in OS.get_cmdline_args():
-		if argument == "--as-in-a-game":
-			undo_conveniences()
-		elif "=" in argument:
-			player.set(argument.split("=")[0], float(argument.split("=")[1]))
+	if run.as_in_a_game:
+		undo_conveniences()
+	for key in run.numbers:
+		player.set(key, run.numbers[key])
 	origin = player.position
-	root.add_child(level)
-	for name in SIGNALS:
-		if player.has_signal(name):
-			player.connect(name, self, "hear", [name])
-	player.connect("landed", self, "hear_landing")
-	level.connect("died", self, "hear", ["died"])
+	events = []
+	for event in SIGNALS:
+		if player.has_signal(event):
+			listen(player, event, "hear")
+	listen(player, "landed", "hear_landing")
+	# An exported level takes one tick to start.
+	tick = -1 if level.has_signal("died") else 0
+	if level.has_signal("died"):
+		listen(level, "died", "hear")
+	add_child(level)
+	if tick == 0:
+		press(run.lines[0].split(" "))
+
+
+func listen(node, event, method):
+	if is_godot_4:
+		node.connect(event, get(method).bind(event))
+	else:
+		node.connect(event, self, method, [event])
+
+
+func hear(event):
+	events.append(event)
+
+
+func hear_landing(_speed, event):
+	events.append(event)
 
 
 # Takes the level off the world's origin and the player's origin off its feet. One-way floors get
@@ -44,8 +90,15 @@ func undo_conveniences():
 	player.get_node("Shape").position -= shift
 
 	var tiles = level.get_node("Ground").tile_set
-	for id in tiles.get_tiles_ids():
-		tiles.tile_set_shape_one_way_margin(id, 0, 1.0)
+	if is_godot_4:
+		var atlas = tiles.get_source(0)
+		for index in atlas.get_tiles_count():
+			var tile = atlas.get_tile_data(atlas.get_tile_id(index), 0)
+			for polygon in tile.get_collision_polygons_count(0):
+				tile.set_collision_polygon_one_way_margin(0, polygon, 1.0)
+	else:
+		for id in tiles.get_tiles_ids():
+			tiles.tile_set_shape_one_way_margin(id, 0, 1.0)
 	for platform in level.get_node("Platforms").get_children():
 		platform.get_node("Shape").one_way_collision_margin = 1.0
 
@@ -53,29 +106,9 @@ func undo_conveniences():
 	for word in WORDS:
 		if InputMap.has_action(word):
 			InputMap.erase_action(word)
+		if plain.get(word + "_action") != null:
 			player.set(word + "_action", plain.get(word + "_action"))
 	plain.free()
-
-
-func hear(name):
-	events.append(name)
-
-
-func hear_landing(_speed):
-	events.append("landed")
-
-
-func _iteration(_delta):
-	if tick > 0:
-		var at = (player.position - origin) / player.pixels_per_tile
-		print("at %f %f %d %s" % [at.x, -at.y, int(player.is_on_floor()), PoolStringArray(events).join(" ")])
-		events = []
-	if tick >= 0:
-		press(lines[min(tick, lines.size() - 1)].split(" "))
-	tick += 1
-	# The level sees a goal on the tick after it is reached.
-	if tick > lines.size():
-		quit()
 
 
 func press(words):
@@ -83,7 +116,7 @@ func press(words):
 		var action = player.get(word + "_action")
 		if action == null:
 			continue
-		if not word in words:
+		if not word in words or "!" + word in words:
 			Input.action_release(action)
-		if "!" + word in words or (word in words and not Input.is_action_pressed(action)):
+		if word in words and not Input.is_action_pressed(action):
 			Input.action_press(action)

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
 
 use feellab::{Buttons, Controller, Level, Presets, Script};
 
+use crate::engine::Godot;
 use crate::unity::{INPUT_SYSTEMS, compile};
 use crate::{export, run};
 
@@ -78,7 +78,7 @@ fn cases(scale: f32, rates: [u32; 2]) -> Vec<Case> {
 
 impl Case {
     /// The harness's input: the ledge, the drop, then stick, held and pressed for each tick.
-    fn write_input(&self, folder: &Path) {
+    fn input(&self) -> String {
         // The ledge goes half way between two ticks, so that rounding cannot decide when it is left.
         let level = level();
         let states: Vec<_> =
@@ -98,7 +98,7 @@ impl Case {
             )
             .unwrap();
         }
-        fs::write(folder.join("input.txt"), text).unwrap();
+        text
     }
 
     /// `output` has a line `at X Y` for each tick, with y up.
@@ -132,22 +132,47 @@ fn the_unity_rules_move_as_the_controller_does() {
     let folder = folder.path();
     for case in cases(1.0, [60, 50]) {
         compile(folder, include_str!("Rules.cs"), &case.options, INPUT_SYSTEMS[0], "harness.exe");
-        case.write_input(folder);
+        fs::write(folder.join("input.txt"), case.input()).unwrap();
         case.check(&run(folder, "mono", "harness.exe"));
+    }
+}
+
+/// Plays every case in one start of the engine.
+fn the_rules_move_as_the_controller_does(godot: Godot) {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let cases = cases(16.0, [60, 120]);
+    for (index, case) in cases.iter().enumerate() {
+        let code = export(folder, &format!("{} {}", godot.target(), case.options));
+        fs::write(folder.join(format!("{index}.gd")), code).unwrap();
+    }
+    let inputs: serde_json::Value = cases.iter().map(Case::input).collect();
+    let script = format!("{}\nconst INPUTS = {inputs}\n", include_str!("rules.gd"));
+    let output = godot.run_script(folder, &script);
+    let outputs: Vec<_> = output.split("next run").skip(1).collect();
+    assert_eq!(outputs.len(), cases.len(), "{output}");
+    for (case, output) in cases.iter().zip(outputs) {
+        case.check(output);
     }
 }
 
 #[test]
 #[ignore = "needs godot3-server"]
+fn the_godot_3_rules_move_as_the_controller_does() {
+    the_rules_move_as_the_controller_does(Godot::Three);
+}
+
+#[test]
+#[ignore = "needs $GODOT4"]
 fn the_godot_4_rules_move_as_the_controller_does() {
+    the_rules_move_as_the_controller_does(Godot::Four);
+}
+
+#[test]
+#[ignore = "needs $GODOT4"]
+fn a_script_for_the_first_release_reads_the_constants_and_hands_out_an_air_jump() {
     let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    for case in cases(16.0, [60, 120]) {
-        let code = export(folder, &format!("godot {}", case.options));
-        let rules = &code[code.find("class Rules:").unwrap()..];
-        fs::write(folder.join("harness.gd"), format!("{}\n{rules}", include_str!("rules.gd")))
-            .unwrap();
-        case.write_input(folder);
-        case.check(&run(folder, "godot3-server", "-s harness.gd"));
-    }
+    fs::write(folder.path().join("player.gd"), export(folder.path(), "godot")).unwrap();
+    let output = Godot::Four.run_script(folder.path(), include_str!("first_release.gd"));
+    assert!(output.contains("144.0 6\n0 false\n0 true\n0 false\n"), "{output}");
 }

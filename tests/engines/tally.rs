@@ -9,6 +9,8 @@ use crate::cases::Case;
 
 /// How far a character may be from the lab's on any tick, in tiles.
 const TOLERANCE: f32 = 0.1;
+/// How far it may be where it is to be just like the lab's.
+const EXACT: f32 = 0.001;
 /// The signals, and the six things that have none.
 const ALL_HAPPENINGS: usize = 15;
 
@@ -18,8 +20,8 @@ pub struct Tally {
     ticks: usize,
     /// The largest error of the runs that stayed within the tolerance.
     widest: f32,
-    /// The runs that did not.
-    strayed: Vec<String>,
+    /// The runs that did not, each with its largest error.
+    strayed: Vec<(String, f32)>,
     /// The runs with a tick whose signals or footing are not the lab's, or that is a little off.
     uneven: Vec<String>,
     /// Where each of those first differs.
@@ -30,8 +32,7 @@ pub struct Tally {
 
 impl Tally {
     /// `output` has a line `at X Y ON_FLOOR SIGNALS...` for each tick, in tiles from the spawn.
-    /// Says whether the run stayed within the tolerance.
-    pub fn add(&mut self, case: &Case, output: &str) -> bool {
+    pub fn add(&mut self, case: &Case, output: &str) {
         let lines: Vec<_> = output.lines().filter_map(|line| line.strip_prefix("at ")).collect();
         let (start, frames) = (case.frames[0].state, &case.frames[1..]);
         assert!(lines.len() >= frames.len(), "{}: {output}", case.name);
@@ -46,7 +47,7 @@ impl Tally {
             let heard: BTreeSet<_> = words[3..].iter().copied().collect();
             let expected = signals(frame.events);
             let is_alike = heard == expected && (words[2] == "1") == frame.state.grounded;
-            if first_fault.is_none() && (error > TOLERANCE / 10.0 || !is_alike) {
+            if first_fault.is_none() && (error > EXACT || !is_alike) {
                 first_fault = Some(format!("tick {tick}, `{line}` for {ours:?} {expected:?}"));
             }
         }
@@ -63,23 +64,28 @@ impl Tally {
             .unwrap();
         }
         if widest > TOLERANCE {
-            self.strayed.push(case.name.clone());
-            return false;
+            return self.strayed.push((case.name.clone(), widest));
         }
         self.widest = self.widest.max(widest);
         self.covered.extend(frames.iter().flat_map(|frame| happenings(frame.events)));
-        true
     }
 
-    /// No run may stray but those that are `known` to.
+    pub fn has_strayed(&self, case: &Case) -> bool {
+        self.strayed.iter().any(|(name, _)| *name == case.name)
+    }
+
+    /// No run may stray but those that are `excused`, and each of those only by so many tiles.
     #[track_caller]
-    pub fn require_near(&self, title: &str, known: &[&str]) {
+    pub fn require_near(&self, title: &str, excused: &[(&str, f32)]) {
         let Self { runs, ticks, widest, strayed, report, .. } = self;
         let count = strayed.len();
         println!(
             "{title}: {runs} runs, {ticks} ticks, {count} strayed, the rest within {widest:.4} tiles\n{report}"
         );
-        assert!(strayed.iter().all(|name| known.contains(&name.as_str())), "{strayed:?}");
+        let is_excused = |(name, error): &(String, f32)| {
+            excused.iter().any(|(own, limit)| own == name && error <= limit)
+        };
+        assert!(strayed.iter().all(is_excused), "{strayed:?}");
     }
 
     /// Every signal must come on its tick, too.

@@ -28,25 +28,31 @@ pub fn compile(folder: &Path, harness: &str, options: &str, input_system: &str, 
     run(folder, "mcs", &format!("-warnaserror -define:{input_system} -out:{program} {sources}"));
 }
 
-fn play(folder: &Path, case: &Case, program: &str) -> String {
+/// The ways in which a scene's tiles can become colliders.
+const GEOMETRIES: [&str; 3] = ["apart", "polygons", "outlines"];
+
+/// `actions` has a line for each tick.
+fn play(folder: &Path, case: &Case, actions: &str, command: &str) -> String {
     let places = |frame: &Frame| {
         let platforms = case.level.platforms().iter();
         numbers(platforms.map(|platform| case.controller.platform_position(platform, &frame.state)))
     };
     let mut input = String::new();
-    for (frame, actions) in case.frames.iter().zip([""].into_iter().chain(case.actions().lines())) {
+    for (frame, actions) in case.frames.iter().zip([""].into_iter().chain(actions.lines())) {
         writeln!(input, "{actions} | {}", places(frame)).unwrap();
     }
     fs::write(folder.join("input.txt"), input).unwrap();
-    fs::write(folder.join("world.txt"), world(case)).unwrap();
-    run(folder, "mono", program)
+    // A tile map's colliders usually fill their cells.
+    let one_way_depth = if command.ends_with("apart") { 0.25 } else { 1.0 };
+    fs::write(folder.join("world.txt"), world(case, one_way_depth)).unwrap();
+    run(folder, "mono", command)
 }
 
 fn numbers(points: impl IntoIterator<Item = [f32; 2]>) -> String {
     points.into_iter().flatten().map(|number| number.to_string()).collect::<Vec<_>>().join(" ")
 }
 
-fn world(case: &Case) -> String {
+fn world(case: &Case, one_way_depth: f32) -> String {
     let (level, params, start) = (&case.level, case.controller.params(), case.frames[0].state);
     let mut text = numbers([[start.x, start.y], [params.body_width, params.body_height]]) + "\n";
     let mut add = |kind: &str, [left, right]: [f32; 2], bottom: f32, tops: [f32; 2]| {
@@ -69,7 +75,7 @@ fn world(case: &Case) -> String {
         }
         let is_ladder_top = tile == Tile::Ladder && level.tile(column, row + 1) != Tile::Ladder;
         if tile == Tile::OneWay || is_ladder_top {
-            add("one-way", sides, y + 0.75, [y + 1.0; 2]);
+            add("one-way", sides, y + 1.0 - one_way_depth, [y + 1.0; 2]);
         }
     }
     for left in [-1.0, width as f32] {
@@ -93,7 +99,7 @@ fn slope_heights(level: &Level, column: i32, row: i32) -> [f32; 2] {
 }
 
 /// Each preset is compiled once, for the next of the input systems.
-fn play_all(cases: &[Case]) -> Tally {
+fn play_all(cases: &[Case], geometry: &str) -> Tally {
     let folder = cases::folder();
     let (folder, mut tally) = (folder.path(), Tally::default());
     let mut input_systems = INPUT_SYSTEMS.iter().cycle();
@@ -108,7 +114,7 @@ fn play_all(cases: &[Case]) -> Tally {
                 &program,
             );
         }
-        tally.add(case, &play(folder, case, &program));
+        tally.add(case, &play(folder, case, &case.actions(), &format!("{program} {geometry}")));
     }
     tally
 }
@@ -116,15 +122,39 @@ fn play_all(cases: &[Case]) -> Tally {
 #[test]
 #[ignore = "needs mcs and mono"]
 fn the_component_finishes_every_built_in_level_as_the_lab_does() {
-    play_all(&cases::built_in()).require_alike("Mono, built-in levels");
+    for geometry in GEOMETRIES {
+        play_all(cases::built_in(), geometry).require_alike(&format!("Mono, built-in, {geometry}"));
+    }
+}
+
+#[test]
+#[ignore = "needs mcs and mono"]
+fn the_component_has_none_of_the_faults_that_the_lab_has_had() {
+    for geometry in GEOMETRIES {
+        play_all(&cases::faults(), geometry).require_alike(&format!("Mono, faults, {geometry}"));
+    }
+}
+
+#[test]
+#[ignore = "needs mcs and mono"]
+fn another_script_can_teleport_the_component_by_its_transform() {
+    let folder = cases::folder();
+    compile(folder.path(), PLAY, "", INPUT_SYSTEMS[0], "play.exe");
+    let level = format!("map = '''\nP\n{}'''", "#".repeat(20));
+    let case = Case::new("teleport".to_owned(), "tight", &level, "3");
+    let output = play(folder.path(), &case, "-\n- teleport\n-", "play.exe apart");
+    let places: Vec<_> = output.lines().map(str::trim_end).take(3).collect();
+    assert_eq!(places, ["at 0 0 1", "at 10 0 1", "at 10 0 1"]);
 }
 
 #[test]
 #[ignore = "needs mcs and mono"]
 fn the_component_follows_the_lab_over_random_terrain() {
-    let tally = play_all(&cases::random());
-    tally.require_near("Mono, random terrain", &[]);
-    tally.require_every_move();
+    for geometry in GEOMETRIES {
+        let tally = play_all(cases::random(), geometry);
+        tally.require_near(&format!("Mono, random terrain, {geometry}"), &[]);
+        tally.require_every_move();
+    }
 }
 
 #[test]
@@ -137,7 +167,7 @@ fn a_trace_from_the_component_matches() {
     let script = fs::read_to_string(folder.join("run.tas")).unwrap();
     let case =
         Case::new("dash".to_owned(), "dasher", include_str!("../../levels/dash.toml"), &script);
-    play(folder, &case, "trace.exe");
+    play(folder, &case, &case.actions(), "trace.exe apart");
     let verdict = run(folder, FEELLAB, "compare dash run.tas trace.csv --preset dasher");
     assert!(verdict.contains(&format!("matches on {} rows", case.frames.len())), "{verdict}");
 }

@@ -34,9 +34,15 @@ mod app;
 #[cfg(feature = "lab")]
 mod cli;
 #[cfg(feature = "lab")]
+mod export;
+#[cfg(feature = "lab")]
+mod import;
+#[cfg(feature = "lab")]
 mod input;
 #[cfg(feature = "lab")]
 mod lab;
+#[cfg(feature = "lab")]
+mod pictures;
 #[cfg(feature = "lab")]
 mod terminal;
 #[cfg(feature = "lab")]

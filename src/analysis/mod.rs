@@ -6,7 +6,6 @@ pub mod death;
 pub mod fit;
 pub mod grace;
 pub mod grade;
-mod least_squares;
 pub mod measure;
 pub mod metrics;
 pub mod parallel;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::watch::Watch;
-use crate::formats::import::{self, Imported, Options, Project, Report};
-use crate::formats::manifest::{Answers, Manifest};
 use crate::formats::presets::same_name;
 use crate::formats::script::Address;
 use crate::formats::{FormatError, extension, level, printable};
+use crate::import::manifest::{Answers, Manifest};
+use crate::import::{self, Imported, Options, Project, Report};
 use crate::sim::Level;
 use crate::sim::dial::did_you_mean_or_list;
 

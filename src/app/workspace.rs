@@ -7,8 +7,8 @@ use super::files;
 use super::level_file::LevelFile;
 use super::watch::Watch;
 use crate::formats::FormatError;
-use crate::formats::import::Options;
-use crate::formats::manifest::{FILE, Manifest};
+use crate::import::Options;
+use crate::import::manifest::{FILE, Manifest};
 use crate::sim::dial::did_you_mean_or_list;
 
 /// Without a `feellab.toml` it is empty.

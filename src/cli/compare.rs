@@ -6,10 +6,10 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::numbers::positive;
 use crate::analysis::compare::{Comparison, Pair, describe_offset};
 use crate::app::files;
 use crate::formats::trace::{self, Row};
+use crate::formats::typed;
 
 #[derive(clap::Args)]
 #[group(id = "compare-args")]
@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(value_name = "TRACE.csv")]
     trace: PathBuf,
     /// The trace's units to a tile
-    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = positive, help_heading = "The trace")]
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = typed::pixels_per_tile, help_heading = "The trace")]
     pixels_per_tile: f32,
     /// The trace's y runs down, as in Godot
     #[arg(long, help_heading = "The trace")]

@@ -8,12 +8,13 @@ use anyhow::{Context, bail, ensure};
 
 use super::levels;
 use super::new_preset::NewPreset;
-use super::numbers::{self, Numbers, TickRate, positive};
+use super::numbers::{self, Numbers, TickRate};
 use crate::app::files;
 use crate::app::workspace::Workspace;
-use crate::formats::export::{Export, TILE_SIZES, Target, project};
-use crate::formats::import::Options;
+use crate::export::{Export, TILE_SIZES, Target, project};
+use crate::formats::typed;
 use crate::formats::{Script, printable};
+use crate::import::Options;
 use crate::sim::params::Group;
 use crate::sim::{Buttons, Controller, Level};
 
@@ -38,7 +39,7 @@ pub struct Args {
     #[command(flatten)]
     numbers: Numbers,
     /// The engine's units to a tile [default: 16 for Godot, otherwise 1]
-    #[arg(long, value_name = "N", value_parser = positive)]
+    #[arg(long, value_name = "N", value_parser = typed::pixels_per_tile)]
     pixels_per_tile: Option<f32>,
     #[command(flatten)]
     tick_rate: TickRate,

@@ -3,18 +3,15 @@
 use std::fmt::Write;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 
 use super::new_preset::NewPreset;
-use super::numbers::{self, Numbers, positive};
-use crate::analysis::fit::{Fit, Target, fit};
+use super::numbers::{self, Numbers};
+use crate::analysis::fit::{Fit, Target, fit, parse_request};
 use crate::analysis::measure::{measure, numeric_figures};
 use crate::formats::save::whole_preset;
-use crate::sim::dial::did_you_mean;
+use crate::formats::typed;
 use crate::sim::{Controller, TICK_RATE};
-
-/// Parameters that people know from their own game as they know its gravity.
-const SPEEDS: [&str; 2] = ["max_speed", "max_fall_speed"];
 
 #[derive(clap::Args)]
 #[group(id = "fit-args")]
@@ -33,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     name: Option<String>,
     /// Read the targets' lengths and speeds as pixels, at this many to a tile
-    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = typed::pixels_per_tile)]
     pixels_per_tile: f32,
 }
 
@@ -45,7 +42,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let (mut targets, mut fixed, mut seen) = (Vec::new(), args.numbers.keys_set(), Vec::new());
     for text in &args.targets {
         let (key, value) =
-            parse_target(text, args.pixels_per_tile).with_context(|| text.clone())?;
+            parse_request(text, args.pixels_per_tile).with_context(|| text.clone())?;
         ensure!(!seen.contains(&key), "`{key}` is asked for twice");
         seen.push(key);
         if let Some(figure) = numeric_figures().find(|figure| figure.key == key) {
@@ -86,36 +83,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         )),
     }
     code
-}
-
-/// The key, and the value in tiles.
-fn parse_target(text: &str, pixels_per_tile: f32) -> anyhow::Result<(&'static str, f32)> {
-    let (key, value) =
-        text.split_once('=').context("write a target as key=value, as in peak_height=4")?;
-    let known = || numeric_figures().map(|figure| figure.key).chain(SPEEDS);
-    let Some(key) = known().find(|known| known.eq_ignore_ascii_case(key.trim())) else {
-        let label = if key == "jump_height" { "peak" } else { key };
-        let labelled = numeric_figures().find(|figure| figure.label == label);
-        let fix = did_you_mean(labelled.map_or(key, |figure| figure.key), known());
-        bail!(
-            "unknown target `{key}`{}",
-            if fix.is_empty() { "; --help lists them" } else { &fix }
-        );
-    };
-    let mut value: f32 = value
-        .trim()
-        .parse()
-        .ok()
-        .filter(|value: &f32| value.is_finite())
-        .context("the value must be a number")?;
-    // Engines disagree about which way is up.
-    if matches!(key, "gravity" | "take_off_speed" | "max_fall_speed") {
-        value = value.abs();
-    }
-    let is_time = key.ends_with("_ms");
-    ensure!(value > 0.0 || (is_time && value == 0.0), "the value must be above 0");
-    ensure!(!is_time || value <= 10_000.0, "a time can be 10000 ms at most");
-    Ok((key, if is_time { value } else { value / pixels_per_tile }))
 }
 
 fn why(keys: &[&str]) -> &'static str {

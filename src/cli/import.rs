@@ -9,8 +9,8 @@ use super::levels;
 use crate::app::files::{self, Wait};
 use crate::app::level_file::Loaded;
 use crate::app::workspace::Workspace;
-use crate::formats::import::Options;
 use crate::formats::{extension, printable};
+use crate::import::Options;
 
 #[derive(clap::Args)]
 #[group(id = "import-args")]

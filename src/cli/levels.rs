@@ -8,8 +8,8 @@ use crate::app::level_file::{LevelFile, Loaded, Room, Which};
 use crate::app::watch::Watch;
 use crate::app::workspace::{self, Workspace};
 use crate::formats::Script;
-use crate::formats::import::Options;
-use crate::formats::manifest;
+use crate::import::Options;
+use crate::import::manifest;
 use crate::sim::Tile;
 
 /// Any number of levels.
@@ -71,7 +71,7 @@ fn chosen_of_project(files: &[LevelFile], wanted: &[String]) -> anyhow::Result<V
     }
     let names: Vec<_> =
         rooms.iter().map(|room| room.name.as_deref().unwrap_or(room.file.aliases()[2])).collect();
-    let chosen = crate::formats::import::choose(&names, wanted)?;
+    let chosen = crate::import::choose(&names, wanted)?;
     Ok(rooms
         .into_iter()
         .enumerate()

@@ -14,9 +14,7 @@ mod new_preset;
 mod numbers;
 mod play;
 mod plot;
-mod progress;
 mod sim;
-mod svg;
 mod sweep;
 mod tune;
 

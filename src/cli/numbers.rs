@@ -102,11 +102,3 @@ pub fn controller(preset: &Preset, hz: u32) -> anyhow::Result<Controller> {
     Controller::with_tick_rate(preset.params, hz)
         .with_context(|| format!("cannot run `{}`", preset.name))
 }
-
-/// Reads `--pixels-per-tile`.
-pub fn positive(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|number| (0.001..=100_000.0).contains(number))
-        .ok_or("give a number from 0.001 to 100000")
-}

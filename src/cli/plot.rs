@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::numbers::{self, Numbers};
-use super::svg;
 use crate::app::files::{self, Wait};
 use crate::formats::extension;
+use crate::pictures;
 use crate::sim::TICK_RATE;
 
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     for preset in args.numbers.chosen(&args.numbers.load()?)? {
         feels.push((preset.name.clone(), numbers::controller(&preset, TICK_RATE)?));
     }
-    let picture = svg::charts(&feels, args.euler);
+    let picture = pictures::charts::draw(&feels, args.euler);
     if args.output == Path::new("-") {
         return super::print(picture);
     }

@@ -8,8 +8,8 @@ use super::levels;
 use super::numbers::{self, Numbers, TickRate};
 use crate::app::files;
 use crate::app::workspace::Workspace;
-use crate::formats::import::{self, Options};
 use crate::formats::{Script, extension};
+use crate::import::{self, Options};
 use crate::sim::{Controller, Frame, Level};
 
 #[derive(clap::Args)]

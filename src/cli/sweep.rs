@@ -4,21 +4,19 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 
 use super::levels::{self, Levels};
 use super::numbers::Numbers;
-use super::progress::Meter;
 use crate::analysis::grade::{Grade, grade};
 use crate::analysis::parallel;
 use crate::analysis::presses::ticks;
 use crate::analysis::route::{Budget, difficulty_word};
+use crate::formats::typed::{self, Axis};
 use crate::formats::{json_number, json_text};
-use crate::sim::dial::Kind;
-use crate::sim::params::{self, Param};
-
-const MOST_VALUES: usize = 1000;
+use crate::sim::params;
+use crate::terminal::Meter;
 
 #[derive(clap::Args)]
 #[group(id = "sweep-args")]
@@ -32,18 +30,13 @@ pub struct Args {
     #[command(flatten)]
     numbers: Numbers,
     /// Count only routes on which every jump has a window of this many ticks
-    #[arg(long, value_name = "TICKS", value_parser = super::check::window)]
+    #[arg(long, value_name = "TICKS", value_parser = typed::window)]
     min_window: Option<usize>,
     /// Print a JSON list, in order of value
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     levels: Levels,
-}
-
-struct Axis {
-    param: Param,
-    values: Vec<f32>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -104,45 +97,6 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         [first, second] => as_map(first, second, &grades),
         _ => as_list(&axes[0], &grades, &titles),
     })
-}
-
-impl Axis {
-    /// Without a step, it takes the slider's, or a multiple that gives about `usual_count` values.
-    fn parse(text: &str, usual_count: usize) -> anyhow::Result<Self> {
-        let (key, range) = text.split_once('=').unwrap_or_default();
-        let param = params::find(key)?;
-        let Kind::Number { slider, .. } = param.kind else {
-            bail!("`{}` is no number, so it has no range", param.key)
-        };
-        let (range, step) =
-            range.split_once(':').map_or((range, None), |(range, step)| (range, Some(step)));
-        let (from, to) = range.split_once("..").context("write a range as KEY=FROM..TO")?;
-        // The decimal digits are kept, so that the values read as they were typed.
-        let decimal = |number: f32| number.to_string().parse::<f64>();
-        let (from, to) = (decimal(param.parse(from)?)?, decimal(param.parse(to)?)?);
-        let (low, high) = (from.min(to), from.max(to));
-        let notch = decimal(slider.step)?;
-        let step = match step {
-            Some(step) => step
-                .parse()
-                .ok()
-                .filter(|&step: &f64| step > 0.0)
-                .context("the step must be a number above 0")?,
-            None => notch * ((high - low) / notch / usual_count as f64 - 1e-9).ceil().max(1.0),
-        };
-        let count = ((high - low) / step - 1e-6).ceil().max(0.0);
-        ensure!(
-            count < MOST_VALUES as f64,
-            "that is more than {MOST_VALUES} values; give a larger step"
-        );
-        let value =
-            |index: usize| (((low + index as f64 * step).min(high) * 1e9).round() / 1e9) as f32;
-        let values: Vec<_> = (0..=count as usize).map(value).collect();
-        for value in &values {
-            param.parse(&value.to_string())?;
-        }
-        Ok(Self { param, values })
-    }
 }
 
 fn as_list(axis: &Axis, grades: &[Grade], titles: &[String]) -> String {

@@ -5,18 +5,18 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
-use super::check::window;
 use super::levels::{self, Levels};
 use super::new_preset::NewPreset;
 use super::numbers::{self, Numbers};
-use super::progress::Meter;
 use crate::analysis::presses::ticks;
 use crate::analysis::tune::{Attempt, Fault, Wish, tune};
 use crate::app::workspace;
 use crate::formats::printable;
 use crate::formats::save::whole_preset;
+use crate::formats::typed;
 use crate::sim::TICK_RATE;
 use crate::sim::params::{self, DISTANCE_TO_APEX, TIME_TO_APEX};
+use crate::terminal::Meter;
 
 const USUAL_KEYS: [&str; 4] = ["jump_height", "max_speed", TIME_TO_APEX, DISTANCE_TO_APEX];
 
@@ -27,10 +27,10 @@ pub struct Args {
     #[arg(value_name = "LEVEL")]
     paths: Vec<PathBuf>,
     /// Every level must have a route on which each jump has a window of this many ticks
-    #[arg(long, value_name = "TICKS", value_parser = window)]
+    #[arg(long, value_name = "TICKS", value_parser = typed::window)]
     min_window: Option<usize>,
     /// And each level's hardest jump must be no easier than this
-    #[arg(long, value_name = "TICKS", value_parser = window)]
+    #[arg(long, value_name = "TICKS", value_parser = typed::window)]
     max_window: Option<usize>,
     /// The parameters that may change [default: jump height, top speed and apex time]
     #[arg(long, value_name = "KEY,...", value_delimiter = ',')]

@@ -1,13 +1,7 @@
 //! Text to values and back. Nothing here opens a file.
 
 mod error;
-#[cfg(feature = "lab")]
-pub(crate) mod export;
-#[cfg(feature = "lab")]
-pub(crate) mod import;
 pub(crate) mod level;
-#[cfg(feature = "lab")]
-pub(crate) mod manifest;
 pub(crate) mod presets;
 #[cfg(feature = "lab")]
 pub(crate) mod save;
@@ -20,6 +14,8 @@ pub(crate) mod table;
 mod text;
 #[cfg(feature = "lab")]
 pub(crate) mod trace;
+#[cfg(feature = "lab")]
+pub(crate) mod typed;
 
 pub use error::FormatError;
 pub use presets::{Preset, Presets};

@@ -3,6 +3,7 @@
 
 mod encoder;
 mod link;
+mod meter;
 mod modes;
 mod threads;
 
@@ -19,6 +20,7 @@ use ratatui::layout::Rect;
 
 pub use encoder::Encoder;
 pub use link::query;
+pub use meter::Meter;
 pub use modes::Modes;
 
 use crate::input::{Rejoin, Sieve, Sifted};

@@ -10,17 +10,17 @@ use anyhow::bail;
 
 use super::levels::{self, Levels};
 use super::numbers::{self, Numbers};
-use super::progress::Meter;
 use crate::analysis::parallel;
 use crate::analysis::route::{self, Budget, Progress, Shortfall, Verdict};
 use crate::app::files::{self, Wait};
 use crate::app::level_file::{Loaded, Room};
 use crate::app::workspace::Workspace;
-use crate::formats::manifest::LARGEST_WINDOW;
 use crate::formats::script::{Address, proof};
+use crate::formats::typed;
 use crate::formats::{FormatError, Preset};
 use crate::sim::params::Group;
 use crate::sim::{Controller, TICK_RATE};
+use crate::terminal::Meter;
 
 #[derive(clap::Args)]
 #[group(id = "check-args")]
@@ -32,7 +32,7 @@ pub struct Args {
     #[command(flatten)]
     numbers: Numbers,
     /// Fail unless there is a route on which every jump has a window of this many ticks
-    #[arg(long, value_name = "TICKS", value_parser = window)]
+    #[arg(long, value_name = "TICKS", value_parser = typed::window)]
     min_window: Option<usize>,
     /// Fail a verdict that rests on a guessed spawn or goal, or on a name that was not understood
     #[arg(long)]
@@ -57,11 +57,6 @@ struct Checked<'a> {
     /// A room of many that cannot be read does not keep the others from being checked.
     outcome: Result<(&'a Loaded, Verdict), FormatError>,
     is_strict: bool,
-}
-
-pub fn window(text: &str) -> Result<usize, String> {
-    let ticks = text.parse().ok().filter(|ticks| (1..=LARGEST_WINDOW).contains(ticks));
-    ticks.ok_or_else(|| format!("give a number of ticks from 1 to {LARGEST_WINDOW}"))
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {

@@ -6,8 +6,8 @@ use super::Checked;
 use crate::analysis::presses::ticks;
 use crate::analysis::route::{Impasse, Jump, Route, Shortfall, Verdict};
 use crate::cli::{levels, table};
-use crate::formats::import::Topic;
 use crate::formats::{json_text, printable};
+use crate::import::Topic;
 
 pub fn as_text(results: &[Checked], presets: usize) -> String {
     let lines =

@@ -11,8 +11,8 @@ pub use godot::project::{TILE_SIZES, project};
 use minijinja::Error;
 use serde_json::{Map, Value, json};
 
-use super::save::whole_preset;
-use super::{Preset, json_text};
+use crate::formats::save::whole_preset;
+use crate::formats::{Preset, json_text};
 use crate::sim::{Buttons, Controller, ToApex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

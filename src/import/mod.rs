@@ -5,6 +5,7 @@
 //! step that could change a verdict leaves a note in the [`Report`].
 
 mod ends;
+pub mod manifest;
 mod meaning;
 mod neighbours;
 mod options;
@@ -25,7 +26,7 @@ pub use options::{Mapping, Options, Target};
 pub use read::{EXTENSIONS, refusal};
 pub use report::{Report, Topic};
 
-use super::{FormatError, printable};
+use crate::formats::{FormatError, printable};
 use crate::sim::Level;
 use crate::sim::dial::did_you_mean_or_list;
 use neighbours::Opening;

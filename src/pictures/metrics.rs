@@ -1,7 +1,7 @@
 //! The metrics sheet as a picture: from one ledge, every tile that can be landed on.
 
+use super::escape;
 use crate::analysis::metrics::{GRADES, Metrics, Sheet};
-use crate::cli::svg::escape;
 
 const TILE: usize = 28;
 const MARGIN: usize = 24;

@@ -6,9 +6,9 @@ use base64::Engine;
 
 use super::text::{self, Fields, Section, Value};
 use crate::formats::FormatError;
-use crate::formats::import::picture::{Body, Label, Stamp};
-use crate::formats::import::read::stem;
-use crate::formats::import::shape::{Flips, Point, Shape, plus, times};
+use crate::import::picture::{Body, Label, Stamp};
+use crate::import::read::stem;
+use crate::import::shape::{Flips, Point, Shape, plus, times};
 
 /// The source, the column and row in its atlas, and the alternative with its flips.
 pub type TileId = [u16; 4];

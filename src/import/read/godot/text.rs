@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use crate::formats::import::shape::Point;
 use crate::formats::{FormatError, without_bom};
+use crate::import::shape::Point;
 
 const DEEPEST: usize = 64;
 

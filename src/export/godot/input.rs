@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::formats::export::Target;
+use crate::export::Target;
 use crate::sim::Params;
 
 struct Action {

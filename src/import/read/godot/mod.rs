@@ -8,12 +8,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::formats::FormatError;
-use crate::formats::import::Read;
-use crate::formats::import::picture::{
+use crate::import::Read;
+use crate::import::picture::{
     Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Stamps, Travel,
 };
-use crate::formats::import::shape::{Bounds, Point, Shape, minus, plus, times, turned};
-use crate::formats::import::words::{self, Sense};
+use crate::import::shape::{Bounds, Point, Shape, minus, plus, times, turned};
+use crate::import::words::{self, Sense};
 use crate::sim::Tile;
 use text::{Fields, Value};
 use tiles::TileId;

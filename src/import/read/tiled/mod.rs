@@ -12,13 +12,13 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::{Room, RoomSource, beside, json, stem};
-use crate::formats::import::Read;
-use crate::formats::import::neighbours::Site;
-use crate::formats::import::picture::{
+use crate::formats::{FormatError, without_bom};
+use crate::import::Read;
+use crate::import::neighbours::Site;
+use crate::import::picture::{
     Body, Content, Grid, GridKind, Label, Layer, Picture, Property, Stamp, Stamps,
 };
-use crate::formats::import::shape::{Bounds, Point, Shape, over, plus, times};
-use crate::formats::{FormatError, without_bom};
+use crate::import::shape::{Bounds, Point, Shape, over, plus, times};
 use crate::sim::Level;
 use tileset::Tileset;
 

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use super::escape;
 use crate::analysis::charts::{Axis, Chart, Plot};
-use crate::formats::printable;
 use crate::sim::Controller;
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes differ as well.
@@ -17,7 +17,7 @@ const PLOT_OFFSET: [f32; 2] = [66.0, 46.0];
 const LINE_HEIGHT: f32 = 18.0;
 
 /// All the charts, two by two, with a curve for each named controller.
-pub fn charts(feels: &[(String, Controller)], with_euler: bool) -> String {
+pub fn draw(feels: &[(String, Controller)], with_euler: bool) -> String {
     let series = feels.len() * (1 + usize::from(with_euler));
     let chart_height = PLOT_OFFSET[1] + PLOT_SIZE[1] + 56.0 + LINE_HEIGHT * series as f32;
     let is_of_use =
@@ -123,8 +123,4 @@ fn write_chart(
         )?;
     }
     writeln!(svg, "</g>")
-}
-
-pub fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

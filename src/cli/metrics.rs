@@ -1,7 +1,5 @@
 //! `feellab metrics`
 
-mod picture;
-
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -13,6 +11,7 @@ use crate::analysis::metrics::{GRADES, Jump, Metrics, Sheet, metrics, practice};
 use crate::analysis::route::{self, Budget, Verdict};
 use crate::app::files::{self, Wait};
 use crate::formats::{extension, json_number, json_text, printable};
+use crate::pictures;
 use crate::sim::{Controller, TICK_RATE};
 
 #[derive(clap::Args)]
@@ -50,9 +49,11 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     match &args.output {
         Some(path) if path == Path::new("-") => {
-            return super::print(picture::draw(&preset.name, &metrics));
+            return super::print(pictures::metrics::draw(&preset.name, &metrics));
         }
-        Some(path) => files::replace(path, &picture::draw(&preset.name, &metrics), Wait::No)?,
+        Some(path) => {
+            files::replace(path, &pictures::metrics::draw(&preset.name, &metrics), Wait::No)?
+        }
         None => {}
     }
     super::print(if args.json {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::art;
 use super::pieces::{Form, LAYERS, Layer, Piece};
-use crate::formats::export::{Export, Target, templates};
+use crate::export::{Export, Target, templates};
 use crate::sim::{Level, Platform};
 
 /// The pixels to a tile that a project can have. Its pictures are stored as text.

@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use super::{Room, RoomSource, beside, json};
 use crate::formats::FormatError;
-use crate::formats::import::neighbours::Site;
-use crate::formats::import::picture::{
+use crate::import::neighbours::Site;
+use crate::import::picture::{
     Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Stamp, Stamps, Travel,
 };
-use crate::formats::import::shape::{Bounds, Point, Shape, minus, plus, times};
+use crate::import::shape::{Bounds, Point, Shape, minus, plus, times};
 use crate::sim::Level;
 
 #[derive(Deserialize)]

@@ -1,8 +1,9 @@
 //! `feellab.toml`: a project's answers, so that they need not be typed each time.
 
-use super::FormatError;
-use super::import::{Mapping, Options, Target};
-use super::table::{Document, Entry};
+use super::{Mapping, Options, Target};
+use crate::formats::FormatError;
+use crate::formats::table::{Document, Entry};
+use crate::formats::typed::LARGEST_WINDOW;
 use crate::sim::dial::did_you_mean_or_list;
 
 pub const FILE: &str = "feellab.toml";
@@ -10,9 +11,6 @@ pub const FILE: &str = "feellab.toml";
 const KEYS: [&str; 9] =
     ["levels", "presets", "preset", "min_window", "strict", "layers", "legend", "map", "rooms"];
 const ROOM_KEYS: [&str; 6] = ["from", "to", "min_window", "no_route", "layers", "map"];
-
-/// The largest window that is ever measured on one side of a press.
-pub const LARGEST_WINDOW: usize = 60;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Manifest {

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::text::{self, Fields, Section, Value};
 use crate::formats::FormatError;
-use crate::formats::import::Read;
-use crate::formats::import::read::{beside, stem};
+use crate::import::Read;
+use crate::import::read::{beside, stem};
 
 /// Nodes and their fields. A few small scenes that instance each other can come to billions.
 const MOST_PARTS: usize = 500_000;

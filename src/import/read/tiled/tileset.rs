@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::{Files, label, list, number, object, pair};
 use crate::formats::FormatError;
-use crate::formats::import::meaning;
-use crate::formats::import::picture::Label;
-use crate::formats::import::read::beside;
-use crate::formats::import::shape::{Flips, Point, Shape};
+use crate::import::meaning;
+use crate::import::picture::Label;
+use crate::import::read::beside;
+use crate::import::shape::{Flips, Point, Shape};
 
 pub struct Tileset {
     first_gid: u32,

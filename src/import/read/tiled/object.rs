@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::tileset::{self, Tile, Tileset};
 use super::{Files, Map, label, list, number, pair};
 use crate::formats::FormatError;
-use crate::formats::import::picture::{Label, Object, Travel};
-use crate::formats::import::read::beside;
-use crate::formats::import::shape::{Bounds, Point, Shape, minus, plus, times, turned};
+use crate::import::picture::{Label, Object, Travel};
+use crate::import::read::beside;
+use crate::import::shape::{Bounds, Point, Shape, minus, plus, times, turned};
 
 /// Templates do not nest in Tiled, so a chain this long has come round to its start.
 const LONGEST_CHAIN: usize = 8;

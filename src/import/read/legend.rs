@@ -7,12 +7,10 @@ use serde::Deserialize;
 
 use super::json;
 use crate::formats::FormatError;
-use crate::formats::import::Read;
-use crate::formats::import::picture::{
-    Body, Content, Grid, GridKind, Label, Layer, Picture, Stamp,
-};
-use crate::formats::import::shape::Bounds;
 use crate::formats::level::grid_rows;
+use crate::import::Read;
+use crate::import::picture::{Body, Content, Grid, GridKind, Label, Layer, Picture, Stamp};
+use crate::import::shape::Bounds;
 use crate::sim::Level;
 
 #[derive(Deserialize)]

@@ -45,8 +45,9 @@ pub fn tune(base: Params, keys: &[Param], wish: &Wish, show: impl Fn(usize, usiz
     let mut tried: Vec<(usize, Params)> = Vec::new();
     for batch in changes.chunks(BATCH) {
         show(tried.len(), changes.len());
-        let distances =
-            parallel::map(batch, |&params, _| wish.distance(&wish.faults(params, Look::First)));
+        let distances = parallel::map(batch, |&params, _| {
+            wish.distance(&wish.faults(params, Effort::AnyRoute))
+        });
         tried.extend(distances.into_iter().zip(batch.iter().copied()));
         if let Some(first) = tried.iter().position(|(distance, _)| *distance == 0) {
             tried.truncate(first + 1);
@@ -57,7 +58,7 @@ pub fn tune(base: Params, keys: &[Param], wish: &Wish, show: impl Fn(usize, usiz
     misses.sort_by_key(|&index| (index > 0, tried[index].0));
     misses.truncate(SECOND_LOOKS);
     let distances = parallel::map(&misses, |&index, _| {
-        wish.distance(&wish.faults(tried[index].1, Look::Second))
+        wish.distance(&wish.faults(tried[index].1, Effort::EasierRoute))
     });
     for (index, distance) in misses.into_iter().zip(distances) {
         tried[index].0 = distance;
@@ -66,34 +67,35 @@ pub fn tune(base: Params, keys: &[Param], wish: &Wish, show: impl Fn(usize, usiz
         tried.into_iter().min_by_key(|(distance, _)| *distance).unwrap_or((0, base));
     Attempt {
         params,
-        faults: wish.faults(params, if distance == 0 { Look::AsCheck } else { Look::Second }),
+        faults: wish
+            .faults(params, if distance == 0 { Effort::FullBudget } else { Effort::EasierRoute }),
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Look {
-    /// At the first route found.
-    First,
-    /// For an easier one too.
-    Second,
+enum Effort {
+    /// Judges the first route that is found.
+    AnyRoute,
+    /// Looks for an easier route too.
+    EasierRoute,
     /// The same, with the whole budget of `check`.
-    AsCheck,
+    FullBudget,
 }
 
 impl Wish<'_> {
-    fn faults(&self, params: Params, look: Look) -> Vec<(usize, Fault)> {
+    fn faults(&self, params: Params, effort: Effort) -> Vec<(usize, Fault)> {
         let fault =
-            |(index, level): (usize, &&Level)| Some((index, self.fault(params, level, look)?));
+            |(index, level): (usize, &&Level)| Some((index, self.fault(params, level, effort)?));
         self.levels.iter().enumerate().filter_map(fault).collect()
     }
 
-    fn fault(&self, params: Params, level: &Level, look: Look) -> Option<Fault> {
+    fn fault(&self, params: Params, level: &Level, effort: Effort) -> Option<Fault> {
         let mut budget = Budget::of(Budget::DEFAULT_MEGABYTES);
         let length = level.width().max(level.height()).max(50);
-        match look {
-            Look::First => budget.ticks = length * TICKS_A_COLUMN / 2,
-            Look::Second => budget.ticks = 2 * length * TICKS_A_COLUMN,
-            Look::AsCheck => {}
+        match effort {
+            Effort::AnyRoute => budget.ticks = length * TICKS_A_COLUMN / 2,
+            Effort::EasierRoute => budget.ticks = 2 * length * TICKS_A_COLUMN,
+            Effort::FullBudget => {}
         }
         let find = |least| {
             let controller = Controller::new(params).ok();
@@ -102,7 +104,7 @@ impl Wish<'_> {
             });
             verdict.unwrap_or(Verdict::NoGoal)
         };
-        let verdict = find(if look == Look::First { 1 } else { self.min_window });
+        let verdict = find(if effort == Effort::AnyRoute { 1 } else { self.min_window });
         let Some(route) = verdict.route() else { return Some(Fault::TooHard(verdict)) };
         if let Some(&jump) = route.hardest().filter(|jump| jump.difficulty() < self.min_window) {
             return Some(Fault::TooHard(Verdict::TooHard { least: self.min_window, jump }));

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 
 use super::new_preset::NewPreset;
 use super::numbers::{self, Numbers};
-use crate::analysis::fit::{Fit, Target, fit, parse_request};
+use crate::analysis::fit::{Fit, Request, fit, parse_request};
 use crate::analysis::measure::{measure, numeric_figures};
 use crate::formats::save::whole_preset;
 use crate::formats::typed;
@@ -46,7 +46,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         ensure!(!seen.contains(&key), "`{key}` is asked for twice");
         seen.push(key);
         if let Some(figure) = numeric_figures().find(|figure| figure.key == key) {
-            targets.push(Target { figure, value });
+            targets.push(Request { figure, value });
         } else {
             preset.params.set(key, &value.to_string()).with_context(|| text.clone())?;
             fixed.push(key);
@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let Fit { params, conflict } = fit(preset.params, &targets, &fixed);
     let figures = measure(&Controller::new(params)?);
     let mut text = String::new();
-    for Target { figure, value } in &targets {
+    for Request { figure, value } in &targets {
         writeln!(
             text,
             "# {}: asked {value} {}, measures {}",

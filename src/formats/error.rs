@@ -4,27 +4,33 @@ use std::fmt;
 
 use super::printable;
 
-const MISSING: &str = "there is no such file";
-
 /// A fault in a file. It prints as `file:line: cause`, with as much of that as is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FormatError {
     file: Option<String>,
     line: Option<usize>,
     cause: String,
+    kind: Kind,
+}
+
+/// What code may need to tell one error from another by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    MissingFile,
+    Other,
 }
 
 impl FormatError {
     pub(crate) fn new(line: impl Into<Option<usize>>, cause: impl fmt::Display) -> Self {
-        Self { file: None, line: line.into(), cause: cause.to_string() }
+        Self { file: None, line: line.into(), cause: cause.to_string(), kind: Kind::Other }
     }
 
     pub(crate) fn missing_file() -> Self {
-        Self::new(None, MISSING)
+        Self { kind: Kind::MissingFile, ..Self::new(None, "there is no such file") }
     }
 
     pub(crate) fn is_missing_file(&self) -> bool {
-        self.cause == MISSING
+        self.kind == Kind::MissingFile
     }
 
     /// Names the part of the file that is at fault, unless the error is about another file.

@@ -1,6 +1,6 @@
 //! `feellab.toml`: a project's answers, so that they need not be typed each time.
 
-use super::{Mapping, Options, Target};
+use super::{Mapping, Options, ReadAs};
 use crate::formats::FormatError;
 use crate::formats::table::{Document, Entry};
 use crate::formats::typed::LARGEST_WINDOW;
@@ -113,7 +113,7 @@ impl Answers {
             _ => {
                 for mapping in table(entry)? {
                     let target =
-                        Target::parse(&mapping.string()?).map_err(|cause| mapping.error(cause))?;
+                        ReadAs::parse(&mapping.string()?).map_err(|cause| mapping.error(cause))?;
                     self.options.map.push(Mapping { name: mapping.key.to_owned(), target });
                 }
             }

@@ -2,7 +2,7 @@
 //!
 //! The user's word counts first, then the thing's own label, then its layer's.
 
-use super::options::{Options, Target, without_number};
+use super::options::{Options, ReadAs, without_number};
 use super::picture::{
     Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Stamp,
 };
@@ -48,7 +48,7 @@ pub enum Doubt {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     /// The user has said.
-    Mapped(Target),
+    Mapped(ReadAs),
     Gives(Tile, Option<Doubt>),
     /// Only what is marked counts, and the rest is noted under this topic.
     OnlyMarked(Topic),
@@ -203,7 +203,7 @@ pub fn roles(picture: &Picture, options: &Options) -> Vec<Role> {
             Some(Sense::Scenery | Sense::Front | Sense::Actor | Sense::Mover) => {
                 Role::Skipped(Topic::Ignored)
             }
-            Some(Sense::Spawn) => Role::Mapped(Target::Spawn),
+            Some(Sense::Spawn) => Role::Mapped(ReadAs::Spawn),
             _ if is_art => Role::OnlyMarked(Topic::Skipped),
             Some(Sense::Platform) if has_ground => {
                 Role::Gives(Tile::OneWay, Some(Doubt::Ambiguous))
@@ -244,11 +244,11 @@ fn is_backdrop(layer: &Layer, picture: &Picture) -> bool {
     })
 }
 
-fn of_target(target: Target) -> Outcome {
+fn of_target(target: ReadAs) -> Outcome {
     match target {
-        Target::Tile(Tile::Empty) | Target::Ignore => Outcome::LeftOut(Topic::Skipped),
-        Target::Tile(tile) => Outcome::Tile(tile),
-        Target::Spawn => Outcome::Spawn(Claim::Mapped),
+        ReadAs::Tile(Tile::Empty) | ReadAs::Ignore => Outcome::LeftOut(Topic::Skipped),
+        ReadAs::Tile(tile) => Outcome::Tile(tile),
+        ReadAs::Spawn => Outcome::Spawn(Claim::Mapped),
     }
 }
 
@@ -293,7 +293,7 @@ fn of_stamp(
     if let Role::Skipped(topic) = role {
         return by_layer(Outcome::LeftOut(topic), None);
     }
-    let is_dropped = matches!(role, Role::Mapped(Target::Ignore | Target::Tile(Tile::Empty)));
+    let is_dropped = matches!(role, Role::Mapped(ReadAs::Ignore | ReadAs::Tile(Tile::Empty)));
     if let Some((word, target)) = options.mapped(stamp.handles()).filter(|_| !is_dropped) {
         return Decision { outcome: of_target(target), name: called(word), doubt: None };
     }
@@ -302,7 +302,7 @@ fn of_stamp(
         .map_or(needs_marks && stamp.is_of_marked_set && !said.is_solid(), |collides| !collides);
     let nothing = Outcome::LeftOut(Topic::Skipped);
     match (said.sense(), role) {
-        (Some(HAZARD), Role::Mapped(Target::Tile(Tile::Solid))) => {
+        (Some(HAZARD), Role::Mapped(ReadAs::Tile(Tile::Solid))) => {
             own(Outcome::Tile(Tile::Hazard), None)
         }
         (_, Role::Mapped(target)) => by_layer(of_target(target), None),

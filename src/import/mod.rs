@@ -22,7 +22,7 @@ mod words;
 
 use std::path::Path;
 
-pub use options::{Mapping, Options, Target};
+pub use options::{Mapping, Options, ReadAs};
 pub use read::{EXTENSIONS, refusal};
 pub use report::{Report, Topic};
 

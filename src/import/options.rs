@@ -33,11 +33,11 @@ pub struct Options {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mapping {
     pub name: String,
-    pub target: Target,
+    pub target: ReadAs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum ReadAs {
     Tile(Tile),
     Spawn,
     Ignore,
@@ -48,7 +48,7 @@ impl Options {
     pub(super) fn mapped<'a>(
         &self,
         names: impl Iterator<Item = &'a str>,
-    ) -> Option<(&str, Target)> {
+    ) -> Option<(&str, ReadAs)> {
         let names: Vec<_> = names.collect();
         let applies = |mapping: &&Mapping| names.iter().any(|name| is_called(name, &mapping.name));
         self.map.iter().rfind(applies).map(|mapping| (mapping.name.as_str(), mapping.target))
@@ -122,12 +122,12 @@ impl Mapping {
     /// Reads `ladder=one-way`.
     pub fn parse(text: &str) -> Result<Self, String> {
         let (name, target) = text.rsplit_once('=').unwrap_or(("", ""));
-        let target = Target::parse(target).map_err(|cause| format!("write NAME=TILE; {cause}"))?;
+        let target = ReadAs::parse(target).map_err(|cause| format!("write NAME=TILE; {cause}"))?;
         Ok(Self { name: name.to_owned(), target })
     }
 }
 
-impl Target {
+impl ReadAs {
     pub fn parse(text: &str) -> Result<Self, String> {
         let all = || Tile::ALL.iter().copied().map(Self::Tile).chain([Self::Spawn, Self::Ignore]);
         all().find(|target| words::are_alike(target.name(), text)).ok_or_else(|| {

@@ -36,7 +36,7 @@ mod tuning;
 use std::fmt::Display;
 use std::sync::Arc;
 
-pub use actions::{Draft, Listed, Pointer, Target};
+pub use actions::{Draft, Listed, Pointer, UnderMouse};
 pub use editor::new_level;
 pub use in_play::Setup;
 pub use knobs::{Knob, Origin, Reading, Row};

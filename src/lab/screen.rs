@@ -30,7 +30,7 @@ pub struct Screen {
     gesture: Gesture,
     /// The mouse button that began the gesture.
     gesture_button: Option<MouseButton>,
-    lure: Option<Lure>,
+    chase: Option<Chase>,
     editor: Option<Editor>,
     last_brush: Option<Brush>,
 }
@@ -109,7 +109,7 @@ pub enum Purpose {
 
 /// The pointer, while the right button makes the box run to it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lure {
+pub(super) struct Chase {
     /// In tiles from the left of the view.
     pub across: f32,
     /// The way that the box was last told to run.
@@ -299,12 +299,12 @@ impl Screen {
         Some(editor)
     }
 
-    pub(super) fn lure(&self) -> Option<Lure> {
-        self.lure
+    pub(super) fn chase(&self) -> Option<Chase> {
+        self.chase
     }
 
-    pub(super) fn set_lure(&mut self, lure: Option<Lure>) {
-        self.lure = lure;
+    pub(super) fn set_chase(&mut self, chase: Option<Chase>) {
+        self.chase = chase;
     }
 
     pub(super) fn gesture(&self) -> Gesture {

@@ -88,7 +88,7 @@ impl Rig {
 }
 
 impl Deref for Rig {
-    type Target = Lab;
+    type UnderMouse = Lab;
 
     fn deref(&self) -> &Lab {
         &self.lab

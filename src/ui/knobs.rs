@@ -10,7 +10,7 @@ use super::{Layout, frame, indent, put, put_right, theme};
 use crate::analysis::grade::Grade;
 use crate::analysis::route::{EASY, TIGHT};
 use crate::input::Action;
-use crate::lab::{Knob, Lab, Origin, Reading, Row, Target};
+use crate::lab::{Knob, Lab, Origin, Reading, Row, UnderMouse};
 use crate::sim::dial::Kind;
 
 const LABEL_WIDTH: u16 = 14;
@@ -49,16 +49,16 @@ pub(super) fn slider(row: Rect) -> Rect {
     Rect { width: rest.width.saturating_sub(VALUE_WIDTH), ..rest }
 }
 
-pub(super) fn target(lab: &Lab, area: Rect, at: Position) -> Target {
+pub(super) fn target(lab: &Lab, area: Rect, at: Position) -> UnderMouse {
     match rows(lab).get(lab.screen().panel_scroll() + usize::from(at.y - area.y)) {
-        Some(&Row::Heading(title)) => Target::Knob(Knob::Group(title)),
+        Some(&Row::Heading(title)) => UnderMouse::Knob(Knob::Group(title)),
         Some(&Row::Knob(knob @ Knob::Group(_))) if at.x >= slider(area).right() => {
-            Target::Slider(knob)
+            UnderMouse::Slider(knob)
         }
-        Some(&Row::Knob(knob @ Knob::Group(_))) => Target::Knob(knob),
-        Some(&Row::Knob(knob)) if slider(area).contains(at) => Target::Slider(knob),
-        Some(&Row::Knob(knob)) => Target::Knob(knob),
-        None => Target::Nothing,
+        Some(&Row::Knob(knob @ Knob::Group(_))) => UnderMouse::Knob(knob),
+        Some(&Row::Knob(knob)) if slider(area).contains(at) => UnderMouse::Slider(knob),
+        Some(&Row::Knob(knob)) => UnderMouse::Knob(knob),
+        None => UnderMouse::Nothing,
     }
 }
 

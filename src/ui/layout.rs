@@ -4,7 +4,7 @@ use ratatui::layout::{Margin, Position, Rect};
 
 use super::world::{CELL, Scene};
 use super::{editor, help, knobs, lesson, measured, picker, strip};
-use crate::lab::{Fit, Lab, Layer, Overlay, Pointer, Target, View};
+use crate::lab::{Fit, Lab, Layer, Overlay, Pointer, UnderMouse, View};
 
 pub const SMALLEST: [u16; 2] = [30, 10];
 
@@ -128,22 +128,23 @@ impl Layout {
         }
     }
 
-    fn target(&self, lab: &Lab, at: Position) -> Target {
+    fn target(&self, lab: &Lab, at: Position) -> UnderMouse {
         let [knobs, _] = self.panel_parts(lab);
         if let Some(Overlay::Picker(picker)) = lab.screen().overlay() {
-            picker::line_at(picker, self.above_footer(), at).map_or(Target::Nothing, Target::Line)
+            picker::line_at(picker, self.above_footer(), at)
+                .map_or(UnderMouse::Nothing, UnderMouse::Line)
         } else if lab.screen().is_covered() {
-            Target::Nothing
+            UnderMouse::Nothing
         } else if self.stage.contains(at) && (lab.editor().is_none() || self.world().contains(at)) {
-            Target::World
+            UnderMouse::World
         } else if knobs.contains(at) {
             knobs::target(lab, knobs, at)
         } else if let Some(editor) = lab.editor() {
-            editor::brush_at(editor, self.strip, at).map_or(Target::Nothing, Target::Brush)
+            editor::brush_at(editor, self.strip, at).map_or(UnderMouse::Nothing, UnderMouse::Brush)
         } else if self.strip.contains(at) && lab.lesson().is_none() {
             strip::target(lab, self.strip, at.x)
         } else {
-            Target::Nothing
+            UnderMouse::Nothing
         }
     }
 }

@@ -10,7 +10,7 @@ use ratatui::style::{Modifier, Style};
 
 use super::{Layout, indent, put, theme};
 use crate::analysis::presses::{DashReason, Reason};
-use crate::lab::{Lab, Target};
+use crate::lab::{Lab, UnderMouse};
 use crate::sim::{Activity, Buttons, Frame, TICK_RATE};
 
 /// In the thrifty picture the strip gains this many ticks at a time.
@@ -110,9 +110,9 @@ impl Columns {
     }
 }
 
-pub(super) fn target(lab: &Lab, strip: Rect, x: u16) -> Target {
+pub(super) fn target(lab: &Lab, strip: Rect, x: u16) -> UnderMouse {
     let ticks = Columns::of(lab, strip).ticks(lab, x);
-    Target::Strip { tick: ticks.map_or(lab.timeline().first(), |ticks| *ticks.end()) }
+    UnderMouse::Strip { tick: ticks.map_or(lab.timeline().first(), |ticks| *ticks.end()) }
 }
 
 /// One row of the strip.

@@ -12,7 +12,7 @@ use super::*;
 use crate::formats::Presets;
 use crate::input::{KeyMode, Keyboard, Probe};
 use crate::lab::testing::{LEVEL, Rig};
-use crate::lab::{Glyphs, Knob, LinkReport, Settings, Target};
+use crate::lab::{Glyphs, Knob, LinkReport, Settings, UnderMouse};
 use crate::sim::Level;
 
 /// A hop, a coyote jump over the gap, and a press that comes too early.
@@ -241,10 +241,10 @@ fn the_mouse_finds_what_is_drawn() {
     let target =
         |x, y| Layout::of(&rig, buffer.area).unwrap().pointer(&rig, Position::new(x, y)).target;
     let expected = [
-        Target::World,
-        Target::Knob(Knob::Param(0)),
-        Target::Slider(Knob::Param(5)),
-        Target::Strip { tick: 99 },
+        UnderMouse::World,
+        UnderMouse::Knob(Knob::Param(0)),
+        UnderMouse::Slider(Knob::Param(5)),
+        UnderMouse::Strip { tick: 99 },
     ];
     assert_eq!([target(5, 5), target(52, 1), target(64, 7), target(78, 21)], expected);
 }

@@ -14,7 +14,7 @@ use crate::sim::params::{self, DISTANCE_TO_APEX, Group, Param, TIME_TO_APEX};
 use crate::sim::{Controller, CutStyle, DashAim, Params, TICK_RATE, ToApex};
 
 #[derive(Clone, Copy)]
-pub struct Target {
+pub struct Request {
     pub figure: &'static Figure,
     pub value: f32,
 }
@@ -23,7 +23,7 @@ pub struct Fit {
     /// The answer, or else the nearest to one.
     pub params: Params,
     /// If there is no answer: the fewest targets that cannot be met together.
-    pub conflict: Vec<Target>,
+    pub conflict: Vec<Request>,
 }
 
 /// A parameter that fitting may change.
@@ -57,7 +57,7 @@ const RUN_FIGURES: [&str; 3] = ["top_speed_ms", "stop_ms", "turn_ms"];
 const EXACT: f32 = 0.55;
 const CLOSE_ENOUGH: f32 = 1.0;
 
-impl Target {
+impl Request {
     fn part(self) -> Part {
         if RUN_FIGURES.contains(&self.figure.key) {
             Part::Run
@@ -90,13 +90,13 @@ impl Target {
 }
 
 /// Starts from `base`, and leaves the parameters named in `fixed` alone.
-pub fn fit(base: Params, targets: &[Target], fixed: &[&str]) -> Fit {
+pub fn fit(base: Params, targets: &[Request], fixed: &[&str]) -> Fit {
     let mut fit = Fit { params: base, conflict: Vec::new() };
     let has_moves = targets.iter().any(|target| target.part() == Part::Moves);
     // Running and jumping do not affect each other's figures, and moves build on both.
     for part in [Part::Jump, Part::Run, Part::Moves] {
         // A running jump's numbers also change the length of a plain one.
-        let belongs = |target: &Target| {
+        let belongs = |target: &Request| {
             target.part() == part
                 || (part == Part::Moves && has_moves && target.figure.key == "jump_distance")
         };
@@ -132,7 +132,7 @@ pub fn fit(base: Params, targets: &[Target], fixed: &[&str]) -> Fit {
 }
 
 /// Turns on each move that a target measures, unless the user has fixed it as off.
-fn turn_on_moves(params: &mut Params, targets: &[Target], fixed: &[&str]) {
+fn turn_on_moves(params: &mut Params, targets: &[Request], fixed: &[&str]) {
     let is_asked = |key| targets.iter().any(|target| target.figure.key == key);
     for of_move in MOVE_FIGURES.iter().filter(|of_move| is_asked(of_move.figure.key)) {
         let mut with_move = *params;
@@ -148,7 +148,7 @@ fn turn_on_moves(params: &mut Params, targets: &[Target], fixed: &[&str]) {
     }
 }
 
-fn levers(params: &Params, part: Part, targets: &[Target], fixed: &[&str]) -> Vec<Lever> {
+fn levers(params: &Params, part: Part, targets: &[Request], fixed: &[&str]) -> Vec<Lever> {
     let apex = match params.to_apex {
         ToApex::Time(_) => (TIME_TO_APEX, [0.034, 20.0]),
         ToApex::Distance(_) => (DISTANCE_TO_APEX, [0.01, 500.0]),
@@ -199,7 +199,7 @@ fn levers(params: &Params, part: Part, targets: &[Target], fixed: &[&str]) -> Ve
 #[derive(Clone)]
 struct Problem {
     start: Params,
-    targets: Vec<Target>,
+    targets: Vec<Request>,
     levers: Vec<Lever>,
 }
 
@@ -269,7 +269,7 @@ impl Problem {
     }
 
     /// Drops each target without which the rest still cannot be met.
-    fn conflict(&self) -> Vec<Target> {
+    fn conflict(&self) -> Vec<Request> {
         let mut problem = self.clone();
         for index in (0..self.targets.len()).rev() {
             let target = problem.targets.remove(index);
@@ -363,8 +363,8 @@ mod tests {
     use super::*;
     use crate::analysis::measure::FIGURES;
 
-    fn targets(asked: &[(&str, f32)]) -> Vec<Target> {
-        let target = |&(key, value): &(&str, f32)| Target {
+    fn targets(asked: &[(&str, f32)]) -> Vec<Request> {
+        let target = |&(key, value): &(&str, f32)| Request {
             figure: crate::analysis::measure::numeric_figures()
                 .find(|figure| figure.key == key)
                 .unwrap(),
@@ -373,7 +373,7 @@ mod tests {
         asked.iter().map(target).collect()
     }
 
-    fn meets(params: Params, targets: &[Target]) -> bool {
+    fn meets(params: Params, targets: &[Request]) -> bool {
         let figures = Problem::figures(params).unwrap();
         targets.iter().all(|target| target.miss(&figures) <= 1.0)
     }
@@ -462,7 +462,7 @@ mod tests {
             let to_apex = ToApex::Time(time);
             let real = Params { max_speed, accel_time, decel_time, turn_boost, jump_height, to_apex, fall_multiplier, jump_cut, ..Params::TIGHT };
             let figures = Problem::figures(real).unwrap();
-            let targets: Vec<_> = asked.iter().map(|&index| Target { figure: &FIGURES[index], value: (FIGURES[index].read)(&figures) }).collect();
+            let targets: Vec<_> = asked.iter().map(|&index| Request { figure: &FIGURES[index], value: (FIGURES[index].read)(&figures) }).collect();
             let fit = fit(Params::TIGHT, &targets, &[]);
             prop_assert!(fit.conflict.is_empty() && meets(fit.params, &targets), "{:?}", Problem::figures(fit.params));
         }

@@ -107,7 +107,8 @@ impl<'a> Cells<'a> {
         } else {
             -i32::from(state.dash.ticks_left > 0)
         };
-        let flags = pack(self.stock(state), [state.is_climbing(), buttons.has(Buttons::SPRINT)]);
+        let flags =
+            pack(self.moves_left(state), [state.is_climbing(), buttons.has(Buttons::SPRINT)]);
         let near = [(state.x * self.grain.on_floor) as i32, self.run(state), coyote];
         let own = Cell::new(near, [Use::Floor as i32, (state.y * heights) as i32, dash, flags]);
         self.with_platform(own, state, self.grain.in_air.min(3.0))
@@ -131,7 +132,7 @@ impl<'a> Cells<'a> {
         let rise =
             (state.vy / self.controller.take_off_speed() * self.grain.speeds + 1024.0) as i32;
         let [x, y] = self.place(state, 1.0);
-        let flags = pack(self.stock(state) * 9 + sticks, flags);
+        let flags = pack(self.moves_left(state) * 9 + sticks, flags);
         let own = Cell::new([x, y, self.run(state)], [Use::Air as i32, rise, flags]);
         self.with_platform(own, state, self.grain.platform_in_air)
     }
@@ -140,7 +141,7 @@ impl<'a> Cells<'a> {
     pub fn at_wall(&self, state: &State, side: Side) -> Cell {
         let [x, y] = self.place(state, 2.0);
         self.with_platform(
-            Cell::new([x, y, side as i32], [Use::Wall as i32, self.stock(state)]),
+            Cell::new([x, y, side as i32], [Use::Wall as i32, self.moves_left(state)]),
             state,
             self.grain.platform_in_air,
         )
@@ -150,7 +151,7 @@ impl<'a> Cells<'a> {
     pub fn dash_start(&self, state: &State) -> Cell {
         let [x, y] = self.place(state, 1.5);
         self.with_platform(
-            Cell::new([x, y, self.stock(state)], [Use::Dash as i32]),
+            Cell::new([x, y, self.moves_left(state)], [Use::Dash as i32]),
             state,
             self.grain.platform_in_air,
         )
@@ -163,7 +164,7 @@ impl<'a> Cells<'a> {
 
     /// The air jumps and dashes that are left.
     #[inline]
-    fn stock(&self, state: &State) -> i32 {
+    fn moves_left(&self, state: &State) -> i32 {
         i32::from(
             self.controller.air_jumps_left(state).min(7) * 4
                 + self.controller.dashes_left(state).min(3),

@@ -52,7 +52,7 @@ impl Lab {
     }
 
     pub fn lose_focus(&mut self, at: Duration) {
-        self.drop_lure(at);
+        self.end_chase(at);
         self.screen.set_gesture(Gesture::None);
         self.transport.lose_focus(at);
     }

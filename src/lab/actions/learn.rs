@@ -67,7 +67,7 @@ impl Lab {
         self.progress = other.progress.clone();
         self.alphabet = other.alphabet;
         self.effects = mem::take(&mut other.effects);
-        other.screen.set_lure(None);
+        other.screen.set_chase(None);
         self.transport.take_keyboard(&mut other.transport);
     }
 

@@ -11,4 +11,4 @@ mod tune;
 
 pub use files::Draft;
 pub use find::Listed;
-pub use mouse::{Pointer, Target};
+pub use mouse::{Pointer, UnderMouse};

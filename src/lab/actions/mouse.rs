@@ -6,12 +6,12 @@ use crossterm::event::{MouseButton, MouseEventKind};
 
 use crate::input::{Action, Edit};
 use crate::lab::editor::{Brush, Place};
-use crate::lab::screen::{Gesture, Lure};
+use crate::lab::screen::{Chase, Gesture};
 use crate::lab::{Knob, Lab, View};
 
 /// What is under the mouse.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Target {
+pub enum UnderMouse {
     World,
     Knob(Knob),
     Slider(Knob),
@@ -28,7 +28,7 @@ pub enum Target {
 /// Where the mouse is.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pointer {
-    pub target: Target,
+    pub target: UnderMouse,
     pub column: u16,
     /// How far its column is along the sliders, from 0 to 1.
     pub along_slider: f32,
@@ -43,12 +43,13 @@ pub struct Pointer {
 impl Lab {
     pub fn mouse(&mut self, kind: MouseEventKind, pointer: Pointer, at: Duration) {
         let Pointer { target, column, .. } = pointer;
-        let is_on_map =
-            target == Target::World && self.editor().is_some() && self.screen.view() == View::World;
+        let is_on_map = target == UnderMouse::World
+            && self.editor().is_some()
+            && self.screen.view() == View::World;
         let is_other = |button| self.screen.dragging_button().is_some_and(|own| own != button);
         match kind {
-            MouseEventKind::Up(MouseButton::Right) if self.screen.lure().is_some() => {
-                self.drop_lure(at);
+            MouseEventKind::Up(MouseButton::Right) if self.screen.chase().is_some() => {
+                self.end_chase(at);
             }
             // A drag belongs to the button that began it.
             MouseEventKind::Down(button) | MouseEventKind::Up(button) if is_other(button) => {}
@@ -61,12 +62,13 @@ impl Lab {
                 self.click(target, column, at);
                 self.drag(pointer);
             }
-            MouseEventKind::Down(MouseButton::Right) if target == Target::World => {
-                self.screen.set_lure(Some(Lure { across: pointer.across, direction: 0 }));
+            MouseEventKind::Down(MouseButton::Right) if target == UnderMouse::World => {
+                self.screen.set_chase(Some(Chase { across: pointer.across, direction: 0 }));
             }
             MouseEventKind::Drag(_) => {
-                let moved = self.screen.lure().map(|lure| Lure { across: pointer.across, ..lure });
-                self.screen.set_lure(moved);
+                let moved =
+                    self.screen.chase().map(|chase| Chase { across: pointer.across, ..chase });
+                self.screen.set_chase(moved);
                 self.drag(pointer);
             }
             MouseEventKind::Up(button) => {
@@ -86,47 +88,47 @@ impl Lab {
 
     /// Runs towards the pointer while the right button is held. The camera moves under a still mouse,
     /// so this is worked out on every tick.
-    pub(super) fn follow_lure(&mut self, now: Duration) {
+    pub(super) fn chase_pointer(&mut self, now: Duration) {
         /// The box stops this near to the pointer, in tiles.
         const NEAR: f32 = 0.6;
-        let Some(lure) = self.screen.lure() else { return };
-        let ahead = self.camera.corner()[0] + lure.across - self.frame().state.x;
+        let Some(chase) = self.screen.chase() else { return };
+        let ahead = self.camera.corner()[0] + chase.across - self.frame().state.x;
         let direction = if ahead.abs() < NEAR { 0 } else { ahead.signum() as i8 };
-        if direction != lure.direction {
-            self.screen.set_lure(Some(Lure { direction, ..lure }));
+        if direction != chase.direction {
+            self.screen.set_chase(Some(Chase { direction, ..chase }));
             self.transport.steer(direction, now);
         }
     }
 
-    pub(super) fn drop_lure(&mut self, at: Duration) {
-        if self.screen.lure().is_some() {
-            self.screen.set_lure(None);
+    pub(super) fn end_chase(&mut self, at: Duration) {
+        if self.screen.chase().is_some() {
+            self.screen.set_chase(None);
             self.transport.steer(0, at);
         }
     }
 
-    fn click(&mut self, target: Target, column: u16, at: Duration) {
+    fn click(&mut self, target: UnderMouse, column: u16, at: Duration) {
         self.screen.set_gesture(Gesture::None);
         match target {
-            Target::Brush(brush) => self.choose_brush(brush),
-            Target::Line(line) => {
+            UnderMouse::Brush(brush) => self.choose_brush(brush),
+            UnderMouse::Line(line) => {
                 self.screen.picker().into_iter().for_each(|picker| picker.point_at(line));
                 self.act(Action::Accept, at);
             }
-            Target::World if self.editor().is_some() => {}
-            Target::World => self.transport.mouse_button(true, at, self.in_play.setup()),
-            Target::Knob(knob @ Knob::Group(_)) => self.fold(knob),
-            Target::Slider(knob @ Knob::Group(_)) => {
+            UnderMouse::World if self.editor().is_some() => {}
+            UnderMouse::World => self.transport.mouse_button(true, at, self.in_play.setup()),
+            UnderMouse::Knob(knob @ Knob::Group(_)) => self.fold(knob),
+            UnderMouse::Slider(knob @ Knob::Group(_)) => {
                 self.screen.select(knob);
                 self.adjust(1);
             }
-            Target::Knob(knob) => self.screen.select(knob),
-            Target::Slider(knob) => {
+            UnderMouse::Knob(knob) => self.screen.select(knob),
+            UnderMouse::Slider(knob) => {
                 self.screen.select(knob);
                 self.screen.set_gesture(Gesture::Slide { has_changed: false });
             }
-            Target::Strip { tick } => self.screen.set_gesture(Gesture::Scrub { column, tick }),
-            Target::Nothing => {}
+            UnderMouse::Strip { tick } => self.screen.set_gesture(Gesture::Scrub { column, tick }),
+            UnderMouse::Nothing => {}
         }
     }
 
@@ -152,19 +154,19 @@ impl Lab {
         }
     }
 
-    fn wheel(&mut self, target: Target, steps: i32) {
+    fn wheel(&mut self, target: UnderMouse, steps: i32) {
         self.screen.split_drag();
         match target {
-            Target::Slider(knob) => {
+            UnderMouse::Slider(knob) => {
                 self.screen.select(knob);
                 self.adjust(-steps);
             }
-            Target::Strip { .. } => {
+            UnderMouse::Strip { .. } => {
                 self.wind_to(self.timeline().cursor().saturating_add_signed(steps as isize));
             }
-            Target::Knob(_) | Target::Line(_) | Target::Nothing => self.scroll(steps),
-            Target::World => self.edit(Edit::Move([4 * steps as i8, 0])),
-            Target::Brush(_) => self.edit(Edit::Brush(steps as i8)),
+            UnderMouse::Knob(_) | UnderMouse::Line(_) | UnderMouse::Nothing => self.scroll(steps),
+            UnderMouse::World => self.edit(Edit::Move([4 * steps as i8, 0])),
+            UnderMouse::Brush(_) => self.edit(Edit::Brush(steps as i8)),
         }
     }
 }

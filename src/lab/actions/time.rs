@@ -27,7 +27,7 @@ impl Lab {
             return;
         }
         self.notices.tick();
-        self.follow_lure(now);
+        self.chase_pointer(now);
         let delayed = now.saturating_sub(self.settings.input_delay());
         let (buttons, inferred) = self.transport.live_buttons(delayed, self.in_play.setup());
         if !self.replay_tick() {

@@ -9,7 +9,7 @@ use crate::analysis::grade::Grade;
 use crate::formats::{Script, save_level};
 use crate::lab::editor::gauge::{self, Gap};
 use crate::lab::testing::{LEVEL, Rig};
-use crate::lab::{Fit, Pointer, Target};
+use crate::lab::{Fit, Pointer, UnderMouse};
 use crate::sim::{JumpKind, Level, Platform, Tile};
 
 fn editing(grid: &str) -> Rig {
@@ -31,7 +31,7 @@ fn drag(rig: &mut Rig, button: MouseButton, is_modified: bool, tiles: &[[i32; 2]
     for (kind, &tile) in events {
         rig.mouse(
             kind,
-            Pointer { target: Target::World, tile, is_modified, ..Pointer::default() },
+            Pointer { target: UnderMouse::World, tile, is_modified, ..Pointer::default() },
             Duration::ZERO,
         );
     }
@@ -89,7 +89,11 @@ fn the_gap_is_measured_from_above_it_too() {
 }
 
 fn point(rig: &mut Rig, kind: MouseEventKind, tile: [i32; 2]) {
-    rig.mouse(kind, Pointer { target: Target::World, tile, ..Pointer::default() }, Duration::ZERO);
+    rig.mouse(
+        kind,
+        Pointer { target: UnderMouse::World, tile, ..Pointer::default() },
+        Duration::ZERO,
+    );
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn tweaks_wait_while_another_preset_plays_and_undo_finds_them() {
 
 #[test]
 fn a_slider_drag_is_one_step_to_undo() {
-    let (mut rig, target) = (Rig::new(), Target::Slider(Knob::Param(0)));
+    let (mut rig, target) = (Rig::new(), UnderMouse::Slider(Knob::Param(0)));
     rig.mouse(
         MouseEventKind::Down(MouseButton::Left),
         Pointer { target, along_slider: 0.5, ..Pointer::default() },
@@ -144,12 +144,12 @@ fn holding_the_key_or_dragging_the_strip_reaches_back_ten_minutes() {
     let mut dragged = Rig::after("40000");
     dragged.mouse(
         MouseEventKind::Down(MouseButton::Left),
-        Pointer { target: Target::Strip { tick: 40000 }, column: 75, ..Pointer::default() },
+        Pointer { target: UnderMouse::Strip { tick: 40000 }, column: 75, ..Pointer::default() },
         Duration::ZERO,
     );
     dragged.mouse(
         MouseEventKind::Drag(MouseButton::Left),
-        Pointer { target: Target::Nothing, column: 15, ..Pointer::default() },
+        Pointer { target: UnderMouse::Nothing, column: 15, ..Pointer::default() },
         Duration::ZERO,
     );
     assert!(dragged.transport().is_paused() && dragged.timeline().cursor() <= 4000);

@@ -5,7 +5,7 @@ use crossterm::event::{MouseButton, MouseEventKind};
 use crate::analysis::death::Death;
 use crate::input::Inferred;
 use crate::lab::testing::Rig;
-use crate::lab::{Pointer, Target};
+use crate::lab::{Pointer, UnderMouse};
 
 fn shape(rig: &Rig) -> [f32; 2] {
     rig.feedback()
@@ -35,7 +35,7 @@ fn a_death_says_what_happened() {
 #[test]
 fn the_right_button_runs_to_the_pointer_and_nothing_is_inferred() {
     let mut rig = Rig::new();
-    let pointer = Pointer { target: Target::World, across: 7.0, ..Pointer::default() };
+    let pointer = Pointer { target: UnderMouse::World, across: 7.0, ..Pointer::default() };
     let mouse = |rig: &mut Rig, kind, pointer| {
         let now = rig.now;
         rig.mouse(kind, pointer, now);

@@ -3,6 +3,7 @@
 use super::grace;
 use super::measure::{self, Figure, Figures, Sample, Start, moves};
 use super::presses::ticks;
+use crate::sim::params::{Group, Move};
 use crate::sim::{Controller, Input, Integrator, Params, TICK_RATE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ impl Chart {
     pub const OF_MOVES: [Self; 4] = [Self::RunningJump, Self::AirJump, Self::Dash, Self::WallJump];
 
     /// The chart that shows best what a slider does, unless it is the jump itself.
-    pub fn of_slider(key: &str, group: &str) -> Option<Self> {
+    pub fn of_slider(key: &str, group: Group) -> Option<Self> {
         match key {
             "coyote_time" => Some(Self::Coyote),
             "buffer_time" => Some(Self::Buffer),
@@ -49,14 +50,14 @@ impl Chart {
         }
     }
 
-    fn of_group(group: &str) -> Option<Self> {
+    fn of_group(group: Group) -> Option<Self> {
         match group {
-            "Run" => Some(Self::Run),
-            "Jump cut" => Some(Self::Cut),
-            "Run button" | "Running jump" => Some(Self::RunningJump),
-            "Air jump" => Some(Self::AirJump),
-            "Dash" | "Overspeed" => Some(Self::Dash),
-            "Wall jump" => Some(Self::WallJump),
+            Group::Run => Some(Self::Run),
+            Group::JumpCut => Some(Self::Cut),
+            Group::Move(Move::RunButton | Move::RunningJump) => Some(Self::RunningJump),
+            Group::Move(Move::AirJump) => Some(Self::AirJump),
+            Group::Move(Move::Dash | Move::Overspeed) => Some(Self::Dash),
+            Group::Move(Move::WallJump) => Some(Self::WallJump),
             _ => None,
         }
     }
@@ -105,7 +106,7 @@ impl Chart {
         };
         let of_move = |curves| {
             let own = moves::figures_for(controller.params())
-                .filter(|figure| Self::of_group(figure.groups[0]) == Some(self));
+                .filter(|figure| Self::of_group(Group::Move(figure.moves[0])) == Some(self));
             Plot { curves, caption: caption(own.map(|of_move| &of_move.figure), &figures) }
         };
         match self {

@@ -15,7 +15,7 @@ use crate::export::{Export, TILE_SIZES, Target, project};
 use crate::formats::typed;
 use crate::formats::{Script, printable};
 use crate::import::Options;
-use crate::sim::params::Group;
+use crate::sim::params::Move;
 use crate::sim::{Buttons, Controller, Level};
 
 #[derive(clap::Args)]
@@ -122,7 +122,7 @@ fn load_level(args: &Args, controller: &Controller) -> anyhow::Result<Level> {
     loaded.level.spawn_for(controller).map_err(|error| file.blame(error))?;
     let missing = loaded.level.missing_moves(controller.params());
     if !missing.is_empty() {
-        let moves = Group::list(&missing);
+        let moves = Move::list(&missing);
         super::note(&format!("{}: it needs {moves}, which this preset has off", file.name));
     }
     Ok(loaded.level)

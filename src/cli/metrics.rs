@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             return super::print(pictures::metrics::draw(&preset.name, &metrics));
         }
         Some(path) => {
-            files::replace(path, &pictures::metrics::draw(&preset.name, &metrics), Wait::No)?
+            files::replace(path, &pictures::metrics::draw(&preset.name, &metrics), Wait::No)?;
         }
         None => {}
     }

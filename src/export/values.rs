@@ -6,8 +6,8 @@ use super::Target;
 use super::templates::literal;
 use crate::formats::json_number;
 use crate::sim::dial::{Kind, Unit};
-use crate::sim::params::{DISTANCE_TO_APEX, GROUPS, Group, PARAMS, Param, TIME_TO_APEX, twin};
-use crate::sim::{Controller, CutStyle, Params};
+use crate::sim::params::{DISTANCE_TO_APEX, Group, Move, PARAMS, Param, TIME_TO_APEX, twin};
+use crate::sim::{Controller, CutStyle, Params, Release};
 
 /// The JSON export: the parameters and what follows from them, with `scale` units to a tile.
 pub fn in_units(name: &str, controller: &Controller, scale: f32) -> Map<String, Value> {
@@ -61,14 +61,15 @@ pub fn rust_fields(controller: &Controller) -> Value {
         [field.to_owned(), value]
     };
     // The snippet starts from Tight, so the moves that it shares with Tight need no lines.
-    let is_needed = |&param: &Param| !param.is_later() || params.changes(&Params::TIGHT, param);
+    let is_needed =
+        |&param: &Param| param.since == Release::First || params.changes(&Params::TIGHT, param);
     params.stated().filter(is_needed).map(assignment).collect()
 }
 
 /// Whether each move is on, as in `wall_jump`. One that is off leaves no code behind.
 pub fn moves(params: &Params) -> Value {
-    let name = |group: &Group| group.title.to_lowercase().replace(' ', "_");
-    let moves = Group::moves().map(|group| (name(group), group.is_on(params)));
+    let name = |own: &Move| own.name().replace(' ', "_");
+    let moves = Move::ALL.iter().map(|own| (name(own), own.is_on(params)));
     moves.chain([("slope_drag".to_owned(), params.slope_drag != 0.0)]).collect()
 }
 
@@ -106,22 +107,24 @@ pub fn constants(controller: &Controller, scale: f32) -> Value {
 
 /// The numbers that can still be tuned in the engine, in the groups of the lab's panel.
 pub fn tunable(params: &Params, target: Target) -> Value {
-    let group = |group: &Group| {
+    let group = |group: Group| {
         // A Godot game can hand out an air jump, whatever the preset has.
-        let is_forced = group.title == "Air jump" && target.godot_version().is_some();
-        let is_used = |param: &Param| is_forced || (group.is_on(params) && params.uses(param));
-        let own = params.stated().filter(|param| param.group == group.title).filter(is_used);
+        let is_forced = group == Group::Move(Move::AirJump) && target.godot_version().is_some();
+        let is_used = |param: &Param| {
+            is_forced || (group.as_move().is_none_or(|own| own.is_on(params)) && params.uses(param))
+        };
+        let own = params.stated().filter(|param| param.group == group).filter(is_used);
         let numbers: Vec<_> = own.filter_map(|param| number(param, params)).collect();
-        (!numbers.is_empty()).then(|| json!({ "title": group.title, "numbers": numbers }))
+        (!numbers.is_empty()).then(|| json!({ "title": group.title(), "numbers": numbers }))
     };
-    GROUPS.iter().filter_map(group).collect()
+    Group::all().filter_map(group).collect()
 }
 
 fn number(param: Param, params: &Params) -> Option<Value> {
     let Kind::Number { unit, slider, .. } = param.kind else { return None };
     let value = (param.get)(params);
     // The body's size is that of its shape in the scene.
-    let is_idle = param.group == "Body" || (param.key == "slope_drag" && value == 0.0);
+    let is_idle = param.group == Group::Body || (param.key == "slope_drag" && value == 0.0);
     if is_idle {
         return None;
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::table::{Document, Entry};
 use super::{FormatError, lines, printable, quoted, without_bom};
 use crate::sim::dial::did_you_mean_or_list;
-use crate::sim::params::Group;
+use crate::sim::params::Move;
 use crate::sim::{Controller, Level, Platform, State, Tile};
 
 macro_rules! built_in {
@@ -114,8 +114,7 @@ impl Level {
         let stated = texts.into_iter().filter(|(_, text)| !text.is_empty());
         lines.extend(stated.map(|(key, text)| format!("{key} = {}", quoted(text))));
         if !self.needs.moves.is_empty() {
-            let names: Vec<_> =
-                self.needs.moves.iter().map(|group| quoted(&group.title.to_lowercase())).collect();
+            let names: Vec<_> = self.needs.moves.iter().map(|own| quoted(&own.name())).collect();
             lines.push(format!("needs = [{}]", names.join(", ")));
         }
         lines.push(format!("\nmap = '''\n{}'''", self.grid()));
@@ -184,20 +183,14 @@ fn read_map(map: Entry) -> Result<Level, FormatError> {
     Ok(level)
 }
 
-fn read_moves(needs: Entry) -> Result<Vec<&'static Group>, FormatError> {
+fn read_moves(needs: Entry) -> Result<Vec<Move>, FormatError> {
     let read = |item: Entry| {
         let name = item.string()?;
-        Group::named(&name).filter(|named| Group::moves().any(|known| known == *named)).ok_or_else(
-            || {
-                let known: Vec<_> =
-                    Group::moves().map(|group| group.title.to_lowercase()).collect();
-                let known: Vec<_> = known.iter().map(String::as_str).collect();
-                item.error(format!(
-                    "there is no move `{name}`{}",
-                    did_you_mean_or_list(&name, &known)
-                ))
-            },
-        )
+        Move::named(&name).ok_or_else(|| {
+            let known: Vec<_> = Move::ALL.iter().map(|own| own.name()).collect();
+            let known: Vec<_> = known.iter().map(String::as_str).collect();
+            item.error(format!("there is no move `{name}`{}", did_you_mean_or_list(&name, &known)))
+        })
     };
     needs.items().map_or_else(|| vec![needs], Iterator::collect).into_iter().map(read).collect()
 }

@@ -42,7 +42,7 @@ fn of_param(param: Param) -> Value {
     };
     let unit = if unit.is_empty() { String::new() } else { format!(" ({unit})") };
     schema["description"] =
-        format!("{}: {}{unit}. {}", param.group, param.label, param.feel).into();
+        format!("{}: {}{unit}. {}", param.group.title(), param.label, param.feel).into();
     if Params::TIGHT.states(param) {
         schema["default"] = default;
     }

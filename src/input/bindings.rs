@@ -1,12 +1,8 @@
 //! The keys in force: the defaults, and the user's own on top.
 
-use super::commands::{Action, Command, Context, Control, GROUPS};
+use super::commands::{self, Action, Command, Context, Control, GROUPS};
 use super::key::{Key, physical};
-
-/// The default keys of the first release. A settings file that takes one of these from its command
-/// is refused. Any later default yields to the file, which may be older than it.
-const FIRST_DEFAULTS: &str = "left right down shift-left shift-right space enter tab shift-tab \
-    ctrl-s ctrl-n a b c d e f g h i j k l m n o p q r s t u v x y z B N 0 1 2 3 - + = , . < > ?";
+use crate::sim::Release;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bindings(Vec<Binding>);
@@ -92,6 +88,13 @@ impl Bindings {
     }
 }
 
+/// Whether a command that came after the first release has this default key. Such a key yields to a
+/// settings file, which may be older than it. A file that takes any other default key is refused.
+fn is_a_later_key(name: &str) -> bool {
+    let mut later = commands::of(Context::Lab).filter(|command| command.since > Release::First);
+    later.any(|command| command.keys.split_whitespace().any(|key| key == name))
+}
+
 /// One key may be both jump and up.
 fn can_share(a: &Command, b: &Command) -> bool {
     let pair = [Control::Jump, Control::Up].map(Action::Move);
@@ -104,12 +107,11 @@ impl Default for Bindings {
         for group in GROUPS {
             for command in group.commands() {
                 for name in command.keys.split_whitespace() {
-                    let is_first = FIRST_DEFAULTS.split(' ').any(|first| first == name);
                     bindings.push(Binding {
                         key: name.parse().expect("the default keys are valid"),
                         context: group.context,
                         command,
-                        yields: group.context == Context::Lab && !is_first,
+                        yields: group.context == Context::Lab && is_a_later_key(name),
                     });
                 }
             }
@@ -121,7 +123,6 @@ impl Default for Bindings {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::commands;
 
     fn action(bindings: &Bindings, key: &str) -> Option<Action> {
         bindings.command(&[Context::Lab], key.parse().unwrap()).map(|command| command.action)

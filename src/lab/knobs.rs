@@ -2,23 +2,23 @@
 
 use super::settings::DIALS;
 use super::{Lab, Settings};
-use crate::sim::ParamError;
 use crate::sim::dial::{Dial, Kind};
-use crate::sim::params::{GROUPS, Group, PARAMS, Switch};
+use crate::sim::params::{Group, Move, PARAMS};
+use crate::sim::{ParamError, Tile};
 
 /// A row of the panel. The index is into [`PARAMS`] or [`DIALS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Knob {
     Param(usize),
     Setting(usize),
-    /// The heading of a group, by its title. It turns a move on or off, and opens any other group.
-    Group(&'static str),
+    /// The heading of a group. It turns a move on or off, and opens any other group.
+    Group(Group),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Row {
     /// The heading of an open group that is no move. There is nothing to do with it.
-    Heading(&'static str),
+    Heading(Group),
     Knob(Knob),
 }
 
@@ -30,26 +30,22 @@ impl Row {
         }
         let (params, selected) = (lab.tuning.params(), lab.screen.selected());
         let mut rows = Vec::new();
-        let mut groups: Vec<_> = GROUPS.iter().map(|group| group.title).collect();
-        groups.extend(DIALS.iter().map(|dial| dial.group));
+        let mut groups: Vec<_> = Group::all().chain(DIALS.iter().map(|dial| dial.group)).collect();
         groups.dedup();
-        for title in groups {
-            let is_inside = selected.group() == title;
-            let is_on = match Group::named(title).map(|group| (group, group.switch)) {
-                Some((_, Switch::Tiles(tiles)))
-                    if !is_inside && !tiles.iter().any(|&tile| lab.level().has(tile)) =>
-                {
-                    continue;
-                }
-                Some((group, Switch::Move { .. })) => Some(group.is_on(&params)),
-                _ => None,
-            };
-            let is_open = (is_on != Some(false) && !lab.screen.is_folded(title))
-                || (is_inside && selected != Knob::Group(title));
-            let is_plain = is_open && is_on.is_none() && selected != Knob::Group(title);
-            rows.push(if is_plain { Self::Heading(title) } else { Self::Knob(Knob::Group(title)) });
+        for group in groups {
+            let is_inside = selected.group() == group;
+            let is_absent = |tiles: &[Tile]| !tiles.iter().any(|&tile| lab.level().has(tile));
+            if !is_inside && group.tiles().is_some_and(is_absent) {
+                continue;
+            }
+            let heading = Knob::Group(group);
+            let is_off = group.as_move().is_some_and(|own| !own.is_on(&params));
+            let is_open =
+                (!is_off && !lab.screen.is_folded(group)) || (is_inside && selected != heading);
+            let is_plain = is_open && group.as_move().is_none() && selected != heading;
+            rows.push(if is_plain { Self::Heading(group) } else { Self::Knob(heading) });
             rows.extend(
-                Knob::all().filter(|knob| is_open && knob.group() == title).map(Self::Knob),
+                Knob::all().filter(|knob| is_open && knob.group() == group).map(Self::Knob),
             );
         }
         rows
@@ -60,7 +56,7 @@ impl Row {
 pub struct Reading {
     pub key: &'static str,
     pub label: &'static str,
-    pub group: &'static str,
+    pub group: Group,
     pub feel: &'static str,
     pub kind: Kind,
     pub value: f32,
@@ -94,7 +90,7 @@ impl Knob {
         match self {
             Self::Param(index) => PARAMS[index].key,
             Self::Setting(index) => DIALS[index].key,
-            Self::Group(title) => title,
+            Self::Group(group) => group.title(),
         }
     }
 
@@ -102,7 +98,7 @@ impl Knob {
         match self {
             Self::Param(index) => PARAMS[index].label,
             Self::Setting(index) => DIALS[index].label,
-            Self::Group(title) => title,
+            Self::Group(group) => group.title(),
         }
     }
 
@@ -116,17 +112,17 @@ impl Knob {
         knobs[(index + steps).rem_euclid(knobs.len() as i32) as usize]
     }
 
-    pub fn group(self) -> &'static str {
+    pub fn group(self) -> Group {
         match self {
             Self::Param(index) => PARAMS[index].group,
             Self::Setting(index) => DIALS[index].group,
-            Self::Group(title) => title,
+            Self::Group(group) => group,
         }
     }
 
     /// The move that this is the heading of.
-    pub fn as_move(self) -> Option<&'static Group> {
-        Group::moves().find(|group| self == Self::Group(group.title))
+    pub fn as_move(self) -> Option<Move> {
+        self.group().as_move().filter(|_| matches!(self, Self::Group(_)))
     }
 
     pub fn read(self, lab: &Lab) -> Reading {
@@ -137,14 +133,14 @@ impl Knob {
                 let is_saved = Settings::saves(self.group());
                 Reading::of(&DIALS[index], settings, if is_saved { saved } else { settings })
             }
-            Self::Group(title) => Reading::of_group(lab, title),
+            Self::Group(group) => Reading::of_group(lab, group),
         }
     }
 
     pub(super) fn parse(self, text: &str) -> Result<f32, ParamError> {
         match self {
-            Self::Group(title) => {
-                Err(ParamError::new(&[], format!("{title} has no value to type")))
+            Self::Group(group) => {
+                Err(ParamError::new(&[], format!("{} has no value to type", group.title())))
             }
             Self::Param(index) => PARAMS[index].parse(text),
             Self::Setting(index) => DIALS[index].parse(text),
@@ -182,17 +178,17 @@ impl Reading {
         Self { key, label, group, feel, kind, value, origin, has_effect: true, ghost: None }
     }
 
-    fn of_group(lab: &Lab, title: &'static str) -> Self {
+    fn of_group(lab: &Lab, group: Group) -> Self {
         let numbers = lab.tuning.numbers();
-        let (words, is_on, feel): (&[_], _, _) = match Knob::Group(title).as_move() {
-            Some(group) => (&["off", "on"], group.is_on(&numbers.in_play()), group.feel()),
-            None => (&["folded", "open"], !lab.screen.is_folded(title), "A group of sliders"),
+        let (words, is_on, feel): (&[_], _, _) = match group.as_move() {
+            Some(own) => (&["off", "on"], own.is_on(&numbers.in_play()), own.feel()),
+            None => (&["folded", "open"], !lab.screen.is_folded(group), "A group of sliders"),
         };
-        let is_tweaked = numbers.tweaks().any(|param| param.group == title);
+        let is_tweaked = numbers.tweaks().any(|param| param.group == group);
         Self {
-            key: title,
-            label: title,
-            group: title,
+            key: group.title(),
+            label: group.title(),
+            group,
             feel,
             kind: Kind::Choice(words),
             value: f32::from(is_on),

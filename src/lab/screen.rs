@@ -10,7 +10,7 @@ use super::picker::Picker;
 use crate::formats::printable;
 use crate::input::Context;
 use crate::sim::Tile;
-use crate::sim::params::Group;
+use crate::sim::params::{Group, Move};
 
 /// The most characters that a prompt takes.
 const LONGEST_ANSWER: usize = 40;
@@ -21,8 +21,8 @@ pub struct Screen {
     overlay: Option<Overlay>,
     layers: Vec<Layer>,
     selected: Knob,
-    /// The titles of the groups of sliders that take one line.
-    folded: Vec<&'static str>,
+    /// The groups of sliders that take one line.
+    folded: Vec<Group>,
     /// The first row of the panel that shows.
     panel_scroll: usize,
     /// The width of a slider.
@@ -89,7 +89,7 @@ pub enum Offer {
     /// To start with a preset that has just been saved.
     StartWith(String),
     /// The level needs moves that are off. It names `preset`, and without one they can be turned on.
-    Moves { missing: Vec<&'static Group>, preset: Option<String> },
+    Moves { missing: Vec<Move>, preset: Option<String> },
 }
 
 /// A line that the user is typing.
@@ -242,11 +242,11 @@ impl Screen {
         self.selected = knob;
     }
 
-    pub fn is_folded(&self, group: &str) -> bool {
+    pub fn is_folded(&self, group: Group) -> bool {
         self.folded.contains(&group)
     }
 
-    pub(super) fn set_folded(&mut self, group: &'static str, is_folded: bool) {
+    pub(super) fn set_folded(&mut self, group: Group, is_folded: bool) {
         self.folded.retain(|&folded| folded != group);
         self.folded.extend(is_folded.then_some(group));
     }

@@ -10,9 +10,11 @@ use crate::formats::FormatError;
 use crate::formats::save::TableEdit;
 use crate::formats::table::{Document, Entry};
 use crate::input::{Bindings, Context, Key, commands};
+use crate::sim::Release;
 use crate::sim::dial::Range::Between;
 use crate::sim::dial::Unit::{Count, Seconds, Tiles, Times};
-use crate::sim::dial::{Dial, Kind};
+use crate::sim::dial::{Dial, Kind, number};
+use crate::sim::params::Group;
 
 /// The versions of the settings format that can be read.
 const FORMATS: RangeInclusive<u32> = 1..=1;
@@ -97,47 +99,51 @@ impl Default for Settings {
 
 /// A [`Dial`] for a number in one of the tables of the settings.
 macro_rules! setting {
-    ($group:literal, $table:ident.$field:ident, $label:literal, $unit:expr, $most:literal, $slider:expr, $feel:literal) => {
+    ($group:expr, $since:ident, $table:ident.$field:ident, $label:literal, $unit:expr, $most:literal, $slider:expr, $feel:literal) => {
         Dial {
             key: stringify!($field),
             label: $label,
             group: $group,
+            since: Release::$since,
             feel: $feel,
-            kind: Kind::number($unit, Between(0.0, $most), $slider),
+            kind: number($unit, Between(0.0, $most), $slider),
             get: |settings| settings.$table.$field,
             set: |settings, value| settings.$table.$field = value,
         }
     };
 }
 
+const CAMERA: Group = Group::Settings("Camera");
+const FEEDBACK: Group = Group::Settings("Feedback");
+
 /// The groups whose sliders are saved, each in the table of that name.
-const TABLES: [&str; 2] = ["Camera", "Feedback"];
+const TABLES: [Group; 2] = [CAMERA, FEEDBACK];
 
 /// The settings that have sliders.
 #[rustfmt::skip]
 pub static DIALS: [Dial<Settings>; 10] = [
-    setting!("Camera", camera.dead_zone, "dead zone", Tiles, 100.0, [0.0, 12.0, 0.5],
+    setting!(CAMERA, First, camera.dead_zone, "dead zone", Tiles, 100.0, [0.0, 12.0, 0.5],
         "How far the box can wander before the camera moves"),
-    setting!("Camera", camera.look_ahead, "look ahead", Tiles, 100.0, [0.0, 8.0, 0.5],
+    setting!(CAMERA, First, camera.look_ahead, "look ahead", Tiles, 100.0, [0.0, 8.0, 0.5],
         "How much more you see in the direction of the run"),
-    setting!("Camera", camera.smoothing, "smoothing", Seconds, 10.0, [0.0, 0.6, 0.02],
+    setting!(CAMERA, First, camera.smoothing, "smoothing", Seconds, 10.0, [0.0, 0.6, 0.02],
         "How lazily the camera catches up. 0 is rigid"),
     Dial {
-        key: "follow_on_landing", label: "on landing", group: "Camera",
+        key: "follow_on_landing", label: "on landing", group: CAMERA, since: Release::First,
         feel: "Follow height only on landing, so jumps keep still",
         kind: Kind::Flag,
         get: |settings| f32::from(settings.camera.follow_on_landing),
         set: |settings, flag| settings.camera.follow_on_landing = flag != 0.0,
     },
-    setting!("Feedback", feedback.squash, "squash", Times, 0.8, [0.0, 0.8, 0.05],
+    setting!(FEEDBACK, Second, feedback.squash, "squash", Times, 0.8, [0.0, 0.8, 0.05],
         "How flat a landing makes the box look. 0 is off"),
-    setting!("Feedback", feedback.stretch, "stretch", Times, 2.0, [0.0, 1.0, 0.05],
+    setting!(FEEDBACK, Second, feedback.stretch, "stretch", Times, 2.0, [0.0, 1.0, 0.05],
         "How tall a take-off makes the box look. 0 is off"),
-    setting!("Feedback", feedback.dust, "dust", Count, 100.0, [0.0, 12.0, 1.0],
+    setting!(FEEDBACK, Second, feedback.dust, "dust", Count, 100.0, [0.0, 12.0, 1.0],
         "Specks thrown up by a take-off or a landing"),
-    setting!("Feedback", feedback.dash_trail, "dash trail", Seconds, 10.0, [0.0, 0.6, 0.05],
+    setting!(FEEDBACK, Second, feedback.dash_trail, "dash trail", Seconds, 10.0, [0.0, 0.6, 0.05],
         "How long a dash leaves a trail"),
-    setting!("Feedback", feedback.death_time, "death burst", Seconds, 10.0, [0.0, 1.0, 0.05],
+    setting!(FEEDBACK, Second, feedback.death_time, "death burst", Seconds, 10.0, [0.0, 1.0, 0.05],
         "How long the camera stays to show a death"),
     INPUT_DELAY,
 ];
@@ -146,15 +152,16 @@ pub static DIALS: [Dial<Settings>; 10] = [
 const INPUT_DELAY: Dial<Settings> = Dial {
     key: "input_delay",
     label: "lag in ms",
-    group: "Input",
+    group: Group::Settings("Input"),
+    since: Release::First,
     feel: "Lag on purpose, to feel what the forgiveness hides",
-    kind: Kind::number(Count, Between(0.0, 1000.0), [0.0, 200.0, 10.0]),
+    kind: number(Count, Between(0.0, 1000.0), [0.0, 200.0, 10.0]),
     get: |settings| settings.input_delay_ms as f32,
     set: |settings, ms| settings.input_delay_ms = ms as u32,
 };
 
 fn dials_of(table: &str) -> impl Iterator<Item = &'static Dial<Settings>> {
-    DIALS.iter().filter(move |dial| dial.group.eq_ignore_ascii_case(table))
+    DIALS.iter().filter(move |dial| dial.group.title().eq_ignore_ascii_case(table))
 }
 
 impl Settings {
@@ -217,11 +224,16 @@ impl Settings {
             let changes: Vec<_> = turned.map(|dial| (dial.key, dial.toml(self))).collect();
             TableEdit { table: table.to_lowercase(), whole: changes.clone(), changes }
         };
-        TABLES.into_iter().map(edit).filter(|edit| !edit.changes.is_empty()).collect()
+        TABLES
+            .into_iter()
+            .map(Group::title)
+            .map(edit)
+            .filter(|edit| !edit.changes.is_empty())
+            .collect()
     }
 
     /// Whether saving keeps the sliders of this group.
-    pub(super) fn saves(group: &str) -> bool {
+    pub(super) fn saves(group: Group) -> bool {
         TABLES.contains(&group)
     }
 }

@@ -88,7 +88,7 @@ impl Rig {
 }
 
 impl Deref for Rig {
-    type UnderMouse = Lab;
+    type Target = Lab;
 
     fn deref(&self) -> &Lab {
         &self.lab

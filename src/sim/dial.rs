@@ -3,14 +3,18 @@
 
 use std::fmt;
 
+use super::Release;
+use super::params::Group;
+
 /// One adjustable value of a `T`. Every kind of value travels as an `f32`: a flag is 0 or 1,
 /// and a choice is its index.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Dial<T> {
     pub key: &'static str,
     /// A short name for the panel, which shows it under `group`.
     pub label: &'static str,
-    pub group: &'static str,
+    pub group: Group,
+    pub since: Release,
     /// What it does to the feel, in one line.
     pub feel: &'static str,
     pub kind: Kind,
@@ -58,12 +62,12 @@ pub struct ParamError {
     message: String,
 }
 
-impl Kind {
-    /// A number with a slider from `low` to `high` in steps of `step`.
-    pub const fn number(unit: Unit, range: Range, [low, high, step]: [f32; 3]) -> Self {
-        Self::Number { unit, range, slider: Slider { low, high, step } }
-    }
+/// A number with a slider from `low` to `high` in steps of `step`.
+pub(crate) const fn number(unit: Unit, range: Range, [low, high, step]: [f32; 3]) -> Kind {
+    Kind::Number { unit, range, slider: Slider { low, high, step } }
+}
 
+impl Kind {
     /// What a valid value is, to follow "must be".
     pub fn allowed(self) -> String {
         match self {
@@ -259,7 +263,7 @@ impl fmt::Display for Range {
 mod tests {
     use super::*;
 
-    const FRACTION: Kind = Kind::number(Unit::Times, Range::Between(0.0, 1.0), [0.0, 1.0, 0.05]);
+    const FRACTION: Kind = number(Unit::Times, Range::Between(0.0, 1.0), [0.0, 1.0, 0.05]);
 
     #[test]
     fn steps_land_on_the_grid_and_stop_at_the_range() {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::params::{Group, SPEED_LIMIT};
+use super::params::{Move, SPEED_LIMIT};
 use super::slopes::SlopeRows;
 use super::tile::TileSet;
 use super::{Params, Rect, Tile};
@@ -29,7 +29,7 @@ pub struct Level {
 /// What its maker says that it takes to finish it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Needs {
-    pub moves: Vec<&'static Group>,
+    pub moves: Vec<Move>,
     /// A preset that has those moves.
     pub preset: Option<String>,
     /// The least window, in ticks, that its project allows a jump.
@@ -227,7 +227,7 @@ impl Level {
     }
 
     /// The moves that its file says it needs, and that `params` has off.
-    pub(crate) fn missing_moves(&self, params: &Params) -> Vec<&'static Group> {
+    pub(crate) fn missing_moves(&self, params: &Params) -> Vec<Move> {
         self.needs.moves.iter().copied().filter(|group| !group.is_on(params)).collect()
     }
 

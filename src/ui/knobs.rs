@@ -51,7 +51,7 @@ pub(super) fn slider(row: Rect) -> Rect {
 
 pub(super) fn target(lab: &Lab, area: Rect, at: Position) -> UnderMouse {
     match rows(lab).get(lab.screen().panel_scroll() + usize::from(at.y - area.y)) {
-        Some(&Row::Heading(title)) => UnderMouse::Knob(Knob::Group(title)),
+        Some(&Row::Heading(group)) => UnderMouse::Knob(Knob::Group(group)),
         Some(&Row::Knob(knob @ Knob::Group(_))) if at.x >= slider(area).right() => {
             UnderMouse::Slider(knob)
         }
@@ -72,7 +72,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let group = match shown.first() {
         _ if lab.lesson().is_some() => "Sliders",
         Some(&Row::Knob(knob @ Knob::Group(_))) => knob.as_move().map_or("Sliders", |_| "Moves"),
-        Some(&Row::Knob(knob)) => knob.group(),
+        Some(&Row::Knob(knob)) => knob.group().title(),
         _ => "",
     };
     let more = match (lab.screen().panel_scroll() > 0, shown.len() > area.height.into()) {
@@ -95,7 +95,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     for (line, &row) in area.rows().zip(shown) {
         match row {
             Row::Heading(_) if line.bottom() == area.bottom() => {}
-            Row::Heading(group) => heading(group, line, buffer),
+            Row::Heading(group) => heading(group.title(), line, buffer),
             Row::Knob(knob @ Knob::Group(_)) => draw_switch(lab, knob, line, buffer),
             Row::Knob(knob) => {
                 draw_knob(&knob.read(lab), knob == lab.screen().selected(), line, buffer);

@@ -106,7 +106,9 @@ fn headline(lab: &Lab) -> Vec<String> {
 /// The figures of the move whose slider is selected.
 fn of_selected_move(lab: &Lab) -> Vec<&'static MoveFigure> {
     let group = lab.screen().selected().group();
-    figures_for(lab.controller().params()).filter(|figure| figure.groups.contains(&group)).collect()
+    let is_shown =
+        |figure: &&MoveFigure| group.as_move().is_some_and(|own| figure.moves.contains(&own));
+    figures_for(lab.controller().params()).filter(is_shown).collect()
 }
 
 /// With a ghost that has the move too, its figure comes under each of the player's.

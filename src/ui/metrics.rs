@@ -8,6 +8,7 @@ use ratatui::widgets::Widget;
 use super::{frame, put, put_right, theme, wrap};
 use crate::analysis::metrics::{GRADES, Metrics, Sheet, Technique};
 use crate::lab::Lab;
+use crate::sim::params::Move;
 
 const LABEL_WIDTH: u16 = 11;
 
@@ -44,10 +45,10 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
 
 /// The sheet of the selected move comes first, since there may be room for only one.
 fn in_order<'a>(lab: &Lab, metrics: &'a Metrics) -> Vec<&'a Sheet> {
-    let selected = match lab.screen().selected().group() {
-        "Run button" => Technique::RunButton,
-        "Air jump" => Technique::AirJump,
-        "Dash" => Technique::Dash,
+    let selected = match lab.screen().selected().group().as_move() {
+        Some(Move::RunButton) => Technique::RunButton,
+        Some(Move::AirJump) => Technique::AirJump,
+        Some(Move::Dash) => Technique::Dash,
         _ => Technique::Plain,
     };
     let mut sheets: Vec<_> = metrics.sheets.iter().collect();

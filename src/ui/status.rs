@@ -11,7 +11,7 @@ use crate::formats::printable;
 use crate::input::Action;
 use crate::lab::{Lab, Latest, Offer, Overlay, Prompt, Purpose, Source, Tone};
 use crate::sim::JumpKind;
-use crate::sim::params::Group;
+use crate::sim::params::Move;
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     // Messages that are too long for their line run on upwards, over the lines above.
@@ -101,11 +101,11 @@ fn describe(offer: &Offer, accept: &str) -> String {
         Offer::Moves { missing, preset: Some(preset) } => {
             format!(
                 "This level needs {}. {accept} switches to the preset {preset}",
-                Group::list(missing)
+                Move::list(missing)
             )
         }
         Offer::Moves { missing, preset: None } => {
-            format!("This level needs {}. {accept} turns that on", Group::list(missing))
+            format!("This level needs {}. {accept} turns that on", Move::list(missing))
         }
     }
 }

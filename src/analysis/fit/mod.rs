@@ -10,7 +10,7 @@ pub use request::parse_request;
 
 use crate::analysis::measure::moves::MOVE_FIGURES;
 use crate::analysis::measure::{Figure, Figures, measure};
-use crate::sim::params::{self, DISTANCE_TO_APEX, Group, Param, TIME_TO_APEX};
+use crate::sim::params::{self, DISTANCE_TO_APEX, Param, TIME_TO_APEX};
 use crate::sim::{Controller, CutStyle, DashAim, Params, TICK_RATE, ToApex};
 
 #[derive(Clone, Copy)]
@@ -136,8 +136,8 @@ fn turn_on_moves(params: &mut Params, targets: &[Request], fixed: &[&str]) {
     let is_asked = |key| targets.iter().any(|target| target.figure.key == key);
     for of_move in MOVE_FIGURES.iter().filter(|of_move| is_asked(of_move.figure.key)) {
         let mut with_move = *params;
-        if let Some(group) = Group::named(of_move.groups[0]).filter(|group| !group.is_on(params)) {
-            group.turn(true, &mut with_move);
+        if !of_move.moves[0].is_on(params) {
+            of_move.moves[0].turn_on(&mut with_move);
         }
         if of_move.figure.key == "dash_height" {
             with_move.dash_aim = DashAim::Eight;

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Figure, Sample, Start, flight, jump, length, peak};
+use crate::sim::params::Move;
 use crate::sim::{Controller, Input, Level, Params, State, Tile};
 
 /// The width in tiles of the shaft in which the gain of a wall jump is measured.
@@ -25,13 +26,13 @@ pub struct MoveFigures {
 
 pub struct MoveFigure {
     pub figure: Figure,
-    /// The groups of sliders that it belongs to. `fit` turns on the first.
-    pub groups: &'static [&'static str],
+    /// The moves that it measures. `fit` turns on the first.
+    pub moves: &'static [Move],
     pub applies: fn(&Params) -> bool,
 }
 
 macro_rules! move_figure {
-    ($field:ident, $label:literal, $groups:expr, $applies:expr) => {
+    ($field:ident, $label:literal, $moves:expr, $applies:expr) => {
         MoveFigure {
             figure: Figure {
                 key: stringify!($field),
@@ -39,7 +40,7 @@ macro_rules! move_figure {
                 unit: "t",
                 read: |figures| figures.moves.$field,
             },
-            groups: $groups,
+            moves: $moves,
             applies: $applies,
         }
     };
@@ -47,20 +48,20 @@ macro_rules! move_figure {
 
 #[rustfmt::skip]
 pub static MOVE_FIGURES: [MoveFigure; 9] = [
-    move_figure!(running_jump_height, "running height", &["Running jump", "Run button"], has_running_jump),
-    move_figure!(running_jump_distance, "running length", &["Run button", "Running jump"], has_running_jump),
-    move_figure!(air_jump_height, "with an air jump", &["Air jump"], |params| params.air_jumps > 0),
-    move_figure!(dash_reach, "reach with a dash", &["Dash", "Overspeed"], Params::has_dash),
-    move_figure!(dash_height, "height with a dash", &["Dash"], Params::has_aimed_dash),
-    move_figure!(wall_jump_gain, "gain a wall jump", &["Wall jump"], Params::has_wall_jump),
-    move_figure!(widest_shaft, "widest shaft", &["Wall jump"], Params::has_wall_jump),
-    move_figure!(one_wall_gain, "gain on one wall", &["Wall jump"], Params::has_wall_jump),
+    move_figure!(running_jump_height, "running height", &[Move::RunningJump, Move::RunButton], has_running_jump),
+    move_figure!(running_jump_distance, "running length", &[Move::RunButton, Move::RunningJump], has_running_jump),
+    move_figure!(air_jump_height, "with an air jump", &[Move::AirJump], |params| params.air_jumps > 0),
+    move_figure!(dash_reach, "reach with a dash", &[Move::Dash, Move::Overspeed], Params::has_dash),
+    move_figure!(dash_height, "height with a dash", &[Move::Dash], Params::has_aimed_dash),
+    move_figure!(wall_jump_gain, "gain a wall jump", &[Move::WallJump], Params::has_wall_jump),
+    move_figure!(widest_shaft, "widest shaft", &[Move::WallJump], Params::has_wall_jump),
+    move_figure!(one_wall_gain, "gain on one wall", &[Move::WallJump], Params::has_wall_jump),
     MoveFigure {
         figure: Figure {
             key: "climbs_one_wall", label: "climbs one wall", unit: "",
             read: |figures| f32::from(figures.moves.one_wall_gain > 0.0),
         },
-        groups: &["Wall jump"],
+        moves: &[Move::WallJump],
         applies: Params::has_wall_jump,
     },
 ];

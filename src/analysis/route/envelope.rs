@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::sim::{Controller, CutStyle, Input, Level, State, TICK_RATE, Tile};
+use crate::sim::params::Move;
+use crate::sim::{Controller, CutStyle, Input, Level, Params, State, TICK_RATE, Tile};
 
 /// Added to every height, for rounding.
 const MARGIN: f32 = 0.05;
@@ -65,16 +66,21 @@ impl Envelope {
         let letting_go_helps = params.apex_multiplier > 1.0
             || (params.apex_on_fall && params.fall_multiplier < params.apex_multiplier)
             || (params.cut_style == CutStyle::Gravity && params.cut_gravity < 1.0);
-        let has_platforms = !level.platforms().is_empty();
-        let gains = params.air_jumps > 0
-            || params.has_dash()
-            || params.has_wall_jump()
-            || params.wall_slide_speed > 0.0
-            || params.jump_boost > 0.0
-            || params.fast_fall < 1.0
-            || (has_platforms && params.platform_momentum > 0.0)
-            || (level.has(Tile::Spring) && level.has_slopes());
-        !letting_go_helps && !gains
+        let is_covered = |&own: &Move| !own.is_on(params) || Self::covers(own, params, level);
+        // A slope can lift a body that a spring has thrown.
+        let has_gaining_tiles = level.has(Tile::Spring) && level.has_slopes();
+        !letting_go_helps && !has_gaining_tiles && Move::ALL.iter().all(is_covered)
+    }
+
+    /// Whether the envelope still holds with this move on.
+    pub fn covers(own: Move, params: &Params, level: &Level) -> bool {
+        match own {
+            Move::RunButton | Move::Overspeed | Move::DropThrough | Move::LedgeAssist => true,
+            Move::RunningJump => params.jump_boost == 0.0,
+            Move::FastFall => params.fast_fall >= 1.0,
+            Move::PlatformMomentum => level.platforms().is_empty(),
+            Move::AirJump | Move::WallJump | Move::WallSlide | Move::Dash => false,
+        }
     }
 }
 

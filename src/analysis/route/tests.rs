@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::formats::level::BUILT_IN;
-use crate::sim::params::{Group, PARAMS};
+use crate::sim::params::{Group, Move, PARAMS};
 use crate::sim::{Params, generators};
 
 const BUDGET: Budget = Budget::of(100);
@@ -166,15 +166,15 @@ fn a_level_that_needs_moves_has_a_route_with_them_and_none_without() {
     let levels = BUILT_IN.iter().map(|(_, text)| Level::from_toml(text).unwrap());
     let with_needs: Vec<_> = levels.filter(|level| !level.needs.moves.is_empty()).collect();
     assert!(
-        Group::moves()
-            .all(|group| with_needs.iter().any(|level| level.needs.moves.contains(&group)))
+        Move::ALL.iter().all(|own| with_needs.iter().any(|level| level.needs.moves.contains(own)))
     );
     for level in with_needs {
         let suggested = presets.get(level.needs.preset.as_ref().unwrap()).unwrap().params;
-        let difficulty_with = |groups: &[&Group]| {
+        let difficulty_with = |moves: &[Move]| {
             let mut params = Params::TIGHT;
-            for param in
-                PARAMS.iter().filter(|param| groups.iter().any(|group| group.title == param.group))
+            for param in PARAMS
+                .iter()
+                .filter(|param| moves.iter().any(|&own| Group::Move(own) == param.group))
             {
                 params.copy(param, &suggested);
             }
@@ -231,11 +231,12 @@ proptest! {
     fn no_goal_that_some_input_reaches_is_called_impossible(
         controller in generators::controller(), level in generators::level(), inputs in generators::inputs()
     ) {
-        // Most moves leave the bound uncertain, and it then claims nothing.
-        let mut params = Params { air_jumps: 0, apex_multiplier: 0.6, ..*controller.params() };
-        let kept = ["Run button", "Ledge assist", "Drop through", "Ladders", "Springs", "Slopes"];
-        for param in PARAMS.iter().filter(|param| param.is_later() && !kept.contains(&param.group)) {
-            params.copy(param, &Params::TIGHT);
+        // The bound claims nothing with a move that it does not cover. Every other number stays.
+        let mut params = Params { apex_multiplier: 0.6, ..*controller.params() };
+        for &own in Move::ALL {
+            if !envelope::Envelope::covers(own, &params, &level) {
+                own.turn_off(&mut params);
+            }
         }
         let Ok(controller) = Controller::new(params) else { return Ok(()) };
         let frames = Frame::start(controller.spawn_state(&level)).run(&controller, &level, inputs);

@@ -18,7 +18,7 @@ use crate::app::workspace::Workspace;
 use crate::formats::script::{Address, proof};
 use crate::formats::typed;
 use crate::formats::{FormatError, Preset};
-use crate::sim::params::Group;
+use crate::sim::params::Move;
 use crate::sim::{Controller, TICK_RATE};
 use crate::terminal::Meter;
 
@@ -146,7 +146,7 @@ fn note_missing_moves(room: &Room, Loaded { level, .. }: &Loaded, controller: &C
         super::note(&format!(
             "{} needs {}{}",
             room.file.name,
-            Group::list(&missing),
+            Move::list(&missing),
             advice.unwrap_or_default()
         ));
     }

@@ -9,7 +9,7 @@ use crate::input::{Action, Context, Scope, commands};
 use crate::lab::picker::{Choice, Entry, Picker, Status};
 use crate::lab::{Effect, Knob, Lab, Layer, Overlay, Setup, Tuning};
 use crate::sim::Level;
-use crate::sim::params::Group;
+use crate::sim::params::{Group, Move};
 
 /// A level that can be opened, under the name that the user knows it by.
 pub struct Listed {
@@ -71,7 +71,7 @@ impl Lab {
     }
 
     fn slider_entries(&self) -> impl Iterator<Item = Entry> {
-        let moves = Group::moves().map(|group| Knob::Group(group.title));
+        let moves = Move::ALL.iter().map(|&own| Knob::Group(Group::Move(own)));
         moves.chain(Knob::all()).map(|knob| {
             let reading = knob.read(self);
             let value = reading.kind.text(reading.value);
@@ -135,7 +135,7 @@ impl Lab {
 fn status(tuning: &Tuning, level: Arc<Level>) -> Status {
     let missing = level.missing_moves(&tuning.params());
     if !missing.is_empty() {
-        return Status::Trouble(format!("needs {}", Group::list(&missing)));
+        return Status::Trouble(format!("needs {}", Move::list(&missing)));
     }
     let setup = tuning.controller().and_then(|controller| Setup::new(controller, level));
     setup

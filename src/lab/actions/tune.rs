@@ -7,7 +7,7 @@ use crate::lab::ghost::Ghost;
 use crate::lab::history::Step;
 use crate::lab::tuning::Numbers;
 use crate::lab::{Knob, Lab, Offer, Overlay};
-use crate::sim::params::{Group, PARAMS};
+use crate::sim::params::{Group, Move, PARAMS};
 
 impl Lab {
     pub(super) fn adjust(&mut self, steps: i32) {
@@ -24,9 +24,9 @@ impl Lab {
             if let Knob::Param(index) = knob {
                 let base = lab.tuning.numbers().base;
                 lab.retune(lab.tuning.tweaked(|params| params.copy(&PARAMS[index], &base))?)
-            } else if let Knob::Group(title) = knob {
+            } else if let Knob::Group(group) = knob {
                 let base = lab.tuning.numbers().base;
-                let own = || PARAMS.iter().filter(|param| param.group == title);
+                let own = || PARAMS.iter().filter(|param| param.group == group);
                 lab.retune(
                     lab.tuning
                         .tweaked(|params| own().for_each(|param| params.copy(param, &base)))?,
@@ -43,35 +43,37 @@ impl Lab {
         if let Knob::Param(index) = knob {
             return self.retune(self.tuning.tweaked(|params| (PARAMS[index].set)(params, value))?);
         }
-        if let Knob::Group(title) = knob {
-            self.screen.set_folded(title, value == 0.0 && knob.as_move().is_none());
+        if let Knob::Group(group) = knob {
+            self.screen.set_folded(group, value == 0.0 && knob.as_move().is_none());
         }
-        if let Some(group) = knob.as_move() {
-            return self.turn_move(group, value != 0.0);
+        if let Some(own) = knob.as_move() {
+            return self.turn_move(own, value != 0.0);
         }
         knob.set_setting(&mut self.settings, value);
         self.follow(Pace::AtOnce);
         Ok(())
     }
 
-    fn turn_move(&mut self, group: &Group, is_on: bool) -> Result<(), FormatError> {
+    fn turn_move(&mut self, own: Move, is_on: bool) -> Result<(), FormatError> {
         let base = self.tuning.numbers().base;
         self.retune(self.tuning.tweaked(|params| {
-            // A move that the file has on comes back with the file's numbers.
-            if is_on && group.is_on(&base) {
-                group.switches().for_each(|param| params.copy(param, &base));
+            if !is_on {
+                own.turn_off(params);
+            } else if own.is_on(&base) {
+                // A move that the file has on comes back with the file's numbers.
+                own.switches().for_each(|param| params.copy(param, &base));
             } else {
-                group.turn(is_on, params);
+                own.turn_on(params);
             }
         })?)
     }
 
     /// Folds the group of `knob` to one line, or opens it.
     pub(super) fn fold(&mut self, knob: Knob) {
-        let title = knob.group();
-        let is_folding = !self.screen.is_folded(title);
-        self.screen.set_folded(title, is_folding);
-        self.screen.select(Knob::Group(title));
+        let group = knob.group();
+        let is_folding = !self.screen.is_folded(group);
+        self.screen.set_folded(group, is_folding);
+        self.screen.select(Knob::Group(group));
     }
 
     /// Offers the moves that the level needs, if any are off.
@@ -88,17 +90,16 @@ impl Lab {
     }
 
     /// Switches to `preset`, or without one turns the moves on.
-    pub(super) fn get_moves(&mut self, missing: &[&Group], preset: Option<&str>) {
-        let Some(first) = missing.first() else { return };
-        let knob = Knob::Group(first.title);
+    pub(super) fn get_moves(&mut self, missing: &[Move], preset: Option<&str>) {
+        let Some(&first) = missing.first() else { return };
+        let knob = Knob::Group(Group::Move(first));
         let outcome = match preset {
             Some(preset) => self.retune(self.tuning.with_preset(preset)),
-            None => self.undoably(knob, |lab| {
-                missing.iter().try_for_each(|group| lab.turn_move(group, true))
-            }),
+            None => self
+                .undoably(knob, |lab| missing.iter().try_for_each(|&own| lab.turn_move(own, true))),
         };
         self.screen.select(knob);
-        self.say(format!("Playing {}, with {}", self.tuning.title(), Group::list(missing)));
+        self.say(format!("Playing {}, with {}", self.tuning.title(), Move::list(missing)));
         self.warn_if_refused(outcome);
     }
 

@@ -1,162 +1,165 @@
-//! The groups that parameters come in, and what turns each on.
+//! The moves that can be turned on, and the groups that sliders come in.
 
 use super::{PARAMS, Param, Params};
 use crate::sim::Tile;
 
-#[derive(Debug)]
-pub(crate) struct Group {
-    pub title: &'static str,
-    pub switch: Switch,
+/// Declares [`Move`]. Each has a title, a line on what it is, the keys that turn it on when they
+/// leave their defaults, and a way to turn it on with numbers that suit the rest of the feel.
+macro_rules! moves {
+    ($($name:ident: $title:literal, $feel:literal, $switches:expr, $turn_on:expr;)*) => {
+        /// Something that a character can do besides running and jumping. Each is off in Tight.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Move {
+            $($name,)*
+        }
+
+        impl Move {
+            /// In the order of the panel.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            const fn row(self) -> Row {
+                match self {
+                    $(Self::$name => Row { title: $title, feel: $feel, switches: &$switches, turn_on: $turn_on },)*
+                }
+            }
+        }
+    };
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Switch {
-    Always,
-    /// A move. It is off while all these `keys` are at their defaults, and `turn_on` gives numbers
-    /// that suit the rest of the feel.
-    Move {
-        feel: &'static str,
-        keys: &'static [&'static str],
-        turn_on: fn(&mut Params),
-    },
-    /// It acts wherever one of these tiles is.
-    Tiles(&'static [Tile]),
-}
-
-const fn always(title: &'static str) -> Group {
-    Group { title, switch: Switch::Always }
-}
-
-const fn a_move(
+struct Row {
     title: &'static str,
     feel: &'static str,
-    keys: &'static [&'static str],
+    switches: &'static [&'static str],
     turn_on: fn(&mut Params),
-) -> Group {
-    Group { title, switch: Switch::Move { feel, keys, turn_on } }
 }
 
-/// In the order of the panel.
-pub(crate) static GROUPS: [Group; 20] = [
-    always("Run"),
-    always("Jump"),
-    always("Apex hang"),
-    always("Jump cut"),
-    always("Forgiveness"),
-    always("Body"),
-    a_move("Air jump", "Jump again in the air", &["air_jumps"], |params| params.air_jumps = 1),
-    a_move("Wall jump", "Jump off a wall", &["wall_jump_height"], |params| {
-        params.wall_jump_height = tenths(0.9 * params.jump_height);
-    }),
-    a_move("Wall slide", "Push against a wall to fall slowly", &["wall_slide_speed"], |params| {
-        params.wall_slide_speed = tenths(params.max_fall_speed.min(20.0) / 5.0);
-    }),
-    a_move("Dash", "A burst of speed, once between floors", &["dashes"], |params| {
-        params.dashes = 1;
-    }),
-    a_move("Run button", "Hold a button to run faster", &["sprint_multiplier"], |params| {
-        params.sprint_multiplier = 1.5;
-    }),
-    a_move(
-        "Running jump",
-        "A jump gains from the run before it",
-        &["speed_jump_bonus", "jump_boost"],
-        |params| {
-            params.speed_jump_bonus = tenths(params.jump_height / 4.0);
-        },
-    ),
-    a_move(
-        "Overspeed",
-        "Keep the speed of a dash or a boost for longer",
-        &["overspeed_drag"],
-        |params| params.overspeed_drag = 0.3,
-    ),
-    a_move("Fast fall", "Hold down to fall faster", &["fast_fall"], |params| {
-        params.fast_fall = 1.6;
-    }),
-    a_move(
-        "Drop through",
-        "Down and jump drops through a thin floor",
-        &["drop_through"],
-        |params| params.drop_through = true,
-    ),
-    a_move(
-        "Ledge assist",
-        "Feet that just miss a ledge are lifted on",
-        &["ledge_assist"],
-        |params| params.ledge_assist = 0.3,
-    ),
-    a_move(
-        "Platform momentum",
-        "A jump keeps a platform's speed",
-        &["platform_momentum"],
-        |params| params.platform_momentum = 1.0,
-    ),
-    Group { title: "Ladders", switch: Switch::Tiles(&[Tile::Ladder]) },
-    Group { title: "Springs", switch: Switch::Tiles(&[Tile::Spring]) },
-    Group { title: "Slopes", switch: Switch::Tiles(&[Tile::SlopeUp, Tile::SlopeDown]) },
-];
+moves! {
+    AirJump: "Air jump", "Jump again in the air", ["air_jumps"], |params| params.air_jumps = 1;
+    WallJump: "Wall jump", "Jump off a wall", ["wall_jump_height"],
+        |params| params.wall_jump_height = tenths(0.9 * params.jump_height);
+    WallSlide: "Wall slide", "Push against a wall to fall slowly", ["wall_slide_speed"],
+        |params| params.wall_slide_speed = tenths(params.max_fall_speed.min(20.0) / 5.0);
+    Dash: "Dash", "A burst of speed, once between floors", ["dashes"], |params| params.dashes = 1;
+    RunButton: "Run button", "Hold a button to run faster", ["sprint_multiplier"],
+        |params| params.sprint_multiplier = 1.5;
+    RunningJump: "Running jump", "A jump gains from the run before it", ["speed_jump_bonus", "jump_boost"],
+        |params| params.speed_jump_bonus = tenths(params.jump_height / 4.0);
+    Overspeed: "Overspeed", "Keep the speed of a dash or a boost for longer", ["overspeed_drag"],
+        |params| params.overspeed_drag = 0.3;
+    FastFall: "Fast fall", "Hold down to fall faster", ["fast_fall"], |params| params.fast_fall = 1.6;
+    DropThrough: "Drop through", "Down and jump drops through a thin floor", ["drop_through"],
+        |params| params.drop_through = true;
+    LedgeAssist: "Ledge assist", "Feet that just miss a ledge are lifted on", ["ledge_assist"],
+        |params| params.ledge_assist = 0.3;
+    PlatformMomentum: "Platform momentum", "A jump keeps a platform's speed", ["platform_momentum"],
+        |params| params.platform_momentum = 1.0;
+}
 
 /// Rounded to a tenth, but never to zero, which would mean off.
 fn tenths(value: f32) -> f32 {
     (value * 10.0).round().max(1.0) / 10.0
 }
 
-impl Group {
-    pub fn of(param: Param) -> Option<&'static Self> {
-        Self::named(param.group)
+impl Move {
+    /// What a level's `needs` and a sentence call it.
+    pub fn name(self) -> String {
+        self.row().title.to_lowercase()
     }
 
-    /// The group with this title, in any letter case and with any marks between its words.
-    pub fn named(name: &str) -> Option<&'static Self> {
+    /// The move with this name, in any letter case and with any marks between its words.
+    pub fn named(name: &str) -> Option<Self> {
         fn letters(text: &str) -> impl Iterator<Item = u8> {
             text.bytes().filter(|byte| !b" -_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
         }
-        GROUPS.iter().find(|group| letters(group.title).eq(letters(name)))
+        Self::ALL.iter().copied().find(|own| letters(own.row().title).eq(letters(name)))
     }
 
     /// "wall jump and dash".
-    pub fn list(groups: &[&Self]) -> String {
-        groups.iter().map(|group| group.title.to_lowercase()).collect::<Vec<_>>().join(" and ")
+    pub fn list(moves: &[Self]) -> String {
+        moves.iter().map(|own| own.name()).collect::<Vec<_>>().join(" and ")
     }
 
-    pub fn moves() -> impl Iterator<Item = &'static Self> {
-        GROUPS.iter().filter(|group| matches!(group.switch, Switch::Move { .. }))
+    /// What it is, in one line.
+    pub fn feel(self) -> &'static str {
+        self.row().feel
     }
 
-    /// What a move is, in one line.
-    pub fn feel(&self) -> &'static str {
-        if let Switch::Move { feel, .. } = self.switch { feel } else { "" }
+    /// Whether `param` is one of those that say whether it is on.
+    pub fn has_switch(self, param: Param) -> bool {
+        self.row().switches.contains(&param.key)
     }
 
-    /// The parameters that say whether a move is on.
-    pub fn switches(&self) -> impl Iterator<Item = Param> + use<> {
-        let keys = if let Switch::Move { keys, .. } = self.switch { keys } else { &[] };
-        PARAMS.iter().filter(|param| keys.contains(&param.key))
+    pub fn switches(self) -> impl Iterator<Item = Param> {
+        PARAMS.iter().filter(move |param| self.has_switch(param))
     }
 
-    /// False only for a move that is off.
-    pub fn is_on(&self, params: &Params) -> bool {
-        let mut switches = self.switches().peekable();
-        switches.peek().is_none() || switches.any(|param| params.changes(&Params::TIGHT, param))
+    pub fn is_on(self, params: &Params) -> bool {
+        self.switches().any(|param| params.changes(&Params::TIGHT, param))
     }
 
-    pub fn turn(&self, is_on: bool, params: &mut Params) {
-        match self.switch {
-            Switch::Move { turn_on, .. } if is_on => turn_on(params),
-            _ => self.switches().for_each(|param| params.copy(param, &Params::TIGHT)),
-        }
+    pub fn turn_on(self, params: &mut Params) {
+        (self.row().turn_on)(params);
     }
 
-    /// Whether changing `param`, which is in this group, would change anything.
-    pub(super) fn lets_act(&self, param: Param, params: &Params) -> bool {
-        self.is_on(params) || self.switches().any(|switch| switch.key == param.key)
+    pub fn turn_off(self, params: &mut Params) {
+        self.switches().for_each(|param| params.copy(param, &Params::TIGHT));
     }
 }
 
-impl PartialEq for Group {
-    fn eq(&self, other: &Self) -> bool {
-        self.title == other.title
+/// Sliders that stand together in the panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    Run,
+    Jump,
+    ApexHang,
+    JumpCut,
+    Forgiveness,
+    Body,
+    Move(Move),
+    Ladders,
+    Springs,
+    Slopes,
+    /// Settings of the lab, under this title.
+    Settings(&'static str),
+}
+
+impl Group {
+    /// The groups of parameters, in the order of the panel.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let basic =
+            [Self::Run, Self::Jump, Self::ApexHang, Self::JumpCut, Self::Forgiveness, Self::Body];
+        let moves = Move::ALL.iter().copied().map(Self::Move);
+        basic.into_iter().chain(moves).chain([Self::Ladders, Self::Springs, Self::Slopes])
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Run => "Run",
+            Self::Jump => "Jump",
+            Self::ApexHang => "Apex hang",
+            Self::JumpCut => "Jump cut",
+            Self::Forgiveness => "Forgiveness",
+            Self::Body => "Body",
+            Self::Move(own) => own.row().title,
+            Self::Ladders => "Ladders",
+            Self::Springs => "Springs",
+            Self::Slopes => "Slopes",
+            Self::Settings(title) => title,
+        }
+    }
+
+    pub fn as_move(self) -> Option<Move> {
+        if let Self::Move(own) = self { Some(own) } else { None }
+    }
+
+    /// The tiles on which it acts, if it acts only on some.
+    pub fn tiles(self) -> Option<&'static [Tile]> {
+        match self {
+            Self::Ladders => Some(&[Tile::Ladder]),
+            Self::Springs => Some(&[Tile::Spring]),
+            Self::Slopes => Some(&[Tile::SlopeUp, Tile::SlopeDown]),
+            _ => None,
+        }
     }
 }
 
@@ -166,18 +169,18 @@ mod tests {
     use crate::sim::Controller;
 
     #[test]
-    fn every_parameter_has_a_group() {
-        assert!(PARAMS.iter().all(|param| Group::of(param).is_some()));
+    fn every_parameter_has_a_place_in_the_panel() {
+        assert!(PARAMS.iter().all(|param| Group::all().any(|group| group == param.group)));
     }
 
     #[test]
     fn each_move_is_off_in_tight_and_turns_on_and_off() {
-        for group in Group::moves() {
+        for own in Move::ALL {
             let mut params = Params::TIGHT;
-            assert!(!group.is_on(&params), "{}", group.title);
-            group.turn(true, &mut params);
-            assert!(group.is_on(&params) && Controller::new(params).is_ok(), "{}", group.title);
-            group.turn(false, &mut params);
+            assert!(!own.is_on(&params), "{own:?}");
+            own.turn_on(&mut params);
+            assert!(own.is_on(&params) && Controller::new(params).is_ok(), "{own:?}");
+            own.turn_off(&mut params);
             assert_eq!(params, Params::TIGHT);
         }
     }

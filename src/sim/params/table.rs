@@ -1,29 +1,58 @@
-//! Each parameter's key, unit, range, slider and feel.
+//! Every parameter, described once: its field, its default, the release that it came with, its place
+//! in the panel, the values that it allows, and how it feels.
 
-use super::{
-    CutStyle, DISTANCE_TO_APEX, DashAim, Integrator, Params, SPEED_LIMIT, TIME_TO_APEX, ToApex,
+use super::Group::{
+    ApexHang, Body, Forgiveness, Jump, JumpCut, Ladders, Move, Run, Slopes, Springs,
 };
+use super::Move::{
+    AirJump, Dash, DropThrough, FastFall, LedgeAssist, Overspeed, PlatformMomentum, RunButton,
+    RunningJump, WallJump, WallSlide,
+};
+use super::choices::{CutStyle, DashAim, Integrator, ToApex, Value};
+use super::{DISTANCE_TO_APEX, SPEED_LIMIT, TIME_TO_APEX};
+use crate::sim::Release;
+use crate::sim::dial::Kind::{Choice, Flag};
 use crate::sim::dial::Range::{Between, Positive, PositiveUpTo, ZeroOrMore};
 use crate::sim::dial::Unit::{Count, Seconds, Tiles, TilesPerSecond, Times};
-use crate::sim::dial::{Dial, Kind, Range};
+use crate::sim::dial::{Dial, Range, number};
 
-/// A [`Dial`] for an `f32` field whose name is its key.
-macro_rules! number_dial {
-    ($group:literal, $field:ident, $label:literal, $unit:expr, $range:expr, $slider:expr, $feel:literal) => {
-        Dial {
+/// Declares [`Params`], its defaults and a [`Dial`] for each field.
+macro_rules! params {
+    ($(
+        $(#[$doc:meta])*
+        $field:ident: $type:ty = $default:expr, since $since:ident, in $group:ident $(($of:ident))? as $label:literal,
+        $kind:expr, $feel:literal;
+    )*) => {
+        /// Everything that can be tuned, in tiles and seconds.
+        ///
+        /// Start from [`Params::TIGHT`] and change fields. [`Controller::new`](crate::Controller::new)
+        /// checks them. Its form under `serde` may change between releases; a presets file's does not.
+        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default)]
+        #[non_exhaustive]
+        pub struct Params {
+            /// How soon a held jump tops out.
+            pub to_apex: ToApex,
+            $($(#[$doc])* pub $field: $type,)*
+        }
+
+        impl Params {
+            /// The default feel: quick to start and quicker to stop.
+            pub const TIGHT: Self = Self { to_apex: ToApex::Time(0.36), $($field: $default,)* };
+        }
+
+        const FIELDS: &[Dial<Params>] = &[$(Dial {
             key: stringify!($field),
             label: $label,
-            group: $group,
+            group: $group $(($of))?,
+            since: Release::$since,
             feel: $feel,
-            kind: Kind::number($unit, $range, $slider),
-            get: |target| target.$field,
-            set: |target, value| target.$field = value,
-        }
+            kind: $kind,
+            get: |params| params.$field.to_dial(),
+            set: |params, value| params.$field = Value::from_dial(value),
+        }),*];
     };
 }
-
-const CUT_STYLES: [CutStyle; 5] =
-    [CutStyle::Multiply, CutStyle::Gravity, CutStyle::Sustain, CutStyle::Clamp, CutStyle::None];
 
 /// Collision ignores overlaps of a thousandth of a tile, so a body must be well above that.
 const BODY_SIZE: Range = Between(0.01, 100.0);
@@ -31,154 +60,188 @@ const BODY_SIZE: Range = Between(0.01, 100.0);
 /// A speed for which 0 means something.
 const SPEED: Range = Between(0.0, SPEED_LIMIT);
 
-#[rustfmt::skip]
-pub(crate) static PARAMS: [Dial<Params>; 48] = [
-    number_dial!("Run", max_speed, "top speed", TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [1.0, 25.0, 0.5],
-        "Faster clears wider gaps and leaves less time to react"),
-    number_dial!("Run", accel_time, "speed up", Seconds, ZeroOrMore, [0.0, 1.0, 0.01],
-        "Rest to top speed. Short is snappy, long is weighty"),
-    number_dial!("Run", decel_time, "slow down", Seconds, ZeroOrMore, [0.0, 1.0, 0.01],
-        "Top speed to rest. Short is precise, long is ice"),
-    number_dial!("Run", turn_boost, "turn boost", Times, Positive, [0.5, 5.0, 0.1],
-        "Extra push against the motion. 1 is off"),
-    number_dial!("Run", air_control, "air control", Times, ZeroOrMore, [0.0, 1.5, 0.05],
-        "Steering in the air. 0 commits you at take-off"),
-    number_dial!("Jump", jump_height, "jump height", Tiles, Positive, [0.5, 8.0, 0.1],
-        "How high a held jump goes, before the apex hang"),
+// Exports and recordings list these in order, so a new one goes at the end.
+params! {
+    /// Top running speed, in tiles a second.
+    max_speed: f32 = 9.0, since First, in Run as "top speed",
+        number(TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [1.0, 25.0, 0.5]), "Faster clears wider gaps and leaves less time to react";
+    /// Seconds from rest to top speed. 0 is instant.
+    accel_time: f32 = 0.1, since First, in Run as "speed up",
+        number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "Rest to top speed. Short is snappy, long is weighty";
+    /// Seconds from top speed to rest. 0 is instant.
+    decel_time: f32 = 0.06, since First, in Run as "slow down",
+        number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "Top speed to rest. Short is precise, long is ice";
+    /// Multiplies acceleration while pushing against the motion. 1 is off.
+    turn_boost: f32 = 2.0, since First, in Run as "turn boost",
+        number(Times, Positive, [0.5, 5.0, 0.1]), "Extra push against the motion. 1 is off";
+    /// Multiplies acceleration in the air. 0 is no control at all.
+    air_control: f32 = 0.65, since First, in Run as "air control",
+        number(Times, ZeroOrMore, [0.0, 1.5, 0.05]), "Steering in the air. 0 commits you at take-off";
+    /// How high a held jump rises, in tiles, before any apex hang.
+    jump_height: f32 = 3.2, since First, in Jump as "jump height",
+        number(Tiles, Positive, [0.5, 8.0, 0.1]), "How high a held jump goes, before the apex hang";
+    /// Multiplies gravity while falling. 1 is off.
+    fall_multiplier: f32 = 1.8, since First, in Jump as "fall weight",
+        number(Times, Positive, [0.5, 4.0, 0.1]), "Above 1 the way down is quicker than the way up";
+    /// The fastest fall, in tiles a second.
+    max_fall_speed: f32 = 22.0, since First, in Jump as "max fall",
+        number(TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [2.0, 50.0, 1.0]), "Lower leaves time to steer in a long fall";
+    /// Multiplies gravity near the top while jump is held. 1 is off.
+    apex_multiplier: f32 = 0.55, since First, in ApexHang as "hang gravity",
+        number(Times, Positive, [0.1, 1.5, 0.05]), "Below 1 a held jump hangs at the top. 1 is off";
+    /// What counts as near the top: vertical speed under this fraction of take-off speed.
+    apex_threshold: f32 = 0.25, since First, in ApexHang as "hang zone",
+        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "The hang acts below this share of take-off speed";
+    /// Whether the hang also applies on the way down.
+    apex_on_fall: bool = false, since First, in ApexHang as "hang on fall",
+        Flag, "Whether the hang goes on into the fall";
+    /// What letting go of jump does.
+    cut_style: CutStyle = CutStyle::Multiply, since First, in JumpCut as "cut style",
+        Choice(CutStyle::WORDS), "What letting go of jump does";
+    /// The fraction used by [`CutStyle::Multiply`] and [`CutStyle::Clamp`].
+    jump_cut: f32 = 0.45, since First, in JumpCut as "speed kept",
+        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "For multiply and clamp. Lower makes smaller hops";
+    /// The gravity multiplier of [`CutStyle::Gravity`].
+    cut_gravity: f32 = 3.0, since First, in JumpCut as "cut gravity",
+        number(Times, Positive, [1.0, 8.0, 0.1]), "For the gravity style. Higher makes smaller hops";
+    /// Seconds for which [`CutStyle::Sustain`] keeps take-off speed.
+    sustain_time: f32 = 0.2, since First, in JumpCut as "sustain time",
+        number(Seconds, ZeroOrMore, [0.0, 0.5, 0.01]), "For the sustain style: how long holding keeps full speed";
+    /// Seconds after leaving a floor in which a jump still works. 0 is off.
+    coyote_time: f32 = 0.1, since First, in Forgiveness as "coyote time",
+        number(Seconds, ZeroOrMore, [0.0, 0.3, 0.01]), "A jump still works this long after a ledge";
+    /// Seconds before landing in which a press still jumps. 0 is off.
+    buffer_time: f32 = 0.1, since First, in Forgiveness as "jump buffer",
+        number(Seconds, ZeroOrMore, [0.0, 0.3, 0.01]), "A press this long before landing still jumps";
+    /// A rising head that clips a corner by at most this many tiles slides round it. 0 is off.
+    corner_correction: f32 = 0.25, since First, in Forgiveness as "corner slide",
+        number(Tiles, ZeroOrMore, [0.0, 0.6, 0.05]), "A head that clips a corner by this much slides by";
+    /// Extra jumps, refilled on a floor.
+    air_jumps: u16 = 0, since First, in Move(AirJump) as "air jumps",
+        number(Count, Between(0.0, 10_000.0), [0.0, 4.0, 1.0]), "Extra jumps, refilled on a floor. 1 is a double jump";
+    /// The body's width in tiles.
+    body_width: f32 = 0.7, since First, in Body as "body width",
+        number(Tiles, BODY_SIZE, [0.2, 2.0, 0.05]), "Wider keeps a toe on ledges and clips more corners";
+    /// The body's height in tiles.
+    body_height: f32 = 1.3, since First, in Body as "body height",
+        number(Tiles, BODY_SIZE, [0.2, 3.0, 0.05]), "Taller meets ceilings sooner";
+    /// How vertical speed becomes movement.
+    integrator: Integrator = Integrator::Average, since First, in Body as "integrator",
+        Choice(Integrator::WORDS), "euler is the usual mistake: it jumps lower than asked";
+    /// Multiplies top speed while the run button is held. 1 is off.
+    sprint_multiplier: f32 = 1.0, since Second, in Move(RunButton) as "sprint speed",
+        number(Times, Positive, [1.0, 2.5, 0.05]), "Top speed while the run button is held. 1 is off";
+    /// Multiplies acceleration while pushing the way of a speed above the top one. 0 keeps the speed.
+    overspeed_drag: f32 = 1.0, since Second, in Move(Overspeed) as "speed fade",
+        number(Times, ZeroOrMore, [0.0, 2.0, 0.05]), "How fast extra speed is lost. 0 keeps it";
+    /// The fraction of top speed lost up a 45° slope, and gained down one. 0 is off.
+    slope_drag: f32 = 0.0, since Second, in Slopes as "slope drag",
+        number(Times, Between(0.0, 0.9), [0.0, 0.9, 0.05]), "Speed lost going up a slope, and gained going down";
+    /// Tiles added to a floor jump at the highest running speed. 0 is off.
+    speed_jump_bonus: f32 = 0.0, since Second, in Move(RunningJump) as "extra rise",
+        number(Tiles, ZeroOrMore, [0.0, 3.0, 0.1]), "Height added to a jump at full speed";
+    /// Tiles a second that a floor jump adds in the direction of the stick. 0 is off.
+    jump_boost: f32 = 0.0, since Second, in Move(RunningJump) as "extra speed",
+        number(TilesPerSecond, SPEED, [0.0, 10.0, 0.5]), "Speed that a jump adds in the direction held";
+    /// Multiplies `jump_height` for an air jump.
+    air_jump_scale: f32 = 1.0, since Second, in Move(AirJump) as "air height",
+        number(Times, Positive, [0.3, 1.5, 0.05]), "An air jump's height, as a share of a floor jump's";
+    /// The fraction of a platform's velocity that a jump from it keeps. 0 is off.
+    platform_momentum: f32 = 0.0, since Second, in Move(PlatformMomentum) as "lift boost",
+        number(Times, ZeroOrMore, [0.0, 1.5, 0.05]), "The share of a platform's speed that a jump keeps";
+    /// Multiplies `fall_multiplier` and `max_fall_speed` while down is held. 1 is off.
+    fast_fall: f32 = 1.0, since Second, in Move(FastFall) as "fast fall",
+        number(Times, Positive, [1.0, 3.0, 0.1]), "How much faster you fall with down held. 1 is off";
+    /// Whether down and jump drops through a one-way floor.
+    drop_through: bool = false, since Second, in Move(DropThrough) as "drop through",
+        Flag, "Down and jump drops through a one-way floor";
+    /// Feet that miss a ledge by at most this many tiles are lifted on to it. 0 is off.
+    ledge_assist: f32 = 0.0, since Second, in Move(LedgeAssist) as "ledge lift",
+        number(Tiles, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "Feet that miss a ledge by this much are lifted on";
+    /// The fastest fall while pushing against a wall, in tiles a second. 0 is off.
+    wall_slide_speed: f32 = 0.0, since Second, in Move(WallSlide) as "slide speed",
+        number(TilesPerSecond, SPEED, [0.0, 12.0, 0.5]), "The fastest fall while pushing at a wall. 0 is off";
+    /// How high a jump off a wall rises, in tiles. 0 is off.
+    wall_jump_height: f32 = 0.0, since Second, in Move(WallJump) as "wall height",
+        number(Tiles, ZeroOrMore, [0.0, 8.0, 0.1]), "How high a jump off a wall goes. 0 is off";
+    /// Tiles a second away from the wall.
+    wall_jump_speed: f32 = 10.0, since Second, in Move(WallJump) as "push off",
+        number(TilesPerSecond, SPEED, [0.0, 25.0, 0.5]), "Speed away from the wall. More crosses wider shafts";
+    /// Seconds after a wall jump for which the stick reads as away from the wall.
+    wall_jump_lock: f32 = 0.15, since Second, in Move(WallJump) as "wall lock",
+        number(Seconds, ZeroOrMore, [0.0, 0.5, 0.01]), "No steering back for this long. Short climbs one wall";
+    /// How near a wall must be for a jump, in tiles.
+    wall_reach: f32 = 0.2, since Second, in Move(WallJump) as "wall reach",
+        number(Tiles, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "How near a wall must be to jump off it";
+    /// Seconds for which a wall that was pushed towards stays good for a jump. 0 is off.
+    wall_coyote_time: f32 = 0.1, since Second, in Move(WallJump) as "wall coyote",
+        number(Seconds, ZeroOrMore, [0.0, 0.3, 0.01]), "A wall jump still works this long after a wall";
+    /// Dashes between floors. 0 is off.
+    dashes: u16 = 0, since Second, in Move(Dash) as "dashes",
+        number(Count, Between(0.0, 10_000.0), [0.0, 4.0, 1.0]), "Dashes between floors. 0 is off";
+    /// The tiles that a dash covers.
+    dash_distance: f32 = 4.0, since Second, in Move(Dash) as "dash length",
+        number(Tiles, Positive, [1.0, 10.0, 0.25]), "How far a dash goes";
+    /// The seconds that a dash takes. It is never less than a tick.
+    dash_time: f32 = 0.15, since Second, in Move(Dash) as "dash time",
+        number(Seconds, ZeroOrMore, [0.02, 0.5, 0.01]), "How long a dash takes. Short is a blink";
+    /// The fraction of velocity kept when a dash ends.
+    dash_end: f32 = 0.4, since Second, in Move(Dash) as "exit speed",
+        number(Times, ZeroOrMore, [0.0, 1.0, 0.05]), "The share of its speed kept when a dash ends";
+    /// Seconds from the end of a dash until the next may start.
+    dash_cooldown: f32 = 0.1, since Second, in Move(Dash) as "cooldown",
+        number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "The wait after a dash before the next";
+    /// The directions that a dash can take.
+    dash_aim: DashAim = DashAim::Sideways, since Second, in Move(Dash) as "dash aim",
+        Choice(DashAim::WORDS), "Whether up and down aim a dash too";
+    /// Tiles a second on a ladder.
+    climb_speed: f32 = 5.0, since Second, in Ladders as "climb speed",
+        number(TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [1.0, 15.0, 0.5]), "Speed up and down a ladder";
+    /// How far above its top a spring throws the body, in tiles.
+    spring_height: f32 = 7.0, since Second, in Springs as "spring throw",
+        number(Tiles, Positive, [1.0, 15.0, 0.5]), "How high a spring throws you";
+}
+
+/// Two keys share the field `to_apex`.
+const TO_APEX: [Dial<Params>; 2] = [
     Dial {
-        key: TIME_TO_APEX, label: "apex time", group: "Jump",
+        key: TIME_TO_APEX,
+        label: "apex time",
+        group: Jump,
+        since: Release::First,
         feel: "Take-off to the top. Short is sharp, long is floaty",
-        kind: Kind::number(Seconds, Positive, [0.1, 1.0, 0.01]),
+        kind: number(Seconds, Positive, [0.1, 1.0, 0.01]),
         get: Params::time_to_apex,
         set: |params, time| params.to_apex = ToApex::Time(time),
     },
     Dial {
-        key: DISTANCE_TO_APEX, label: "apex dist", group: "Jump",
+        key: DISTANCE_TO_APEX,
+        label: "apex dist",
+        group: Jump,
+        since: Release::First,
         feel: "Tiles run before the top. Replaces the apex time",
-        kind: Kind::number(Tiles, Positive, [1.0, 10.0, 0.1]),
+        kind: number(Tiles, Positive, [1.0, 10.0, 0.1]),
         get: Params::distance_to_apex,
         set: |params, distance| params.to_apex = ToApex::Distance(distance),
     },
-    number_dial!("Jump", fall_multiplier, "fall weight", Times, Positive, [0.5, 4.0, 0.1],
-        "Above 1 the way down is quicker than the way up"),
-    number_dial!("Jump", max_fall_speed, "max fall", TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [2.0, 50.0, 1.0],
-        "Lower leaves time to steer in a long fall"),
-    number_dial!("Apex hang", apex_multiplier, "hang gravity", Times, Positive, [0.1, 1.5, 0.05],
-        "Below 1 a held jump hangs at the top. 1 is off"),
-    number_dial!("Apex hang", apex_threshold, "hang zone", Times, Between(0.0, 1.0), [0.0, 1.0, 0.05],
-        "The hang acts below this share of take-off speed"),
-    Dial {
-        key: "apex_on_fall", label: "hang on fall", group: "Apex hang",
-        feel: "Whether the hang goes on into the fall",
-        kind: Kind::Flag,
-        get: |params| f32::from(params.apex_on_fall),
-        set: |params, flag| params.apex_on_fall = flag != 0.0,
-    },
-    Dial {
-        key: "cut_style", label: "cut style", group: "Jump cut",
-        feel: "What letting go of jump does",
-        kind: Kind::Choice(&["multiply", "gravity", "sustain", "clamp", "none"]),
-        get: |params| f32::from(params.cut_style as u8),
-        set: |params, index| params.cut_style = CUT_STYLES[index as usize],
-    },
-    number_dial!("Jump cut", jump_cut, "speed kept", Times, Between(0.0, 1.0), [0.0, 1.0, 0.05],
-        "For multiply and clamp. Lower makes smaller hops"),
-    number_dial!("Jump cut", cut_gravity, "cut gravity", Times, Positive, [1.0, 8.0, 0.1],
-        "For the gravity style. Higher makes smaller hops"),
-    number_dial!("Jump cut", sustain_time, "sustain time", Seconds, ZeroOrMore, [0.0, 0.5, 0.01],
-        "For the sustain style: how long holding keeps full speed"),
-    number_dial!("Forgiveness", coyote_time, "coyote time", Seconds, ZeroOrMore, [0.0, 0.3, 0.01],
-        "A jump still works this long after a ledge"),
-    number_dial!("Forgiveness", buffer_time, "jump buffer", Seconds, ZeroOrMore, [0.0, 0.3, 0.01],
-        "A press this long before landing still jumps"),
-    number_dial!("Forgiveness", corner_correction, "corner slide", Tiles, ZeroOrMore, [0.0, 0.6, 0.05],
-        "A head that clips a corner by this much slides by"),
-    Dial {
-        key: "air_jumps", label: "air jumps", group: "Air jump",
-        feel: "Extra jumps, refilled on a floor. 1 is a double jump",
-        kind: Kind::number(Count, Between(0.0, 10_000.0), [0.0, 4.0, 1.0]),
-        get: |params| f32::from(params.air_jumps),
-        set: |params, count| params.air_jumps = count as u16,
-    },
-    number_dial!("Body", body_width, "body width", Tiles, BODY_SIZE, [0.2, 2.0, 0.05],
-        "Wider keeps a toe on ledges and clips more corners"),
-    number_dial!("Body", body_height, "body height", Tiles, BODY_SIZE, [0.2, 3.0, 0.05],
-        "Taller meets ceilings sooner"),
-    Dial {
-        key: "integrator", label: "integrator", group: "Body",
-        feel: "euler is the usual mistake: it jumps lower than asked",
-        kind: Kind::Choice(&["average", "euler"]),
-        get: |params| f32::from(params.integrator as u8),
-        set: |params, index| params.integrator = [Integrator::Average, Integrator::Euler][index as usize],
-    },
-    number_dial!("Run button", sprint_multiplier, "sprint speed", Times, Positive, [1.0, 2.5, 0.05],
-        "Top speed while the run button is held. 1 is off"),
-    number_dial!("Overspeed", overspeed_drag, "speed fade", Times, ZeroOrMore, [0.0, 2.0, 0.05],
-        "How fast extra speed is lost. 0 keeps it"),
-    number_dial!("Slopes", slope_drag, "slope drag", Times, Between(0.0, 0.9), [0.0, 0.9, 0.05],
-        "Speed lost going up a slope, and gained going down"),
-    number_dial!("Running jump", speed_jump_bonus, "extra rise", Tiles, ZeroOrMore, [0.0, 3.0, 0.1],
-        "Height added to a jump at full speed"),
-    number_dial!("Running jump", jump_boost, "extra speed", TilesPerSecond, SPEED, [0.0, 10.0, 0.5],
-        "Speed that a jump adds in the direction held"),
-    number_dial!("Air jump", air_jump_scale, "air height", Times, Positive, [0.3, 1.5, 0.05],
-        "An air jump's height, as a share of a floor jump's"),
-    number_dial!("Platform momentum", platform_momentum, "lift boost", Times, ZeroOrMore, [0.0, 1.5, 0.05],
-        "The share of a platform's speed that a jump keeps"),
-    number_dial!("Fast fall", fast_fall, "fast fall", Times, Positive, [1.0, 3.0, 0.1],
-        "How much faster you fall with down held. 1 is off"),
-    Dial {
-        key: "drop_through", label: "drop through", group: "Drop through",
-        feel: "Down and jump drops through a one-way floor",
-        kind: Kind::Flag,
-        get: |params| f32::from(params.drop_through),
-        set: |params, flag| params.drop_through = flag != 0.0,
-    },
-    number_dial!("Ledge assist", ledge_assist, "ledge lift", Tiles, Between(0.0, 1.0), [0.0, 1.0, 0.05],
-        "Feet that miss a ledge by this much are lifted on"),
-    number_dial!("Wall slide", wall_slide_speed, "slide speed", TilesPerSecond, SPEED, [0.0, 12.0, 0.5],
-        "The fastest fall while pushing at a wall. 0 is off"),
-    number_dial!("Wall jump", wall_jump_height, "wall height", Tiles, ZeroOrMore, [0.0, 8.0, 0.1],
-        "How high a jump off a wall goes. 0 is off"),
-    number_dial!("Wall jump", wall_jump_speed, "push off", TilesPerSecond, SPEED, [0.0, 25.0, 0.5],
-        "Speed away from the wall. More crosses wider shafts"),
-    number_dial!("Wall jump", wall_jump_lock, "wall lock", Seconds, ZeroOrMore, [0.0, 0.5, 0.01],
-        "No steering back for this long. Short climbs one wall"),
-    number_dial!("Wall jump", wall_reach, "wall reach", Tiles, Between(0.0, 1.0), [0.0, 1.0, 0.05],
-        "How near a wall must be to jump off it"),
-    number_dial!("Wall jump", wall_coyote_time, "wall coyote", Seconds, ZeroOrMore, [0.0, 0.3, 0.01],
-        "A wall jump still works this long after a wall"),
-    Dial {
-        key: "dashes", label: "dashes", group: "Dash",
-        feel: "Dashes between floors. 0 is off",
-        kind: Kind::number(Count, Between(0.0, 10_000.0), [0.0, 4.0, 1.0]),
-        get: |params| f32::from(params.dashes),
-        set: |params, count| params.dashes = count as u16,
-    },
-    number_dial!("Dash", dash_distance, "dash length", Tiles, Positive, [1.0, 10.0, 0.25],
-        "How far a dash goes"),
-    number_dial!("Dash", dash_time, "dash time", Seconds, ZeroOrMore, [0.02, 0.5, 0.01],
-        "How long a dash takes. Short is a blink"),
-    number_dial!("Dash", dash_end, "exit speed", Times, ZeroOrMore, [0.0, 1.0, 0.05],
-        "The share of its speed kept when a dash ends"),
-    number_dial!("Dash", dash_cooldown, "cooldown", Seconds, ZeroOrMore, [0.0, 1.0, 0.01],
-        "The wait after a dash before the next"),
-    Dial {
-        key: "dash_aim", label: "dash aim", group: "Dash",
-        feel: "Whether up and down aim a dash too",
-        kind: Kind::Choice(&["sideways", "eight"]),
-        get: |params| f32::from(params.dash_aim as u8),
-        set: |params, index| params.dash_aim = [DashAim::Sideways, DashAim::Eight][index as usize],
-    },
-    number_dial!("Ladders", climb_speed, "climb speed", TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [1.0, 15.0, 0.5],
-        "Speed up and down a ladder"),
-    number_dial!("Springs", spring_height, "spring throw", Tiles, Positive, [1.0, 15.0, 0.5],
-        "How high a spring throws you"),
 ];
+
+/// Every key, with those of the apex after `jump_height`.
+pub(crate) static PARAMS: [Dial<Params>; FIELDS.len() + 2] = {
+    const APEX_PLACE: usize = 6;
+    let mut all = [TO_APEX[0]; FIELDS.len() + 2];
+    let (before, rest) = all.split_at_mut(APEX_PLACE);
+    let (apex, after) = rest.split_at_mut(2);
+    before.copy_from_slice(FIELDS.split_at(APEX_PLACE).0);
+    apex.copy_from_slice(&TO_APEX);
+    after.copy_from_slice(FIELDS.split_at(APEX_PLACE).1);
+    all
+};
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::dial::Kind;
     use crate::sim::params::Param;
 
     #[test]
@@ -193,7 +256,7 @@ mod tests {
             };
             let allowed = param.kind.allowed().replace("a number ", "");
             let Dial { key, group, label, feel, .. } = param;
-            format!("| `{key}` | {group}: {label} | {tight} | {allowed} | {feel} |\n")
+            format!("| `{key}` | {}: {label} | {tight} | {allowed} | {feel} |\n", group.title())
         };
         let table: String = PARAMS.iter().map(row).collect();
         assert!(page.contains(&table), "docs/parameters.md should have:\n{table}");

@@ -10,10 +10,11 @@ pub(crate) mod generators;
 mod invariants;
 mod level;
 pub(crate) mod params;
+mod rules;
 mod run;
 mod slopes;
 mod state;
-mod tick;
+
 mod tile;
 
 pub use buttons::Buttons;

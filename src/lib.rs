@@ -50,8 +50,9 @@ mod ui;
 
 pub use formats::{FormatError, Preset, Presets, Script};
 pub use sim::{
-    Buttons, Controller, CutStyle, DashAim, Events, Frame, Input, Integrator, JumpKind, Level,
-    LevelError, ParamError, Params, Platform, State, TICK_RATE, Tile, ToApex,
+    Buttons, Contacts, Controller, CutStyle, DashAim, Decision, Events, Frame, Input, Integrator,
+    JumpKind, Level, LevelError, ParamError, Params, Platform, Senses, State, TICK_RATE, Tile,
+    ToApex,
 };
 
 // For this package's own binary. It is no part of the library's API.

@@ -23,7 +23,7 @@ pub(crate) struct Span {
     pub rows: Range<i32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[repr(i8)]
 pub(crate) enum Side {
     Left = -1,

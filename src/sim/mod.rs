@@ -1,5 +1,11 @@
 //! The simulation. It reads no clock, file or terminal, and a tick allocates nothing.
 
+#![expect(
+    clippy::inline_always,
+    reason = "a tick is faster as one function, as the benchmark shows"
+)]
+
+mod body;
 mod buttons;
 mod collision;
 mod controller;
@@ -14,6 +20,7 @@ mod rules;
 mod run;
 mod slopes;
 mod state;
+mod step;
 
 mod tile;
 
@@ -23,6 +30,7 @@ pub use controller::{Controller, TICK_RATE};
 pub use dial::ParamError;
 pub use level::{Level, LevelError, Platform};
 pub use params::{CutStyle, DashAim, Integrator, Params, ToApex};
+pub use rules::{Contacts, Decision, Senses};
 pub use run::Frame;
 pub(crate) use state::Activity;
 pub use state::{Events, Input, JumpKind, State};

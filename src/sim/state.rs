@@ -1,5 +1,7 @@
 //! What goes into a tick, what it changes, and what it reports.
 
+use serde::{Deserialize, Serialize};
+
 use super::Side;
 
 /// What the player asks for on one tick. Make one with [`Input::new`], and then set any other fields.
@@ -34,10 +36,19 @@ impl Input {
             sprint_held: false,
         }
     }
+
+    /// With both sticks from -1 to 1, and at rest in place of NaN.
+    #[inline]
+    pub(super) fn clamped(self) -> Self {
+        let clamped = |stick: f32| if stick.is_nan() { 0.0 } else { stick.clamp(-1.0, 1.0) };
+        Self { stick: clamped(self.stick), stick_y: clamped(self.stick_y), ..self }
+    }
 }
 
 /// Everything that changes from tick to tick, moving platforms included. A copy is a save point.
-#[derive(Clone, Copy, Debug, PartialEq)]
+///
+/// Its form under `serde` may change between releases, so send it only to the same build.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct State {
     /// The middle of the feet, in tiles from the map's left side.
@@ -80,7 +91,7 @@ pub struct State {
 }
 
 /// What sets the body's velocity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Motion {
     /// Running and gravity.
     Free,
@@ -88,7 +99,7 @@ pub(crate) enum Motion {
     Climb,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct DashState {
     pub used: u16,
     /// During a dash, its ticks that are left. Afterwards, the coming ticks of the cooldown.
@@ -97,7 +108,7 @@ pub(crate) struct DashState {
     pub buffer_left: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct WallState {
     /// The side of the last wall that was pushed towards, which is good for `coyote_left` more ticks.
     pub pushed: Side,
@@ -109,7 +120,7 @@ pub(crate) struct WallState {
     pub is_barred: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum OneWayFloor {
     /// The tiles whose tops are at this height.
     Tiles(u16),
@@ -128,8 +139,9 @@ pub(crate) enum Activity {
 }
 
 impl State {
-    /// At rest in the air, with every timer expired.
-    pub(crate) const fn at(x: f32, y: f32) -> Self {
+    /// At rest in the air with the middle of the feet at a point, and with every timer expired.
+    #[must_use]
+    pub const fn new(x: f32, y: f32) -> Self {
         Self {
             x,
             y,
@@ -177,6 +189,12 @@ impl State {
     #[must_use]
     pub fn is_climbing(&self) -> bool {
         self.motion == Motion::Climb
+    }
+
+    /// What the sideways stick reads as. While a wall jump's lock lasts, that is away from the wall.
+    #[inline]
+    pub(super) fn steering(&self, stick: f32) -> f32 {
+        if self.wall.lock_left > 0 { -self.wall.jumped_from.sign() } else { stick }
     }
 
     /// Whether the body is on a floor or a ladder.

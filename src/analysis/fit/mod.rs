@@ -460,7 +460,7 @@ mod tests {
             asked in subsequence((0..FIGURES.len()).collect::<Vec<_>>(), 1..=8),
         ) {
             let to_apex = ToApex::Time(time);
-            let real = Params { max_speed, accel_time, decel_time, turn_boost, jump_height, to_apex, fall_multiplier, jump_cut, ..Params::TIGHT };
+            let real = Params { to_apex, max_speed, accel_time, decel_time, turn_boost, jump_height, fall_multiplier, jump_cut, ..Params::TIGHT };
             let figures = Problem::figures(real).unwrap();
             let targets: Vec<_> = asked.iter().map(|&index| Request { figure: &FIGURES[index], value: (FIGURES[index].read)(&figures) }).collect();
             let fit = fit(Params::TIGHT, &targets, &[]);

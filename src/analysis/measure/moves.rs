@@ -170,7 +170,7 @@ pub fn off_a_wall(controller: &Controller, stick: f32) -> Vec<(Sample, bool)> {
         Level::new([1024, 256], [1, 0], tile_at).expect("the size is within the limit")
     });
     let params = controller.params();
-    let start = State::at(1.0 + params.body_width / 2.0 + params.wall_reach, HEIGHT);
+    let start = State::new(1.0 + params.body_width / 2.0 + params.wall_reach, HEIGHT);
     let (mut state, mut height) = (start, 0.0);
     let mut samples = Vec::new();
     for tick in 0..60 * controller.tick_rate() {

@@ -88,7 +88,7 @@ fn tap_is_a_hold(controller: &Controller) -> Option<String> {
 
 fn idle_fall_cap(controller: &Controller) -> Option<String> {
     let air = Level::new([256, 1], [0, 0], |_, _| Tile::Empty).ok()?;
-    let mut state = State::at(128.0, 2.0 * LONG_FALL);
+    let mut state = State::new(128.0, 2.0 * LONG_FALL);
     let mut fastest = 0.0_f32;
     for _ in 0..10 * TICK_RATE {
         if state.y < LONG_FALL {

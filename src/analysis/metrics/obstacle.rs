@@ -49,7 +49,7 @@ impl<'a> Runner<'a> {
         // a quarter of a step before the edge.
         let step = speed / controller.tick_rate() as f32;
         let x = params.body_width / 2.0 + (ledge as f32 - step / 4.0).rem_euclid(step);
-        let start = State { vx: speed, grounded: true, ..State::at(x, FLOOR as f32) };
+        let start = State { vx: speed, grounded: true, ..State::new(x, FLOOR as f32) };
         Self { controller, technique, ledge, start, second: None, ticks_run: 0 }
     }
 

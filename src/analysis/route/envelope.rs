@@ -90,7 +90,7 @@ fn flight(controller: &Controller, launch: Launch, lowest: f32) -> Option<Vec<f3
     static SKY: LazyLock<Level> = LazyLock::new(|| {
         Level::new([208, 1], [104, 0], |_, _| Tile::Empty).expect("it is within the limit")
     });
-    let start = State::at(104.0, 16.0);
+    let start = State::new(104.0, 16.0);
     let mut state = match launch {
         Launch::Jump => State { vx: controller.params().sprint_speed(), grounded: true, ..start },
         Launch::Spring => State { vy: controller.spring_speed, ..start },

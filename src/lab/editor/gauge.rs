@@ -47,7 +47,7 @@ pub fn arcs(controller: &Controller, level: &Level, [column, row]: Place) -> [Ve
         .find(|&row| is_open(level, [column, row]))
         .unwrap_or(row.max(level.height() as i32));
     [-1, 1].map(|way: i8| {
-        let feet = State::at(column as f32 + 0.5, row as f32);
+        let feet = State::new(column as f32 + 0.5, row as f32);
         let state =
             State { vx: f32::from(way) * controller.params().max_speed, grounded: true, ..feet };
         let inputs =

@@ -5,10 +5,13 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use super::Tick;
 use crate::sim::params::SPEED_LIMIT;
 use crate::sim::state::Motion;
-use crate::sim::{DashAim, Params, Side, State};
+use crate::sim::{Controller, DashAim, Side, State};
 
-pub(super) fn is_ready(params: &Params, state: &State) -> bool {
-    state.dash.used < params.dashes && state.dash.ticks_left == 0
+impl Controller {
+    /// Whether a press on the next tick would start a dash.
+    pub(crate) fn can_dash(&self, state: &State) -> bool {
+        state.dash.used < self.params().dashes && state.dash.ticks_left == 0
+    }
 }
 
 #[inline]
@@ -16,7 +19,7 @@ pub(super) fn start(tick: &mut Tick) {
     if !tick.params.has_dash() {
         return;
     }
-    let is_ready = is_ready(tick.params, tick.state);
+    let is_ready = tick.controller.can_dash(tick.state);
     let is_dashing = tick.state.is_dashing();
     let dash = &mut tick.state.dash;
     let has_press = tick.input.dash_pressed || dash.buffer_left > 0;
@@ -65,24 +68,25 @@ fn aim(tick: &Tick) -> [f32; 2] {
 
 /// Counts a tick of the dash, and after the last one slows the body.
 #[inline]
-pub(super) fn count_down(tick: &mut Tick) {
-    if !tick.state.is_dashing() {
+pub(super) fn count_down(controller: &Controller, state: &mut State) {
+    if !state.is_dashing() {
         return;
     }
-    tick.state.dash.ticks_left -= 1;
-    if tick.state.dash.ticks_left == 0 {
-        interrupt(tick);
-        let slowed =
-            |speed: f32| (speed * tick.params.dash_end).clamp(-SPEED_LIMIT, SPEED_LIMIT) + 0.0;
-        tick.state.vx = slowed(tick.state.vx);
-        tick.state.vy = slowed(tick.state.vy);
+    state.dash.ticks_left = state.dash.ticks_left.saturating_sub(1);
+    if state.dash.ticks_left == 0 {
+        interrupt(controller, state);
+        let kept = controller.params().dash_end;
+        let slowed = |speed: f32| (speed * kept).clamp(-SPEED_LIMIT, SPEED_LIMIT) + 0.0;
+        state.vx = slowed(state.vx);
+        state.vy = slowed(state.vy);
     }
 }
 
 /// Ends any dash at its present velocity, and starts the cooldown.
-pub(super) fn interrupt(tick: &mut Tick) {
-    if tick.state.is_dashing() {
-        tick.state.motion = Motion::Free;
-        tick.state.dash.ticks_left = tick.controller.cooldown_ticks;
+#[inline]
+pub(super) fn interrupt(controller: &Controller, state: &mut State) {
+    if state.is_dashing() {
+        state.motion = Motion::Free;
+        state.dash.ticks_left = controller.cooldown_ticks;
     }
 }

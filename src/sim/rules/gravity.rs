@@ -4,10 +4,12 @@ use super::{Tick, wall};
 use crate::sim::params::SPEED_LIMIT;
 use crate::sim::{CutStyle, Integrator};
 
-/// Applies gravity, and returns how far the body wants to move along y.
+/// Applies gravity, and returns the mean upward speed during the tick.
 #[inline]
 pub(super) fn pull(tick: &mut Tick) -> f32 {
-    let (params, dt, before) = (tick.params, tick.controller.dt, tick.state.vy);
+    let params = tick.params;
+    let dt = tick.controller.dt;
+    let before = tick.state.vy;
     let is_against_wall = wall::is_pushed_against(tick);
     let haste = if tick.holds_down() && !is_against_wall { params.fast_fall } else { 1.0 };
     let mut unchecked = before - tick.controller.gravity() * scale(tick, haste) * dt;
@@ -24,8 +26,8 @@ pub(super) fn pull(tick: &mut Tick) -> f32 {
     }
     tick.state.vy = unchecked.max(-cap);
     match params.integrator {
-        Integrator::Average => (before + tick.state.vy) * 0.5 * dt,
-        Integrator::Euler => tick.state.vy * dt,
+        Integrator::Average => (before + tick.state.vy) * 0.5,
+        Integrator::Euler => tick.state.vy,
     }
 }
 

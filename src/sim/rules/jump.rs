@@ -1,11 +1,11 @@
 //! Leaving the floor by a spring, a drop or a jump, and cutting a jump short.
 
-use super::{Tick, dash, drop, wall};
+use super::{Tick, dash, wall};
 use crate::sim::params::SPEED_LIMIT;
 use crate::sim::state::Motion;
-use crate::sim::{CutStyle, JumpKind, Tile};
+use crate::sim::{CutStyle, JumpKind};
 
-/// Does the first of the five that applies.
+/// A spring comes first. Then a press goes to a drop, a floor, a wall or an air jump, in that order.
 #[inline]
 pub(super) fn take_off(tick: &mut Tick) {
     let (pressed, has_press) = (tick.input.jump_pressed, tick.has_jump_press());
@@ -13,14 +13,16 @@ pub(super) fn take_off(tick: &mut Tick) {
     count_down(tick);
     let wall = wall::look(tick);
 
-    if is_on_spring(tick) {
+    if tick.senses.on_spring && tick.state.grounded {
         launch(tick, tick.controller.spring_speed);
         tick.state.is_in_jump = false;
         tick.state.throw_speed = tick.state.vy;
         super::refill(tick.state);
         tick.events.sprang = true;
-    } else if !has_press || drop::start(tick) {
-        // Either nothing was asked for, or the press went to the drop.
+    } else if !has_press {
+        // Nothing was asked for.
+    } else if can_drop(tick) {
+        drop_through(tick);
     } else if has_floor {
         from_floor(tick);
     } else if let Some(side) = wall {
@@ -57,9 +59,15 @@ fn count_down(tick: &mut Tick) {
     };
 }
 
-#[inline]
-fn is_on_spring(tick: &Tick) -> bool {
-    tick.level.has(Tile::Spring) && tick.state.grounded && tick.tiles_underfoot().has(Tile::Spring)
+fn can_drop(tick: &Tick) -> bool {
+    tick.params.drop_through && tick.holds_down() && tick.state.grounded && tick.senses.can_drop
+}
+
+fn drop_through(tick: &mut Tick) {
+    dash::interrupt(tick.controller, tick.state);
+    tick.state.buffer_left = 0;
+    tick.state.coyote_left = 0;
+    tick.events.dropped = true;
 }
 
 fn from_floor(tick: &mut Tick) {
@@ -95,7 +103,7 @@ fn jump(tick: &mut Tick, kind: JumpKind, height: f32) {
 
 /// What every jump and spring does.
 fn launch(tick: &mut Tick, speed: f32) {
-    dash::interrupt(tick);
+    dash::interrupt(tick.controller, tick.state);
     let state = &mut *tick.state;
     state.vy = speed;
     state.motion = Motion::Free;
@@ -105,7 +113,6 @@ fn launch(tick: &mut Tick, speed: f32) {
     state.cut_armed = false;
     state.wall.coyote_left = 0;
     state.wall.lock_left = 0;
-    state.dropping = None;
 }
 
 /// Acts on the first release of a jump.

@@ -1,120 +1,145 @@
-//! The rules of one tick, a file for each move.
+//! The rules: input, senses and memory in, a velocity and events out. They never see a level, so
+//! any physics engine can stand on both sides of them. Each move has a file.
 
 mod dash;
-mod drop;
 mod gravity;
 mod jump;
 mod ladder;
-mod ledge;
-mod movement;
 mod running;
-mod slope;
-mod travel;
+mod senses;
 mod wall;
 
-use super::collision::Span;
-use super::state::Motion;
-use super::tile::TileSet;
-use super::{Controller, Events, Input, Level, Params, Side, State, Tile};
+pub use senses::{Contacts, Decision, Senses};
 
-/// The body on its way through one tick.
+use super::params::SPEED_LIMIT;
+use super::state::Motion;
+use super::{Controller, Events, Input, Params, State};
+
+/// What the rules work on during one tick.
 struct Tick<'a> {
     controller: &'a Controller,
     params: &'a Params,
-    level: &'a Level,
+    senses: &'a Senses,
     state: &'a mut State,
     /// Both sticks are from -1 to 1.
     input: Input,
     /// What the sideways stick reads as, which a wall jump's lock can overrule.
     stick: f32,
     events: Events,
-    /// The tiles that the body overlaps now.
-    span: Span,
-    /// The height from which the feet come, before any platform moved.
-    feet_before: f32,
-    /// What the body's path has overlapped.
-    touched: TileSet,
 }
 
 impl Controller {
-    /// Advances `state` by one tick. The same arguments always give the same result, bit for bit.
-    pub fn step(&self, level: &Level, state: &mut State, input: Input) -> Events {
-        let events = self.advance(level, state, input);
-        if events.respawned {
-            *state = self.spawn_state(level);
-        }
-        events
+    /// Applies the rules of one tick, for a game that has its own collision.
+    ///
+    /// Move the body by the decision's velocity for one tick, and then call [`Controller::collide`].
+    /// Neither reads or changes `state.x` and `state.y`. Corner correction and ledge assist are part
+    /// of moving, so they are left to the game.
+    ///
+    /// ```
+    /// use feellab::{Contacts, Controller, Input, Params, Senses, State};
+    ///
+    /// let controller = Controller::new(Params::TIGHT)?;
+    /// let mut state = State::new(0.0, 0.0);
+    /// let mut peak = 0.0_f32;
+    /// for tick in 0..60 {
+    ///     let input = Input::new(0.0, true, tick == 1);
+    ///     let decision = controller.decide(&mut state, input, &Senses::default());
+    ///     // This world is one endless floor.
+    ///     state.y = (state.y + decision.velocity[1] / 60.0).max(0.0);
+    ///     let contacts = Contacts::new(state.y == 0.0, false, false);
+    ///     controller.collide(&mut state, decision, contacts);
+    ///     peak = peak.max(state.y);
+    /// }
+    /// assert!(peak > Params::TIGHT.jump_height);
+    /// # Ok::<(), feellab::ParamError>(())
+    /// ```
+    #[must_use]
+    pub fn decide(&self, state: &mut State, input: Input, senses: &Senses) -> Decision {
+        self.apply_rules(state, input.clamped(), senses)
     }
 
-    /// As `step`, but a body that is to respawn is left where it is.
-    #[inline]
-    pub(crate) fn advance(&self, level: &Level, state: &mut State, input: Input) -> Events {
-        let mut tick = Tick::begin(self, level, state, input);
-        let started_in = tick.touched;
-        if level.is_blocked_by(started_in, tick.body()) && !tick.push_out() {
-            return Events { respawned: true, ..Events::default() };
+    /// As `decide`, for an input that is already clamped.
+    #[inline(always)]
+    pub(super) fn apply_rules(&self, state: &mut State, input: Input, senses: &Senses) -> Decision {
+        if state.grounded {
+            state.floor_velocity = senses.floor_velocity;
         }
-
-        tick.ride();
-        wall::read_stick(&mut tick);
+        let mut tick = Tick {
+            controller: self,
+            params: self.params(),
+            senses,
+            input,
+            stick: state.steering(input.stick),
+            events: Events::default(),
+            state,
+        };
+        wall::turn(&mut tick);
         dash::start(&mut tick);
         ladder::climb(&mut tick);
         if tick.state.motion == Motion::Free {
             running::accelerate(&mut tick);
         }
         jump::take_off(&mut tick);
-        let dy = if tick.state.motion == Motion::Free {
+        let upwards = if tick.state.motion == Motion::Free {
             jump::cut(&mut tick);
             gravity::pull(&mut tick)
         } else {
-            tick.state.vy * self.dt
+            tick.state.vy
         };
-        travel::travel(&mut tick, dy);
-        dash::count_down(&mut tick);
-        if tick.state.has_footing() {
-            refill(tick.state);
+        Decision { velocity: [sideways_speed(tick.state), upwards], events: tick.events }
+    }
+
+    /// Ends a tick that [`Controller::decide`] began, with what the body hit. Returns all that happened.
+    #[inline(always)]
+    pub fn collide(&self, state: &mut State, decision: Decision, contacts: Contacts) -> Events {
+        let mut events = decision.events;
+        let stayed_down = state.grounded && !events.launched();
+        if contacts.wall {
+            state.vx = 0.0;
+            state.drift = 0.0;
         }
-
-        let Tick { events, touched, .. } = tick;
-        if touched.has(Tile::Hazard) || state.y + self.params().body_height < 0.0 {
-            return Events { died: true, respawned: true, landed: false, ..events };
+        if contacts.ceiling {
+            events.hit_ceiling = true;
+            state.vy = 0.0;
+            state.sustain_left = 0;
         }
-        Events { reached_goal: touched.has(Tile::Goal) && !started_in.has(Tile::Goal), ..events }
+        if contacts.skimmed_floor {
+            refill(state);
+            state.coyote_left = self.coyote_ticks;
+        }
+        if contacts.floor || contacts.skimmed_floor {
+            events.landed = !stayed_down;
+            events.hung = false;
+            land(state);
+        }
+        if state.is_climbing() && (contacts.floor || contacts.left_ladder) {
+            state.motion = Motion::Free;
+        }
+        state.grounded = contacts.floor;
+        dash::count_down(self, state);
+        if state.has_footing() {
+            refill(state);
+        }
+        events
     }
+}
 
-    pub(crate) fn spawn_state(&self, level: &Level) -> State {
-        let [x, y] = level.spawn_point();
-        self.state_at(level, x, y)
+/// The running speed, with any that was kept from a platform.
+#[inline]
+fn sideways_speed(state: &State) -> f32 {
+    // On the tick of take-off, the platform has carried the body already.
+    if state.drift == 0.0 || state.grounded {
+        return state.vx;
     }
+    (state.vx + state.drift).clamp(-SPEED_LIMIT, SPEED_LIMIT)
+}
 
-    /// At rest at a point, and grounded if there is a floor there.
-    pub(crate) fn state_at(&self, level: &Level, x: f32, y: f32) -> State {
-        let mut state = State::at(x, y);
-        state.grounded = Tick::begin(self, level, &mut state, Input::default()).fall(0.0);
-        state
-    }
-
-    /// Whether a jump could start on the next tick without an air jump.
-    pub(crate) fn has_foothold(&self, level: &Level, state: &State) -> bool {
-        state.has_footing()
-            || state.coyote_left > 0
-            || self.wall_to_jump_from(level, state).is_some()
-    }
-
-    /// The side of the wall that a jump on the next tick would leave, if there is one.
-    pub(crate) fn wall_to_jump_from(&self, level: &Level, state: &State) -> Option<Side> {
-        wall::good_wall(self, level, state)
-    }
-
-    /// Whether a press on the next tick would start a dash.
-    pub(crate) fn can_dash(&self, state: &State) -> bool {
-        dash::is_ready(self.params(), state)
-    }
-
-    /// Whether up would take hold of a ladder, given the right speed and stick.
-    pub(crate) fn is_at_ladder(&self, level: &Level, state: &State) -> bool {
-        level.has(Tile::Ladder) && ladder::is_at(level, state, &self.body(state.x, state.y).span())
-    }
+#[inline]
+fn land(state: &mut State) {
+    state.vy = 0.0;
+    state.sustain_left = 0;
+    state.cut_armed = false;
+    state.drift = 0.0;
 }
 
 /// What a floor or a ladder gives back.
@@ -127,35 +152,7 @@ fn refill(state: &mut State) {
     }
 }
 
-impl<'a> Tick<'a> {
-    #[expect(
-        clippy::inline_always,
-        reason = "it keeps the body in registers, as the benchmark shows"
-    )]
-    #[inline(always)]
-    fn begin(
-        controller: &'a Controller,
-        level: &'a Level,
-        state: &'a mut State,
-        input: Input,
-    ) -> Self {
-        let tamed = |stick: f32| if stick.is_nan() { 0.0 } else { stick.clamp(-1.0, 1.0) };
-        let input = Input { stick: tamed(input.stick), stick_y: tamed(input.stick_y), ..input };
-        let span = controller.body(state.x, state.y).span();
-        Self {
-            controller,
-            params: controller.params(),
-            level,
-            input,
-            stick: input.stick,
-            events: Events::default(),
-            touched: level.overlap(&span),
-            span,
-            feet_before: state.y,
-            state,
-        }
-    }
-
+impl Tick<'_> {
     /// Whether jump was pressed on this tick, or recently enough.
     #[inline]
     fn has_jump_press(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Running: vx moves towards the speed that the stick asks for.
 
-use super::{Tick, slope};
+use super::Tick;
 use crate::sim::params::SPEED_LIMIT;
 
 #[inline]
@@ -34,7 +34,7 @@ fn target_speed(tick: &Tick) -> f32 {
         target *= params.sprint_multiplier;
     }
     if params.slope_drag != 0.0 && tick.state.grounded {
-        target *= 1.0 - params.slope_drag * slope::gradient(tick);
+        target *= 1.0 - params.slope_drag * tick.senses.gradient;
     }
     target.clamp(-SPEED_LIMIT, SPEED_LIMIT)
 }

@@ -2,16 +2,12 @@
 
 use super::Tick;
 use crate::sim::collision::SKIN;
-use crate::sim::{Controller, Level, Side, State};
+use crate::sim::{Controller, Side, State};
 
-/// While a wall jump's lock lasts, the stick reads as away from that wall.
+/// Faces the way that the body steers, and counts a tick of a wall jump's lock.
 #[inline]
-pub(super) fn read_stick(tick: &mut Tick) {
-    let wall = &mut tick.state.wall;
-    if wall.lock_left > 0 {
-        wall.lock_left -= 1;
-        tick.stick = -wall.jumped_from.sign();
-    }
+pub(super) fn turn(tick: &mut Tick) {
+    tick.state.wall.lock_left = tick.state.wall.lock_left.saturating_sub(1);
     if let Some(side) = Side::of(tick.stick) {
         tick.state.facing = side;
     }
@@ -24,7 +20,8 @@ pub(super) fn look(tick: &mut Tick) -> Option<Side> {
         return None;
     }
     tick.state.wall.is_barred = barred_side(tick.state).is_some();
-    let near = in_reach(tick.controller, tick.level, tick.state);
+    let near =
+        in_reach(tick.controller, tick.state, [tick.senses.wall_left, tick.senses.wall_right]);
     let good = near.or(remembered(tick.state));
 
     let has_footing = tick.state.has_footing();
@@ -37,11 +34,11 @@ pub(super) fn look(tick: &mut Tick) -> Option<Side> {
     good
 }
 
-pub(super) fn good_wall(controller: &Controller, level: &Level, state: &State) -> Option<Side> {
-    if !controller.params().has_wall_jump() {
-        return None;
+impl Controller {
+    /// The side of the wall that is good for a jump, given the gaps to those on the left and right.
+    pub(in crate::sim) fn good_wall(&self, state: &State, walls: [Option<f32>; 2]) -> Option<Side> {
+        in_reach(self, state, walls).or(remembered(state))
     }
-    in_reach(controller, level, state).or(remembered(state))
 }
 
 /// After a wall jump, that side does not count while the body is in the air and still moves away.
@@ -55,17 +52,18 @@ fn remembered(state: &State) -> Option<Side> {
 }
 
 /// Of two walls the nearer, and of equals the one faced.
-fn in_reach(controller: &Controller, level: &Level, state: &State) -> Option<Side> {
+fn in_reach(
+    controller: &Controller,
+    state: &State,
+    [left, right]: [Option<f32>; 2],
+) -> Option<Side> {
     if state.has_footing() {
         return None;
     }
-    let (body, barred) = (controller.body(state.x, state.y), barred_side(state));
-    let distances = Side::BOTH.map(|side| {
-        level
-            .distance_to_wall(body, side, controller.params().wall_reach)
-            .filter(|_| barred != Some(side))
-    });
-    match distances {
+    let reach = controller.params().wall_reach + SKIN;
+    let barred = barred_side(state);
+    let usable = |side, gap: Option<f32>| gap.filter(|&gap| gap <= reach && barred != Some(side));
+    match [usable(Side::Left, left), usable(Side::Right, right)] {
         [Some(left), Some(right)] if (left - right).abs() <= SKIN => Some(state.facing),
         [Some(left), Some(right)] => Side::of(left - right),
         [Some(_), None] => Some(Side::Left),
@@ -87,7 +85,9 @@ pub(super) fn push_off(tick: &mut Tick, side: Side) {
 /// Whether wall slides are on, and the body is in the air and pushes at a wall that it touches.
 #[inline]
 pub(super) fn is_pushed_against(tick: &Tick) -> bool {
-    let touches = |side| tick.level.distance_to_wall(tick.body(), side, 0.0).is_some();
+    let gap =
+        |side| if side == Side::Left { tick.senses.wall_left } else { tick.senses.wall_right };
+    let touches = |side| gap(side).is_some_and(|gap| gap <= SKIN);
     tick.params.wall_slide_speed > 0.0
         && !tick.state.grounded
         && Side::of(tick.stick).is_some_and(touches)

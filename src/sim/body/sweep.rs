@@ -1,26 +1,26 @@
 //! Moving the body through a level for one tick: swept, one axis at a time, ending flush.
 
-use super::Tick;
+use super::Body;
 use super::slope::{self, Footing};
-use crate::sim::Rect;
 use crate::sim::collision::{SKIN, Span};
 use crate::sim::slopes::UNDERFOOT;
 use crate::sim::state::OneWayFloor;
 use crate::sim::tile::TileSet;
+use crate::sim::{Platform, Rect};
 
 /// How far a body that is stuck in a wall may be moved to free it, in tiles.
 const FURTHEST_PUSH: i32 = 4;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rise {
     Clear,
     RoundCorner,
     Ceiling,
 }
 
-#[expect(clippy::inline_always, reason = "it keeps the body in registers, as the benchmark shows")]
-impl Tick<'_> {
+impl Body<'_> {
     #[inline]
-    pub fn body(&self) -> Rect {
+    pub fn rect(&self) -> Rect {
         self.controller.body(self.state.x, self.state.y)
     }
 
@@ -45,7 +45,7 @@ impl Tick<'_> {
 
     /// Whether the straight way to a point has no solid in it.
     pub fn can_go_to(&self, x: f32, y: f32) -> bool {
-        !self.level.blocks(self.body().union(self.controller.body(x, y)))
+        !self.level.blocks(self.rect().union(self.controller.body(x, y)))
     }
 
     /// Goes straight to a point that the caller has found to be clear.
@@ -62,7 +62,7 @@ impl Tick<'_> {
 
     /// Moves to the nearest place that is flush with tile edges or a slope, and clear, if there is one near.
     pub fn push_out(&mut self) -> bool {
-        let (x, y, body) = (self.state.x, self.state.y, self.body());
+        let (x, y, body) = (self.state.x, self.state.y, self.rect());
         let edges = |low: f32, high: f32| {
             let shifts = (0..FURTHEST_PUSH).map(|tiles| tiles as f32);
             shifts.flat_map(move |n| [low.ceil() - low + n, high.floor() - high - n]).chain([0.0])
@@ -80,34 +80,33 @@ impl Tick<'_> {
         let Some((dx, dy)) = nearest else { return false };
         (self.state.x, self.state.y) = (x + dx, y + dy);
         self.feet_before = self.state.y;
-        self.span = self.body().span();
+        self.span = self.rect().span();
         self.touched = self.level.overlap(&self.span);
-        self.events.pushed_out = true;
         true
     }
 
-    /// Advances the platforms, and takes a rider along as far as the tiles let it go.
-    #[inline]
-    pub fn ride(&mut self) {
+    /// Advances the platforms, and takes a rider along. Returns the velocity of its floor.
+    #[inline(always)]
+    pub fn ride(&mut self) -> [f32; 2] {
         let before = self.state.clock;
         self.state.clock = before.wrapping_add(1);
-        if self.state.grounded {
-            self.state.floor_velocity = [0.0; 2];
-        }
         let index = self.state.riding.map(usize::from);
-        let Some(platform) = index.and_then(|index| self.level.platforms().get(index)) else {
-            return;
-        };
-        let [old_left, old_top] = platform.position(self.controller.seconds(before));
+        match index.and_then(|index| self.level.platforms().get(index)) {
+            Some(platform) => self.ride_on(platform, self.controller.seconds(before)),
+            None => [0.0; 2],
+        }
+    }
+
+    /// Goes with `platform` from where it was at the time `before`, as far as the tiles allow.
+    fn ride_on(&mut self, platform: &Platform, before: f64) -> [f32; 2] {
+        let [old_left, old_top] = platform.position(before);
         // An edit to the level may have taken the platform from under its rider.
         if (old_top - self.state.y).abs() > SKIN {
-            return;
+            return [0.0; 2];
         }
         let [left, top] = self.controller.platform_position(platform, self.state);
-        self.state.floor_velocity =
-            [left - old_left, top - old_top].map(|way| way / self.controller.dt);
         self.slide(left - old_left, &mut Footing::Rises);
-        let (body, y) = (self.body(), self.state.y);
+        let (body, y) = (self.rect(), self.state.y);
         let reached = if top > y {
             self.level
                 .ceiling(&self.span, body.top + (top - y))
@@ -116,11 +115,12 @@ impl Tick<'_> {
             self.floor(top).map(|floor| floor.min(y))
         };
         self.go_to(self.state.x, reached.unwrap_or(top));
+        [left - old_left, top - old_top].map(|way| way / self.controller.dt)
     }
 
     /// Moves along x, and says whether a wall was in the way.
     #[inline(always)]
-    pub fn slide(&mut self, dx: f32, footing: &mut Footing) -> bool {
+    pub(super) fn slide(&mut self, dx: f32, footing: &mut Footing) -> bool {
         if dx == 0.0 {
             return false;
         }
@@ -143,15 +143,16 @@ impl Tick<'_> {
         wall.is_some()
     }
 
-    #[inline]
-    pub fn rise(&mut self, rise: f32) -> Rise {
+    /// Moves up. Of two equal ways round a corner, it takes the one that the body heads for.
+    #[inline(always)]
+    pub(super) fn rise(&mut self, rise: f32, heads_right: bool) -> Rise {
         let (x, y) = (self.state.x, self.state.y);
         let top = self.controller.body(x, y + rise).top;
         let Some(ceiling) = self.level.ceiling(&self.span, top) else {
             self.go_to(x, y + rise);
             return Rise::Clear;
         };
-        if let Some(clear) = self.way_round_corner(top) {
+        if let Some(clear) = self.way_round_corner(top, heads_right) {
             self.go_to(clear, y);
             self.go_to(clear, y + rise);
             Rise::RoundCorner
@@ -166,7 +167,7 @@ impl Tick<'_> {
     }
 
     /// The nearest x within `corner_correction` from which the head can rise to `top`.
-    fn way_round_corner(&self, top: f32) -> Option<f32> {
+    fn way_round_corner(&self, top: f32, heads_right: bool) -> Option<f32> {
         let params = self.params;
         let (x, y) = (self.state.x, self.state.y);
         let (half_width, reach) = (params.body_width / 2.0, params.corner_correction + SKIN);
@@ -180,8 +181,7 @@ impl Tick<'_> {
         let columns = &self.span.columns;
         let left = first_clear(columns.end as f32 - 1.0, -1.0);
         let right = first_clear(columns.start as f32 + 1.0, 1.0);
-        // The first of equals wins, so a tie goes the way the body is moving.
-        let options = if self.state.vx > 0.0 { [right, left] } else { [left, right] };
+        let options = if heads_right { [right, left] } else { [left, right] };
         options.into_iter().flatten().min_by(|a, b| (a - x).abs().total_cmp(&(b - x).abs()))
     }
 
@@ -200,7 +200,7 @@ impl Tick<'_> {
         if !self.level.has_slopes() {
             return flat;
         }
-        [flat, self.level.slope_below(self.body(), bottom)].into_iter().flatten().reduce(f32::max)
+        [flat, self.level.slope_below(self.rect(), bottom)].into_iter().flatten().reduce(f32::max)
     }
 
     /// As `fall`, for feet that a slope has placed, and that rounding may have left just above it.
@@ -232,7 +232,7 @@ impl Tick<'_> {
     }
 
     fn board_highest(&mut self, stop: f32, on_tile: bool) -> bool {
-        let body = self.body();
+        let body = self.rect();
         let mut highest: Option<(usize, f32)> = None;
         for (index, platform) in self.level.platforms().iter().enumerate() {
             // Finding where a platform is costs far more than this.

@@ -1,0 +1,44 @@
+//! The body on a level: what it senses before the rules, and how it moves after them.
+
+mod drop;
+mod ladder;
+mod ledge;
+mod sense;
+mod slope;
+mod sweep;
+mod travel;
+
+use super::collision::Span;
+use super::tile::TileSet;
+use super::{Controller, Level, Params, State};
+
+/// The body on its way through one tick. Of the state, it changes only the position, the clock, and
+/// the floors that it rides and drops through.
+pub(super) struct Body<'a> {
+    controller: &'a Controller,
+    params: &'a Params,
+    level: &'a Level,
+    pub state: &'a mut State,
+    /// The tiles that the body overlaps now.
+    span: Span,
+    /// The height from which the feet come, before any platform moved.
+    feet_before: f32,
+    /// What the body's path has overlapped.
+    pub touched: TileSet,
+}
+
+impl<'a> Body<'a> {
+    #[inline(always)]
+    pub fn new(controller: &'a Controller, level: &'a Level, state: &'a mut State) -> Self {
+        let span = controller.body(state.x, state.y).span();
+        Self {
+            controller,
+            params: controller.params(),
+            level,
+            touched: level.overlap(&span),
+            span,
+            feet_before: state.y,
+            state,
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! One tick on a level: sense, decide, move and collide.
+
+use super::body::Body;
+use super::{Controller, Events, Input, Level, Side, State, Tile};
+
+impl Controller {
+    /// Advances `state` by one tick. The same arguments always give the same result, bit for bit.
+    #[inline]
+    pub fn step(&self, level: &Level, state: &mut State, input: Input) -> Events {
+        let events = self.advance(level, state, input);
+        if events.respawned {
+            *state = self.spawn_state(level);
+        }
+        events
+    }
+
+    /// As [`Controller::step`], but the body stays where it died, for a game with its own lives and
+    /// checkpoints. [`Events::respawned`] then means that `step` would have respawned it.
+    pub fn advance(&self, level: &Level, state: &mut State, input: Input) -> Events {
+        let input = input.clamped();
+        let mut body = Body::new(self, level, state);
+        let started_in = body.touched;
+        let is_stuck = level.is_blocked_by(started_in, body.rect());
+        if is_stuck && !body.push_out() {
+            return Events { respawned: true, ..Events::default() };
+        }
+
+        let floor_velocity = body.ride();
+        let senses = body.sense(input, floor_velocity);
+        let was_grounded = body.state.grounded;
+        let mut decision = self.apply_rules(body.state, input, &senses);
+        decision.events.pushed_out = is_stuck;
+        let contacts = body.travel(&mut decision, was_grounded);
+        let touched = body.touched;
+        let events = self.collide(state, decision, contacts);
+
+        if touched.has(Tile::Hazard) || state.y + self.params().body_height < 0.0 {
+            return Events { died: true, respawned: true, landed: false, ..events };
+        }
+        Events { reached_goal: touched.has(Tile::Goal) && !started_in.has(Tile::Goal), ..events }
+    }
+
+    /// A body at rest with the middle of its feet at a point, as at a checkpoint. It is grounded if
+    /// there is a floor there. Moving platforms are back at their start.
+    #[must_use]
+    pub fn spawn_at(&self, level: &Level, x: f32, y: f32) -> State {
+        let mut state = State::new(x, y);
+        state.grounded = Body::new(self, level, &mut state).fall(0.0);
+        state
+    }
+
+    pub(crate) fn spawn_state(&self, level: &Level) -> State {
+        let [x, y] = level.spawn_point();
+        self.spawn_at(level, x, y)
+    }
+
+    /// Whether a jump could start on the next tick without an air jump.
+    pub(crate) fn has_foothold(&self, level: &Level, state: &State) -> bool {
+        state.has_footing()
+            || state.coyote_left > 0
+            || self.wall_to_jump_from(level, state).is_some()
+    }
+
+    /// The side of the wall that a jump on the next tick would leave, if there is one.
+    pub(crate) fn wall_to_jump_from(&self, level: &Level, state: &State) -> Option<Side> {
+        if !self.params().has_wall_jump() || state.has_footing() {
+            return None;
+        }
+        self.good_wall(state, self.walls_near(level, state))
+    }
+}

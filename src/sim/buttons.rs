@@ -62,6 +62,7 @@ impl Buttons {
 
     /// The input that these buttons give when `before` were held on the previous tick.
     #[must_use]
+    #[inline]
     pub fn input(self, before: Self) -> Input {
         let fresh = self.without(before);
         Input {

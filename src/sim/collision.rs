@@ -34,12 +34,12 @@ impl Side {
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
     /// The side that a stick or a speed points to, if it is not zero.
-    #[inline]
+    #[inline(always)]
     pub fn of(value: f32) -> Option<Self> {
         (value != 0.0).then_some(if value > 0.0 { Self::Right } else { Self::Left })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sign(self) -> f32 {
         f32::from(self as i8)
     }
@@ -56,18 +56,25 @@ impl Rect {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn span(self) -> Span {
-        Span {
-            columns: floor(self.left + SKIN)..ceil(self.right - SKIN),
-            rows: floor(self.bottom + SKIN)..ceil(self.top - SKIN),
-        }
+        Span { columns: self.columns(), rows: self.rows() }
+    }
+
+    #[inline(always)]
+    pub fn columns(self) -> Range<i32> {
+        floor(self.left + SKIN)..ceil(self.right - SKIN)
+    }
+
+    #[inline(always)]
+    pub fn rows(self) -> Range<i32> {
+        floor(self.bottom + SKIN)..ceil(self.top - SKIN)
     }
 }
 
 impl Span {
     /// The smallest span that holds both.
-    #[inline]
+    #[inline(always)]
     pub fn union(&self, other: &Self) -> Self {
         let join = |a: &Range<i32>, b: &Range<i32>| a.start.min(b.start)..a.end.max(b.end);
         Self { columns: join(&self.columns, &other.columns), rows: join(&self.rows, &other.rows) }
@@ -75,7 +82,7 @@ impl Span {
 }
 
 impl Level {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn overlap(&self, span: &Span) -> TileSet {
         let mut kinds = TileSet::default();
         for row in span.rows.clone() {
@@ -92,7 +99,7 @@ impl Level {
     }
 
     /// As `blocks`, where what the body overlaps is already known.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_blocked_by(&self, overlap: TileSet, body: Rect) -> bool {
         overlap.meets(TileSet::SOLIDS)
             || (overlap.meets(TileSet::SLOPES) && self.slope_around(body).is_some())
@@ -139,51 +146,74 @@ impl Level {
     }
 
     /// The x of the first wall that a body meets on taking its right side to `right`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wall_to_right(&self, body: &Span, right: f32) -> Option<f32> {
-        let mut columns = body.columns.end..ceil(right);
-        columns.find(|&column| self.is_wall(column, body)).map(|column| column as f32)
+        let mut column = body.columns.end;
+        while (column as f32) < right && column <= self.width() as i32 {
+            if self.is_wall(column, body) {
+                return Some(column as f32);
+            }
+            column += 1;
+        }
+        None
     }
 
     /// The x of the first wall that a body meets on taking its left side to `left`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wall_to_left(&self, body: &Span, left: f32) -> Option<f32> {
-        let mut columns = floor(left)..body.columns.start;
-        columns.rfind(|&column| self.is_wall(column, body)).map(|column| column as f32 + 1.0)
+        let mut edge = body.columns.start;
+        while edge as f32 > left && edge >= 0 {
+            if self.is_wall(edge - 1, body) {
+                return Some(edge as f32);
+            }
+            edge -= 1;
+        }
+        None
     }
 
+    #[inline(always)]
     fn is_wall(&self, column: i32, body: &Span) -> bool {
         body.rows.clone().any(|row| self.tile(column, row).is_solid())
     }
 
     /// The y of the first ceiling that a body meets on raising its head to `top`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ceiling(&self, body: &Span, top: f32) -> Option<f32> {
-        let is_ceiling = |&row: &i32| {
-            body.columns.clone().any(|column| TileSet::CEILINGS.has(self.tile(column, row)))
-        };
-        (body.rows.end..ceil(top)).find(is_ceiling).map(|row| row as f32)
+        let mut row = body.rows.end;
+        while (row as f32) < top && row < self.height() as i32 {
+            if body.columns.clone().any(|column| TileSet::CEILINGS.has(self.tile(column, row))) {
+                return Some(row as f32);
+            }
+            row += 1;
+        }
+        None
     }
 
     /// The y of the first flat floor that a body meets on lowering its feet to `bottom`. Ending exactly
     /// on a floor counts, so that a resting body stays grounded however weak gravity is.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn floor(&self, body: &Span, bottom: f32) -> Option<f32> {
-        let is_floor = |&row: &i32| body.columns.clone().any(|column| self.is_floor(column, row));
-        ((ceil(bottom) - 1).max(0)..body.rows.start).rfind(is_floor).map(|row| row as f32 + 1.0)
+        let mut height = body.rows.start.min(self.height() as i32);
+        while height > 0 && height as f32 >= bottom {
+            if body.columns.clone().any(|column| self.is_floor(column, height - 1)) {
+                return Some(height as f32);
+            }
+            height -= 1;
+        }
+        None
     }
 }
 
 /// `f32::floor` is a library call on baseline x86-64, and a tick needs a dozen of them. Adding
 /// 1.5 × 2^52 instead leaves the nearest whole number in the low bits of an `f64`.
-#[inline]
+#[inline(always)]
 pub(super) fn floor(value: f32) -> i32 {
     const SHIFT: f64 = 6_755_399_441_055_744.0;
     let shifted = f64::from(value) + SHIFT;
     (shifted.to_bits() as i32).wrapping_sub(i32::from(shifted - SHIFT > f64::from(value)))
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn ceil(value: f32) -> i32 {
     floor(-value).wrapping_neg()
 }

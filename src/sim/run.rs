@@ -23,6 +23,7 @@ impl Frame {
 
     /// The frame one tick later.
     #[must_use]
+    #[inline]
     pub fn next(&self, controller: &Controller, level: &Level, buttons: Buttons) -> Self {
         let mut state = self.state;
         let events = if buttons.has(Buttons::RESPAWN) {

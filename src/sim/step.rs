@@ -21,8 +21,13 @@ impl Controller {
         let mut body = Body::new(self, level, state);
         let started_in = body.touched;
         let is_stuck = level.is_blocked_by(started_in, body.rect());
-        if is_stuck && !body.push_out() {
-            return Events { respawned: true, ..Events::default() };
+        if is_stuck {
+            let Some([x, y]) = self.way_out(level, state.x, state.y) else {
+                return Events { respawned: true, ..Events::default() };
+            };
+            state.x = x;
+            state.y = y;
+            body = Body::new(self, level, state);
         }
 
         let floor_velocity = body.ride();

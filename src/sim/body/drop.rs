@@ -21,7 +21,7 @@ pub(super) fn start(body: &mut Body) {
 
 /// Tiles count again once the feet are clear below them. A platform on its way down could overtake
 /// the feet and catch them, so it counts again only once the body goes up.
-#[inline]
+#[inline(always)]
 pub(super) fn end_if_clear(body: &mut Body, contacts: Contacts) {
     let is_clear = match body.state.dropping {
         None => return,

@@ -1,5 +1,6 @@
 //! The body on a level: what it senses before the rules, and how it moves after them.
 
+mod clear;
 mod drop;
 mod ladder;
 mod ledge;
@@ -40,5 +41,17 @@ impl<'a> Body<'a> {
             feet_before: state.y,
             state,
         }
+    }
+
+    /// Does rare work on a copy. A body whose address is never taken stays in registers, so moves
+    /// that are off and tiles that are absent cost next to nothing.
+    #[inline(always)]
+    fn aside<T>(&mut self, work: impl FnOnce(&mut Body) -> T) -> T {
+        let mut copy = Body { state: &mut *self.state, span: self.span.clone(), ..*self };
+        let result = work(&mut copy);
+        self.feet_before = copy.feet_before;
+        self.touched = copy.touched;
+        self.span = copy.span;
+        result
     }
 }

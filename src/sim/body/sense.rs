@@ -6,24 +6,25 @@ use crate::sim::{Controller, Input, Level, Senses, Side, State, Tile};
 
 impl Body<'_> {
     #[inline(always)]
-    pub fn sense(&self, input: Input, floor_velocity: [f32; 2]) -> Senses {
+    pub fn sense(&mut self, input: Input, floor_velocity: [f32; 2]) -> Senses {
         let Self { params, level, .. } = *self;
-        let state = &*self.state;
+        let State { grounded, motion, .. } = *self.state;
         let mut senses = Senses { floor_velocity, ..Senses::default() };
 
-        let uses_walls = params.has_wall_jump() || params.wall_slide_speed > 0.0;
         // A dash can take the body off the floor before the rules look for a wall.
-        if uses_walls && (!state.grounded || params.has_dash()) {
-            [senses.wall_left, senses.wall_right] = self.controller.walls_near(level, state);
+        if params.uses_walls() && (!grounded || params.has_dash()) {
+            [senses.wall_left, senses.wall_right] = self.controller.walls_near(level, self.state);
         }
-        if input.stick_y != 0.0 && level.has(Tile::Ladder) && state.motion == Motion::Free {
-            senses.ladder = ladder::sense(self, input);
+        if input.stick_y != 0.0 && level.has(Tile::Ladder) && motion == Motion::Free {
+            senses.ladder = self.aside(|body| ladder::sense(body, input));
         }
-        if state.grounded {
+        if grounded {
             senses.on_spring = level.has(Tile::Spring) && self.tiles_underfoot().has(Tile::Spring);
-            senses.can_drop = params.drop_through && input.stick_y < 0.0 && drop::is_possible(self);
+            senses.can_drop = params.drop_through
+                && input.stick_y < 0.0
+                && self.aside(|body| drop::is_possible(body));
             if params.slope_drag != 0.0 {
-                senses.gradient = slope::gradient(self, state.steering(input.stick));
+                senses.gradient = self.aside(|body| slope::gradient(body, input.stick));
             }
         }
         senses

@@ -42,11 +42,7 @@ impl Top {
 }
 
 /// Whether a move of `dx` could meet a slope or follow one.
-#[inline]
 pub(super) fn is_near(body: &Body, dx: f32) -> bool {
-    if !body.level.has_slopes() {
-        return false;
-    }
     let path = body.rect().union(body.controller.body(body.state.x + dx, body.state.y));
     let columns = floor(path.left - SKIN)..ceil(path.right + SKIN);
     let rows = body.span.rows.start - 1..body.span.rows.end + 1;

@@ -8,9 +8,6 @@ use crate::sim::state::OneWayFloor;
 use crate::sim::tile::TileSet;
 use crate::sim::{Platform, Rect};
 
-/// How far a body that is stuck in a wall may be moved to free it, in tiles.
-const FURTHEST_PUSH: i32 = 4;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rise {
     Clear,
@@ -19,17 +16,13 @@ pub(super) enum Rise {
 }
 
 impl Body<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn rect(&self) -> Rect {
         self.controller.body(self.state.x, self.state.y)
     }
 
-    #[inline]
-    fn span_at(&self, x: f32, y: f32) -> Span {
-        self.controller.body(x, y).span()
-    }
-
     /// The tiles whose tops the feet are level with.
+    #[inline(always)]
     pub fn tiles_underfoot(&self) -> TileSet {
         let row = self.span.rows.start;
         if (self.state.y - row as f32).abs() > SKIN {
@@ -39,11 +32,13 @@ impl Body<'_> {
     }
 
     /// The tiles below the body whose tops are at `height`.
+    #[inline(always)]
     fn tiles_under(&self, height: i32) -> TileSet {
         self.level.overlap(&Span { columns: self.span.columns.clone(), rows: height - 1..height })
     }
 
     /// Whether the straight way to a point has no solid in it.
+    #[inline(always)]
     pub fn can_go_to(&self, x: f32, y: f32) -> bool {
         !self.level.blocks(self.rect().union(self.controller.body(x, y)))
     }
@@ -51,38 +46,33 @@ impl Body<'_> {
     /// Goes straight to a point that the caller has found to be clear.
     #[inline(always)]
     pub fn go_to(&mut self, x: f32, y: f32) {
-        let span = self.span_at(x, y);
-        if span != self.span {
-            self.touched = self.touched.union(self.level.overlap(&span.union(&self.span)));
-        }
         self.state.x = x;
         self.state.y = y;
-        self.span = span;
+        self.enter(self.rect().span());
     }
 
-    /// Moves to the nearest place that is flush with tile edges or a slope, and clear, if there is one near.
-    pub fn push_out(&mut self) -> bool {
-        let (x, y, body) = (self.state.x, self.state.y, self.rect());
-        let edges = |low: f32, high: f32| {
-            let shifts = (0..FURTHEST_PUSH).map(|tiles| tiles as f32);
-            shifts.flat_map(move |n| [low.ceil() - low + n, high.floor() - high - n]).chain([0.0])
-        };
-        let onto_slope =
-            |dx: f32| Some(self.level.slope_around(self.controller.body(x + dx, y))? - y);
-        let nearest = edges(body.left, body.right)
-            .flat_map(|dx| {
-                edges(body.bottom, body.top).chain(onto_slope(dx)).map(move |dy| (dx, dy))
-            })
-            .filter(|(dx, dy)| {
-                y + dy >= 0.0 && !self.level.blocks(self.controller.body(x + dx, y + dy))
-            })
-            .min_by(|a, b| (a.0.abs() + a.1.abs()).total_cmp(&(b.0.abs() + b.1.abs())));
-        let Some((dx, dy)) = nearest else { return false };
-        (self.state.x, self.state.y) = (x + dx, y + dy);
-        self.feet_before = self.state.y;
-        self.span = self.rect().span();
-        self.touched = self.level.overlap(&self.span);
-        true
+    /// As `go_to`, along x alone.
+    #[inline(always)]
+    fn go_to_x(&mut self, x: f32) {
+        self.state.x = x;
+        self.enter(Span { columns: self.rect().columns(), rows: self.span.rows.clone() });
+    }
+
+    /// As `go_to`, along y alone.
+    #[inline(always)]
+    fn go_to_y(&mut self, y: f32) {
+        if y != self.state.y {
+            self.state.y = y;
+            self.enter(Span { columns: self.span.columns.clone(), rows: self.rect().rows() });
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, span: Span) {
+        if span != self.span {
+            self.touched = self.touched.union(self.level.overlap(&span.union(&self.span)));
+            self.span = span;
+        }
     }
 
     /// Advances the platforms, and takes a rider along. Returns the velocity of its floor.
@@ -92,14 +82,14 @@ impl Body<'_> {
         self.state.clock = before.wrapping_add(1);
         let index = self.state.riding.map(usize::from);
         match index.and_then(|index| self.level.platforms().get(index)) {
-            Some(platform) => self.ride_on(platform, self.controller.seconds(before)),
+            Some(platform) => self.aside(|body| body.ride_on(platform, before)),
             None => [0.0; 2],
         }
     }
 
-    /// Goes with `platform` from where it was at the time `before`, as far as the tiles allow.
-    fn ride_on(&mut self, platform: &Platform, before: f64) -> [f32; 2] {
-        let [old_left, old_top] = platform.position(before);
+    /// Goes with `platform` from where it was on the tick `before`, as far as the tiles allow.
+    fn ride_on(&mut self, platform: &Platform, before: u32) -> [f32; 2] {
+        let [old_left, old_top] = platform.position(self.controller.seconds(before));
         // An edit to the level may have taken the platform from under its rider.
         if (old_top - self.state.y).abs() > SKIN {
             return [0.0; 2];
@@ -124,8 +114,8 @@ impl Body<'_> {
         if dx == 0.0 {
             return false;
         }
-        if slope::is_near(self, dx) {
-            return slope::slide(self, dx, footing);
+        if self.level.has_slopes() && self.aside(|body| slope::is_near(body, dx)) {
+            return self.aside(|body| slope::slide(body, dx, footing));
         }
         let (x, half_width) = (self.state.x, self.params.body_width / 2.0);
         let wall = if dx > 0.0 {
@@ -139,20 +129,21 @@ impl Body<'_> {
             Some(wall) if dx > 0.0 => (wall - half_width).max(x),
             Some(wall) => (wall + half_width).min(x),
         };
-        self.go_to(end, self.state.y);
+        self.go_to_x(end);
         wall.is_some()
     }
 
-    /// Moves up. Of two equal ways round a corner, it takes the one that the body heads for.
+    /// Moves up, and round a corner if the head only clips it.
     #[inline(always)]
     pub(super) fn rise(&mut self, rise: f32, heads_right: bool) -> Rise {
         let (x, y) = (self.state.x, self.state.y);
         let top = self.controller.body(x, y + rise).top;
         let Some(ceiling) = self.level.ceiling(&self.span, top) else {
-            self.go_to(x, y + rise);
+            self.go_to_y(y + rise);
             return Rise::Clear;
         };
-        if let Some(clear) = self.way_round_corner(top, heads_right) {
+        if let Some(clear) = self.controller.way_round_corner(self.level, [x, y], top, heads_right)
+        {
             self.go_to(clear, y);
             self.go_to(clear, y + rise);
             Rise::RoundCorner
@@ -162,31 +153,13 @@ impl Body<'_> {
         }
     }
 
+    #[inline(always)]
     pub fn flush_under(&self, ceiling: f32) -> f32 {
         (ceiling - self.params.body_height).max(self.state.y)
     }
 
-    /// The nearest x within `corner_correction` from which the head can rise to `top`.
-    fn way_round_corner(&self, top: f32, heads_right: bool) -> Option<f32> {
-        let params = self.params;
-        let (x, y) = (self.state.x, self.state.y);
-        let (half_width, reach) = (params.body_width / 2.0, params.corner_correction + SKIN);
-        let first_clear = |edge: f32, direction: f32| {
-            (0..u16::MAX)
-                .map(|tiles| edge + direction * (f32::from(tiles) + half_width))
-                .take_while(|&to| (to - x).abs() <= reach)
-                .take_while(|&to| self.can_go_to(to, y))
-                .find(|&to| self.level.ceiling(&self.span_at(to, y), top).is_none())
-        };
-        let columns = &self.span.columns;
-        let left = first_clear(columns.end as f32 - 1.0, -1.0);
-        let right = first_clear(columns.start as f32 + 1.0, 1.0);
-        let options = if heads_right { [right, left] } else { [left, right] };
-        options.into_iter().flatten().min_by(|a, b| (a - x).abs().total_cmp(&(b - x).abs()))
-    }
-
     /// The y of the first floor that the feet meet on their way down to `bottom`.
-    #[inline]
+    #[inline(always)]
     fn floor(&self, bottom: f32) -> Option<f32> {
         let mut flat = self.level.floor(&self.span, bottom);
         if let Some(OneWayFloor::Tiles(height)) = self.state.dropping
@@ -204,6 +177,7 @@ impl Body<'_> {
     }
 
     /// As `fall`, for feet that a slope has placed, and that rounding may have left just above it.
+    #[inline(always)]
     pub fn settle(&mut self, drop: f32) -> bool {
         let is_on_ground = self.floor(self.state.y - UNDERFOOT).is_some();
         self.fall(if is_on_ground { drop.max(UNDERFOOT) } else { drop })
@@ -219,16 +193,18 @@ impl Body<'_> {
         }
         // Feet within the skin of a floor come up onto it, unless that presses the head in.
         let wedged = stop > self.state.y && !self.can_go_to(self.state.x, stop);
-        self.go_to(self.state.x, if wedged { self.state.y } else { stop });
+        if !wedged {
+            self.go_to_y(stop);
+        }
         floor.is_some()
     }
 
     /// Stands on the highest platform whose top the feet cross on their way to the height `stop`.
     /// Both move, so a rising platform also catches a slower body. A tile floor wins a tie.
-    #[inline]
+    #[inline(always)]
     pub fn board_platform(&mut self, stop: f32, on_tile: bool) -> bool {
         self.state.riding = None;
-        !self.level.platforms().is_empty() && self.board_highest(stop, on_tile)
+        !self.level.platforms().is_empty() && self.aside(|body| body.board_highest(stop, on_tile))
     }
 
     fn board_highest(&mut self, stop: f32, on_tile: bool) -> bool {

@@ -13,16 +13,16 @@ impl Body<'_> {
         let [dx, dy] = decision.velocity.map(|speed| speed * self.controller.dt);
         let events = &mut decision.events;
         if events.grabbed_ladder {
-            ladder::centre_on(self, was_grounded);
+            self.aside(|body| ladder::centre_on(body, was_grounded));
             self.state.riding = None;
         }
         if events.dropped {
-            drop::start(self);
+            self.aside(drop::start);
         } else if events.launched() {
             self.state.dropping = None;
         }
         let contacts = if self.state.is_climbing() {
-            ladder::travel(self, dy)
+            self.aside(|body| ladder::travel(body, dy))
         } else {
             self.travel_freely(dx, dy, events)
         };
@@ -44,10 +44,13 @@ impl Body<'_> {
 
         let from = self.state.x;
         let mut contacts = Contacts { wall: self.slide(dx, &mut footing), ..Contacts::default() };
-        if contacts.wall && self.params.ledge_assist > 0.0 && ledge::lift(self, dx) {
+        if contacts.wall
+            && self.params.ledge_assist > 0.0
+            && self.aside(|body| ledge::lift(body, dx))
+        {
             events.lifted_onto_ledge = true;
             let rest = (dx.abs() - (self.state.x - from).abs()).max(0.0).copysign(dx);
-            contacts.wall = self.slide(rest, &mut footing);
+            contacts.wall = self.aside(|body| body.slide(rest, &mut footing));
         }
 
         contacts.floor = match footing {

@@ -64,6 +64,10 @@ impl Params {
         self.wall_jump_height > 0.0
     }
 
+    pub(crate) fn uses_walls(&self) -> bool {
+        self.has_wall_jump() || self.wall_slide_speed > 0.0
+    }
+
     pub(crate) fn has_dash(&self) -> bool {
         self.dashes > 0
     }

@@ -14,7 +14,7 @@ impl Controller {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn start(tick: &mut Tick) {
     if !tick.params.has_dash() {
         return;
@@ -36,6 +36,7 @@ pub(super) fn start(tick: &mut Tick) {
     }
 }
 
+#[inline(always)]
 fn begin(tick: &mut Tick) {
     let controller = tick.controller;
     let seconds = controller.dash_ticks as f32 * controller.dt;
@@ -56,6 +57,7 @@ fn begin(tick: &mut Tick) {
 }
 
 /// A direction of length 1. A wall jump's lock does not overrule the stick here.
+#[inline(always)]
 fn aim(tick: &Tick) -> [f32; 2] {
     let sign = |stick: f32| Side::of(stick).map_or(0.0, Side::sign);
     let up = if tick.params.dash_aim == DashAim::Eight { sign(tick.input.stick_y) } else { 0.0 };
@@ -67,7 +69,7 @@ fn aim(tick: &Tick) -> [f32; 2] {
 }
 
 /// Counts a tick of the dash, and after the last one slows the body.
-#[inline]
+#[inline(always)]
 pub(super) fn count_down(controller: &Controller, state: &mut State) {
     if !state.is_dashing() {
         return;
@@ -83,7 +85,7 @@ pub(super) fn count_down(controller: &Controller, state: &mut State) {
 }
 
 /// Ends any dash at its present velocity, and starts the cooldown.
-#[inline]
+#[inline(always)]
 pub(super) fn interrupt(controller: &Controller, state: &mut State) {
     if state.is_dashing() {
         state.motion = Motion::Free;

@@ -5,7 +5,7 @@ use crate::sim::params::SPEED_LIMIT;
 use crate::sim::{CutStyle, Integrator};
 
 /// Applies gravity, and returns the mean upward speed during the tick.
-#[inline]
+#[inline(always)]
 pub(super) fn pull(tick: &mut Tick) -> f32 {
     let params = tick.params;
     let dt = tick.controller.dt;
@@ -32,7 +32,7 @@ pub(super) fn pull(tick: &mut Tick) -> f32 {
 }
 
 /// The first multiplier of gravity that applies.
-#[inline]
+#[inline(always)]
 fn scale(tick: &mut Tick, haste: f32) -> f32 {
     let (params, state, held) = (tick.params, &mut *tick.state, tick.input.jump_held);
     let is_slow = state.vy.abs() < params.apex_threshold * tick.controller.take_off_speed();

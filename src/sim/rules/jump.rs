@@ -6,7 +6,7 @@ use crate::sim::state::Motion;
 use crate::sim::{CutStyle, JumpKind};
 
 /// A spring comes first. Then a press goes to a drop, a floor, a wall or an air jump, in that order.
-#[inline]
+#[inline(always)]
 pub(super) fn take_off(tick: &mut Tick) {
     let (pressed, has_press) = (tick.input.jump_pressed, tick.has_jump_press());
     let has_floor = tick.state.has_footing() || tick.state.coyote_left > 0;
@@ -34,6 +34,7 @@ pub(super) fn take_off(tick: &mut Tick) {
 }
 
 /// An air jump that is slower than a spring's throw would add nothing, so it is kept for later.
+#[inline(always)]
 fn in_the_air(tick: &mut Tick) {
     let height = tick.params.jump_height * tick.params.air_jump_scale;
     if tick.controller.take_off_speed_for(height) > tick.state.throw_speed {
@@ -42,7 +43,7 @@ fn in_the_air(tick: &mut Tick) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn count_down(tick: &mut Tick) {
     let (controller, state) = (tick.controller, &mut *tick.state);
     // A ceiling, a floor or a game's own push ends a throw.
@@ -59,10 +60,12 @@ fn count_down(tick: &mut Tick) {
     };
 }
 
+#[inline(always)]
 fn can_drop(tick: &Tick) -> bool {
     tick.params.drop_through && tick.holds_down() && tick.state.grounded && tick.senses.can_drop
 }
 
+#[inline(always)]
 fn drop_through(tick: &mut Tick) {
     dash::interrupt(tick.controller, tick.state);
     tick.state.buffer_left = 0;
@@ -70,6 +73,7 @@ fn drop_through(tick: &mut Tick) {
     tick.events.dropped = true;
 }
 
+#[inline(always)]
 fn from_floor(tick: &mut Tick) {
     let params = tick.params;
     let kind = match (tick.input.jump_pressed, tick.state.has_footing()) {
@@ -90,6 +94,7 @@ fn from_floor(tick: &mut Tick) {
     state.vy = limited(state.vy + upwards.max(0.0));
 }
 
+#[inline(always)]
 fn jump(tick: &mut Tick, kind: JumpKind, height: f32) {
     let speed = tick.controller.take_off_speed_for(height);
     launch(tick, speed.max(tick.state.throw_speed));
@@ -102,6 +107,7 @@ fn jump(tick: &mut Tick, kind: JumpKind, height: f32) {
 }
 
 /// What every jump and spring does.
+#[inline(always)]
 fn launch(tick: &mut Tick, speed: f32) {
     dash::interrupt(tick.controller, tick.state);
     let state = &mut *tick.state;
@@ -116,7 +122,7 @@ fn launch(tick: &mut Tick, speed: f32) {
 }
 
 /// Acts on the first release of a jump.
-#[inline]
+#[inline(always)]
 pub(super) fn cut(tick: &mut Tick) {
     let (params, state) = (tick.params, &mut *tick.state);
     if tick.input.jump_held || !std::mem::take(&mut state.cut_armed) {

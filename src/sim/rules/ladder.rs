@@ -5,7 +5,7 @@ use crate::sim::collision::SKIN;
 use crate::sim::state::Motion;
 
 /// Takes hold or lets go, and gives a climber its velocity.
-#[inline]
+#[inline(always)]
 pub(super) fn climb(tick: &mut Tick) {
     let upwards = tick.input.stick_y;
     if upwards != 0.0 && tick.state.motion == Motion::Free && wants_to_grab(tick) {
@@ -20,6 +20,7 @@ pub(super) fn climb(tick: &mut Tick) {
     }
 }
 
+#[inline(always)]
 fn wants_to_grab(tick: &Tick) -> bool {
     let Some(to_middle) = tick.senses.ladder else { return false };
     let points_away = to_middle.abs() > SKIN && tick.stick * to_middle < 0.0;
@@ -29,6 +30,7 @@ fn wants_to_grab(tick: &Tick) -> bool {
     !points_away && !rises_too_fast && !is_for_jump
 }
 
+#[inline(always)]
 fn grab(tick: &mut Tick) {
     tick.take_over(Motion::Climb);
     tick.state.grounded = false;

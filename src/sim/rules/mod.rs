@@ -125,7 +125,7 @@ impl Controller {
 }
 
 /// The running speed, with any that was kept from a platform.
-#[inline]
+#[inline(always)]
 fn sideways_speed(state: &State) -> f32 {
     // On the tick of take-off, the platform has carried the body already.
     if state.drift == 0.0 || state.grounded {
@@ -134,7 +134,7 @@ fn sideways_speed(state: &State) -> f32 {
     (state.vx + state.drift).clamp(-SPEED_LIMIT, SPEED_LIMIT)
 }
 
-#[inline]
+#[inline(always)]
 fn land(state: &mut State) {
     state.vy = 0.0;
     state.sustain_left = 0;
@@ -143,7 +143,7 @@ fn land(state: &mut State) {
 }
 
 /// What a floor or a ladder gives back.
-#[inline]
+#[inline(always)]
 fn refill(state: &mut State) {
     state.air_jumps_used = 0;
     state.wall.lock_left = 0;
@@ -154,17 +154,18 @@ fn refill(state: &mut State) {
 
 impl Tick<'_> {
     /// Whether jump was pressed on this tick, or recently enough.
-    #[inline]
+    #[inline(always)]
     fn has_jump_press(&self) -> bool {
         self.input.jump_pressed || self.state.buffer_left > 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn holds_down(&self) -> bool {
         self.input.stick_y < 0.0
     }
 
     /// Hands the velocity to a dash or a climb. Nothing is left of a jump, a lock or a drift.
+    #[inline(always)]
     fn take_over(&mut self, motion: Motion) {
         let state = &mut *self.state;
         state.motion = motion;

@@ -3,7 +3,7 @@
 use super::Tick;
 use crate::sim::params::SPEED_LIMIT;
 
-#[inline]
+#[inline(always)]
 pub(super) fn accelerate(tick: &mut Tick) {
     let (params, stick, vx) = (tick.params, tick.stick, tick.state.vx);
     let push = if stick * vx < 0.0 {
@@ -26,7 +26,7 @@ pub(super) fn accelerate(tick: &mut Tick) {
     tick.state.vx = if gap.abs() <= most { target } else { vx + most.copysign(gap) };
 }
 
-#[inline]
+#[inline(always)]
 fn target_speed(tick: &Tick) -> f32 {
     let params = tick.params;
     let mut target = tick.stick * params.max_speed;

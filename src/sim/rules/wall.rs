@@ -5,7 +5,7 @@ use crate::sim::collision::SKIN;
 use crate::sim::{Controller, Side, State};
 
 /// Faces the way that the body steers, and counts a tick of a wall jump's lock.
-#[inline]
+#[inline(always)]
 pub(super) fn turn(tick: &mut Tick) {
     tick.state.wall.lock_left = tick.state.wall.lock_left.saturating_sub(1);
     if let Some(side) = Side::of(tick.stick) {
@@ -14,7 +14,7 @@ pub(super) fn turn(tick: &mut Tick) {
 }
 
 /// The side of the wall that is good for a jump on this tick. It also keeps wall coyote time.
-#[inline]
+#[inline(always)]
 pub(super) fn look(tick: &mut Tick) -> Option<Side> {
     if !tick.params.has_wall_jump() {
         return None;
@@ -73,6 +73,7 @@ fn in_reach(
 }
 
 /// The sideways part of a jump off the wall on `side`.
+#[inline(always)]
 pub(super) fn push_off(tick: &mut Tick, side: Side) {
     let state = &mut *tick.state;
     state.vx = -side.sign() * tick.params.wall_jump_speed + 0.0;
@@ -83,7 +84,7 @@ pub(super) fn push_off(tick: &mut Tick, side: Side) {
 }
 
 /// Whether wall slides are on, and the body is in the air and pushes at a wall that it touches.
-#[inline]
+#[inline(always)]
 pub(super) fn is_pushed_against(tick: &Tick) -> bool {
     let gap =
         |side| if side == Side::Left { tick.senses.wall_left } else { tick.senses.wall_right };

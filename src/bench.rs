@@ -66,8 +66,9 @@ impl Workload {
         let tuning =
             Tuning::new(Presets::parse("[tight]").expect("it is valid"), "tight", Params::TIGHT);
         let pad = Pad::new(Keyboard::new(KeyMode::Real, None), false);
-        let mut lab = Lab::new(tuning, "dense".into(), dense_level(), Settings::default(), pad)
-            .expect("the body fits");
+        let mut lab =
+            Lab::new(tuning, "dense".into(), dense_level().into(), Settings::default(), pad)
+                .expect("the body fits");
         lab.start_replay("script", script(), false).expect("it sets nothing");
         crate::app::fit(&mut lab, area);
         // The baseline has colours even where `NO_COLOR` is set.

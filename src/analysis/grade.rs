@@ -1,7 +1,8 @@
 //! How a set of numbers fares on some levels, in one word.
 
 use super::route::{self, Budget, Shortfall, Verdict, Watcher};
-use crate::sim::{Controller, Level, Params};
+use crate::formats::AnnotatedLevel;
+use crate::sim::{Controller, Params};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grade {
@@ -18,7 +19,7 @@ pub enum Grade {
 /// There is no grade if it was stopped. Each level is held to its project's least window.
 pub fn grade<'a>(
     params: Params,
-    levels: impl IntoIterator<Item = &'a Level>,
+    levels: impl IntoIterator<Item = &'a AnnotatedLevel>,
     budget: Budget,
     watcher: Watcher,
 ) -> Option<Grade> {

@@ -7,10 +7,9 @@ use std::rc::Rc;
 use super::watch::Watch;
 use crate::formats::presets::same_name;
 use crate::formats::script::Address;
-use crate::formats::{FormatError, extension, level, printable};
+use crate::formats::{AnnotatedLevel, FormatError, extension, level, printable};
 use crate::import::manifest::{Answers, Manifest};
 use crate::import::{self, Imported, Options, Project, Report};
-use crate::sim::Level;
 use crate::sim::dial::did_you_mean_or_list;
 
 pub const LEVELS_FOLDER: &str = "levels";
@@ -38,7 +37,7 @@ pub struct Room {
 }
 
 pub struct Loaded {
-    pub level: Level,
+    pub level: AnnotatedLevel,
     pub report: Report,
     pub address: Address,
     pub is_meant_to_be_closed: bool,

@@ -2,10 +2,9 @@
 
 use super::level_file::{LevelFile, Room, Which};
 use super::watch::Watch;
-use crate::formats::FormatError;
 use crate::formats::script::Address;
+use crate::formats::{AnnotatedLevel, FormatError};
 use crate::lab::going_round;
-use crate::sim::Level;
 
 pub struct Round {
     /// The level that the lab was started on, which is always among them.
@@ -15,7 +14,7 @@ pub struct Round {
     /// Every room of those.
     rooms: Vec<LevelFile>,
     /// The rooms that opened, as they were at the last survey.
-    surveyed: Vec<(LevelFile, (Address, Level))>,
+    surveyed: Vec<(LevelFile, (Address, AnnotatedLevel))>,
 }
 
 impl Round {
@@ -33,7 +32,7 @@ impl Round {
     }
 
     /// Reads the project's rooms, and returns those that open. One room alone is no project.
-    pub fn survey(&mut self) -> Vec<(Address, Level)> {
+    pub fn survey(&mut self) -> Vec<(Address, AnnotatedLevel)> {
         let all = self.files.iter().flat_map(|file| file.rooms(Which::All, &mut Watch::default()));
         let mut rooms: Vec<_> = all.flatten().collect();
         if rooms.len() < 2 {
@@ -52,7 +51,7 @@ impl Round {
     }
 
     /// One of [`Self::all`]. A large project is too slow to read again for each of its rooms.
-    pub fn read(&self, file: &LevelFile) -> Result<(Address, Level), FormatError> {
+    pub fn read(&self, file: &LevelFile) -> Result<(Address, AnnotatedLevel), FormatError> {
         match self.surveyed.iter().find(|(surveyed, _)| surveyed == file) {
             Some((_, room)) => Ok(room.clone()),
             None => file.load(&mut Watch::default()).map(|loaded| (loaded.address, loaded.level)),

@@ -8,9 +8,8 @@ use super::files::{self, Wait};
 use super::level_file::{LEVELS_FOLDER, LevelFile};
 use super::watch::Watch;
 use super::{App, Watched};
-use crate::formats::{extension, save, save_level};
+use crate::formats::{AnnotatedLevel, extension, save, save_level};
 use crate::lab::Source;
-use crate::sim::Level;
 
 impl App {
     /// Says what was saved, if there was anything.
@@ -39,7 +38,7 @@ impl App {
         }
         let old = files::read(&file.path)?;
         let text = if is_toml {
-            save_level::apply(&old, &Level::from_toml(&old)?, &level)?
+            save_level::apply(&old, &AnnotatedLevel::from_toml(&old)?, &level)?
         } else {
             save::with_marks_of(&old, &level.grid())
         };
@@ -50,10 +49,10 @@ impl App {
         Ok(Some(format!("the level to {}", file.path.display())))
     }
 
-    fn save_copy(&mut self, level: &Level) -> anyhow::Result<String> {
+    fn save_copy(&mut self, level: &AnnotatedLevel) -> anyhow::Result<String> {
         let original = &self.level.file;
         let text = match original.built_in_text() {
-            Some(text) => save_level::apply(text, &Level::from_toml(text)?, level)?,
+            Some(text) => save_level::apply(text, &AnnotatedLevel::from_toml(text)?, level)?,
             None => level.to_toml(
                 &[&[format!("A copy of {}", original.name)], &level.source.caveats.lines[..]]
                     .concat(),

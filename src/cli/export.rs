@@ -12,11 +12,10 @@ use super::numbers::{self, Numbers, TickRate};
 use crate::app::files;
 use crate::app::workspace::Workspace;
 use crate::export::{Export, TILE_SIZES, Target, project};
-use crate::formats::typed;
-use crate::formats::{Script, printable};
+use crate::formats::{AnnotatedLevel, Script, printable, typed};
 use crate::import::Options;
 use crate::sim::params::Move;
-use crate::sim::{Buttons, Controller, Level};
+use crate::sim::{Buttons, Controller};
 
 #[derive(clap::Args)]
 #[group(id = "export-args")]
@@ -97,7 +96,7 @@ fn write_project(args: &Args, export: &Export, folder: &Path) -> anyhow::Result<
         TILE_SIZES.start(),
         TILE_SIZES.end()
     );
-    let made = project(export, &load_level(args, &export.controller)?)?;
+    let made = project(export, &load_level(args, &export.controller)?.map)?;
 
     // Half of a project among older files would not open, so it is all of them or none.
     let is_taken = |name: &&str| folder.join(name).symlink_metadata().is_ok();
@@ -114,7 +113,7 @@ fn write_project(args: &Args, export: &Export, folder: &Path) -> anyhow::Result<
     ))
 }
 
-fn load_level(args: &Args, controller: &Controller) -> anyhow::Result<Level> {
+fn load_level(args: &Args, controller: &Controller) -> anyhow::Result<AnnotatedLevel> {
     let wanted = args.level.as_deref().unwrap_or(Path::new("playground"));
     let options = Options { rooms: args.room.iter().cloned().collect(), ..Options::default() };
     let (file, loaded) = levels::find_one(&Workspace::open()?, wanted, &options)?;

@@ -10,7 +10,7 @@ use super::numbers::{self, Numbers};
 use crate::analysis::metrics::{GRADES, Jump, Metrics, Sheet, metrics, practice};
 use crate::analysis::route::{self, Budget, Verdict};
 use crate::app::files::{self, Wait};
-use crate::formats::{extension, json_number, json_text, printable};
+use crate::formats::{AnnotatedLevel, extension, json_number, json_text, printable};
 use crate::pictures;
 use crate::sim::{Controller, TICK_RATE};
 
@@ -74,7 +74,8 @@ fn write_practice(
     let level = practice::level(controller, metrics)?;
     let verdict =
         route::find(controller, &level, 1, Budget::of(Budget::DEFAULT_MEGABYTES), &mut |_| true);
-    let text = level.to_toml(&[format!("The obstacles of the metrics sheet for {preset}")]);
+    let text = AnnotatedLevel::from(level)
+        .to_toml(&[format!("The obstacles of the metrics sheet for {preset}")]);
     if may_replace {
         files::replace(path, &text, Wait::ForDisk)?;
     } else if !files::create(path, &text)? {

@@ -8,9 +8,9 @@ use super::levels;
 use super::numbers::{self, Numbers, TickRate};
 use crate::app::files;
 use crate::app::workspace::Workspace;
-use crate::formats::{Script, extension};
+use crate::formats::{AnnotatedLevel, Script, extension};
 use crate::import::{self, Options};
-use crate::sim::{Controller, Frame, Level};
+use crate::sim::{Controller, Frame};
 
 #[derive(clap::Args)]
 #[group(id = "sim-args")]
@@ -32,7 +32,7 @@ pub struct Args {
 
 impl Args {
     /// The level, the script and the numbers to start with, known to work together.
-    pub fn load(&self) -> anyhow::Result<(Level, Script, Controller)> {
+    pub fn load(&self) -> anyhow::Result<(AnnotatedLevel, Script, Controller)> {
         let preset = self.numbers.one(&self.numbers.load()?)?;
         let controller = numbers::controller(&preset, self.tick_rate.hz)?;
 

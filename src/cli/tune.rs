@@ -11,9 +11,8 @@ use super::numbers::{self, Numbers};
 use crate::analysis::presses::ticks;
 use crate::analysis::tune::{Attempt, Fault, Wish, tune};
 use crate::app::workspace;
-use crate::formats::printable;
 use crate::formats::save::whole_preset;
-use crate::formats::typed;
+use crate::formats::{printable, typed};
 use crate::sim::TICK_RATE;
 use crate::sim::params::{self, DISTANCE_TO_APEX, TIME_TO_APEX};
 use crate::terminal::Meter;
@@ -66,7 +65,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     keys.dedup_by_key(|param| param.key);
 
     let rooms = levels::to_finish(&args.levels, &args.paths)?;
-    let levels: Vec<_> = rooms.iter().map(|(_, loaded)| &loaded.level).collect();
+    let levels: Vec<_> = rooms.iter().map(|(_, loaded)| &loaded.level.map).collect();
     let wish = Wish { levels: &levels, min_window, max_window: args.max_window };
     let meter = Meter::start();
     let show = |tried, all| meter.show(|| format!("{tried} of at most {all} changes tried"));

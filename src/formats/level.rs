@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::table::{Document, Entry};
-use super::{FormatError, lines, printable, quoted, without_bom};
+use super::{AnnotatedLevel, FormatError, lines, printable, quoted, without_bom};
 use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::params::Move;
-use crate::sim::{Controller, Level, Platform, State, Tile};
+use crate::sim::{Level, Platform, Tile};
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -58,7 +58,7 @@ impl Level {
     /// # Errors
     /// If a tile is unknown, there is not exactly one spawn, or the grid is too large.
     pub fn from_grid(text: &str) -> Result<Self, FormatError> {
-        read_grid(without_bom(text), 1)
+        Ok(AnnotatedLevel::from_grid(text)?.map)
     }
 
     /// Reads a `.toml` level: the grid as `map`, and optionally `name`, `hint`, `needs`, `preset`
@@ -66,6 +66,29 @@ impl Level {
     ///
     /// # Errors
     /// At the first fault in it.
+    pub fn from_toml(text: &str) -> Result<Self, FormatError> {
+        Ok(AnnotatedLevel::from_toml(text)?.map)
+    }
+
+    /// The tiles and the spawn as a bare grid.
+    pub(crate) fn grid(&self) -> String {
+        let mut text = String::new();
+        for row in (0..self.height()).rev() {
+            for column in 0..self.width() {
+                let symbol = self.tile(column as i32, row as i32).symbol();
+                text.push(if [column, row] == self.spawn_tile() { SPAWN } else { symbol });
+            }
+            text.push('\n');
+        }
+        text
+    }
+}
+
+impl AnnotatedLevel {
+    pub fn from_grid(text: &str) -> Result<Self, FormatError> {
+        read_grid(without_bom(text), 1)
+    }
+
     pub fn from_toml(text: &str) -> Result<Self, FormatError> {
         let document =
             Document::parse(text, FORMATS).map_err(|error| with_backslash_advice(error, text))?;
@@ -97,13 +120,8 @@ impl Level {
         Ok(level)
     }
 
-    /// As [`Controller::spawn`], with the spawn's line in the error.
-    pub(crate) fn spawn_for(&self, controller: &Controller) -> Result<State, FormatError> {
-        controller.spawn(self).map_err(|error| FormatError::new(self.source.spawn_line, error))
-    }
-
     /// The whole level as a `.toml` file, with `comments` at its top.
-    pub(crate) fn to_toml(&self, comments: &[String]) -> String {
+    pub fn to_toml(&self, comments: &[String]) -> String {
         let mut lines: Vec<_> =
             comments.iter().map(|line| format!("# {}", printable(line))).collect();
         let texts = [
@@ -123,19 +141,6 @@ impl Level {
             lines.extend(platform_fields(platform).map(|(key, value)| format!("{key} = {value}")));
         }
         lines.join("\n").trim_start().to_owned() + "\n"
-    }
-
-    /// The tiles and the spawn as a bare grid.
-    pub(crate) fn grid(&self) -> String {
-        let mut text = String::new();
-        for row in (0..self.height()).rev() {
-            for column in 0..self.width() {
-                let symbol = self.tile(column as i32, row as i32).symbol();
-                text.push(if [column, row] == self.spawn_tile() { SPAWN } else { symbol });
-            }
-            text.push('\n');
-        }
-        text
     }
 }
 
@@ -161,7 +166,7 @@ fn with_backslash_advice(error: FormatError, text: &str) -> FormatError {
     }
 }
 
-fn read_map(map: Entry) -> Result<Level, FormatError> {
+fn read_map(map: Entry) -> Result<AnnotatedLevel, FormatError> {
     let mut warning = None;
     if let Some(rows) = map.source().strip_prefix("\"\"\"") {
         for (line, row) in (map.line()..).zip(rows.lines()) {
@@ -229,7 +234,7 @@ pub(crate) fn grid_rows(text: &str, first_line: usize) -> Vec<(usize, &str)> {
     numbered.skip_while(|(_, row)| row.is_empty()).collect()
 }
 
-fn read_grid(text: &str, first_line: usize) -> Result<Level, FormatError> {
+fn read_grid(text: &str, first_line: usize) -> Result<AnnotatedLevel, FormatError> {
     let rows = grid_rows(text, first_line);
     let size = [rows.iter().map(|(_, row)| row.chars().count()).max().unwrap_or(0), rows.len()];
     Level::check_size(size).map_err(|error| FormatError::new(first_line, error))?;
@@ -252,6 +257,7 @@ fn read_grid(text: &str, first_line: usize) -> Result<Level, FormatError> {
     let (spawn, line) = spawn
         .ok_or_else(|| FormatError::new(first_line, "there is no spawn; put a `P` in the grid"))?;
     let mut level = Level::new(size, spawn, |column, row| tiles[row][column])
+        .map(AnnotatedLevel::from)
         .map_err(|error| FormatError::new(first_line, error))?;
     level.source.spawn_line = Some(line);
     Ok(level)

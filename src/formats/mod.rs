@@ -1,5 +1,6 @@
 //! Text to values and back. Nothing here opens a file.
 
+mod annotated;
 mod error;
 pub(crate) mod level;
 pub(crate) mod presets;
@@ -17,6 +18,7 @@ pub(crate) mod trace;
 #[cfg(feature = "lab")]
 pub(crate) mod typed;
 
+pub(crate) use annotated::AnnotatedLevel;
 pub use error::FormatError;
 pub use presets::{Preset, Presets};
 pub use script::Script;

@@ -4,10 +4,15 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike}
 
 use super::FormatError;
 use super::save::{rewrite, set};
-use crate::sim::{Level, Platform};
+use crate::formats::AnnotatedLevel;
+use crate::sim::Platform;
 
 /// `text`, which holds the level `old`, with the map and the platforms of `new`.
-pub fn apply(text: &str, old: &Level, new: &Level) -> Result<String, FormatError> {
+pub fn apply(
+    text: &str,
+    old: &AnnotatedLevel,
+    new: &AnnotatedLevel,
+) -> Result<String, FormatError> {
     rewrite(text, |document| {
         if old.grid() != new.grid() {
             set(document.as_table_mut(), "map", &format!("'''\n{}'''", new.grid()))?;

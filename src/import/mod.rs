@@ -26,8 +26,7 @@ pub use options::{Mapping, Options, ReadAs};
 pub use read::{EXTENSIONS, refusal};
 pub use report::{Report, Topic};
 
-use crate::formats::{FormatError, printable};
-use crate::sim::Level;
+use crate::formats::{AnnotatedLevel, FormatError, printable};
 use crate::sim::dial::did_you_mean_or_list;
 use neighbours::Opening;
 use plan::Plan;
@@ -42,7 +41,7 @@ pub struct Project {
 }
 
 pub struct Imported {
-    pub level: Level,
+    pub level: AnnotatedLevel,
     pub report: Report,
 }
 
@@ -105,7 +104,7 @@ impl Project {
         let mut level =
             ends::settle(&mut plan, &openings, options).map_err(|error| self.blame(room, error))?;
         level.name.clone_from(&self.rooms[room].title);
-        Ok(Imported { level, report: plan.into_report() })
+        Ok(Imported { level: level.into(), report: plan.into_report() })
     }
 
     /// Takes from `wanted` the names that a room has, and adds to `known` those that it might have
@@ -209,12 +208,12 @@ pub fn choose(names: &[&str], wanted: &[String]) -> Result<Vec<usize>, FormatErr
     Ok(chosen)
 }
 
-fn own_level(own: &Level, options: &Options) -> Result<Imported, FormatError> {
+fn own_level(own: &AnnotatedLevel, options: &Options) -> Result<Imported, FormatError> {
     let mut report = Report::default();
     let mut level = own.clone();
     if options.from.is_some() || options.to.is_some() {
         let mut plan = Plan::of_level(own)?;
-        level = ends::settle(&mut plan, &[], options)?.described_as(own);
+        level = own.with_map(ends::settle(&mut plan, &[], options)?);
         report = plan.report;
     }
     Ok(Imported { level, report })

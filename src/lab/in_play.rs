@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::analysis::measure::{Figures, measure};
 use crate::analysis::route::{Reach, Verdict};
-use crate::formats::FormatError;
+use crate::formats::{AnnotatedLevel, FormatError};
 use crate::input::Situation;
-use crate::sim::{Controller, Frame, Level};
+use crate::sim::{Controller, Frame};
 
 /// Every finding here belongs to `setup`, and goes when that changes.
 pub struct InPlay {
@@ -20,7 +20,7 @@ pub struct InPlay {
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub controller: Controller,
-    pub level: Arc<Level>,
+    pub level: Arc<AnnotatedLevel>,
 }
 
 impl InPlay {
@@ -66,7 +66,10 @@ impl InPlay {
 
 impl Setup {
     /// Fails if the body does not fit at the spawn.
-    pub(super) fn new(controller: Controller, level: Arc<Level>) -> Result<Self, FormatError> {
+    pub(super) fn new(
+        controller: Controller,
+        level: Arc<AnnotatedLevel>,
+    ) -> Result<Self, FormatError> {
         level.spawn_for(&controller)?;
         Ok(Self { controller, level })
     }

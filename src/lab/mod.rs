@@ -48,10 +48,10 @@ pub use screen::{Fit, HelpPage, Layer, Offer, Overlay, Prompt, Purpose, View};
 pub use settings::{Glyphs, Picture, Settings, Theme};
 pub use tuning::Tuning;
 
-use crate::formats::FormatError;
 use crate::formats::script::Address;
+use crate::formats::{AnnotatedLevel, FormatError};
 use crate::input::{Action, Alphabet, Pad, Scope};
-use crate::sim::{Controller, Frame, Level};
+use crate::sim::{Controller, Frame};
 use camera::{Camera, Pace};
 use editor::{Editor, Sketch};
 use ghost::Ghost;
@@ -112,7 +112,7 @@ impl Lab {
     pub fn new(
         tuning: Tuning,
         address: Address,
-        level: Level,
+        level: AnnotatedLevel,
         settings: Settings,
         pad: Pad,
     ) -> Result<Self, FormatError> {
@@ -176,7 +176,7 @@ impl Lab {
         &self.in_play.setup().controller
     }
 
-    pub fn level(&self) -> &Level {
+    pub fn level(&self) -> &AnnotatedLevel {
         &self.in_play.setup().level
     }
 
@@ -185,7 +185,7 @@ impl Lab {
     }
 
     /// The level, if it has edits that its file does not.
-    pub fn edited_level(&self) -> Option<&Level> {
+    pub fn edited_level(&self) -> Option<&AnnotatedLevel> {
         self.sketch.has_edits().then(|| &*self.sketch.present().level)
     }
 
@@ -263,7 +263,7 @@ impl Lab {
     }
 
     /// Puts `tuning` and `level` in play, or changes nothing if they do not work together.
-    fn adopt(&mut self, tuning: Tuning, level: Arc<Level>) -> Result<(), FormatError> {
+    fn adopt(&mut self, tuning: Tuning, level: Arc<AnnotatedLevel>) -> Result<(), FormatError> {
         self.in_play.change_to(Setup::new(tuning.controller()?, level)?);
         self.tuning = tuning;
         Ok(())
@@ -271,7 +271,7 @@ impl Lab {
 
     /// As `adopt`, for a change that the user made. It wins over a replay's `Set` lines, and when
     /// time is wound back it changes what the recorded inputs lead to.
-    fn change(&mut self, tuning: Tuning, level: Arc<Level>) -> Result<(), FormatError> {
+    fn change(&mut self, tuning: Tuning, level: Arc<AnnotatedLevel>) -> Result<(), FormatError> {
         let before = self.in_play.setup().clone();
         self.adopt(tuning, level)?;
         if *self.controller() != before.controller {

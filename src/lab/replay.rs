@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::formats::Script;
-use crate::sim::{Buttons, Controller, Level};
+use crate::formats::{AnnotatedLevel, Script};
+use crate::sim::{Buttons, Controller};
 
 pub struct Replay {
     name: String,
@@ -55,7 +55,7 @@ impl Replay {
         cursor.checked_sub(self.start).is_some_and(|done| self.script.pauses_at(done))
     }
 
-    pub(super) fn map_after(&self, cursor: usize) -> Option<&Arc<Level>> {
+    pub(super) fn map_after(&self, cursor: usize) -> Option<&Arc<AnnotatedLevel>> {
         self.script.map_after(self.progress(cursor)?.0)
     }
 

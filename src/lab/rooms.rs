@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Setup;
+use crate::formats::AnnotatedLevel;
 use crate::formats::script::Address;
-use crate::sim::{Controller, Level};
+use crate::sim::Controller;
 
 #[derive(Default)]
 pub struct Rooms {
@@ -13,7 +14,7 @@ pub struct Rooms {
 
 struct Room {
     address: Address,
-    level: Arc<Level>,
+    level: Arc<AnnotatedLevel>,
     /// The numbers that it was last searched with, or is to be searched with first.
     controller: Controller,
     status: Status,
@@ -31,7 +32,7 @@ enum Status {
 }
 
 impl Rooms {
-    pub(super) fn new(rooms: Vec<(Address, Level)>, controller: Controller) -> Self {
+    pub(super) fn new(rooms: Vec<(Address, AnnotatedLevel)>, controller: Controller) -> Self {
         let room = |(address, level)| Room {
             address,
             level: Arc::new(level),
@@ -42,7 +43,7 @@ impl Rooms {
     }
 
     /// The rooms besides `here` that have had a route under some numbers.
-    pub(super) fn to_finish(&self, here: &Address) -> impl Iterator<Item = &Arc<Level>> {
+    pub(super) fn to_finish(&self, here: &Address) -> impl Iterator<Item = &Arc<AnnotatedLevel>> {
         let counts = move |room: &&Room| {
             room.address != *here && !matches!(room.status, Status::Closed | Status::Unknown)
         };
@@ -83,7 +84,7 @@ impl Rooms {
 }
 
 /// What to call a level on screen.
-pub fn title<'a>(address: &'a Address, level: &'a Level) -> &'a str {
+pub fn title<'a>(address: &'a Address, level: &'a AnnotatedLevel) -> &'a str {
     let file = address.level.rsplit(['/', '\\']).next().unwrap_or_default();
     if level.name().is_empty() { file } else { level.name() }
 }

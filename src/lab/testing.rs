@@ -6,9 +6,9 @@ use std::time::Duration;
 use crossterm::event::KeyEvent;
 
 use super::{Fit, Lab, Settings, Tuning};
-use crate::formats::{Presets, Script};
+use crate::formats::{AnnotatedLevel, Presets, Script};
 use crate::input::{Key, KeyMode, Keyboard, Pad};
-use crate::sim::{Level, Params};
+use crate::sim::Params;
 
 pub const PRESETS: &str = "[tight]\n[low]\ndescription = 'Barely a jump'\njump_height = 1.5\n";
 
@@ -34,7 +34,7 @@ impl Rig {
         let mut lab = Lab::new(
             tuning,
             "test".into(),
-            Level::from_toml(LEVEL).unwrap(),
+            AnnotatedLevel::from_toml(LEVEL).unwrap(),
             Settings::default(),
             pad,
         )

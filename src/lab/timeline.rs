@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::Setup;
+use crate::formats::AnnotatedLevel;
 use crate::formats::script::{Address, Recording};
 use crate::input::Inferred;
-use crate::sim::{Buttons, Frame, Level, TICK_RATE};
+use crate::sim::{Buttons, Frame, TICK_RATE};
 
 /// States are kept for at least this long. Inputs are kept for ever.
 const KEPT_TICKS: usize = 30 * 60 * TICK_RATE as usize;
@@ -157,7 +158,7 @@ impl Timeline {
     }
 
     /// The whole run as a `.tas` file. It carries its levels, unless all are as `in_file`.
-    pub fn recording(&self, address: &Address, in_file: &Level, preset: &str) -> String {
+    pub fn recording(&self, address: &Address, in_file: &AnnotatedLevel, preset: &str) -> String {
         let mut recording = Recording::new(address, preset);
         let Take { buttons, setups, .. } = &self.take;
         let is_new = |index: usize| {

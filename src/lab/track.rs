@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::analysis::grade::Grade;
+use crate::formats::AnnotatedLevel;
+use crate::sim::Params;
 use crate::sim::params::PARAMS;
-use crate::sim::{Level, Params};
 
 /// What a track's grades depend on. The slider's own value is no part of it.
 #[derive(Clone, Debug)]
@@ -12,7 +13,7 @@ pub struct Subject {
     pub index: usize,
     /// With the slider at its lowest.
     params: Params,
-    pub levels: Vec<Arc<Level>>,
+    pub levels: Vec<Arc<AnnotatedLevel>>,
     cells: usize,
 }
 
@@ -23,7 +24,12 @@ pub struct Track {
 }
 
 impl Subject {
-    pub fn new(index: usize, mut params: Params, levels: Vec<Arc<Level>>, cells: usize) -> Self {
+    pub fn new(
+        index: usize,
+        mut params: Params,
+        levels: Vec<Arc<AnnotatedLevel>>,
+        cells: usize,
+    ) -> Self {
         (PARAMS[index].set)(&mut params, PARAMS[index].kind.at_fraction(0.0));
         Self { index, params, levels, cells }
     }

@@ -10,9 +10,10 @@ use super::outlook::AHEAD;
 use super::replay::Replay;
 use super::timeline::{Take, Timeline};
 use super::toggles::Toggles;
+use crate::formats::AnnotatedLevel;
 use crate::formats::script::Address;
 use crate::input::{Control, Inferred, Pad, PadEvent, Stroke};
-use crate::sim::{Buttons, Controller, Frame, Level};
+use crate::sim::{Buttons, Controller, Frame};
 
 pub struct Transport {
     address: Address,
@@ -209,7 +210,7 @@ impl Transport {
     }
 
     /// The level that the replay carries for its next tick.
-    pub(super) fn replayed_map(&self) -> Option<Arc<Level>> {
+    pub(super) fn replayed_map(&self) -> Option<Arc<AnnotatedLevel>> {
         self.replay.as_ref()?.map_after(self.timeline.cursor()).cloned()
     }
 

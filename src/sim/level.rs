@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::params::{Move, SPEED_LIMIT};
+use super::params::SPEED_LIMIT;
 use super::slopes::SlopeRows;
 use super::tile::TileSet;
-use super::{Params, Rect, Tile};
+use super::{Rect, Tile};
 
-/// A map that never changes during play. Columns count from the left and rows from the bottom.
+/// A map, which no tick changes. Columns count from the left and rows from the bottom.
 /// Its sides are walls and its top is open.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Level {
@@ -15,48 +15,14 @@ pub struct Level {
     height: usize,
     /// Row by row from the bottom.
     tiles: Vec<Tile>,
-    /// The kinds of tile that it has.
+    /// How many it has of each kind of tile, and the kinds that it has any of.
+    counts: [u32; Tile::ALL.len()],
     kinds: TileSet,
     pub(super) slope_rows: SlopeRows,
     spawn: [usize; 2],
     platforms: Vec<Platform>,
     pub(crate) name: String,
     pub(crate) hint: String,
-    pub(crate) needs: Needs,
-    pub(crate) source: SourceNotes,
-}
-
-/// What its maker says that it takes to finish it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Needs {
-    pub moves: Vec<Move>,
-    /// A preset that has those moves.
-    pub preset: Option<String>,
-    /// The least window, in ticks, that its project allows a jump.
-    pub min_window: Option<usize>,
-}
-
-/// Facts about the level's file, for messages. They are no part of the level, so all compare equal.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct SourceNotes {
-    pub spawn_line: Option<usize>,
-    pub warning: Option<String>,
-    pub caveats: Caveats,
-    /// Which room of its file it is, from 1, and how many there are.
-    pub room: Option<[usize; 2]>,
-}
-
-/// What was guessed, ignored or rounded in reading a level, and could change a verdict.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Caveats {
-    pub summary: String,
-    pub lines: Vec<String>,
-}
-
-impl PartialEq for SourceNotes {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
 }
 
 /// A one-way floor that shuttles between two points at a steady speed.
@@ -97,18 +63,21 @@ impl Level {
             return Err(LevelError("the spawn is outside the level".to_owned()));
         }
         let tiles: Vec<_> = (0..width * height).map(|i| tile_at(i % width, i / width)).collect();
+        let mut counts = [0; Tile::ALL.len()];
+        for &tile in &tiles {
+            counts[tile as usize] += 1;
+        }
         Ok(Self {
             width,
             height,
-            kinds: tiles.iter().fold(TileSet::default(), |kinds, &tile| kinds.with(tile)),
+            counts,
+            kinds: kinds_of(&counts),
             slope_rows: SlopeRows::of(&tiles, width),
             tiles,
             spawn,
             platforms: Vec::new(),
             name: String::new(),
             hint: String::new(),
-            needs: Needs::default(),
-            source: SourceNotes::default(),
         })
     }
 
@@ -142,6 +111,25 @@ impl Level {
             return Ok(());
         };
         Err(LevelError(fault))
+    }
+
+    /// Changes one tile between ticks, as for a door or a block that breaks. A body that is then in a
+    /// wall is pushed out on its next tick. Adding or removing a slope reads the whole map again.
+    ///
+    /// # Errors
+    /// If the place is outside the level.
+    pub fn set_tile(&mut self, column: usize, row: usize, tile: Tile) -> Result<(), LevelError> {
+        if column >= self.width || row >= self.height {
+            return Err(LevelError(format!("column {column}, row {row} is outside the level")));
+        }
+        let old = std::mem::replace(&mut self.tiles[row * self.width + column], tile);
+        self.counts[old as usize] -= 1;
+        self.counts[tile as usize] += 1;
+        self.kinds = kinds_of(&self.counts);
+        if old.is_slope() || tile.is_slope() {
+            self.slope_rows = SlopeRows::of(&self.tiles, self.width);
+        }
+        Ok(())
     }
 
     /// The number of columns.
@@ -195,17 +183,6 @@ impl Level {
         own == theirs && self.tiles == other.tiles && self.platforms == other.platforms
     }
 
-    /// This map, with the name, hint and needs of `other`.
-    pub(crate) fn described_as(self, other: &Self) -> Self {
-        Self {
-            name: other.name.clone(),
-            hint: other.hint.clone(),
-            needs: other.needs.clone(),
-            source: SourceNotes { spawn_line: None, ..other.source.clone() },
-            ..self
-        }
-    }
-
     pub(crate) fn spawn_tile(&self) -> [usize; 2] {
         self.spawn
     }
@@ -224,11 +201,6 @@ impl Level {
     pub(crate) fn tiles_to_goal(&self, [column, row]: [i32; 2]) -> usize {
         let goals = self.tiles().filter(|(_, tile)| *tile == Tile::Goal);
         goals.map(|([x, y], _)| x.abs_diff(column) + y.abs_diff(row)).min().unwrap_or(0) as usize
-    }
-
-    /// The moves that its file says it needs, and that `params` has off.
-    pub(crate) fn missing_moves(&self, params: &Params) -> Vec<Move> {
-        self.needs.moves.iter().copied().filter(|group| !group.is_on(params)).collect()
     }
 
     #[inline]
@@ -267,6 +239,11 @@ impl Level {
         let has_floor = self.is_floor(column, row - 1) || self.tile(column, row).is_slope();
         has_floor && (row..row + headroom).all(is_clear)
     }
+}
+
+fn kinds_of(counts: &[u32]) -> TileSet {
+    let present = Tile::ALL.iter().filter(|&&tile| counts[tile as usize] > 0);
+    present.fold(TileSet::default(), |kinds, &tile| kinds.with(tile))
 }
 
 impl Platform {

@@ -275,34 +275,64 @@ pub enum JumpKind {
     Wall,
 }
 
+impl JumpKind {
+    /// The word for it, unless it is the usual kind.
+    pub(crate) const fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Floor => None,
+            Self::Coyote => Some("coyote"),
+            Self::Buffered => Some("buffered"),
+            Self::Air => Some("air"),
+            Self::Wall => Some("wall"),
+        }
+    }
+}
+
 impl Events {
     /// Whether a jump or a spring sent the body upwards.
     pub(crate) fn launched(self) -> bool {
         self.jumped.is_some() || self.sprang
     }
 
-    /// The names that `sim` prints and the inspector shows.
+    /// The one spelling of each event, which `sim` prints and the inspector shows.
     pub(crate) fn names(self) -> impl Iterator<Item = &'static str> {
+        // The hang lasts many ticks, so it is drawn and not listed.
+        let Self {
+            jumped,
+            cut,
+            hung: _,
+            landed,
+            hit_ceiling,
+            slid_round_corner,
+            pushed_out,
+            died,
+            respawned,
+            reached_goal,
+            slid_down_wall,
+            dashed,
+            grabbed_ladder,
+            dropped,
+            sprang,
+            lifted_onto_ledge,
+        } = self;
+        let kind = jumped.and_then(JumpKind::name);
         [
-            (self.pushed_out, "pushed"),
-            (self.dashed, "dash"),
-            (self.grabbed_ladder, "grab"),
-            (self.sprang, "spring"),
-            (self.dropped, "drop"),
-            (self.jumped.is_some(), "jump"),
-            (self.jumped == Some(JumpKind::Wall), "wall"),
-            (self.jumped == Some(JumpKind::Coyote), "coyote"),
-            (self.jumped == Some(JumpKind::Buffered), "buffered"),
-            (self.jumped == Some(JumpKind::Air), "air"),
-            (self.cut, "cut"),
-            (self.slid_down_wall, "slide"),
-            (self.lifted_onto_ledge, "ledge"),
-            (self.slid_round_corner, "corner"),
-            (self.hit_ceiling, "ceiling"),
-            (self.landed, "land"),
-            (self.reached_goal, "goal"),
-            (self.died, "died"),
-            (self.respawned, "respawn"),
+            (pushed_out, "pushed"),
+            (dashed, "dash"),
+            (grabbed_ladder, "grab"),
+            (sprang, "spring"),
+            (dropped, "drop"),
+            (jumped.is_some(), "jump"),
+            (kind.is_some(), kind.unwrap_or_default()),
+            (cut, "cut"),
+            (slid_down_wall, "slide"),
+            (lifted_onto_ledge, "ledge"),
+            (slid_round_corner, "corner"),
+            (hit_ceiling, "ceiling"),
+            (landed, "land"),
+            (reached_goal, "goal"),
+            (died, "died"),
+            (respawned, "respawn"),
         ]
         .into_iter()
         .filter_map(|(happened, name)| happened.then_some(name))

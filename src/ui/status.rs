@@ -123,8 +123,8 @@ fn describe_window(take_offs: &TakeOffs) -> (String, Style) {
         late @ 1.. => format!("{} late", ticks(late.unsigned_abs())),
         early => format!("{} early", ticks(early.unsigned_abs())),
     };
-    let helps = [(JumpKind::Coyote, "coyote"), (JumpKind::Buffered, "buffered")];
-    let helps = helps.map(|(kind, name)| (take_offs.count(kind), name));
+    let helps = [JumpKind::Coyote, JumpKind::Buffered];
+    let helps = helps.map(|kind| (take_offs.count(kind), kind.name().unwrap_or_default()));
     let helps: Vec<_> = helps
         .iter()
         .filter(|(count, _)| *count > 0)

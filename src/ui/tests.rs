@@ -9,11 +9,10 @@ use ratatui::layout::Position;
 use ratatui::style::Color;
 
 use super::*;
-use crate::formats::Presets;
+use crate::formats::{AnnotatedLevel, Presets};
 use crate::input::{KeyMode, Keyboard, Probe};
 use crate::lab::testing::{LEVEL, Rig};
 use crate::lab::{Glyphs, Knob, LinkReport, Settings, UnderMouse};
-use crate::sim::Level;
 
 /// A hop, a coyote jump over the gap, and a press that comes too early.
 const RUN: &str = "20; 1,J; 30; 44,R; 30,R,J; 3,R; 1,R,J; 9,R; 4";
@@ -119,7 +118,7 @@ fn a_ghost_off_the_screen_has_a_pointer() {
     rig.press("b");
     rig.open_level(
         "long".into(),
-        Level::from_grid(&format!("P{0}\n#{1}", ".".repeat(99), "#".repeat(99))).unwrap(),
+        AnnotatedLevel::from_grid(&format!("P{0}\n#{1}", ".".repeat(99), "#".repeat(99))).unwrap(),
     )
     .unwrap();
     rig.press("k k k k k enter 2 enter t right").wait(240);
@@ -134,7 +133,7 @@ fn moves() {
         "presets.toml",
         Presets::parse("[tight]\ndashes = 1\nwall_slide_speed = 3\nwall_jump_height = 3"),
     );
-    rig.open_level("moves".into(), Level::from_grid(level).unwrap()).unwrap();
+    rig.open_level("moves".into(), AnnotatedLevel::from_grid(level).unwrap()).unwrap();
     rig.start_replay(
         "a.tas",
         crate::Script::parse("6,R\n50,U\n9,R\n12,R,X\n9,R\n1,R,C\n8,R").unwrap(),
@@ -219,7 +218,7 @@ fn the_box_keeps_its_size_and_stands_flush() {
 #[test]
 fn a_slash_in_a_levels_name_is_no_path() {
     let mut rig = Rig::new();
-    rig.reload_level("test.toml", Level::from_toml(&LEVEL.replace("Test", "Up/down")));
+    rig.reload_level("test.toml", AnnotatedLevel::from_toml(&LEVEL.replace("Test", "Up/down")));
     assert!(screen(&mut rig, 80, 24).starts_with("╭ Up/down · tight"));
 }
 
@@ -270,7 +269,7 @@ proptest! {
     ) {
         let mut rig = Rig::after(&format!("Set,{set}; {RUN}"));
         let hostile = LEVEL.replace("'Test'", r#""\u001b[2J漢字\n""#).replace("'Jump the gap.'", r#""\u0007\u009b漢""#);
-        rig.reload_level("\x1b.toml", Level::from_toml(&hostile));
+        rig.reload_level("\x1b.toml", AnnotatedLevel::from_toml(&hostile));
         let buffer = render(rig.press(&keys.join(" ")), width, height);
         prop_assert!(buffer.content.iter().all(|cell| !cell.symbol().contains(char::is_control)));
     }

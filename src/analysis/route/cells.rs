@@ -117,20 +117,47 @@ impl<'a> Cells<'a> {
     /// The cell of a state in the air that goes on holding `buttons`.
     #[inline]
     pub fn in_air(&self, state: &State, buttons: Buttons) -> Cell {
-        let is_rising = state.vy > 0.0;
+        // Every field is named, so that a new one has to be given a place in the cell, or a reason.
+        let State {
+            x: _,
+            y: _,
+            vx: _,
+            vy,
+            cut_armed,
+            sustain_left,
+            wall,
+            dash,
+            drift,
+            // These are in `moves_left` and `with_platform`.
+            air_jumps_used: _,
+            clock: _,
+            riding: _,
+            // With a floor, a ladder or a dash, the state has a cell of another use.
+            grounded: _,
+            coyote_left: _,
+            motion: _,
+            floor_velocity: _,
+            // The search never presses early, and it holds the stick that a dash needs.
+            buffer_left: _,
+            facing: _,
+            // These nearly follow from the place and the speed. Merging them can only miss a route.
+            is_in_jump: _,
+            throw_speed: _,
+            dropping: _,
+        } = *state;
+        let is_rising = vy > 0.0;
         let hold_matters = is_rising || self.controller.params().apex_on_fall;
         let sticks = i32::from(buttons.direction() + 1) * 3 + i32::from(buttons.vertical() + 1);
         let flags = [
             buttons.holds_jump() && hold_matters,
             buttons.has(Buttons::SPRINT),
-            state.cut_armed && is_rising,
-            state.sustain_left > 0,
-            state.wall.lock_left > 0,
-            state.dash.ticks_left > 0,
-            state.drift != 0.0,
+            cut_armed && is_rising,
+            sustain_left > 0,
+            wall.lock_left > 0,
+            dash.ticks_left > 0,
+            drift != 0.0,
         ];
-        let rise =
-            (state.vy / self.controller.take_off_speed() * self.grain.speeds + 1024.0) as i32;
+        let rise = (vy / self.controller.take_off_speed() * self.grain.speeds + 1024.0) as i32;
         let [x, y] = self.place(state, 1.0);
         let flags = pack(self.moves_left(state) * 9 + sticks, flags);
         let own = Cell::new([x, y, self.run(state)], [Use::Air as i32, rise, flags]);

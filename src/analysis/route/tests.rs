@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::formats::AnnotatedLevel;
 use crate::formats::level::BUILT_IN;
 use crate::sim::params::{Group, Move, PARAMS};
 use crate::sim::{Params, generators};
@@ -15,18 +16,18 @@ fn controller(changes: &[(&str, &str)]) -> Controller {
     Controller::new(params).unwrap()
 }
 
-fn verdict(controller: &Controller, level: &Level) -> Verdict {
+fn verdict(controller: &Controller, level: &AnnotatedLevel) -> Verdict {
     find(controller, level, 1, BUDGET, &mut |_| true).unwrap()
 }
 
-fn wins(controller: &Controller, level: &Level, buttons: &[Buttons]) -> bool {
+fn wins(controller: &Controller, level: &AnnotatedLevel, buttons: &[Buttons]) -> bool {
     let script = crate::Script::from(buttons.to_vec());
     let frames: Vec<_> = script.play(controller, level).unwrap().collect();
     frames.last().unwrap().events.reached_goal && frames.iter().all(|frame| !frame.events.died)
 }
 
 #[track_caller]
-fn route(changes: &[(&str, &str)], level: &Level) -> Route {
+fn route(changes: &[(&str, &str)], level: &AnnotatedLevel) -> Route {
     let controller = controller(changes);
     match verdict(&controller, level) {
         Verdict::Found(route) if wins(&controller, level, &route.buttons) => route,
@@ -34,11 +35,11 @@ fn route(changes: &[(&str, &str)], level: &Level) -> Route {
     }
 }
 
-fn grid(text: &str) -> Level {
-    Level::from_grid(text).unwrap()
+fn grid(text: &str) -> AnnotatedLevel {
+    AnnotatedLevel::from_grid(text).unwrap()
 }
 
-fn gap(tiles: usize) -> Level {
+fn gap(tiles: usize) -> AnnotatedLevel {
     grid(&format!(
         "P{}G\n{}{}{}",
         ".".repeat(22 + tiles),
@@ -48,7 +49,7 @@ fn gap(tiles: usize) -> Level {
     ))
 }
 
-fn wall(tiles: usize) -> Level {
+fn wall(tiles: usize) -> AnnotatedLevel {
     grid(&format!(
         "{}G\n{}P.........#####\n###############",
         ".".repeat(14),
@@ -82,7 +83,7 @@ fn what_tight_cannot_do_says_how_far_it_got() {
 #[test]
 fn tight_finishes_every_built_in_level_that_needs_no_move() {
     for (name, text) in BUILT_IN {
-        let level = Level::from_toml(text).unwrap();
+        let level = AnnotatedLevel::from_toml(text).unwrap();
         if !level.needs.moves.is_empty() {
             continue;
         }
@@ -118,7 +119,7 @@ fn it_hops_air_jumps_and_doubles_back() {
 fn it_waits_for_a_platform() {
     let level = "map = '''\nP.............................G\n#####......................####'''
         platforms = [{ from = [24, 1], to = [5, 1], width = 2, speed = 3 }]";
-    assert!(route(&[], &Level::from_toml(level).unwrap()).buttons.len() > 400);
+    assert!(route(&[], &AnnotatedLevel::from_toml(level).unwrap()).buttons.len() > 400);
 }
 
 #[test]
@@ -163,7 +164,7 @@ fn every_route_that_the_search_finds_reaches_the_goal() {
 #[test]
 fn a_level_that_needs_moves_has_a_route_with_them_and_none_without() {
     let presets = crate::Presets::built_in().unwrap();
-    let levels = BUILT_IN.iter().map(|(_, text)| Level::from_toml(text).unwrap());
+    let levels = BUILT_IN.iter().map(|(_, text)| AnnotatedLevel::from_toml(text).unwrap());
     let with_needs: Vec<_> = levels.filter(|level| !level.needs.moves.is_empty()).collect();
     assert!(
         Move::ALL.iter().all(|own| with_needs.iter().any(|level| level.needs.moves.contains(own)))
@@ -196,7 +197,7 @@ fn a_level_that_needs_moves_has_a_route_with_them_and_none_without() {
 
 #[test]
 fn a_plain_route_is_preferred_and_other_presses_have_their_kind() {
-    let kinds = |changes: &[(&str, &str)], level: &Level| -> Vec<_> {
+    let kinds = |changes: &[(&str, &str)], level: &AnnotatedLevel| -> Vec<_> {
         route(changes, level).jumps.iter().map(|jump| jump.kind).collect()
     };
     let everything = [("dashes", "1"), ("wall_jump_height", "3"), ("sprint_multiplier", "1.5")];

@@ -10,7 +10,7 @@ pub(crate) use recording::Recording;
 
 use std::sync::Arc;
 
-use super::FormatError;
+use super::{AnnotatedLevel, FormatError};
 use crate::sim::params::Param;
 use crate::sim::{Buttons, Controller, Frame, Level, Params};
 
@@ -21,7 +21,7 @@ pub struct Script {
     /// In order of tick.
     cues: Vec<Cue>,
     /// The levels that it carries, each after the ticks that come before it.
-    maps: Vec<(usize, Arc<Level>)>,
+    maps: Vec<(usize, Arc<AnnotatedLevel>)>,
     /// The level and the preset that a recording's comments name.
     pub(crate) level: Option<String>,
     pub(crate) preset: Option<String>,
@@ -188,13 +188,13 @@ impl Script {
     }
 
     /// The level that it carries for the tick that follows `ticks` others, if any.
-    pub(crate) fn map_after(&self, ticks: usize) -> Option<&Arc<Level>> {
+    pub(crate) fn map_after(&self, ticks: usize) -> Option<&Arc<AnnotatedLevel>> {
         let index = self.maps.partition_point(|(after, _)| *after <= ticks).checked_sub(1)?;
         Some(&self.maps[index].1)
     }
 
     fn level_after<'a>(&'a self, ticks: usize, given: &'a Level) -> &'a Level {
-        self.map_after(ticks).map_or(given, Arc::as_ref)
+        self.map_after(ticks).map_or(given, |level| level)
     }
 
     pub(crate) fn has_sets(&self) -> bool {

@@ -3,9 +3,9 @@
 use super::{
     Cue, LEVEL_COMMENT, MAP_MARK, OPTION_COMMENT, Order, PRESET_COMMENT, Script, comment, opening,
 };
-use crate::formats::{FormatError, lines, without_bom};
+use crate::formats::{AnnotatedLevel, FormatError, lines, without_bom};
 use crate::sim::dial::did_you_mean;
-use crate::sim::{Buttons, Level, params};
+use crate::sim::{Buttons, params};
 
 const MAX_TICKS: usize = 10_000_000;
 const MAX_CUES: usize = 1_000_000;
@@ -57,8 +57,8 @@ impl Parser {
             return Err(FormatError::new(line, "a level cannot stand inside a `Repeat`"));
         }
         let unmarked = marked.map(|source| source[1..].strip_prefix(' ').unwrap_or(&source[1..]));
-        let mut level =
-            Level::from_toml(&unmarked.collect::<Vec<_>>().join("\n")).map_err(|error| {
+        let mut level = AnnotatedLevel::from_toml(&unmarked.collect::<Vec<_>>().join("\n"))
+            .map_err(|error| {
                 FormatError::new(line + error.line().unwrap_or(1) - 1, error.cause())
             })?;
         self.tiles += level.width() * level.height();

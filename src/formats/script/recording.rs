@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::{Address, LEVEL_COMMENT, MAP_MARK, OPTION_COMMENT, PRESET_COMMENT, comment};
-use crate::sim::{Buttons, Level, Params};
+use crate::formats::AnnotatedLevel;
+use crate::sim::{Buttons, Params};
 
 /// Builds the text of a recording, which gives the same states wherever it is replayed.
 pub(crate) struct Recording {
@@ -22,7 +23,7 @@ impl Recording {
     }
 
     /// The level from here on, in place of the one that is named.
-    pub fn map(&mut self, level: &Level) {
+    pub fn map(&mut self, level: &AnnotatedLevel) {
         for line in level.to_toml(&["The level as it was from here on".to_owned()]).lines() {
             let _ = writeln!(self.text, "{}", format!("{MAP_MARK} {line}").trim_end());
         }

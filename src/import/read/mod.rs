@@ -12,8 +12,7 @@ use serde_json::Value;
 use super::neighbours::Site;
 use super::picture::Picture;
 use super::{Options, Read};
-use crate::formats::{FormatError, extension, without_bom};
-use crate::sim::Level;
+use crate::formats::{AnnotatedLevel, FormatError, extension, without_bom};
 
 /// The extensions that say that a file is a level.
 pub const EXTENSIONS: [&str; 7] = ["toml", "txt", "ldtk", "tmx", "tmj", "world", "tscn"];
@@ -31,7 +30,7 @@ pub struct Room {
 type Reader = Box<dyn Fn(Read) -> Result<Picture, FormatError>>;
 
 pub enum RoomSource {
-    Own(Box<Level>),
+    Own(Box<AnnotatedLevel>),
     /// A room is read only when it is wanted, so that a broken one does not keep the others shut.
     Foreign(Reader),
 }
@@ -59,7 +58,7 @@ pub fn rooms(
     let (file, own_text) = (path.to_owned(), text.to_owned());
     let own = |level| RoomSource::Own(Box::new(level));
     let source = match (extension(path).as_str(), &options.legend) {
-        ("toml", _) => own(Level::from_toml(text)?),
+        ("toml", _) => own(AnnotatedLevel::from_toml(text)?),
         ("ldtk", _) => return ldtk::rooms(path, text),
         ("world", _) => return tiled::world(path, text, read),
         ("tmx" | "tmj", _) => RoomSource::foreign(move |read| tiled::map(&file, &own_text, read)),
@@ -94,7 +93,7 @@ pub fn rooms(
             RoomSource::foreign(move |read| tiled::map(&file, &own_text, read))
         }
         // A grid may have any extension, so another kind is suspected only once that has failed.
-        _ => own(Level::from_grid(text)
+        _ => own(AnnotatedLevel::from_grid(text)
             .map_err(|error| refusal(path).or_else(|| by_content(text)).unwrap_or(error))?),
     };
     Ok(vec![Room { name: None, title: stem(path), file: None, site: None, source }])

@@ -234,7 +234,7 @@ impl Lab {
         );
         let moved = moved.and_then(|mut moved| {
             level.platforms().iter().try_for_each(|&platform| moved.add_platform(platform))?;
-            self.controller().spawn(&moved).map(|_| moved.described_as(&level))
+            self.controller().spawn(&moved).map(|_| level.with_map(moved))
         });
         // A map has no way to write a spawn and a tile in one place.
         let is_free = level.tile(place[0], place[1]) == Tile::Empty;

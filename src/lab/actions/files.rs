@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::formats::save::{self, TableEdit};
 use crate::formats::script::Address;
-use crate::formats::{FormatError, Presets, Script, printable};
+use crate::formats::{AnnotatedLevel, FormatError, Presets, Script, printable};
 use crate::input::{Action, Edit, Inferred};
 use crate::lab::camera::{Camera, Pace};
 use crate::lab::editor::Sketch;
@@ -16,7 +16,7 @@ use crate::lab::rooms::Rooms;
 use crate::lab::timeline::{Take, Timeline};
 use crate::lab::tuning::Numbers;
 use crate::lab::{Lab, Source, Tuning};
-use crate::sim::{Buttons, Level, Params};
+use crate::sim::{Buttons, Params};
 
 /// The presets file as a save will leave it.
 pub struct Draft {
@@ -73,7 +73,7 @@ impl Lab {
         summary
     }
 
-    pub fn reload_level(&mut self, file: &str, level: Result<Level, FormatError>) {
+    pub fn reload_level(&mut self, file: &str, level: Result<AnnotatedLevel, FormatError>) {
         let outcome = level.and_then(|level| {
             let mut summary = describe_edit(self.sketch.saved(), &level);
             let had_edits = self.sketch.has_edits();
@@ -109,7 +109,7 @@ impl Lab {
     }
 
     /// A level that has just been read, with any edits that the lab holds for it.
-    pub(super) fn sketch_of(&self, address: &Address, level: Level) -> Sketch {
+    pub(super) fn sketch_of(&self, address: &Address, level: AnnotatedLevel) -> Sketch {
         let others = self.other_sketches.iter().map(|(address, sketch)| (address, sketch));
         let mut all = [(self.transport.address(), &self.sketch)].into_iter().chain(others);
         match all.find(|(kept, _)| *kept == address) {
@@ -119,7 +119,11 @@ impl Lab {
     }
 
     /// Goes to the spawn of another level. An earlier run there can be wound back into.
-    pub fn open_level(&mut self, address: Address, level: Level) -> Result<(), FormatError> {
+    pub fn open_level(
+        &mut self,
+        address: Address,
+        level: AnnotatedLevel,
+    ) -> Result<(), FormatError> {
         let sketch = self.sketch_of(&address, level);
         self.adopt(self.tuning.clone(), sketch.present().level.clone())?;
         self.screen.close_editor();
@@ -153,13 +157,17 @@ impl Lab {
     }
 
     /// Takes in the level as it was read back from the file that it has been saved to.
-    pub fn level_saved(&mut self, address: Address, level: Level) -> Result<(), FormatError> {
+    pub fn level_saved(
+        &mut self,
+        address: Address,
+        level: AnnotatedLevel,
+    ) -> Result<(), FormatError> {
         self.transport.rename(address);
         self.show_sketch(self.sketch.saved_as(level))
     }
 
     /// Each map that is in no file, with the name of the level that it was made from.
-    pub fn unsaved_levels(&self) -> Vec<(&str, &Level)> {
+    pub fn unsaved_levels(&self) -> Vec<(&str, &AnnotatedLevel)> {
         let others = self.other_sketches.iter().map(|(address, sketch)| (address, sketch));
         let all = [(self.transport.address(), &self.sketch)].into_iter().chain(others);
         all.flat_map(|(address, sketch)| {
@@ -169,7 +177,7 @@ impl Lab {
     }
 
     /// The other rooms of the level's project, to be watched as the numbers change.
-    pub fn watch_rooms(&mut self, rooms: Vec<(Address, Level)>) {
+    pub fn watch_rooms(&mut self, rooms: Vec<(Address, AnnotatedLevel)>) {
         self.rooms = Rooms::new(rooms, *self.controller());
     }
 
@@ -331,7 +339,7 @@ fn describe_save(draft: &Draft, before: &Tuning, file: &str) -> String {
     }
 }
 
-fn describe_edit(old: &Level, new: &Level) -> String {
+fn describe_edit(old: &AnnotatedLevel, new: &AnnotatedLevel) -> String {
     let mut changes = Vec::new();
     if (old.width(), old.height()) == (new.width(), new.height()) {
         match old.tiles().zip(new.tiles()).filter(|(a, b)| a != b).count() {

@@ -3,18 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::formats::FormatError;
 use crate::formats::script::Address;
+use crate::formats::{AnnotatedLevel, FormatError};
 use crate::input::{Action, Context, Scope, commands};
 use crate::lab::picker::{Choice, Entry, Picker, Status};
 use crate::lab::{Effect, Knob, Lab, Layer, Overlay, Setup, Tuning};
-use crate::sim::Level;
 use crate::sim::params::{Group, Move};
 
 /// A level that can be opened, under the name that the user knows it by.
 pub struct Listed {
     pub name: String,
-    pub level: Result<(Address, Level), FormatError>,
+    pub level: Result<(Address, AnnotatedLevel), FormatError>,
 }
 
 impl Lab {
@@ -132,7 +131,7 @@ impl Lab {
     }
 }
 
-fn status(tuning: &Tuning, level: Arc<Level>) -> Status {
+fn status(tuning: &Tuning, level: Arc<AnnotatedLevel>) -> Status {
     let missing = level.missing_moves(&tuning.params());
     if !missing.is_empty() {
         return Status::Trouble(format!("needs {}", Move::list(&missing)));

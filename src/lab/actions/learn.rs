@@ -2,11 +2,10 @@
 
 use std::mem;
 
-use crate::formats::{FormatError, Presets};
+use crate::formats::{AnnotatedLevel, FormatError, Presets};
 use crate::input::Action;
 use crate::lab::lesson::{Deed, Lesson, Progress, STEPS};
 use crate::lab::{Effect, Lab, Purpose, Tuning};
-use crate::sim::Level;
 use crate::sim::params::twin;
 
 impl Lab {
@@ -48,7 +47,7 @@ impl Lab {
         let step = &STEPS[index];
         let presets = Presets::only("lesson", step.params(&self.progress));
         let params = presets.first().params;
-        let level = Level::from_grid(step.map.trim_start())?;
+        let level = AnnotatedLevel::from_grid(step.map.trim_start())?;
         let (settings, pad) = (self.settings.clone(), self.transport.pad().clone());
         let mut lab = Self::new(
             Tuning::new(presets, "lesson", params),

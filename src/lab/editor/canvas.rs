@@ -1,12 +1,13 @@
 //! A level in a form that can be changed, for the length of one edit.
 
 use super::{Brush, Place};
+use crate::formats::AnnotatedLevel;
 use crate::sim::{Level, LevelError, Platform, Tile};
 
 const NEW_PLATFORM: Platform = Platform::new([0.0; 2], [0.0; 2], 3.0, 3.0);
 
 pub struct Canvas<'a> {
-    level: &'a Level,
+    level: &'a AnnotatedLevel,
     /// The tiles that are to change, each by its corners, in the old level's columns and rows.
     patches: Vec<([Place; 2], Tile)>,
     spawn: Place,
@@ -16,13 +17,13 @@ pub struct Canvas<'a> {
 }
 
 /// A floor with a spawn and a goal.
-pub fn new_level() -> Level {
+pub fn new_level() -> AnnotatedLevel {
     let tile_at = |column, row| match (column, row) {
         (_, ..2) => Tile::Solid,
         (37, ..4) => Tile::Goal,
         _ => Tile::Empty,
     };
-    Level::new([40, 14], [2, 2], tile_at).expect("the size is within the limit")
+    Level::new([40, 14], [2, 2], tile_at).expect("the size is within the limit").into()
 }
 
 pub fn corners(a: Place, b: Place) -> [Place; 2] {
@@ -42,7 +43,7 @@ pub fn is_in(platform: &Platform, [low, high]: [Place; 2]) -> bool {
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(level: &'a Level) -> Self {
+    pub fn new(level: &'a AnnotatedLevel) -> Self {
         let reach = [[0, 0], [level.width() as i32 - 1, level.height() as i32 - 1]];
         let spawn = level.spawn_tile().map(|tiles| tiles as i32);
         Self { level, patches: Vec::new(), spawn, platforms: level.platforms().to_vec(), reach }
@@ -76,7 +77,7 @@ impl<'a> Canvas<'a> {
 
     /// The new level, and how far its places have moved. Nothing is painted on the tiles that a
     /// body `body_height` high takes up at the spawn.
-    pub fn finish(self, body_height: f32) -> Result<(Level, Place), LevelError> {
+    pub fn finish(self, body_height: f32) -> Result<(AnnotatedLevel, Place), LevelError> {
         let [low, high] = self.reach;
         let size = [0, 1].map(|axis| (high[axis] - low[axis] + 1) as usize);
         let head = [self.spawn[0], self.spawn[1] + body_height.ceil() as i32 - 1];
@@ -98,7 +99,7 @@ impl<'a> Canvas<'a> {
             )
         };
         let spawn = [0, 1].map(|axis| (self.spawn[axis] - low[axis]) as usize);
-        let mut level = Level::new(size, spawn, tile_at)?.described_as(self.level);
+        let mut level = self.level.with_map(Level::new(size, spawn, tile_at)?);
         let moved = |point: [f32; 2]| [0, 1].map(|axis| point[axis] - low[axis] as f32);
         for platform in self.platforms {
             level.add_platform(Platform {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::sim::Level;
+use crate::formats::AnnotatedLevel;
 
 /// Versions are dropped, the oldest first, once they come to this many tiles.
 const MOST_TILES: usize = 32 << 20;
@@ -10,17 +10,17 @@ const MOST_TILES: usize = 32 << 20;
 #[derive(Clone)]
 pub struct Sketch {
     /// The level as its file has it.
-    saved: Arc<Level>,
+    saved: Arc<AnnotatedLevel>,
     present: Version,
     past: Vec<Version>,
     future: Vec<Version>,
     /// Edits that gave way to changes of the file, until they are brought back.
-    displaced: Vec<Arc<Level>>,
+    displaced: Vec<Arc<AnnotatedLevel>>,
 }
 
 #[derive(Clone)]
 pub struct Version {
-    pub level: Arc<Level>,
+    pub level: Arc<AnnotatedLevel>,
     /// How far the map has grown to the left and downwards, which moves everything in it.
     pub offset: [i32; 2],
 }
@@ -32,7 +32,7 @@ pub enum Way {
 }
 
 impl Sketch {
-    pub fn new(level: Arc<Level>) -> Self {
+    pub fn new(level: Arc<AnnotatedLevel>) -> Self {
         let present = Version { level: level.clone(), offset: [0; 2] };
         Self { saved: level, present, past: Vec::new(), future: Vec::new(), displaced: Vec::new() }
     }
@@ -41,7 +41,7 @@ impl Sketch {
         &self.present
     }
 
-    pub fn saved(&self) -> &Arc<Level> {
+    pub fn saved(&self) -> &Arc<AnnotatedLevel> {
         &self.saved
     }
 
@@ -55,7 +55,7 @@ impl Sketch {
     }
 
     /// The levels that would be lost with the lab.
-    pub fn unsaved(&self) -> impl Iterator<Item = &Level> {
+    pub fn unsaved(&self) -> impl Iterator<Item = &AnnotatedLevel> {
         let edited = self.has_edits().then_some(&self.present.level);
         let all = edited.into_iter().chain(&self.displaced).map(Arc::as_ref);
         all.filter(|level| !level.plays_like(&self.saved))
@@ -91,9 +91,9 @@ impl Sketch {
     /// The sketch once its file holds `level`. A map that changed there wins over the edits, which
     /// can then be brought back by undoing.
     #[must_use]
-    pub fn with_file(&self, level: Level) -> Self {
+    pub fn with_file(&self, level: AnnotatedLevel) -> Self {
         let mut sketch = self.clone();
-        if level == *self.saved && level.source.caveats == self.saved.source.caveats {
+        if level.says_the_same(&self.saved) && level.source.caveats == self.saved.source.caveats {
             return sketch;
         }
         sketch.saved = Arc::new(level);
@@ -101,7 +101,7 @@ impl Sketch {
         if sketch.saved.plays_like(own) {
             sketch.present.level = sketch.saved.clone();
         } else if sketch.saved.plays_like(&self.saved) {
-            sketch.present.level = Arc::new(Level::clone(own).described_as(&sketch.saved));
+            sketch.present.level = Arc::new(sketch.saved.with_map(own.map.clone()));
         } else {
             sketch.displaced.extend(self.has_edits().then(|| own.clone()));
             sketch.record(
@@ -114,7 +114,7 @@ impl Sketch {
 
     /// The sketch once it has been saved, and read back as `level`.
     #[must_use]
-    pub fn saved_as(&self, level: Level) -> Self {
+    pub fn saved_as(&self, level: AnnotatedLevel) -> Self {
         let saved = Arc::new(level);
         let present = Version { level: saved.clone(), offset: self.present.offset };
         Self { saved, present, ..self.clone() }

@@ -6,15 +6,16 @@ use crossterm::event::{MouseButton, MouseEventKind};
 use proptest::prelude::*;
 
 use crate::analysis::grade::Grade;
-use crate::formats::{Script, save_level};
+use crate::formats::{AnnotatedLevel, Script, save_level};
 use crate::lab::editor::gauge::{self, Gap};
 use crate::lab::testing::{LEVEL, Rig};
 use crate::lab::{Fit, Pointer, UnderMouse};
-use crate::sim::{JumpKind, Level, Platform, Tile};
+use crate::sim::{JumpKind, Platform, Tile};
 
 fn editing(grid: &str) -> Rig {
     let mut rig = Rig::new();
-    rig.open_level("sketch".into(), Level::from_grid(&grid.replace(' ', "\n")).unwrap()).unwrap();
+    rig.open_level("sketch".into(), AnnotatedLevel::from_grid(&grid.replace(' ', "\n")).unwrap())
+        .unwrap();
     rig.press("ctrl-e");
     rig
 }
@@ -73,14 +74,14 @@ fn the_map_grows_on_every_side_and_its_platforms_stay_put() {
 fn play_from_the_cursor_respawns_there_and_is_no_edit() {
     let mut rig = editing("..... P...G #####");
     rig.press("right right enter").wait(5).press("r").wait(5);
-    assert_eq!((rig.frame().state.x, rig.edited_level()), (2.5, None));
+    assert_eq!((rig.frame().state.x, rig.edited_level().is_none()), (2.5, true));
     assert_eq!(rig.level().source.caveats.summary, "from the cursor");
     assert_eq!(grid(rig.press("ctrl-e")), "..... P...G #####");
 }
 
 #[test]
 fn the_gap_is_measured_from_above_it_too() {
-    let level = Level::from_grid("......\nP...#.\n#...##").unwrap();
+    let level = AnnotatedLevel::from_grid("......\nP...#.\n#...##").unwrap();
     assert_eq!(gauge::gap(&level, [2, 2]), Some(Gap { left: [1, 0], width: 3, rise: 1 }));
     assert_eq!(
         (gauge::gap(&level, [0, 1]), gauge::height(&level, [5, 1])),
@@ -122,10 +123,10 @@ fn a_click_of_the_other_button_does_not_end_a_drag() {
 
 #[test]
 fn edits_outlast_another_level_and_a_change_from_outside() {
-    let level = |grid: &str| Level::from_grid(grid).unwrap();
+    let level = |grid: &str| AnnotatedLevel::from_grid(grid).unwrap();
     let mut rig = editing("P.. ###");
     rig.press("right space");
-    rig.open_level("test".into(), Level::from_toml(LEVEL).unwrap()).unwrap();
+    rig.open_level("test".into(), AnnotatedLevel::from_toml(LEVEL).unwrap()).unwrap();
     assert_eq!(rig.unsaved_levels()[0].0, "sketch");
     rig.open_level("sketch".into(), level("P..\n###")).unwrap();
     rig.reload_level("sketch", Ok(level("P..\n###")));
@@ -142,7 +143,7 @@ fn edits_outlast_another_level_and_a_change_from_outside() {
 
 #[test]
 fn every_map_that_an_outside_edit_displaced_is_kept_for_quitting() {
-    let level = |grid: &str| Level::from_grid(grid).unwrap();
+    let level = |grid: &str| AnnotatedLevel::from_grid(grid).unwrap();
     let mut rig = editing("P... ####");
     rig.press("right space").reload_level("sketch", Ok(level("P..G\n####")));
     rig.press("right space").reload_level("sketch", Ok(level("P..^\n####")));
@@ -155,8 +156,8 @@ fn every_map_that_an_outside_edit_displaced_is_kept_for_quitting() {
 fn saving_keeps_comments_and_other_keys() {
     let text = "# mine\r\nname = 'A' # short\r\nmap = \"\"\"\r\nP.\r\n\"\"\" # tiles\r\n\r\n# first\r\n[[platforms]]\r\nfrom = [1, 1]\r\nto = [1, 2]\r\nwidth = 1\r\nspeed = 1\r\n\
         \r\n# second\r\n[[platforms]]\r\nfrom = [0, 3] # high\r\nto = [5, 3]\r\nwidth = 2\r\nspeed = 1\r\n";
-    let old = Level::from_toml(text).unwrap();
-    let mut new = Level::from_grid("P\\").unwrap();
+    let old = AnnotatedLevel::from_toml(text).unwrap();
+    let mut new = AnnotatedLevel::from_grid("P\\").unwrap();
     new.add_platform(old.platforms()[1]).unwrap();
     let saved = save_level::apply(text, &old, &new).unwrap();
     assert_eq!(
@@ -211,10 +212,10 @@ proptest! {
         for step in steps {
             rig.press(KEYS.split(' ').nth(step).unwrap()).wait(7);
         }
-        let in_file = Level::from_toml(LEVEL).unwrap();
+        let in_file = AnnotatedLevel::from_toml(LEVEL).unwrap();
         if let Some(edited) = rig.edited_level() {
-            let saved = Level::from_toml(&save_level::apply(LEVEL, &in_file, edited).unwrap()).unwrap();
-            prop_assert_eq!(&saved, edited);
+            let saved = AnnotatedLevel::from_toml(&save_level::apply(LEVEL, &in_file, edited).unwrap()).unwrap();
+            prop_assert!(saved.says_the_same(edited));
             prop_assert_eq!(edited.tile(edited.spawn_tile()[0] as i32, edited.spawn_tile()[1] as i32), Tile::Empty);
         }
         let script = Script::parse(&rig.recording()).unwrap();

@@ -1,14 +1,13 @@
-use crate::formats::FormatError;
+use crate::formats::{AnnotatedLevel, FormatError};
 use crate::input::Scope;
 use crate::lab::picker::Status;
 use crate::lab::testing::{LEVEL, Rig};
 use crate::lab::{Effect, Listed, Offer, Overlay, Settings, View};
-use crate::sim::Level;
 
 fn levels() -> Vec<Listed> {
     let open = |name: &str, text| Listed {
         name: name.to_owned(),
-        level: Level::from_toml(text).map(|level| (name.into(), level)),
+        level: AnnotatedLevel::from_toml(text).map(|level| (name.into(), level)),
     };
     let broken = Listed { name: "broken".to_owned(), level: Err(FormatError::new(None, "no map")) };
     vec![open("test", LEVEL), open("sealed", "map = '''\n###..\n#.#..\n#P#.G\n#####\n'''"), broken]
@@ -64,7 +63,7 @@ fn a_hint_selects_its_slider_and_names_the_keys_in_force() {
     let mut rig = Rig::new();
     *rig.settings_mut() = Settings::parse("[bindings]\nhop = 'f5'").unwrap();
     let text = LEVEL.replace("Jump the gap.", "{small_jump} {odd}. Try jump buffer or max_speed");
-    rig.open_level("hinted".into(), Level::from_toml(&text).unwrap()).unwrap();
+    rig.open_level("hinted".into(), AnnotatedLevel::from_toml(&text).unwrap()).unwrap();
     assert_eq!(rig.screen().selected().key(), "buffer_time");
     assert!(rig.hint().starts_with("hop with F5 {odd}."), "{}", rig.hint());
 }
@@ -72,7 +71,7 @@ fn a_hint_selects_its_slider_and_names_the_keys_in_force() {
 #[test]
 fn built_in_hints_name_only_real_commands_and_no_keys_of_the_file() {
     for (name, text) in crate::formats::level::BUILT_IN {
-        let hint = Rig::new().with_keys(Level::from_toml(text).unwrap().hint());
+        let hint = Rig::new().with_keys(AnnotatedLevel::from_toml(text).unwrap().hint());
         assert!(!hint.contains(['{', '_']), "{name}: {hint}");
     }
 }

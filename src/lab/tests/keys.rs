@@ -1,6 +1,7 @@
 //! Prompts, and keyboards that are not American.
 
 use super::*;
+use crate::formats::AnnotatedLevel;
 use crate::sim::params::{Group, Move};
 
 fn prompt(rig: &Rig) -> (&str, Option<&str>) {
@@ -74,7 +75,8 @@ fn a_level_that_needs_a_move_offers_its_preset_or_else_the_move() {
     let open = |preset: &str| {
         let mut rig = Rig::new();
         reload(&mut rig, "[tight]\n[quick]\ndashes = 2");
-        let level = Level::from_toml(&format!("needs = 'dash'\npreset = '{preset}'\n{LEVEL}"));
+        let level =
+            AnnotatedLevel::from_toml(&format!("needs = 'dash'\npreset = '{preset}'\n{LEVEL}"));
         rig.open_level("needy".into(), level.unwrap()).unwrap();
         rig.press("right enter");
         (rig.tuning().title(), rig.controller().params().dashes)

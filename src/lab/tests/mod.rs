@@ -14,7 +14,7 @@ use proptest::sample::select;
 
 use super::testing::{LEVEL, PRESETS, Rig};
 use super::*;
-use crate::formats::{Presets, Script};
+use crate::formats::{AnnotatedLevel, Presets, Script};
 use crate::sim::{Params, Tile};
 
 /// Falls short of the gap under Tight, and is still in the air at the end.
@@ -74,7 +74,10 @@ fn a_broken_save_keeps_the_last_good_values_until_it_is_mended() {
 #[test]
 fn a_level_edit_keeps_the_run_and_goes_into_the_recording() {
     let mut rig = Rig::after("20,R");
-    rig.reload_level("test.toml", Level::from_toml(&LEVEL.replace("...P....", "...P.##.")));
+    rig.reload_level(
+        "test.toml",
+        AnnotatedLevel::from_toml(&LEVEL.replace("...P....", "...P.##.")),
+    );
     assert_eq!(notice(&rig), "Reloaded test.toml: 2 tiles changed");
     assert!(rig.wait(1).frame().events.pushed_out);
     assert!(rig.recording().contains("  20,R\n| # The level as it was from here on\n"));
@@ -315,7 +318,7 @@ fn the_camera_keeps_the_box_in_view_and_never_changes_the_run() {
 #[test]
 fn the_playground_can_be_finished_without_key_releases() {
     let mut rig = Rig::new();
-    let playground = Level::from_toml(crate::formats::level::BUILT_IN[0].1).unwrap();
+    let playground = AnnotatedLevel::from_toml(crate::formats::level::BUILT_IN[0].1).unwrap();
     rig.open_level("playground".into(), playground).unwrap();
     // A player who presses right whenever the box stops, and jumps at whatever is in the way.
     for _ in 0..2000 {
@@ -373,7 +376,7 @@ proptest! {
 
 #[test]
 fn a_tweak_says_which_other_rooms_it_broke_or_mended() {
-    let room = |name: &str, grid| (name.into(), Level::from_grid(grid).unwrap());
+    let room = |name: &str, grid| (name.into(), AnnotatedLevel::from_grid(grid).unwrap());
     let mut rig = Rig::new();
     rig.watch_rooms(vec![room("flat", "P..G\n####"), room("step", "..G\n..#\n..#\nP.#\n###")]);
     // The tweak comes before the first verdicts, which must still be those of the first numbers.

@@ -1,6 +1,7 @@
 //! Every number that the user sets is in play, in the file, reachable by undo or printed on quitting.
 
 use super::*;
+use crate::formats::AnnotatedLevel;
 use crate::formats::save::{self, TableEdit};
 
 const FILE: &str = "[tight]\n[heir]\nextends = 'tight'\n[low]\njump_height = 1.5\n";
@@ -106,9 +107,9 @@ fn saving_says_which_other_presets_it_changes() {
 fn the_run_on_a_level_is_there_on_coming_back() {
     let mut rig = Rig::after(SHORT_JUMP);
     let played = rig.timeline().frames().to_vec();
-    rig.open_level("other".into(), Level::from_grid("P\n#").unwrap()).unwrap();
+    rig.open_level("other".into(), AnnotatedLevel::from_grid("P\n#").unwrap()).unwrap();
     assert_eq!(rig.timeline().end(), 0);
-    rig.open_level("test".into(), Level::from_toml(LEVEL).unwrap()).unwrap();
+    rig.open_level("test".into(), AnnotatedLevel::from_toml(LEVEL).unwrap()).unwrap();
     assert!(rig.timeline().frames().starts_with(&played) && rig.frame().events.respawned);
     assert!(rig.recording().ends_with("  10,R\n   1,Q\n"));
     assert_eq!(rig.press("<").timeline().cursor(), 25);
@@ -117,7 +118,7 @@ fn the_run_on_a_level_is_there_on_coming_back() {
 #[test]
 fn a_blank_line_above_a_level_is_no_edit() {
     let mut rig = Rig::after("20,R");
-    rig.reload_level("test.toml", Level::from_toml(&format!("\n{LEVEL}")));
+    rig.reload_level("test.toml", AnnotatedLevel::from_toml(&format!("\n{LEVEL}")));
     assert!(!rig.wait(1).recording().contains("edited"));
 }
 
@@ -198,7 +199,7 @@ proptest! {
                 Deed::SaveAs => desk.save(Some(&format!("new{count}"))),
                 Deed::Replay => desk.replay(),
                 Deed::SwitchLevel => {
-                    desk.rig.open_level((count % 2).to_string().as_str().into(), Level::from_toml(LEVEL).unwrap()).unwrap();
+                    desk.rig.open_level((count % 2).to_string().as_str().into(), AnnotatedLevel::from_toml(LEVEL).unwrap()).unwrap();
                 }
             }
         }

@@ -1,0 +1,86 @@
+//! A level, with what its file and its project say about it. No tick depends on any of that.
+
+use std::ops::{Deref, DerefMut};
+
+use super::FormatError;
+use crate::sim::params::Move;
+use crate::sim::{Controller, Level, Params, State};
+
+#[derive(Clone, Debug)]
+pub(crate) struct AnnotatedLevel {
+    pub map: Level,
+    pub needs: Needs,
+    pub source: SourceNotes,
+}
+
+/// What its maker says that it takes to finish it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Needs {
+    pub moves: Vec<Move>,
+    /// A preset that has those moves.
+    pub preset: Option<String>,
+    /// The least window, in ticks, that its project allows a jump.
+    pub min_window: Option<usize>,
+}
+
+/// Facts about the level's file, for messages.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SourceNotes {
+    pub spawn_line: Option<usize>,
+    pub warning: Option<String>,
+    pub caveats: Caveats,
+    /// Which room of its file it is, from 1, and how many there are.
+    pub room: Option<[usize; 2]>,
+}
+
+/// What was guessed, ignored or rounded in reading a level, and could change a verdict.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Caveats {
+    pub summary: String,
+    pub lines: Vec<String>,
+}
+
+impl AnnotatedLevel {
+    /// `map`, with the name, hint and notes of this level.
+    pub fn with_map(&self, mut map: Level) -> Self {
+        map.name.clone_from(&self.name);
+        map.hint.clone_from(&self.hint);
+        let source = SourceNotes { spawn_line: None, ..self.source.clone() };
+        Self { map, needs: self.needs.clone(), source }
+    }
+
+    /// Whether the two differ at most in where they were read from.
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        self.map == other.map && self.needs == other.needs
+    }
+
+    /// The moves that its file says it needs, and that `params` has off.
+    pub fn missing_moves(&self, params: &Params) -> Vec<Move> {
+        self.needs.moves.iter().copied().filter(|own| !own.is_on(params)).collect()
+    }
+
+    /// As [`Controller::spawn`], with the spawn's line in the error.
+    pub fn spawn_for(&self, controller: &Controller) -> Result<State, FormatError> {
+        controller.spawn(self).map_err(|error| FormatError::new(self.source.spawn_line, error))
+    }
+}
+
+impl From<Level> for AnnotatedLevel {
+    fn from(map: Level) -> Self {
+        Self { map, needs: Needs::default(), source: SourceNotes::default() }
+    }
+}
+
+impl Deref for AnnotatedLevel {
+    type Target = Level;
+
+    fn deref(&self) -> &Level {
+        &self.map
+    }
+}
+
+impl DerefMut for AnnotatedLevel {
+    fn deref_mut(&mut self) -> &mut Level {
+        &mut self.map
+    }
+}

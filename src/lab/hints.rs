@@ -21,7 +21,7 @@ impl Lab {
 
     /// Without key releases a tap is a full jump.
     fn small_jump(&self) -> String {
-        if self.transport.pad().keyboard.has_releases() {
+        if self.session.transport.pad().keyboard.has_releases() {
             format!("tap {} briefly", self.key_for(Action::Move(Control::Jump)))
         } else {
             format!("hop with {}", self.key_for(Action::Move(Control::Hop)))
@@ -37,7 +37,7 @@ impl Lab {
         };
         let named = Knob::all().filter(|knob| place(knob).is_some());
         if let Some(knob) = named.min_by_key(place) {
-            self.screen.select(knob);
+            self.session.screen.select(knob);
         }
     }
 }

@@ -28,7 +28,7 @@ impl Row {
         if let Some(lesson) = lab.lesson() {
             return lesson.step().knobs().map(Self::Knob).collect();
         }
-        let (params, selected) = (lab.tuning.params(), lab.screen.selected());
+        let (params, selected) = (lab.session.tuning.params(), lab.session.screen.selected());
         let mut rows = Vec::new();
         let mut groups: Vec<_> = Group::all().chain(DIALS.iter().map(|dial| dial.group)).collect();
         groups.dedup();
@@ -40,8 +40,8 @@ impl Row {
             }
             let heading = Knob::Group(group);
             let is_off = group.as_move().is_some_and(|own| !own.is_on(&params));
-            let is_open =
-                (!is_off && !lab.screen.is_folded(group)) || (is_inside && selected != heading);
+            let is_open = (!is_off && !lab.session.screen.is_folded(group))
+                || (is_inside && selected != heading);
             let is_plain = is_open && group.as_move().is_none() && selected != heading;
             rows.push(if is_plain { Self::Heading(group) } else { Self::Knob(heading) });
             rows.extend(
@@ -179,10 +179,12 @@ impl Reading {
     }
 
     fn of_group(lab: &Lab, group: Group) -> Self {
-        let numbers = lab.tuning.numbers();
+        let numbers = lab.session.tuning.numbers();
         let (words, is_on, feel): (&[_], _, _) = match group.as_move() {
             Some(own) => (&["off", "on"], own.is_on(&numbers.in_play()), own.feel()),
-            None => (&["folded", "open"], !lab.screen.is_folded(group), "A group of sliders"),
+            None => {
+                (&["folded", "open"], !lab.session.screen.is_folded(group), "A group of sliders")
+            }
         };
         let is_tweaked = numbers.tweaks().any(|param| param.group == group);
         Self {
@@ -199,7 +201,7 @@ impl Reading {
     }
 
     fn of_param(lab: &Lab, index: usize) -> Self {
-        let (param, numbers) = (&PARAMS[index], lab.tuning.numbers());
+        let (param, numbers) = (&PARAMS[index], lab.session.tuning.numbers());
         let params = numbers.in_play();
         let reading = Self::of(param, &params, &numbers.base);
         let origin = if params.changes(&numbers.own, param) {

@@ -59,6 +59,7 @@ impl Lab {
 
     /// Nothing while paused, so that the true box shows, and nothing in the thrifty picture.
     pub fn feedback(&self) -> Option<&Feedback> {
-        (!self.transport.is_paused() && !self.is_thrifty()).then_some(&self.settings.feedback)
+        (!self.session.transport.is_paused() && !self.is_thrifty())
+            .then_some(&self.settings.feedback)
     }
 }

@@ -1,7 +1,7 @@
 //! The lab's state, and what each action does to it. It draws nothing and touches no file: what
 //! it needs from the world outside it asks for as an [`Effect`].
 //!
-//! Each part of [`Lab`] keeps its own invariants behind private fields. The code in `actions`
+//! Each part of a [`Session`] keeps its own invariants behind private fields. The code in `actions`
 //! only says how the parts work together.
 
 mod actions;
@@ -22,6 +22,7 @@ mod questions;
 mod replay;
 mod rooms;
 mod screen;
+mod session;
 mod settings;
 #[cfg(test)]
 pub mod testing;
@@ -63,30 +64,19 @@ use outlook::Outlook;
 use questions::Findings;
 use rooms::Rooms;
 use screen::{Gesture, Screen};
+use session::Session;
 use timeline::Timeline;
 use transport::Transport;
 
+/// The shell round a [`Session`]: what belongs to the user and the terminal, whatever is played.
 pub struct Lab {
-    tuning: Tuning,
-    /// The numbers of `tuning` on the level, and what is known of the two together.
-    in_play: InPlay,
-    transport: Transport,
-    /// The level with its edits, and those of the levels that were left.
-    sketch: Sketch,
-    other_sketches: Vec<(Address, Sketch)>,
-    findings: Findings,
-    history: History,
-    rooms: Rooms,
-    ghost: Option<Ghost>,
-    camera: Camera,
-    screen: Screen,
-    notices: Notices,
+    session: Session,
     settings: Settings,
     /// The settings as their file has them.
     saved_settings: Settings,
     alphabet: Alphabet,
     link: LinkReport,
-    /// Set in the lab of a lesson's step.
+    /// Set while `session` is a step of the lesson. It holds the user's own session.
     lesson: Option<Box<Lesson>>,
     progress: Progress,
     effects: Vec<Effect>,
@@ -116,20 +106,8 @@ impl Lab {
         settings: Settings,
         pad: Pad,
     ) -> Result<Self, FormatError> {
-        let setup = Setup::new(tuning.controller()?, Arc::new(level))?;
         Ok(Self {
-            tuning,
-            transport: Transport::new(address, Timeline::new(setup.clone()), pad),
-            sketch: Sketch::new(setup.level.clone()),
-            other_sketches: Vec::new(),
-            findings: Findings::default(),
-            in_play: InPlay::new(setup),
-            history: History::default(),
-            rooms: Rooms::default(),
-            ghost: None,
-            camera: Camera::default(),
-            screen: Screen::default(),
-            notices: Notices::default(),
+            session: Session::new(tuning, address, level, pad)?,
             saved_settings: settings.clone(),
             settings,
             alphabet: Alphabet::default(),
@@ -141,31 +119,31 @@ impl Lab {
     }
 
     pub fn tuning(&self) -> &Tuning {
-        &self.tuning
+        &self.session.tuning
     }
 
     pub fn in_play(&self) -> &InPlay {
-        &self.in_play
+        &self.session.in_play
     }
 
     pub fn transport(&self) -> &Transport {
-        &self.transport
+        &self.session.transport
     }
 
     pub fn ghost(&self) -> Option<&Ghost> {
-        self.ghost.as_ref()
+        self.session.ghost.as_ref()
     }
 
     pub fn camera(&self) -> &Camera {
-        &self.camera
+        &self.session.camera
     }
 
     pub fn screen(&self) -> &Screen {
-        &self.screen
+        &self.session.screen
     }
 
     pub fn notices(&self) -> &Notices {
-        &self.notices
+        &self.session.notices
     }
 
     pub fn settings(&self) -> &Settings {
@@ -173,33 +151,33 @@ impl Lab {
     }
 
     pub fn controller(&self) -> &Controller {
-        &self.in_play.setup().controller
+        &self.session.in_play.setup().controller
     }
 
     pub fn level(&self) -> &AnnotatedLevel {
-        &self.in_play.setup().level
+        &self.session.in_play.setup().level
     }
 
     pub fn editor(&self) -> Option<&Editor> {
-        self.screen.editing()
+        self.session.screen.editing()
     }
 
     /// The level, if it has edits that its file does not.
     pub fn edited_level(&self) -> Option<&AnnotatedLevel> {
-        self.sketch.has_edits().then(|| &*self.sketch.present().level)
+        self.session.sketch.has_edits().then(|| &*self.session.sketch.present().level)
     }
 
     pub fn level_title(&self) -> &str {
-        rooms::title(self.transport.address(), self.level())
+        rooms::title(self.session.transport.address(), self.level())
     }
 
     /// The other rooms of the project that the numbers in play have broken, and those they have mended.
     pub fn room_changes(&self) -> [Vec<&str>; 2] {
-        self.rooms.changes(self.transport.address(), self.controller())
+        self.session.rooms.changes(self.session.transport.address(), self.controller())
     }
 
     pub fn timeline(&self) -> &Timeline {
-        self.transport.timeline()
+        self.session.transport.timeline()
     }
 
     /// The frame that is shown.
@@ -208,7 +186,7 @@ impl Lab {
     }
 
     pub fn outlook(&self) -> Outlook<'_> {
-        Outlook::new(&self.transport, self.in_play.setup())
+        Outlook::new(&self.session.transport, self.session.in_play.setup())
     }
 
     /// The main key of `action`, for a sentence on screen.
@@ -217,11 +195,11 @@ impl Lab {
     }
 
     pub fn say(&mut self, text: impl Display) {
-        self.notices.post(Tone::News, text);
+        self.session.notices.post(Tone::News, text);
     }
 
     pub fn warn(&mut self, text: impl Display) {
-        self.notices.post(Tone::Warning, text);
+        self.session.notices.post(Tone::Warning, text);
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
@@ -229,12 +207,12 @@ impl Lab {
     }
 
     pub fn fit(&mut self, fit @ Fit { tiles, .. }: Fit) {
-        self.screen.fit(fit);
-        if self.camera.viewport() != tiles {
-            let middle = self.camera.middle();
-            self.camera = Camera::new(tiles);
+        self.session.screen.fit(fit);
+        if self.session.camera.viewport() != tiles {
+            let middle = self.session.camera.middle();
+            self.session.camera = Camera::new(tiles);
             if self.editor().is_some() {
-                self.camera.shift(middle);
+                self.session.camera.shift(middle);
             }
             self.follow(Pace::AtOnce);
         }
@@ -242,42 +220,39 @@ impl Lab {
 
     /// Brings the camera and the ghost up to the frame that is shown.
     fn follow(&mut self, pace: Pace) {
-        let (timeline, setup) = (self.transport.timeline(), self.in_play.setup());
-        match self.screen.editing() {
+        let (timeline, setup) = (self.session.transport.timeline(), self.session.in_play.setup());
+        match self.session.screen.editing() {
             // The map must keep still under a mouse that is drawing.
             Some(_)
-                if matches!(self.screen.gesture(), Gesture::Paint { .. } | Gesture::Outline(_)) => {
-            }
-            Some(editor) => self.camera.keep_in_view(editor.cursor()),
-            None if self.is_thrifty() => self.camera.turn_pages(timeline.frame(), setup),
+                if matches!(
+                    self.session.screen.gesture(),
+                    Gesture::Paint { .. } | Gesture::Outline(_)
+                ) => {}
+            Some(editor) => self.session.camera.keep_in_view(editor.cursor()),
+            None if self.is_thrifty() => self.session.camera.turn_pages(timeline.frame(), setup),
             None if pace == Pace::OneTick
                 && self.feedback().is_some_and(|shown| shown.shows_a_death(timeline.past())) =>
             {
-                self.camera.wait();
+                self.session.camera.wait();
             }
-            None => self.camera.follow(timeline.frame(), setup, &self.settings.camera, pace),
+            None => {
+                self.session.camera.follow(timeline.frame(), setup, &self.settings.camera, pace)
+            }
         }
-        if let Some(ghost) = &mut self.ghost {
+        if let Some(ghost) = &mut self.session.ghost {
             ghost.catch_up(timeline, &setup.level, pace);
         }
     }
 
-    /// Puts `tuning` and `level` in play, or changes nothing if they do not work together.
-    fn adopt(&mut self, tuning: Tuning, level: Arc<AnnotatedLevel>) -> Result<(), FormatError> {
-        self.in_play.change_to(Setup::new(tuning.controller()?, level)?);
-        self.tuning = tuning;
-        Ok(())
-    }
-
-    /// As `adopt`, for a change that the user made. It wins over a replay's `Set` lines, and when
+    /// As `Session::adopt`, for a change that the user made. It wins over a replay's `Set` lines, and when
     /// time is wound back it changes what the recorded inputs lead to.
     fn change(&mut self, tuning: Tuning, level: Arc<AnnotatedLevel>) -> Result<(), FormatError> {
-        let before = self.in_play.setup().clone();
-        self.adopt(tuning, level)?;
+        let before = self.session.in_play.setup().clone();
+        self.session.adopt(tuning, level)?;
         if *self.controller() != before.controller {
             self.ignore_set_lines();
         }
-        if *self.in_play.setup() != before {
+        if *self.session.in_play.setup() != before {
             self.rerun_future();
             self.follow(Pace::AtOnce);
         }
@@ -285,7 +260,7 @@ impl Lab {
     }
 
     fn retune(&mut self, tuning: Tuning) -> Result<(), FormatError> {
-        self.change(tuning, self.in_play.setup().level.clone())
+        self.change(tuning, self.session.in_play.setup().level.clone())
     }
 }
 

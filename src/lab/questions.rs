@@ -96,33 +96,36 @@ impl Question {
 
 impl Lab {
     pub fn open_question(&self) -> Option<Question> {
-        if let Some(Overlay::Picker(picker)) = self.screen.overlay()
+        if let Some(Overlay::Picker(picker)) = self.session.screen.overlay()
             && let Some((index, setup)) = picker.open_question()
         {
             return Some(Question { topic: Topic::Entry(index), setup: setup.clone() });
         }
         let jump = self.jump_question().filter(|_| self.take_offs().is_none());
-        let lacks_metrics = self.screen.view() == View::Metrics
+        let lacks_metrics = self.session.screen.view() == View::Metrics
             && self.metrics().is_none_or(|(_, is_current)| !is_current);
         let lacks_reach =
-            self.shows_reach() && self.in_play.reach().is_none_or(|reach| !reach.is_final);
+            self.shows_reach() && self.session.in_play.reach().is_none_or(|reach| !reach.is_final);
         let room = || {
-            let (index, setup) = self.rooms.open_question(self.controller())?;
+            let (index, setup) = self.session.rooms.open_question(self.controller())?;
             Some(Question { topic: Topic::Room(index), setup })
         };
         let track = || {
             let subject = self.track_subject()?;
             let param = &PARAMS[subject.index];
-            let cell = self.findings.track.open_cell(
+            let cell = self.session.findings.track.open_cell(
                 &subject,
                 param.kind.fraction((param.get)(self.controller().params())),
             )?;
             Some(self.ask_about(Topic::Track(subject, cell)))
         };
         jump.or_else(|| lacks_metrics.then(|| self.ask_about(Topic::Metrics)))
-            .or_else(|| self.in_play.verdict().is_none().then(|| self.ask_about(Topic::Route)))
             .or_else(|| {
-                lacks_reach.then(|| self.ask_about(Topic::Reach(self.in_play.shared_reach())))
+                self.session.in_play.verdict().is_none().then(|| self.ask_about(Topic::Route))
+            })
+            .or_else(|| {
+                lacks_reach
+                    .then(|| self.ask_about(Topic::Reach(self.session.in_play.shared_reach())))
             })
             .or_else(room)
             .or_else(track)
@@ -133,33 +136,36 @@ impl Lab {
         let controller = question.setup.controller;
         match (&question.topic, finding) {
             (&Topic::Room(index), Finding::Verdict(verdict)) => {
-                self.rooms.take_answer(index, controller, verdict.route().is_some());
+                self.session.rooms.take_answer(index, controller, verdict.route().is_some());
             }
             (&Topic::Entry(index), Finding::Verdict(verdict)) => {
-                if let Some(picker) = self.screen.picker() {
+                if let Some(picker) = self.session.screen.picker() {
                     picker.take_answer(index, &question.setup, &verdict);
                 }
             }
             (Topic::Track(subject, cell), Finding::Grade(grade)) => {
-                self.findings.track.set(subject.clone(), *cell, grade);
+                self.session.findings.track.set(subject.clone(), *cell, grade);
             }
-            (_, Finding::Verdict(verdict)) => self.in_play.set_verdict(verdict),
-            (_, Finding::Reach(reach)) => self.in_play.set_reach(reach),
-            (_, Finding::Metrics(metrics)) => self.findings.metrics = Some((controller, metrics)),
+            (_, Finding::Verdict(verdict)) => self.session.in_play.set_verdict(verdict),
+            (_, Finding::Reach(reach)) => self.session.in_play.set_reach(reach),
+            (_, Finding::Metrics(metrics)) => {
+                self.session.findings.metrics = Some((controller, metrics))
+            }
             (_, Finding::TakeOffs(take_offs)) => {
-                self.findings.take_offs = Some((question, take_offs));
+                self.session.findings.take_offs = Some((question, take_offs));
             }
             (_, Finding::Grade(_)) => {}
         }
     }
 
     pub fn shows_reach(&self) -> bool {
-        self.screen.shows(Layer::Reach) || self.editor().is_some()
+        self.session.screen.shows(Layer::Reach) || self.editor().is_some()
     }
 
     /// The latest sheet, and whether it is that of the numbers in play.
     pub fn metrics(&self) -> Option<(&Metrics, bool)> {
-        self.findings
+        self.session
+            .findings
             .metrics
             .as_ref()
             .map(|(controller, metrics)| (metrics, controller == self.controller()))
@@ -167,33 +173,34 @@ impl Lab {
 
     /// Where the coming jump could take off, while paused just before it.
     pub fn take_offs(&self) -> Option<&TakeOffs> {
-        let (question, take_offs) = self.findings.take_offs.as_ref()?;
+        let (question, take_offs) = self.session.findings.take_offs.as_ref()?;
         (*question == self.jump_question()?).then_some(take_offs)
     }
 
     /// The grade of each cell of the selected slider's track, if it has a say in the route.
     pub fn track(&self) -> Option<Vec<Option<Grade>>> {
-        Some(self.findings.track.grades(&self.track_subject()?))
+        Some(self.session.findings.track.grades(&self.track_subject()?))
     }
 
     fn ask_about(&self, topic: Topic) -> Question {
-        Question { topic, setup: self.in_play.setup().clone() }
+        Question { topic, setup: self.session.in_play.setup().clone() }
     }
 
     fn jump_question(&self) -> Option<Question> {
-        let is_as_recorded = self.timeline().next_setup() == self.in_play.setup()
+        let is_as_recorded = self.timeline().next_setup() == self.session.in_play.setup()
             || self.timeline().next_setup().controller == *self.controller();
-        let is_shown = self.transport.is_paused() && self.editor().is_none() && is_as_recorded;
+        let is_shown =
+            self.session.transport.is_paused() && self.editor().is_none() && is_as_recorded;
         let (frames, press) = is_shown.then(|| self.outlook().coming_jump())??;
         Some(self.ask_about(Topic::Jump(frames.to_vec(), press)))
     }
 
     fn track_subject(&self) -> Option<Subject> {
-        let Knob::Param(index) = self.screen.selected() else { return None };
-        let here = &self.in_play.setup().level;
-        let others = self.rooms.to_finish(self.transport.address());
+        let Knob::Param(index) = self.session.screen.selected() else { return None };
+        let here = &self.session.in_play.setup().level;
+        let others = self.session.rooms.to_finish(self.session.transport.address());
         let levels = [here].into_iter().chain(others).cloned().collect();
-        let cells = self.screen.track_cells();
+        let cells = self.session.screen.track_cells();
         (here.has(Tile::Goal) && cells > 1 && self.lesson.is_none())
             .then(|| Subject::new(index, *self.controller().params(), levels, cells))
     }

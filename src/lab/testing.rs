@@ -49,10 +49,10 @@ impl Rig {
         let ticks = script.buttons().len();
         rig.start_replay("script", script, false).unwrap();
         rig.wait(ticks);
-        let run = rig.transport.save();
-        rig.transport.restore(run);
-        rig.transport.resume();
-        rig.notices.clear();
+        let run = rig.session.transport.save();
+        rig.session.transport.restore(run);
+        rig.session.transport.resume();
+        rig.session.notices.clear();
         rig
     }
 

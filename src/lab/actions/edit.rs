@@ -21,12 +21,12 @@ impl Lab {
             return self.resume();
         }
         // Playing from the cursor, or a recording's own map, ends here.
-        let outcome = self.show_sketch(self.sketch.clone());
+        let outcome = self.show_sketch(self.session.sketch.clone());
         if outcome.is_err() {
             return self.warn_if_refused(outcome);
         }
-        self.transport.pause();
-        self.notices.clear();
+        self.session.transport.pause();
+        self.session.notices.clear();
         let past = self.timeline().past().iter().rev().take(PATH_TICKS);
         // Just after a death, the attempt that led to it is the one to see.
         let attempt = past.skip_while(|frame| {
@@ -37,8 +37,8 @@ impl Lab {
             .map(|frame| [frame.state.x, frame.state.y])
             .collect();
         let state = self.frame().state;
-        let brush = self.screen.last_brush();
-        self.screen.open_editor(Editor::new(
+        let brush = self.session.screen.last_brush();
+        self.session.screen.open_editor(Editor::new(
             [state.x as i32, (state.y + 0.01) as i32],
             brush,
             path,
@@ -48,7 +48,7 @@ impl Lab {
 
     /// The box stays where it was, unless that is now a wall or another part of the map.
     pub(super) fn leave_editor(&mut self) {
-        let Some(editor) = self.screen.close_editor() else { return };
+        let Some(editor) = self.session.screen.close_editor() else { return };
         let state = self.frame().state;
         let is_at_spawn = self.timeline().cursor() == 0;
         if is_at_spawn
@@ -63,8 +63,8 @@ impl Lab {
     pub(super) fn edit(&mut self, edit: Edit) {
         let Some(editor) = self.editor() else { return };
         let (cursor, anchor, brush) = (editor.cursor(), editor.anchor(), editor.brush());
-        self.notices.clear();
-        self.screen.show(View::World);
+        self.session.notices.clear();
+        self.session.screen.show(View::World);
         match edit {
             Edit::Move(by) => {
                 self.move_cursor([cursor[0] + i32::from(by[0]), cursor[1] + i32::from(by[1])]);
@@ -96,16 +96,16 @@ impl Lab {
     }
 
     pub(super) fn choose_brush(&mut self, brush: Brush) {
-        self.screen.editor().into_iter().for_each(|editor| editor.choose(brush));
+        self.session.screen.editor().into_iter().for_each(|editor| editor.choose(brush));
     }
 
     pub(super) fn set_anchor(&mut self, anchor: Option<Place>) {
-        self.screen.editor().into_iter().for_each(|editor| editor.set_anchor(anchor));
+        self.session.screen.editor().into_iter().for_each(|editor| editor.set_anchor(anchor));
     }
 
     pub(super) fn move_cursor(&mut self, place: Place) {
-        let level = &self.in_play.setup().level;
-        self.screen.editor().into_iter().for_each(|editor| editor.move_to(place, level));
+        let level = &self.session.in_play.setup().level;
+        self.session.screen.editor().into_iter().for_each(|editor| editor.move_to(place, level));
     }
 
     /// A mouse button goes down on the map.
@@ -113,13 +113,13 @@ impl Lab {
         let Some(editor) = self.editor() else { return };
         let (anchor, brush) =
             (editor.anchor(), if erases { Brush::ERASER } else { editor.brush() });
-        self.notices.clear();
+        self.session.notices.clear();
         self.move_cursor(place);
         if is_rectangle || anchor.is_some() || brush == Brush::Platform {
             self.set_anchor(anchor.or(Some(place)));
-            self.screen.set_gesture(Gesture::Outline(brush));
+            self.session.screen.set_gesture(Gesture::Outline(brush));
         } else {
-            self.screen.set_gesture(Gesture::Paint { brush, has_changed: false });
+            self.session.screen.set_gesture(Gesture::Paint { brush, has_changed: false });
             self.drag_to(place);
         }
     }
@@ -128,7 +128,7 @@ impl Lab {
         let Some(from) = self.editor().map(Editor::cursor) else { return };
         self.move_cursor(place);
         let (Gesture::Paint { brush, has_changed }, Some(to)) =
-            (self.screen.gesture(), self.editor().map(Editor::cursor))
+            (self.session.screen.gesture(), self.editor().map(Editor::cursor))
         else {
             return;
         };
@@ -146,7 +146,9 @@ impl Lab {
                 canvas.paint(brush, place, place);
             }
         });
-        self.screen.set_gesture(Gesture::Paint { brush, has_changed: has_changed || is_new });
+        self.session
+            .screen
+            .set_gesture(Gesture::Paint { brush, has_changed: has_changed || is_new });
     }
 
     /// Paints from the anchor to the cursor.
@@ -167,7 +169,7 @@ impl Lab {
 
     /// Says whether anything changed.
     fn change_level(&mut self, goes_on: bool, draw: impl FnOnce(&mut Canvas)) -> bool {
-        let Version { level, offset } = self.sketch.present().clone();
+        let Version { level, offset } = self.session.sketch.present().clone();
         let mut canvas = Canvas::new(&level);
         draw(&mut canvas);
         let (new, shift) = match canvas.finish(self.controller().params().body_height) {
@@ -183,14 +185,14 @@ impl Lab {
         let outcome = self.show_version(&version);
         let has_changed = outcome.is_ok();
         if has_changed {
-            self.sketch.record(version, goes_on);
+            self.session.sketch.record(version, goes_on);
         }
         self.warn_if_refused(outcome);
         has_changed
     }
 
     fn step_sketch(&mut self, way: Way) {
-        let Some(version) = self.sketch.peek(way).cloned() else {
+        let Some(version) = self.session.sketch.peek(way).cloned() else {
             return self.say(if way == Way::Back {
                 "No stroke to undo"
             } else {
@@ -199,32 +201,32 @@ impl Lab {
         };
         let outcome = self.show_version(&version);
         if outcome.is_ok() {
-            self.sketch.step(way);
+            self.session.sketch.step(way);
         }
         self.warn_if_refused(outcome);
     }
 
     /// Puts a version of the level in play, and keeps the cursor and the view on the same tiles.
     fn show_version(&mut self, version: &Version) -> Result<(), FormatError> {
-        if !Arc::ptr_eq(&version.level, &self.in_play.setup().level) {
-            self.change(self.tuning.clone(), version.level.clone())?;
+        if !Arc::ptr_eq(&version.level, &self.session.in_play.setup().level) {
+            self.change(self.session.tuning.clone(), version.level.clone())?;
         }
-        let old = self.sketch.present().offset;
+        let old = self.session.sketch.present().offset;
         let shift = [version.offset[0] - old[0], version.offset[1] - old[1]];
-        self.screen.editor().into_iter().for_each(|editor| editor.shift(shift));
-        self.camera.shift(shift.map(|tiles| tiles as f32));
+        self.session.screen.editor().into_iter().for_each(|editor| editor.shift(shift));
+        self.session.camera.shift(shift.map(|tiles| tiles as f32));
         Ok(())
     }
 
     pub(super) fn show_sketch(&mut self, sketch: Sketch) -> Result<(), FormatError> {
         self.show_version(sketch.present())?;
-        self.sketch = sketch;
+        self.session.sketch = sketch;
         Ok(())
     }
 
     /// Plays with the spawn at a place, until the editor is opened again.
     fn play_from(&mut self, place: Place) {
-        let level = self.sketch.present().level.clone();
+        let level = self.session.sketch.present().level.clone();
         let spawn = place.map(|tiles| usize::try_from(tiles).unwrap_or(usize::MAX));
         let tile_at = |column, row| level.tile(column as i32, row as i32);
         let moved = Level::new(
@@ -246,8 +248,8 @@ impl Lab {
             0,
             if summary.is_empty() { "from the cursor" } else { "from the cursor, " },
         );
-        self.screen.close_editor();
-        let outcome = self.change(self.tuning.clone(), Arc::new(moved));
+        self.session.screen.close_editor();
+        let outcome = self.change(self.session.tuning.clone(), Arc::new(moved));
         self.play(Buttons::RESPAWN, Inferred::default());
         self.resume();
         self.say(format!(

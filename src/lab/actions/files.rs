@@ -30,7 +30,7 @@ pub struct Draft {
 impl Lab {
     /// Returns whether any tweak gave way to the file.
     pub fn reload_presets(&mut self, file: &str, presets: Result<Presets, FormatError>) -> bool {
-        let old = self.tuning.clone();
+        let old = self.session.tuning.clone();
         let outcome = presets.and_then(|presets| self.take_file(old.reloaded(presets)));
         let displaced = outcome.as_ref().is_ok_and(|displaced| !displaced.is_empty());
         let summary = outcome.map(|displaced| self.describe_reload(&old, &displaced));
@@ -41,27 +41,27 @@ impl Lab {
     /// Puts a new version of the file in play. Tweaks that give way to it can be brought back by
     /// undoing, and are returned as text.
     fn take_file(&mut self, new: Tuning) -> Result<Vec<String>, FormatError> {
-        let tweaked: Vec<_> = self.tuning.all_tweaked().collect();
+        let tweaked: Vec<_> = self.session.tuning.all_tweaked().collect();
         // A body that does not fit is this file's fault, and the line would be the level's.
         self.retune(new).map_err(|error| FormatError::new(None, error.cause()))?;
         let mut displaced = Vec::new();
         for before in tweaked {
-            let after = self.tuning.numbers_of(&before.preset);
+            let after = self.session.tuning.numbers_of(&before.preset);
             let lost: Vec<_> = before.lost_in(&after).collect();
             displaced.extend(
                 lost.iter().map(|param| format!("{} {}", param.key, param.text(&before.own))),
             );
             if !lost.is_empty() {
-                self.history.push(Step::Displaced { before, after });
+                self.session.history.push(Step::Displaced { before, after });
             }
         }
         Ok(displaced)
     }
 
     fn describe_reload(&self, old: &Tuning, displaced: &[String]) -> String {
-        let name = self.tuning.name();
+        let name = self.session.tuning.name();
         let mut summary = if name == old.name() {
-            describe_changes(old.params(), self.tuning.params())
+            describe_changes(old.params(), self.session.tuning.params())
                 .unwrap_or_else(|| format!("nothing changed in {name}, which is in play"))
         } else {
             format!("`{}` is gone, so this is {name}", old.name())
@@ -75,13 +75,13 @@ impl Lab {
 
     pub fn reload_level(&mut self, file: &str, level: Result<AnnotatedLevel, FormatError>) {
         let outcome = level.and_then(|level| {
-            let mut summary = describe_edit(self.sketch.saved(), &level);
-            let had_edits = self.sketch.has_edits();
-            let sketch = self.sketch.with_file(level);
-            if !Arc::ptr_eq(sketch.saved(), self.sketch.saved()) {
+            let mut summary = describe_edit(self.session.sketch.saved(), &level);
+            let had_edits = self.session.sketch.has_edits();
+            let sketch = self.session.sketch.with_file(level);
+            if !Arc::ptr_eq(sketch.saved(), self.session.sketch.saved()) {
                 self.show_sketch(sketch)?;
             }
-            if had_edits && !self.sketch.has_edits() {
+            if had_edits && !self.session.sketch.has_edits() {
                 let undo = self.key_for(Action::Edit(Edit::Undo));
                 let _ = write!(summary, ". In the editor, {undo} brings back your map");
             }
@@ -91,27 +91,28 @@ impl Lab {
     }
 
     pub fn reload_replay(&mut self, file: &str, script: Result<Script, FormatError>) {
-        let is_looping = self.transport.replay().is_some_and(Replay::is_looping);
+        let is_looping = self.session.transport.replay().is_some_and(Replay::is_looping);
         let outcome = script.and_then(|script| self.start_replay(file, script, is_looping));
         self.report(Source::Replay, file, outcome.map(|()| "playing it from the start".to_owned()));
     }
 
     fn report(&mut self, source: Source, file: &str, outcome: Result<String, FormatError>) {
-        self.screen.split_drag();
+        self.session.screen.split_drag();
         match outcome {
             Ok(summary) => {
-                self.notices.mend(source);
+                self.session.notices.mend(source);
                 let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
                 self.say(format!("Reloaded {name}: {summary}"));
             }
-            Err(error) => self.notices.raise(source, error.in_file(file)),
+            Err(error) => self.session.notices.raise(source, error.in_file(file)),
         }
     }
 
     /// A level that has just been read, with any edits that the lab holds for it.
     pub(super) fn sketch_of(&self, address: &Address, level: AnnotatedLevel) -> Sketch {
-        let others = self.other_sketches.iter().map(|(address, sketch)| (address, sketch));
-        let mut all = [(self.transport.address(), &self.sketch)].into_iter().chain(others);
+        let others = self.session.other_sketches.iter().map(|(address, sketch)| (address, sketch));
+        let mut all =
+            [(self.session.transport.address(), &self.session.sketch)].into_iter().chain(others);
         match all.find(|(kept, _)| *kept == address) {
             Some((_, kept)) => kept.with_file(level),
             None => Sketch::new(Arc::new(level)),
@@ -125,31 +126,34 @@ impl Lab {
         level: AnnotatedLevel,
     ) -> Result<(), FormatError> {
         let sketch = self.sketch_of(&address, level);
-        self.adopt(self.tuning.clone(), sketch.present().level.clone())?;
-        self.screen.close_editor();
-        self.other_sketches.retain(|(kept, _)| *kept != address);
-        let left = std::mem::replace(&mut self.sketch, sketch);
-        self.other_sketches
-            .extend(left.has_history().then(|| (self.transport.address().clone(), left)));
-        self.notices.clear();
-        self.notices.mend(Source::Level);
-        self.notices.mend(Source::Replay);
+        self.session.adopt(self.session.tuning.clone(), sketch.present().level.clone())?;
+        self.session.screen.close_editor();
+        self.session.other_sketches.retain(|(kept, _)| *kept != address);
+        let left = std::mem::replace(&mut self.session.sketch, sketch);
+        self.session
+            .other_sketches
+            .extend(left.has_history().then(|| (self.session.transport.address().clone(), left)));
+        self.session.notices.clear();
+        self.session.notices.mend(Source::Level);
+        self.session.notices.mend(Source::Replay);
         self.mention_caveats();
-        self.history
-            .leave_level(self.transport.address(), self.transport.timeline().take().clone());
+        self.session.history.leave_level(
+            self.session.transport.address(),
+            self.session.transport.timeline().take().clone(),
+        );
 
-        let earlier = self.history.return_to_level(&address).filter(Take::has_input);
+        let earlier = self.session.history.return_to_level(&address).filter(Take::has_input);
         let timeline = if let Some(take) = earlier {
             let mut timeline = Timeline::from_take(take, usize::MAX);
-            timeline.push(Buttons::RESPAWN, Inferred::default(), self.in_play.setup());
+            timeline.push(Buttons::RESPAWN, Inferred::default(), self.session.in_play.setup());
             let key = self.key_for(Action::TakeOff(-1));
             self.say(format!("Your earlier run here is kept: {key} winds back into it"));
             timeline
         } else {
-            Timeline::new(self.in_play.setup().clone())
+            Timeline::new(self.session.in_play.setup().clone())
         };
-        self.transport.load_level(address, timeline);
-        self.camera = Camera::new(self.camera.viewport());
+        self.session.transport.load_level(address, timeline);
+        self.session.camera = Camera::new(self.session.camera.viewport());
         self.follow(Pace::AtOnce);
         self.select_hinted_slider();
         self.offer_missing_moves();
@@ -162,14 +166,15 @@ impl Lab {
         address: Address,
         level: AnnotatedLevel,
     ) -> Result<(), FormatError> {
-        self.transport.rename(address);
-        self.show_sketch(self.sketch.saved_as(level))
+        self.session.transport.rename(address);
+        self.show_sketch(self.session.sketch.saved_as(level))
     }
 
     /// Each map that is in no file, with the name of the level that it was made from.
     pub fn unsaved_levels(&self) -> Vec<(&str, &AnnotatedLevel)> {
-        let others = self.other_sketches.iter().map(|(address, sketch)| (address, sketch));
-        let all = [(self.transport.address(), &self.sketch)].into_iter().chain(others);
+        let others = self.session.other_sketches.iter().map(|(address, sketch)| (address, sketch));
+        let all =
+            [(self.session.transport.address(), &self.session.sketch)].into_iter().chain(others);
         all.flat_map(|(address, sketch)| {
             sketch.unsaved().map(|level| (address.level.as_str(), level))
         })
@@ -178,7 +183,7 @@ impl Lab {
 
     /// The other rooms of the level's project, to be watched as the numbers change.
     pub fn watch_rooms(&mut self, rooms: Vec<(Address, AnnotatedLevel)>) {
-        self.rooms = Rooms::new(rooms, *self.controller());
+        self.session.rooms = Rooms::new(rooms, *self.controller());
     }
 
     pub fn mention_caveats(&mut self) {
@@ -190,17 +195,21 @@ impl Lab {
     }
 
     pub fn has_unsaved_presets(&self) -> bool {
-        self.tuning.all_tweaked().next().is_some()
+        self.session.tuning.all_tweaked().next().is_some()
     }
 
     /// What `text` becomes on saving every tweak, or on saving the numbers in play as `new_preset`.
     pub fn draft(&self, text: &str, new_preset: Option<&str>) -> Result<Draft, FormatError> {
         let edits = match new_preset {
             Some(name) => {
-                self.tuning.check_name_is_free(name)?;
-                vec![self.tuning.new_preset(name, self.tuning.name(), self.tuning.params())]
+                self.session.tuning.check_name_is_free(name)?;
+                vec![self.session.tuning.new_preset(
+                    name,
+                    self.session.tuning.name(),
+                    self.session.tuning.params(),
+                )]
             }
-            None => self.tuning.unsaved(),
+            None => self.session.tuning.unsaved(),
         };
         let text = save::apply(text, &edits)?;
         // A change to one preset can break another that extends it.
@@ -210,8 +219,8 @@ impl Lab {
 
     /// Takes in a draft that is now in `file`, and says what was saved.
     pub fn saved(&mut self, file: &str, draft: Draft) -> String {
-        let summary = describe_save(&draft, &self.tuning, file);
-        let mut tuning = self.tuning.clone();
+        let summary = describe_save(&draft, &self.session.tuning, file);
+        let mut tuning = self.session.tuning.clone();
         if draft.new_preset.is_some() && !tuning.has_lent_numbers() {
             // The tweaks have moved to the new preset.
             tuning = tuning.with_numbers(&tuning.saved_numbers_of(tuning.name()));
@@ -226,8 +235,8 @@ impl Lab {
             self.take_file(tuning).map(drop)
         };
         match outcome {
-            Ok(()) => self.notices.mend(Source::Presets),
-            Err(error) => self.notices.raise(Source::Presets, error.in_file(file)),
+            Ok(()) => self.session.notices.mend(Source::Presets),
+            Err(error) => self.session.notices.raise(Source::Presets, error.in_file(file)),
         }
         summary
     }
@@ -236,15 +245,17 @@ impl Lab {
     pub fn report_save(&mut self, outcome: Result<Vec<String>, impl Display>) {
         let saved = match outcome {
             Ok(saved) => saved,
-            Err(error) => return self.notices.raise(Source::Saving, format!("Not saved: {error}")),
+            Err(error) => {
+                return self.session.notices.raise(Source::Saving, format!("Not saved: {error}"));
+            }
         };
-        self.notices.mend(Source::Saving);
+        self.session.notices.mend(Source::Saving);
         let mut text = if saved.is_empty() {
             "Nothing to save".to_owned()
         } else {
             format!("Saved {}", saved.join("; and "))
         };
-        if self.tuning.has_lent_numbers() {
+        if self.session.tuning.has_lent_numbers() {
             let key = self.key_for(Action::SaveAs);
             let _ = write!(
                 text,
@@ -252,7 +263,7 @@ impl Lab {
             );
         }
         if let Some((address, _)) =
-            self.other_sketches.iter().find(|(_, sketch)| sketch.has_edits())
+            self.session.other_sketches.iter().find(|(_, sketch)| sketch.has_edits())
         {
             let _ = write!(text, ". Your edits to {} are saved from there", address.level);
         }
@@ -273,23 +284,28 @@ impl Lab {
     }
 
     fn ghost_tweaks(&self) -> Option<&Numbers> {
-        self.ghost.as_ref().filter(|ghost| ghost.holds_tweaks(&self.tuning)).map(Ghost::numbers)
+        self.session
+            .ghost
+            .as_ref()
+            .filter(|ghost| ghost.holds_tweaks(&self.session.tuning))
+            .map(Ghost::numbers)
     }
 
     /// Every unsaved tweak as TOML for `presets.toml`, or nothing. Settings, and tweaks that the file
     /// has replaced, come as comments.
     pub fn unsaved_text(&self) -> String {
-        let mut parts: Vec<_> = self.tuning.unsaved().iter().map(TableEdit::snippet).collect();
+        let mut parts: Vec<_> =
+            self.session.tuning.unsaved().iter().map(TableEdit::snippet).collect();
         if let Some(Numbers { preset, own, .. }) = self.ghost_tweaks() {
             let mut name = format!("{preset}-b");
-            while self.tuning.check_name_is_free(&name).is_err() {
+            while self.session.tuning.check_name_is_free(&name).is_err() {
                 name.push('b');
             }
-            let table = self.tuning.new_preset(&name, preset, *own).snippet();
+            let table = self.session.tuning.new_preset(&name, preset, *own).snippet();
             parts.push(format!("# Held by the ghost, B:\n{table}"));
         }
-        for (param, Numbers { preset, own, .. }) in self.history.displaced() {
-            if own.changes(&self.tuning.numbers_of(preset).own, param) {
+        for (param, Numbers { preset, own, .. }) in self.session.history.displaced() {
+            if own.changes(&self.session.tuning.numbers_of(preset).own, param) {
                 let (preset, key, value) = (printable(preset), param.key, param.toml(own));
                 parts.push(format!(
                     "# An edit of the file replaced your tweak to {preset}:\n# {key} = {value}\n"
@@ -305,7 +321,11 @@ impl Lab {
 
     /// The run as a `.tas` file.
     pub fn recording(&self) -> String {
-        self.timeline().recording(self.transport.address(), self.sketch.saved(), self.tuning.name())
+        self.timeline().recording(
+            self.session.transport.address(),
+            self.session.sketch.saved(),
+            self.session.tuning.name(),
+        )
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Listed {
 
 impl Lab {
     pub(super) fn open_picker(&mut self, scope: Scope) {
-        self.transport.let_go();
+        self.session.transport.let_go();
         match scope {
             Scope::Presets => self.show_picker(scope, Vec::new()),
             Scope::Everything | Scope::Levels => self.effects.push(Effect::ListLevels(scope)),
@@ -33,22 +33,30 @@ impl Lab {
             entries.extend(self.slider_entries());
         }
         if scope != Scope::Levels {
-            let presets = self.tuning.presets().iter();
+            let presets = self.session.tuning.presets().iter();
             entries.extend(
-                presets.map(|preset| self.preset_entry(&self.tuning.with_preset(&preset.name))),
+                presets.map(|preset| {
+                    self.preset_entry(&self.session.tuning.with_preset(&preset.name))
+                }),
             );
-            present =
-                entries.iter().position(|entry| entry.alias == self.tuning.name()).unwrap_or(0);
+            present = entries
+                .iter()
+                .position(|entry| entry.alias == self.session.tuning.name())
+                .unwrap_or(0);
         }
         for (index, listed) in levels.into_iter().enumerate() {
-            if listed.level.as_ref().is_ok_and(|(address, _)| address == self.transport.address()) {
+            if listed
+                .level
+                .as_ref()
+                .is_ok_and(|(address, _)| address == self.session.transport.address())
+            {
                 present = index;
             }
             entries.push(self.level_entry(index, listed));
         }
         let mut picker = Picker::new(scope, entries);
         picker.point_at(if scope == Scope::Everything { 0 } else { present });
-        self.screen.open(Overlay::Picker(picker));
+        self.session.screen.open(Overlay::Picker(picker));
     }
 
     fn command_entries(&self) -> Vec<Entry> {
@@ -93,7 +101,7 @@ impl Lab {
             name: tuning.title(),
             alias: tuning.name().to_owned(),
             description: tuning.description().to_owned(),
-            status: status(tuning, self.in_play.setup().level.clone()),
+            status: status(tuning, self.session.in_play.setup().level.clone()),
         }
     }
 
@@ -101,7 +109,11 @@ impl Lab {
         let (alias, description, status) = match level {
             Ok((address, level)) => {
                 let level = self.sketch_of(&address, level).present().level.clone();
-                (level.name().to_owned(), self.with_keys(level.hint()), status(&self.tuning, level))
+                (
+                    level.name().to_owned(),
+                    self.with_keys(level.hint()),
+                    status(&self.session.tuning, level),
+                )
             }
             Err(error) => {
                 (String::new(), error.to_string(), Status::Trouble("does not open".to_owned()))
@@ -111,18 +123,20 @@ impl Lab {
     }
 
     pub(super) fn choose(&mut self, picker: Picker, at: Duration) {
-        let Some(entry) = picker.chosen() else { return self.screen.open(Overlay::Picker(picker)) };
+        let Some(entry) = picker.chosen() else {
+            return self.session.screen.open(Overlay::Picker(picker));
+        };
         match &entry.choice {
             &Choice::Command(action @ Action::Move(_)) => {
                 self.say(format!("Press {} to do that", self.key_for(action)));
             }
             &Choice::Command(action) => self.act(action, at),
             &Choice::Slider(knob) => {
-                self.screen.set_layer(Layer::FullWindow, false);
-                self.screen.select(knob);
+                self.session.screen.set_layer(Layer::FullWindow, false);
+                self.session.screen.select(knob);
             }
             Choice::Preset(name) => {
-                let outcome = self.retune(self.tuning.with_preset(name));
+                let outcome = self.retune(self.session.tuning.with_preset(name));
                 self.describe_preset();
                 self.warn_if_refused(outcome);
             }

@@ -15,12 +15,12 @@ use crate::lab::{
 impl Lab {
     pub fn key(&mut self, event: KeyEvent, at: Duration) {
         let key = Key::from(event);
-        let (bindings, contexts) = (&self.settings.bindings, self.screen.contexts());
+        let (bindings, contexts) = (&self.settings.bindings, self.session.screen.contexts());
         let resolved = self.alphabet.resolve(bindings, contexts, key);
         let command = bindings.command(contexts, resolved);
         let is_editing = contexts.contains(&Context::Editor);
         let control = bindings.control(contexts, resolved).filter(|_| self.editor().is_none());
-        self.transport.key(event, control, at, self.in_play.setup());
+        self.session.transport.key(event, control, at, self.session.in_play.setup());
         let brush = Brush::all().find(|brush| {
             is_editing && key.modifiers.is_empty() && key.code.as_char() == Some(brush.symbol())
         });
@@ -37,37 +37,37 @@ impl Lab {
 
     fn unbound_key(&mut self, key: Key) {
         let typed = key.code.as_char().filter(|_| key.modifiers.is_empty());
-        if typed.is_some_and(|typed| self.screen.insert(&typed.to_string())) {
+        if typed.is_some_and(|typed| self.session.screen.insert(&typed.to_string())) {
             return;
         }
-        let is_typing = self.screen.contexts().last() == Some(&Context::Prompt);
+        let is_typing = self.session.screen.contexts().last() == Some(&Context::Prompt);
         if let Some(letter) = foreign_letter(key).filter(|_| !is_typing) {
-            self.screen.open(Overlay::Offer(Offer::Quit { letter }));
+            self.session.screen.open(Overlay::Offer(Offer::Quit { letter }));
         }
     }
 
     /// Pasted text goes into an open prompt, and otherwise nowhere.
     pub fn paste(&mut self, text: &str) {
-        self.screen.insert(text);
+        self.session.screen.insert(text);
     }
 
     pub fn lose_focus(&mut self, at: Duration) {
         self.end_chase(at);
-        self.screen.set_gesture(Gesture::None);
-        self.transport.lose_focus(at);
+        self.session.screen.set_gesture(Gesture::None);
+        self.session.transport.lose_focus(at);
     }
 
     pub(super) fn act(&mut self, action: Action, at: Duration) {
         // An offer gets in nobody's way: play goes on under it, and any other command closes it.
-        let is_offering = matches!(self.screen.overlay(), Some(Overlay::Offer(_)));
+        let is_offering = matches!(self.session.screen.overlay(), Some(Overlay::Offer(_)));
         if is_offering && !matches!(action, Action::Accept | Action::Close | Action::Move(_)) {
-            self.screen.take_overlay();
+            self.session.screen.take_overlay();
         }
         if self.lesson.is_some() && self.act_in_lesson(action) {
             return;
         }
         if !matches!(action, Action::Move(_)) {
-            self.screen.split_drag();
+            self.session.screen.split_drag();
         }
         if action.needs_play() {
             self.leave_editor();
@@ -75,7 +75,7 @@ impl Lab {
         match action {
             Action::Edit(edit) => self.edit(edit),
             Action::Editor => self.toggle_editor(),
-            Action::Metrics => self.screen.toggle_view(View::Metrics),
+            Action::Metrics => self.session.screen.toggle_view(View::Metrics),
             Action::HardestJump => self.go_to_hardest_jump(),
             Action::Move(Control::Sprint) if !self.controller().params().has_sprint() => {
                 self.say("The run button is off in this preset. Turn it on under Run button in the panel");
@@ -85,9 +85,9 @@ impl Lab {
             Action::Sticky => self.toggle_sticky(),
             Action::Select(steps) | Action::Pick(steps) => self.scroll(steps),
             Action::Adjust(steps) => self.adjust(steps),
-            Action::Fold => self.fold(self.screen.selected()),
-            Action::TypeValue => match self.screen.selected() {
-                _ if self.screen.is_covered() => self.turn_help_page(),
+            Action::Fold => self.fold(self.session.screen.selected()),
+            Action::TypeValue => match self.session.screen.selected() {
+                _ if self.session.screen.is_covered() => self.turn_help_page(),
                 Knob::Group(_) => self.adjust(1),
                 knob => self.ask(Purpose::Value(knob)),
             },
@@ -103,10 +103,10 @@ impl Lab {
             Action::TakeOff(direction) => self.wind_to_take_off(direction),
             Action::Loop => self.toggle_loop(),
             Action::SaveRun => self.effects.push(Effect::SaveRun),
-            Action::Charts => self.screen.toggle_view(View::Charts),
+            Action::Charts => self.session.screen.toggle_view(View::Charts),
             Action::Euler => self.toggle_euler(),
-            Action::Arcs => self.screen.toggle_layer(Layer::Arcs),
-            Action::Timing => self.screen.toggle_view(View::Timing),
+            Action::Arcs => self.session.screen.toggle_layer(Layer::Arcs),
+            Action::Timing => self.session.screen.toggle_view(View::Timing),
             Action::PinGhost => self.toggle_ghost(),
             Action::SwapGhost => self.swap_ghost(),
             Action::Forgiveness => self.toggle_forgiveness(),
@@ -121,29 +121,29 @@ impl Lab {
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Close => self.close(),
             Action::Accept => self.accept(at),
-            Action::Erase => self.screen.erase(1),
-            Action::EraseAll => self.screen.erase(usize::MAX),
+            Action::Erase => self.session.screen.erase(1),
+            Action::EraseAll => self.session.screen.erase(usize::MAX),
         }
     }
 
     /// Scrolls the help or a picker if one is open, and otherwise moves the selection.
     pub(super) fn scroll(&mut self, steps: i32) {
-        if !self.screen.scroll_overlay(steps) {
-            self.screen.select(self.screen.selected().stepped(self, steps));
+        if !self.session.screen.scroll_overlay(steps) {
+            self.session.screen.select(self.session.screen.selected().stepped(self, steps));
         }
     }
 
     pub(super) fn ask(&mut self, purpose: Purpose) {
-        self.transport.let_go();
-        self.screen.open(Overlay::Prompt(Prompt::new(purpose)));
+        self.session.transport.let_go();
+        self.session.screen.open(Overlay::Prompt(Prompt::new(purpose)));
     }
 
     fn accept(&mut self, at: Duration) {
-        match self.screen.take_overlay() {
+        match self.session.screen.take_overlay() {
             Some(Overlay::Prompt(mut prompt)) => {
                 if let Err(error) = self.answer(prompt.purpose, prompt.text.trim()) {
                     prompt.error = Some(error.cause().to_owned());
-                    self.screen.open(Overlay::Prompt(prompt));
+                    self.session.screen.open(Overlay::Prompt(prompt));
                 }
             }
             Some(Overlay::Offer(Offer::Quit { .. })) => self.effects.push(Effect::Quit),
@@ -169,7 +169,7 @@ impl Lab {
             }
             Purpose::PresetName if self.lesson.is_some() => self.finish_lesson(text),
             Purpose::PresetName => {
-                self.tuning.check_name_is_free(text)?;
+                self.session.tuning.check_name_is_free(text)?;
                 self.effects.push(Effect::SaveAs(text.to_owned()));
                 Ok(())
             }
@@ -178,44 +178,44 @@ impl Lab {
 
     /// Closes the overlay, or else whatever hides the world.
     fn close(&mut self) {
-        if self.screen.take_overlay().is_none() {
+        if self.session.screen.take_overlay().is_none() {
             self.set_anchor(None);
-            self.screen.show(View::World);
-            self.notices.clear();
-            self.notices.mend(Source::Saving);
+            self.session.screen.show(View::World);
+            self.session.notices.clear();
+            self.session.notices.mend(Source::Saving);
         }
     }
 
     fn toggle_help(&mut self) {
-        if self.screen.take_overlay().is_none() {
-            self.screen.open(Overlay::Help(HelpPage::default()));
+        if self.session.screen.take_overlay().is_none() {
+            self.session.screen.open(Overlay::Help(HelpPage::default()));
         }
     }
 
     fn turn_help_page(&mut self) {
-        let has_every_key =
-            matches!(self.screen.overlay(), Some(Overlay::Help(page)) if !page.has_every_key);
+        let has_every_key = matches!(self.session.screen.overlay(), Some(Overlay::Help(page)) if !page.has_every_key);
         let page = HelpPage { has_every_key, scroll: 0 };
-        self.screen.open(Overlay::Help(page));
+        self.session.screen.open(Overlay::Help(page));
     }
 
     fn toggle_full_window(&mut self) {
-        self.screen.toggle_layer(Layer::FullWindow);
-        self.screen.show(View::World);
-        if self.screen.shows(Layer::FullWindow) {
+        self.session.screen.toggle_layer(Layer::FullWindow);
+        self.session.screen.show(View::World);
+        if self.session.screen.shows(Layer::FullWindow) {
             self.say(format!("{} brings the panels back", self.key_for(Action::FullWindow)));
         }
     }
 
     fn toggle_euler(&mut self) {
-        let is_showing = self.screen.view() == View::Charts && self.screen.shows(Layer::Euler);
-        self.screen.set_layer(Layer::Euler, !is_showing);
-        self.screen.show(View::Charts);
+        let is_showing =
+            self.session.screen.view() == View::Charts && self.session.screen.shows(Layer::Euler);
+        self.session.screen.set_layer(Layer::Euler, !is_showing);
+        self.session.screen.show(View::Charts);
     }
 
     fn toggle_reach(&mut self) {
-        self.screen.toggle_layer(Layer::Reach);
-        self.say(if self.screen.shows(Layer::Reach) {
+        self.session.screen.toggle_layer(Layer::Reach);
+        self.say(if self.session.screen.shows(Layer::Reach) {
             "Floors: ✓ reached by the search, × no way found, ? out of budget"
         } else {
             "Floor marks are off"
@@ -223,8 +223,8 @@ impl Lab {
     }
 
     fn toggle_sticky(&mut self) {
-        self.transport.toggle_sticky();
-        if self.transport.pad().sticky {
+        self.session.transport.toggle_sticky();
+        if self.session.transport.pad().sticky {
             let stop = self.key_for(Action::Move(Control::Stop));
             self.say(format!(
                 "Sticky running: a direction lasts until {stop} or the other direction"

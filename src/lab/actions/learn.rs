@@ -1,11 +1,9 @@
 //! Going into the lesson, through its steps and out again.
 
-use std::mem;
-
 use crate::formats::{AnnotatedLevel, FormatError, Presets};
 use crate::input::Action;
 use crate::lab::lesson::{Deed, Lesson, Progress, STEPS};
-use crate::lab::{Effect, Lab, Purpose, Tuning};
+use crate::lab::{Effect, Lab, Purpose, Session, Tuning};
 use crate::sim::params::twin;
 
 impl Lab {
@@ -23,19 +21,19 @@ impl Lab {
 
     /// Whether this looks like somebody's first screen.
     pub fn offers_lesson(&self) -> bool {
-        self.progress == Progress::default() && self.transport.address().level == "playground"
+        self.progress == Progress::default()
+            && self.session.transport.address().level == "playground"
     }
 
     /// Opens the step with this number, from 1, or else the one that was left.
     pub fn begin_lesson(&mut self, number: Option<usize>) {
         self.leave_lesson();
         let index = number.unwrap_or(self.progress.step).clamp(1, STEPS.len()) - 1;
-        match self.lab_for(index) {
-            Ok(inner) => {
-                let before = *inner.in_play.figures();
-                let mut outer = mem::replace(self, inner);
-                self.take_over_from(&mut outer);
-                self.lesson = Some(Box::new(Lesson { outer, index, before, learned: None }));
+        match self.session_for(index) {
+            Ok(step) => {
+                let before = *step.in_play.figures();
+                let own = self.session.swap_for(step);
+                self.lesson = Some(Box::new(Lesson { own, index, before, learned: None }));
                 self.progress.step = index + 1;
                 self.effects.push(Effect::KeepProgress);
             }
@@ -43,45 +41,29 @@ impl Lab {
         }
     }
 
-    fn lab_for(&self, index: usize) -> Result<Self, FormatError> {
+    fn session_for(&self, index: usize) -> Result<Session, FormatError> {
         let step = &STEPS[index];
         let presets = Presets::only("lesson", step.params(&self.progress));
         let params = presets.first().params;
         let level = AnnotatedLevel::from_grid(step.map.trim_start())?;
-        let (settings, pad) = (self.settings.clone(), self.transport.pad().clone());
-        let mut lab = Self::new(
-            Tuning::new(presets, "lesson", params),
-            "lesson".into(),
-            level,
-            settings,
-            pad,
-        )?;
-        lab.screen.select(step.knobs().next().unwrap_or_default());
-        Ok(lab)
+        let tuning = Tuning::new(presets, "lesson", params);
+        let pad = self.session.transport.pad().clone();
+        let mut session = Session::new(tuning, "lesson".into(), level, pad)?;
+        session.screen.select(step.knobs().next().unwrap_or_default());
+        Ok(session)
     }
 
-    /// Takes what belongs to the user and the terminal, and not to one lab.
-    fn take_over_from(&mut self, other: &mut Self) {
-        self.settings = other.settings.clone();
-        self.progress = other.progress.clone();
-        self.alphabet = other.alphabet;
-        self.effects = mem::take(&mut other.effects);
-        other.screen.set_chase(None);
-        self.transport.take_keyboard(&mut other.transport);
-    }
-
-    /// Goes back to the learner's own lab. The numbers that they chose in this step are remembered.
+    /// Goes back to the learner's own session. The numbers that they chose in this step are remembered.
     pub fn leave_lesson(&mut self) {
         let Some(lesson) = self.lesson.take() else { return };
-        let numbers = self.tuning.numbers();
+        let numbers = self.session.tuning.numbers();
         for param in numbers.tweaks() {
             if let Some(twin) = twin(param.key) {
                 self.progress.numbers.remove(twin);
             }
             self.progress.numbers.insert(param.key.to_owned(), param.text(&numbers.own));
         }
-        let mut inner = mem::replace(self, lesson.outer);
-        self.take_over_from(&mut inner);
+        self.session.swap_for(lesson.own);
     }
 
     /// Does what `action` means in the lesson, and says whether that is all that it does.
@@ -124,7 +106,7 @@ impl Lab {
             let learned = lesson.say(step.learned, self);
             self.lesson.iter_mut().for_each(|lesson| lesson.learned = Some(learned.clone()));
             self.progress.done.insert(number);
-            self.notices.clear();
+            self.session.notices.clear();
         } else if step.deed.0 == Deed::ReachFlag {
             let again = self.key_for(Action::Respawn);
             self.say(format!("Now change the slider, and press {again} to try again"));
@@ -134,13 +116,13 @@ impl Lab {
     /// Leaves the lesson, and saves the learner's feel as the preset `name`.
     pub(super) fn finish_lesson(&mut self, name: &str) -> Result<(), FormatError> {
         if let Some(lesson) = self.lesson() {
-            lesson.outer.tuning.check_name_is_free(name)?;
+            lesson.own.tuning.check_name_is_free(name)?;
         }
         self.leave_lesson();
         self.effects.push(Effect::KeepProgress);
         let params = self.progress.params();
         // Lent numbers go into a new preset and leave the tweaks alone.
-        self.retune(self.tuning.with_lent(params))?;
+        self.retune(self.session.tuning.with_lent(params))?;
         self.effects.push(Effect::SaveAs(name.to_owned()));
         Ok(())
     }

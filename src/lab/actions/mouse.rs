@@ -45,39 +45,43 @@ impl Lab {
         let Pointer { target, column, .. } = pointer;
         let is_on_map = target == UnderMouse::World
             && self.editor().is_some()
-            && self.screen.view() == View::World;
-        let is_other = |button| self.screen.dragging_button().is_some_and(|own| own != button);
+            && self.session.screen.view() == View::World;
+        let is_other =
+            |button| self.session.screen.dragging_button().is_some_and(|own| own != button);
         match kind {
-            MouseEventKind::Up(MouseButton::Right) if self.screen.chase().is_some() => {
+            MouseEventKind::Up(MouseButton::Right) if self.session.screen.chase().is_some() => {
                 self.end_chase(at);
             }
             // A drag belongs to the button that began it.
             MouseEventKind::Down(button) | MouseEventKind::Up(button) if is_other(button) => {}
             MouseEventKind::Down(button) if is_on_map => {
-                self.screen.set_gesture_button(button);
+                self.session.screen.set_gesture_button(button);
                 self.begin_drag(pointer.tile, button == MouseButton::Right, pointer.is_modified);
             }
             MouseEventKind::Down(MouseButton::Left) => {
-                self.screen.set_gesture_button(MouseButton::Left);
+                self.session.screen.set_gesture_button(MouseButton::Left);
                 self.click(target, column, at);
                 self.drag(pointer);
             }
             MouseEventKind::Down(MouseButton::Right) if target == UnderMouse::World => {
-                self.screen.set_chase(Some(Chase { across: pointer.across, direction: 0 }));
+                self.session.screen.set_chase(Some(Chase { across: pointer.across, direction: 0 }));
             }
             MouseEventKind::Drag(_) => {
-                let moved =
-                    self.screen.chase().map(|chase| Chase { across: pointer.across, ..chase });
-                self.screen.set_chase(moved);
+                let moved = self
+                    .session
+                    .screen
+                    .chase()
+                    .map(|chase| Chase { across: pointer.across, ..chase });
+                self.session.screen.set_chase(moved);
                 self.drag(pointer);
             }
             MouseEventKind::Up(button) => {
-                if let Gesture::Outline(brush) = self.screen.gesture() {
+                if let Gesture::Outline(brush) = self.session.screen.gesture() {
                     self.finish_stroke(brush);
                 }
-                self.screen.set_gesture(Gesture::None);
+                self.session.screen.set_gesture(Gesture::None);
                 if button == MouseButton::Left {
-                    self.transport.mouse_button(false, at, self.in_play.setup());
+                    self.session.transport.mouse_button(false, at, self.session.in_play.setup());
                 }
             }
             MouseEventKind::ScrollUp => self.wheel(target, -1),
@@ -91,58 +95,62 @@ impl Lab {
     pub(super) fn chase_pointer(&mut self, now: Duration) {
         /// The box stops this near to the pointer, in tiles.
         const NEAR: f32 = 0.6;
-        let Some(chase) = self.screen.chase() else { return };
-        let ahead = self.camera.corner()[0] + chase.across - self.frame().state.x;
+        let Some(chase) = self.session.screen.chase() else { return };
+        let ahead = self.session.camera.corner()[0] + chase.across - self.frame().state.x;
         let direction = if ahead.abs() < NEAR { 0 } else { ahead.signum() as i8 };
         if direction != chase.direction {
-            self.screen.set_chase(Some(Chase { direction, ..chase }));
-            self.transport.steer(direction, now);
+            self.session.screen.set_chase(Some(Chase { direction, ..chase }));
+            self.session.transport.steer(direction, now);
         }
     }
 
     pub(super) fn end_chase(&mut self, at: Duration) {
-        if self.screen.chase().is_some() {
-            self.screen.set_chase(None);
-            self.transport.steer(0, at);
+        if self.session.screen.chase().is_some() {
+            self.session.screen.set_chase(None);
+            self.session.transport.steer(0, at);
         }
     }
 
     fn click(&mut self, target: UnderMouse, column: u16, at: Duration) {
-        self.screen.set_gesture(Gesture::None);
+        self.session.screen.set_gesture(Gesture::None);
         match target {
             UnderMouse::Brush(brush) => self.choose_brush(brush),
             UnderMouse::Line(line) => {
-                self.screen.picker().into_iter().for_each(|picker| picker.point_at(line));
+                self.session.screen.picker().into_iter().for_each(|picker| picker.point_at(line));
                 self.act(Action::Accept, at);
             }
             UnderMouse::World if self.editor().is_some() => {}
-            UnderMouse::World => self.transport.mouse_button(true, at, self.in_play.setup()),
+            UnderMouse::World => {
+                self.session.transport.mouse_button(true, at, self.session.in_play.setup())
+            }
             UnderMouse::Knob(knob @ Knob::Group(_)) => self.fold(knob),
             UnderMouse::Slider(knob @ Knob::Group(_)) => {
-                self.screen.select(knob);
+                self.session.screen.select(knob);
                 self.adjust(1);
             }
-            UnderMouse::Knob(knob) => self.screen.select(knob),
+            UnderMouse::Knob(knob) => self.session.screen.select(knob),
             UnderMouse::Slider(knob) => {
-                self.screen.select(knob);
-                self.screen.set_gesture(Gesture::Slide { has_changed: false });
+                self.session.screen.select(knob);
+                self.session.screen.set_gesture(Gesture::Slide { has_changed: false });
             }
-            UnderMouse::Strip { tick } => self.screen.set_gesture(Gesture::Scrub { column, tick }),
+            UnderMouse::Strip { tick } => {
+                self.session.screen.set_gesture(Gesture::Scrub { column, tick })
+            }
             UnderMouse::Nothing => {}
         }
     }
 
     fn drag(&mut self, Pointer { column, along_slider, tile, .. }: Pointer) {
-        match self.screen.gesture() {
+        match self.session.screen.gesture() {
             Gesture::Paint { .. } | Gesture::Outline(_) => self.drag_to(tile),
             Gesture::Slide { has_changed } => {
-                let knob = self.screen.selected();
+                let knob = self.session.screen.selected();
                 let before = knob.read(self);
                 let turn = |lab: &mut Self| lab.turn(knob, before.kind.at_fraction(along_slider));
                 let outcome = if has_changed { turn(self) } else { self.undoably(knob, turn) };
                 self.warn_if_refused(outcome);
                 let has_changed = has_changed || knob.read(self).value != before.value;
-                self.screen.set_gesture(Gesture::Slide { has_changed });
+                self.session.screen.set_gesture(Gesture::Slide { has_changed });
             }
             Gesture::Scrub { column: start, tick } => {
                 // A tick a column nearby, then ever faster: sixty columns reach back ten minutes.
@@ -155,10 +163,10 @@ impl Lab {
     }
 
     fn wheel(&mut self, target: UnderMouse, steps: i32) {
-        self.screen.split_drag();
+        self.session.screen.split_drag();
         match target {
             UnderMouse::Slider(knob) => {
-                self.screen.select(knob);
+                self.session.screen.select(knob);
                 self.adjust(-steps);
             }
             UnderMouse::Strip { .. } => {

@@ -23,13 +23,14 @@ const REPEAT_GAP: Duration = Duration::from_millis(120);
 impl Lab {
     /// Plays the tick that is due at `now`, unless paused.
     pub fn tick(&mut self, now: Duration) {
-        if self.transport.is_paused() {
+        if self.session.transport.is_paused() {
             return;
         }
-        self.notices.tick();
+        self.session.notices.tick();
         self.chase_pointer(now);
         let delayed = now.saturating_sub(self.settings.input_delay());
-        let (buttons, inferred) = self.transport.live_buttons(delayed, self.in_play.setup());
+        let (buttons, inferred) =
+            self.session.transport.live_buttons(delayed, self.session.in_play.setup());
         if !self.replay_tick() {
             self.play(buttons, inferred);
         }
@@ -38,7 +39,7 @@ impl Lab {
     /// Plays a new tick, in place of any future.
     pub(super) fn play(&mut self, buttons: Buttons, inferred: Inferred) {
         self.discard_future();
-        self.transport.push(buttons, inferred, self.in_play.setup());
+        self.session.transport.push(buttons, inferred, self.session.in_play.setup());
         self.after_tick();
     }
 
@@ -47,10 +48,10 @@ impl Lab {
         if self.timeline().future().first().is_none_or(|next| next.buttons != buttons) {
             return self.play(buttons, Inferred::default());
         }
-        if self.timeline().next_setup() != self.in_play.setup() {
+        if self.timeline().next_setup() != self.session.in_play.setup() {
             self.rerun_future();
         }
-        self.transport.seek(self.timeline().cursor() + 1);
+        self.session.transport.seek(self.timeline().cursor() + 1);
         self.after_tick();
     }
 
@@ -67,54 +68,58 @@ impl Lab {
     }
 
     pub(super) fn toggle_pause(&mut self) {
-        if self.transport.is_paused() { self.resume() } else { self.transport.pause() }
+        if self.session.transport.is_paused() {
+            self.resume()
+        } else {
+            self.session.transport.pause()
+        }
     }
 
     /// Plays on from the tick shown.
     pub(super) fn resume(&mut self) {
-        self.transport.resume();
-        if self.transport.replayed_buttons().is_none() {
+        self.session.transport.resume();
+        if self.session.transport.replayed_buttons().is_none() {
             self.discard_future();
         }
     }
 
     pub(super) fn step_forward(&mut self) {
-        self.transport.pause();
-        self.notices.clear();
-        if let Some(buttons) = self.transport.toggled_buttons() {
+        self.session.transport.pause();
+        self.session.notices.clear();
+        if let Some(buttons) = self.session.transport.toggled_buttons() {
             self.play(buttons, Inferred::default());
         } else if !self.replay_tick() {
-            self.play_again(self.transport.next_buttons());
+            self.play_again(self.session.transport.next_buttons());
         }
     }
 
     pub(super) fn respawn(&mut self) {
-        self.transport.prepare_respawn();
-        if self.transport.is_paused() {
+        self.session.transport.prepare_respawn();
+        if self.session.transport.is_paused() {
             self.play(Buttons::RESPAWN, Inferred::default());
         }
     }
 
     /// Pauses on another tick. Looking changes nothing in the run.
     pub(in crate::lab) fn wind_to(&mut self, tick: usize) {
-        self.transport.pause();
-        self.notices.clear();
+        self.session.transport.pause();
+        self.session.notices.clear();
         self.seek(tick);
     }
 
     fn seek(&mut self, tick: usize) {
-        self.transport.seek(tick);
+        self.session.transport.seek(tick);
         self.obey_replay();
         self.follow(Pace::AtOnce);
     }
 
     /// One tick back. After the key has been held for three seconds, the stride doubles each second.
     pub(super) fn rewind(&mut self, at: Duration) {
-        let since = match self.screen.gesture() {
+        let since = match self.session.screen.gesture() {
             Gesture::Rewind { since, latest } if at.saturating_sub(latest) < REPEAT_GAP => since,
             _ => at,
         };
-        self.screen.set_gesture(Gesture::Rewind { since, latest: at });
+        self.session.screen.set_gesture(Gesture::Rewind { since, latest: at });
         let doublings = at.saturating_sub(since).as_secs().saturating_sub(2).min(9);
         self.wind_to(self.timeline().cursor().saturating_sub(1 << doublings));
     }
@@ -128,35 +133,35 @@ impl Lab {
                 self.say("No later take-off: this is the end of the run");
             }
             None => {
-                self.transport.pause();
+                self.session.transport.pause();
                 self.say("No earlier take-off");
             }
         }
     }
 
     pub(in crate::lab) fn rerun_future(&mut self) {
-        if let Some(run) = self.transport.rerun_future(self.in_play.setup()) {
-            self.history.push(Step::Future(run));
+        if let Some(run) = self.session.transport.rerun_future(self.session.in_play.setup()) {
+            self.session.history.push(Step::Future(run));
         }
     }
 
     fn discard_future(&mut self) {
-        if let Some(run) = self.transport.drop_future() {
-            self.history.push(Step::Future(run));
+        if let Some(run) = self.session.transport.drop_future() {
+            self.session.history.push(Step::Future(run));
             let undo = self.key_for(Action::Undo);
             self.say(format!("Playing on from here. {undo} brings back what came next"));
         }
     }
 
     pub(super) fn restore_future(&mut self, run: SavedRun) -> String {
-        self.transport.restore(run);
+        self.session.transport.restore(run);
         self.follow(Pace::AtOnce);
         format!("the discarded future is back, up to tick {}", self.timeline().end())
     }
 
     /// From now on, replays run under the numbers in play.
     pub fn ignore_set_lines(&mut self) {
-        self.transport.ignore_set_lines();
+        self.session.transport.ignore_set_lines();
     }
 
     /// Starts the run again, with `script` at the controls.
@@ -166,29 +171,30 @@ impl Lab {
         script: Script,
         is_looping: bool,
     ) -> Result<(), FormatError> {
-        let script = if self.transport.obeys_set_lines() { script } else { script.without_sets() };
+        let script =
+            if self.session.transport.obeys_set_lines() { script } else { script.without_sets() };
         script.check(self.controller(), self.level()).map_err(|error| error.in_file(name))?;
         if self.timeline().end() > 0 {
-            self.history.push(Step::Future(self.transport.save()));
+            self.session.history.push(Step::Future(self.session.transport.save()));
         }
-        self.transport.load(Timeline::new(self.in_play.setup().clone()));
+        self.session.transport.load(Timeline::new(self.session.in_play.setup().clone()));
         self.replay_from_here(name, script, is_looping);
         Ok(())
     }
 
     fn replay_from_here(&mut self, name: &str, script: Script, is_looping: bool) {
         let start = self.timeline().cursor();
-        self.transport.begin_replay(Replay::new(name, script, start, is_looping));
+        self.session.transport.begin_replay(Replay::new(name, script, start, is_looping));
         self.seek(start);
     }
 
     /// Plays the replay's next tick, if it has one.
     fn replay_tick(&mut self) -> bool {
-        let Some(replay) = self.transport.replay() else { return false };
+        let Some(replay) = self.session.transport.replay() else { return false };
         if replay.is_looping() && self.timeline().cursor() == replay.end() {
             self.seek(replay.start());
         }
-        let Some(buttons) = self.transport.replayed_buttons() else { return false };
+        let Some(buttons) = self.session.transport.replayed_buttons() else { return false };
         self.play_again(buttons);
         self.obey_replay();
         self.after_replayed_tick();
@@ -196,12 +202,12 @@ impl Lab {
     }
 
     fn after_replayed_tick(&mut self) {
-        let Some(replay) = self.transport.replay() else { return };
+        let Some(replay) = self.session.transport.replay() else { return };
         let cursor = self.timeline().cursor();
         let is_over = cursor == replay.end() && !replay.is_looping();
         if replay.pauses_at(cursor) {
-            self.transport.pause();
-        } else if is_over && self.notices.latest().is_none() {
+            self.session.transport.pause();
+        } else if is_over && self.session.notices.latest().is_none() {
             let again = self.key_for(Action::Loop);
             self.say(format!(
                 "The end of {}: you have the controls. {again} loops it",
@@ -213,23 +219,26 @@ impl Lab {
     /// Borrows the numbers and the level that the replay gives its next tick.
     fn obey_replay(&mut self) {
         let controller = self
+            .session
             .transport
             .replayed_controller()
             .filter(|controller| controller != self.controller());
-        let level = &self.in_play.setup().level;
-        let map = self.transport.replayed_map().filter(|map| !Arc::ptr_eq(map, level));
+        let level = &self.session.in_play.setup().level;
+        let map = self.session.transport.replayed_map().filter(|map| !Arc::ptr_eq(map, level));
         if controller.is_some() || map.is_some() {
-            let tuning = controller
-                .map_or_else(|| self.tuning.clone(), |lent| self.tuning.with_lent(*lent.params()));
-            let outcome = self.adopt(tuning, map.unwrap_or_else(|| level.clone()));
+            let tuning = controller.map_or_else(
+                || self.session.tuning.clone(),
+                |lent| self.session.tuning.with_lent(*lent.params()),
+            );
+            let outcome = self.session.adopt(tuning, map.unwrap_or_else(|| level.clone()));
             self.warn_if_refused(outcome);
         }
     }
 
     /// Loops the replay, else the recorded future, else the last jump. Or stops looping.
     pub(super) fn toggle_loop(&mut self) {
-        self.transport.toggle_loop();
-        if let Some(replay) = self.transport.replay() {
+        self.session.transport.toggle_loop();
+        if let Some(replay) = self.session.transport.replay() {
             if !replay.is_looping() {
                 return self.say("No longer looping");
             }
@@ -252,15 +261,15 @@ impl Lab {
 
     /// Runs the route up to its hardest jump, and pauses just before that.
     pub(super) fn go_to_hardest_jump(&mut self) {
-        let Some(Verdict::Found(route)) = self.in_play.verdict().cloned() else {
+        let Some(Verdict::Found(route)) = self.session.in_play.verdict().cloned() else {
             return self.play_route();
         };
         let Some(jump) = route.hardest() else { return self.say("The route needs no jump") };
-        self.transport.prepare_respawn();
+        self.session.transport.prepare_respawn();
         self.discard_future();
         let start = self.timeline().cursor();
         for &buttons in [Buttons::RESPAWN].iter().chain(&route.buttons) {
-            self.transport.push(buttons, Inferred::default(), self.in_play.setup());
+            self.session.transport.push(buttons, Inferred::default(), self.session.in_play.setup());
         }
         self.wind_to(start + jump.tick);
         self.say(format!(
@@ -271,7 +280,7 @@ impl Lab {
     }
 
     pub(super) fn play_route(&mut self) {
-        match self.in_play.verdict() {
+        match self.session.in_play.verdict() {
             Some(Verdict::Found(route)) => {
                 let buttons = [&[Buttons::RESPAWN][..], &route.buttons].concat();
                 self.replay_from_here("the route", buttons.into(), false);

@@ -11,7 +11,7 @@ use crate::sim::params::{Group, Move, PARAMS};
 
 impl Lab {
     pub(super) fn adjust(&mut self, steps: i32) {
-        let knob = self.screen.selected();
+        let knob = self.session.screen.selected();
         let reading = knob.read(self);
         let value = reading.kind.stepped(reading.value, steps);
         let outcome = self.undoably(knob, |lab| lab.turn(knob, value));
@@ -19,16 +19,17 @@ impl Lab {
     }
 
     pub(super) fn reset(&mut self) {
-        let knob = self.screen.selected();
+        let knob = self.session.screen.selected();
         let outcome = self.undoably(knob, |lab| {
             if let Knob::Param(index) = knob {
-                let base = lab.tuning.numbers().base;
-                lab.retune(lab.tuning.tweaked(|params| params.copy(&PARAMS[index], &base))?)
+                let base = lab.session.tuning.numbers().base;
+                lab.retune(lab.session.tuning.tweaked(|params| params.copy(&PARAMS[index], &base))?)
             } else if let Knob::Group(group) = knob {
-                let base = lab.tuning.numbers().base;
+                let base = lab.session.tuning.numbers().base;
                 let own = || PARAMS.iter().filter(|param| param.group == group);
                 lab.retune(
-                    lab.tuning
+                    lab.session
+                        .tuning
                         .tweaked(|params| own().for_each(|param| params.copy(param, &base)))?,
                 )
             } else {
@@ -39,12 +40,13 @@ impl Lab {
     }
 
     pub(super) fn turn(&mut self, knob: Knob, value: f32) -> Result<(), FormatError> {
-        self.notices.clear();
+        self.session.notices.clear();
         if let Knob::Param(index) = knob {
-            return self.retune(self.tuning.tweaked(|params| (PARAMS[index].set)(params, value))?);
+            return self
+                .retune(self.session.tuning.tweaked(|params| (PARAMS[index].set)(params, value))?);
         }
         if let Knob::Group(group) = knob {
-            self.screen.set_folded(group, value == 0.0 && knob.as_move().is_none());
+            self.session.screen.set_folded(group, value == 0.0 && knob.as_move().is_none());
         }
         if let Some(own) = knob.as_move() {
             return self.turn_move(own, value != 0.0);
@@ -55,8 +57,8 @@ impl Lab {
     }
 
     fn turn_move(&mut self, own: Move, is_on: bool) -> Result<(), FormatError> {
-        let base = self.tuning.numbers().base;
-        self.retune(self.tuning.tweaked(|params| {
+        let base = self.session.tuning.numbers().base;
+        self.retune(self.session.tuning.tweaked(|params| {
             if !is_on {
                 own.turn_off(params);
             } else if own.is_on(&base) {
@@ -71,21 +73,21 @@ impl Lab {
     /// Folds the group of `knob` to one line, or opens it.
     pub(super) fn fold(&mut self, knob: Knob) {
         let group = knob.group();
-        let is_folding = !self.screen.is_folded(group);
-        self.screen.set_folded(group, is_folding);
-        self.screen.select(Knob::Group(group));
+        let is_folding = !self.session.screen.is_folded(group);
+        self.session.screen.set_folded(group, is_folding);
+        self.session.screen.select(Knob::Group(group));
     }
 
     /// Offers the moves that the level needs, if any are off.
     pub fn offer_missing_moves(&mut self) {
-        let missing = self.level().missing_moves(&self.tuning.params());
+        let missing = self.level().missing_moves(&self.session.tuning.params());
         let has_them = |name: &String| {
-            self.tuning.presets().get(name).is_some()
-                && self.level().missing_moves(&self.tuning.numbers_of(name).own).is_empty()
+            self.session.tuning.presets().get(name).is_some()
+                && self.level().missing_moves(&self.session.tuning.numbers_of(name).own).is_empty()
         };
         let preset = self.level().needs.preset.clone().filter(has_them);
         if !missing.is_empty() {
-            self.screen.open(Overlay::Offer(Offer::Moves { missing, preset }));
+            self.session.screen.open(Overlay::Offer(Offer::Moves { missing, preset }));
         }
     }
 
@@ -94,12 +96,12 @@ impl Lab {
         let Some(&first) = missing.first() else { return };
         let knob = Knob::Group(Group::Move(first));
         let outcome = match preset {
-            Some(preset) => self.retune(self.tuning.with_preset(preset)),
+            Some(preset) => self.retune(self.session.tuning.with_preset(preset)),
             None => self
                 .undoably(knob, |lab| missing.iter().try_for_each(|&own| lab.turn_move(own, true))),
         };
-        self.screen.select(knob);
-        self.say(format!("Playing {}, with {}", self.tuning.title(), Move::list(missing)));
+        self.session.screen.select(knob);
+        self.say(format!("Playing {}, with {}", self.session.tuning.title(), Move::list(missing)));
         self.warn_if_refused(outcome);
     }
 
@@ -109,15 +111,15 @@ impl Lab {
         knob: Knob,
         change: impl FnOnce(&mut Self) -> Result<(), FormatError>,
     ) -> Result<(), FormatError> {
-        let before = self.tuning.numbers();
+        let before = self.session.tuning.numbers();
         let setting = knob.setting(&self.settings);
         change(self)?;
-        let after = self.tuning.numbers();
+        let after = self.session.tuning.numbers();
         if after != before {
-            self.history.push(Step::Numbers { before, after });
+            self.session.history.push(Step::Numbers { before, after });
         }
         if let Some(before) = setting.filter(|_| setting != knob.setting(&self.settings)) {
-            self.history.push(Step::Setting { knob, before });
+            self.session.history.push(Step::Setting { knob, before });
         }
         Ok(())
     }
@@ -129,7 +131,7 @@ impl Lab {
     }
 
     pub(super) fn undo(&mut self) {
-        let Some(step) = self.history.pop() else { return self.say("Nothing to undo") };
+        let Some(step) = self.session.history.pop() else { return self.say("Nothing to undo") };
         let outcome = match &step {
             Step::Numbers { before, after } | Step::Displaced { before, after } => {
                 self.revert(before, after)
@@ -149,16 +151,16 @@ impl Lab {
             Ok(what) => self.say(format!("Undone: {what}")),
             Err(error) => {
                 // The body may fit on another level, so the step stays.
-                self.history.push(step);
+                self.session.history.push(step);
                 self.warn(format!("Cannot undo that here: {}", error.cause()));
             }
         }
     }
 
     fn revert(&mut self, before: &Numbers, after: &Numbers) -> Result<String, FormatError> {
-        let old = self.tuning.numbers_of(&before.preset).in_play();
-        self.retune(self.tuning.reverted(before, after))?;
-        let new = self.tuning.params();
+        let old = self.session.tuning.numbers_of(&before.preset).in_play();
+        self.retune(self.session.tuning.reverted(before, after))?;
+        let new = self.session.tuning.params();
         let changes =
             new.changes_from(old).map(|param| format!("{} is {}", param.key, param.text(&new)));
         let changes: Vec<_> = changes.collect();
@@ -171,24 +173,26 @@ impl Lab {
 
     /// Goes to the next preset whose body fits the level.
     pub(super) fn switch_preset(&mut self, direction: i32) {
-        let others = self.tuning.others(direction);
-        if !others.iter().any(|name| self.retune(self.tuning.with_preset(name)).is_ok()) {
+        let others = self.session.tuning.others(direction);
+        if !others.iter().any(|name| self.retune(self.session.tuning.with_preset(name)).is_ok()) {
             return self.warn("No other preset's body fits at this level's spawn");
         }
         self.describe_preset();
     }
 
     pub(super) fn describe_preset(&mut self) {
-        let (title, description) = (self.tuning.title(), self.tuning.description());
+        let (title, description) = (self.session.tuning.title(), self.session.tuning.description());
         self.say(if description.is_empty() { title } else { format!("{title}: {description}") });
     }
 
     /// Offers to start with the preset in play, unless the lab does so already.
     pub fn offer_to_start_with_preset(&mut self) {
-        let presets = self.tuning.presets();
+        let presets = self.session.tuning.presets();
         let chosen = self.settings.preset.as_ref().and_then(|name| presets.get(name));
-        if chosen.unwrap_or(presets.first()).name != self.tuning.name() {
-            self.screen.open(Overlay::Offer(Offer::StartWith(self.tuning.name().to_owned())));
+        if chosen.unwrap_or(presets.first()).name != self.session.tuning.name() {
+            self.session
+                .screen
+                .open(Overlay::Offer(Offer::StartWith(self.session.tuning.name().to_owned())));
         }
     }
 
@@ -197,8 +201,9 @@ impl Lab {
     }
 
     pub(super) fn toggle_forgiveness(&mut self) {
-        let outcome = self.retune(self.tuning.with_forgiveness(!self.tuning.is_forgiving()));
-        self.say(if self.tuning.is_forgiving() {
+        let outcome =
+            self.retune(self.session.tuning.with_forgiveness(!self.session.tuning.is_forgiving()));
+        self.say(if self.session.tuning.is_forgiving() {
             "Forgiveness is on"
         } else {
             "Forgiveness is off: no coyote time, buffer, corner correction or ledge assist"
@@ -207,25 +212,25 @@ impl Lab {
     }
 
     pub fn pin_ghost(&mut self, preset: &str) {
-        self.pin(self.tuning.saved_numbers_of(preset));
+        self.pin(self.session.tuning.saved_numbers_of(preset));
     }
 
     fn pin(&mut self, numbers: Numbers) {
-        self.ghost = Ghost::new(numbers);
+        self.session.ghost = Ghost::new(numbers);
         self.follow(Pace::AtOnce);
     }
 
     pub(super) fn toggle_ghost(&mut self) {
-        let Some(ghost) = self.ghost.take() else {
-            self.pin(self.tuning.numbers());
+        let Some(ghost) = self.session.ghost.take() else {
+            self.pin(self.session.tuning.numbers());
             let [pin, swap] =
                 [Action::PinGhost, Action::SwapGhost].map(|action| self.key_for(action));
             return self.say(format!(
                 "Pinned as B. Now change something; {swap} swaps the two, {pin} unpins"
             ));
         };
-        if ghost.holds_tweaks(&self.tuning) {
-            self.history.push(Step::Unpin(ghost.numbers().clone()));
+        if ghost.holds_tweaks(&self.session.tuning) {
+            self.session.history.push(Step::Unpin(ghost.numbers().clone()));
             self.say(format!(
                 "B is gone. {} brings it back, with its tweaks",
                 self.key_for(Action::Undo)
@@ -236,18 +241,18 @@ impl Lab {
     }
 
     pub(super) fn swap_ghost(&mut self) {
-        let Some(ghost) = self.ghost.as_ref().map(|ghost| ghost.numbers().clone()) else {
+        let Some(ghost) = self.session.ghost.as_ref().map(|ghost| ghost.numbers().clone()) else {
             return self
                 .say(format!("There is no B yet: {} pins one", self.key_for(Action::PinGhost)));
         };
-        let played = self.tuning.numbers();
-        let replaced = self.tuning.numbers_of(&ghost.preset);
-        if let Err(error) = self.retune(self.tuning.with_numbers(&ghost)) {
+        let played = self.session.tuning.numbers();
+        let replaced = self.session.tuning.numbers_of(&ghost.preset);
+        if let Err(error) = self.retune(self.session.tuning.with_numbers(&ghost)) {
             return self.warn(error.cause());
         }
-        self.history.push(Step::Swap { ghost, replaced, left: played.preset.clone() });
+        self.session.history.push(Step::Swap { ghost, replaced, left: played.preset.clone() });
         self.pin(played);
-        self.say(format!("Swapped: playing {}", self.tuning.title()));
+        self.say(format!("Swapped: playing {}", self.session.tuning.title()));
     }
 
     fn swap_back(
@@ -256,12 +261,12 @@ impl Lab {
         replaced: &Numbers,
         left: &str,
     ) -> Result<String, FormatError> {
-        let mut tuning = self.tuning.reverted(replaced, ghost);
+        let mut tuning = self.session.tuning.reverted(replaced, ghost);
         if left != ghost.preset {
             tuning = tuning.with_preset(left);
         }
         self.retune(tuning)?;
         self.pin(ghost.clone());
-        Ok(format!("playing {} again", self.tuning.title()))
+        Ok(format!("playing {} again", self.session.tuning.title()))
     }
 }

@@ -14,8 +14,8 @@ use crate::analysis::measure::{FIGURES, Figures};
 use crate::sim::{Controller, Frame, JumpKind, Params};
 
 pub struct Lesson {
-    /// The lab to go back to.
-    pub(super) outer: Lab,
+    /// The user's own session, to go back to.
+    pub(super) own: super::Session,
     pub(super) index: usize,
     /// What the step's feel measured before the learner tuned it.
     pub(super) before: Figures,
@@ -97,14 +97,14 @@ impl Lesson {
         let filled = fill(text, |name| {
             let (key, figures) = match name.strip_prefix("was_") {
                 Some(key) => (key, &self.before),
-                None => (name, lab.in_play.figures()),
+                None => (name, lab.session.in_play.figures()),
             };
             let figure = || Some(FIGURES.iter().find(|figure| figure.key == key)?.text(figures));
             let slider = || Knob::with_key(name).map(|knob| knob.read(lab));
             match name {
-                "key_mode" => Some(
-                    lab.with_keys(steps::key_mode(lab.transport.pad().keyboard.has_releases())),
-                ),
+                "key_mode" => Some(lab.with_keys(steps::key_mode(
+                    lab.session.transport.pad().keyboard.has_releases(),
+                ))),
                 "press" => {
                     let (reason, is_inferred) = lab.outlook().latest().press?;
                     Some(reason.told(is_inferred))

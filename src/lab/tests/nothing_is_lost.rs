@@ -22,9 +22,9 @@ impl Desk {
     /// Types a value, and says whether it was accepted.
     fn set(&mut self, key: &str, value: &str) -> bool {
         let knob = Knob::all().find(|knob| knob.read(&self.rig).key == key).unwrap();
-        self.rig.screen.select(knob);
+        self.rig.session.screen.select(knob);
         self.rig.press("enter").paste(value);
-        self.rig.press("enter").screen.take_overlay().is_none()
+        self.rig.press("enter").session.screen.take_overlay().is_none()
     }
 
     fn save(&mut self, new_preset: Option<&str>) {
@@ -179,13 +179,13 @@ proptest! {
                 Deed::Press(key) => drop(desk.rig.press(key).wait(3)),
                 Deed::Undo => {
                     // Undoing the typing of a number is the user's way to be rid of it.
-                    let step = desk.rig.history.pop();
+                    let step = desk.rig.session.history.pop();
                     if let Some(history::Step::Numbers { before, after }) = &step {
                         let has = |numbers: &tuning::Numbers, value: &str| format!("{:?}", numbers.own).contains(value);
                         typed.pop_if(|last| has(after, last) && !has(before, last));
                     }
                     if let Some(step) = step {
-                        desk.rig.history.push(step);
+                        desk.rig.session.history.push(step);
                     }
                     desk.rig.press("u");
                 }

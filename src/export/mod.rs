@@ -1,8 +1,10 @@
 //! A preset in an engine's own units and language.
 //!
-//! The templates see the keys of the JSON export, and leave out each rule that the preset does not use.
+//! The templates see the keys of the JSON export. They hold the numbers and the calls to the engine,
+//! and take the rules from a plain file.
 
 mod godot;
+mod rules;
 mod templates;
 mod values;
 
@@ -13,7 +15,7 @@ use serde_json::{Map, Value, json};
 
 use crate::formats::save::whole_preset;
 use crate::formats::{Preset, json_text};
-use crate::sim::{Buttons, Controller, ToApex};
+use crate::sim::{Buttons, Controller};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Target {
@@ -74,12 +76,13 @@ impl Export<'_> {
     fn values(&self) -> Map<String, Value> {
         let params = self.controller.params();
         let mut all = values::in_units(&self.preset.name, &self.controller, self.scale);
+        let on = values::switches(params);
         let more = [
+            ("rules", rules::source(self.target, |name| on[name] == true).into()),
             ("fields", values::rust_fields(&self.controller)),
-            ("on", values::moves(params)),
+            ("on", on),
             ("groups", values::tunable(params, self.target)),
             ("constants", values::constants(&self.controller, self.scale)),
-            ("apex_is_a_distance", matches!(params.to_apex, ToApex::Distance(_)).into()),
             ("trace", self.trace.map(script_rows).into()),
             ("godot", self.target.godot_version().into()),
             ("actions", godot::input::actions(params, self.target)),

@@ -20,14 +20,12 @@ const TEMPLATES: &[(&str, &str)] = &named![
     "godot/platform.gd.jinja",
     "godot/player.tscn.jinja",
     "godot/project.godot.jinja",
-    "godot/rules.gd.jinja",
     "godot/senses.gd.jinja",
     "godot/tiles.tres.jinja",
     "godot/trace.gd.jinja",
     "unity/body.cs.jinja",
     "unity/input.cs.jinja",
     "unity/movement.cs.jinja",
-    "unity/rules.cs.jinja",
     "unity/senses.cs.jinja",
     "unity/trace.cs.jinja",
     "rust.rs.jinja",
@@ -51,6 +49,7 @@ fn environment() -> Result<Environment<'static>, Error> {
     environment.add_filter("literal", |number: f64| literal(number as f32));
     environment.add_filter("short", |number: f64| (number as f32 + 0.0).to_string());
     environment.add_filter("camel", camel_case);
+    environment.add_filter("pascal", pascal_case);
     for (name, text) in TEMPLATES {
         environment.add_template(name, text)?;
     }
@@ -60,6 +59,10 @@ fn environment() -> Result<Environment<'static>, Error> {
 /// A number that reads as a float in all three languages.
 pub fn literal(number: f32) -> String {
     format!("{number:?}")
+}
+
+pub fn pascal_case(key: &str) -> String {
+    camel_case(&format!("_{key}"))
 }
 
 fn camel_case(key: &str) -> String {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::Target;
-use super::templates::literal;
+use super::templates::{literal, pascal_case};
 use crate::formats::json_number;
 use crate::sim::dial::{Kind, Unit};
 use crate::sim::params::{DISTANCE_TO_APEX, Group, Move, PARAMS, Param, TIME_TO_APEX, twin};
@@ -51,9 +51,10 @@ pub fn rust_fields(controller: &Controller) -> Value {
             (TIME_TO_APEX | DISTANCE_TO_APEX, _) => {
                 format!("feellab::ToApex::{:?}", params.to_apex)
             }
-            ("cut_style", _) => format!("feellab::CutStyle::{:?}", params.cut_style),
-            ("integrator", _) => format!("feellab::Integrator::{:?}", params.integrator),
-            ("dash_aim", _) => format!("feellab::DashAim::{:?}", params.dash_aim),
+            // A choice's type is named after its key, and each of its values after its word.
+            (key, Kind::Choice(_)) => {
+                format!("feellab::{}::{}", pascal_case(key), pascal_case(&param.text(params)))
+            }
             (_, Kind::Flag | Kind::Number { unit: Unit::Count, .. }) => param.text(params),
             _ => literal((param.get)(params)),
         };
@@ -66,11 +67,18 @@ pub fn rust_fields(controller: &Controller) -> Value {
     params.stated().filter(is_needed).map(assignment).collect()
 }
 
-/// Whether each move is on, as in `wall_jump`. One that is off leaves no code behind.
-pub fn moves(params: &Params) -> Value {
-    let name = |own: &Move| own.name().replace(' ', "_");
-    let moves = Move::ALL.iter().map(|own| (name(own), own.is_on(params)));
-    moves.chain([("slope_drag".to_owned(), params.slope_drag != 0.0)]).collect()
+/// Whether each move is on, as in `wall_jump`, and each parameter whose code is optional. What is off
+/// leaves no code behind.
+pub fn switches(params: &Params) -> Value {
+    let moves = Move::ALL.iter().map(|own| (own.name().replace(' ', "_"), own.is_on(params)));
+    let optional = PARAMS.iter().filter(|param| is_optional(param));
+    moves
+        .chain(optional.map(|param| (param.key.to_owned(), params.changes(&Params::TIGHT, param))))
+        .collect()
+}
+
+fn is_optional(param: Param) -> bool {
+    [DISTANCE_TO_APEX, "slope_drag"].contains(&param.key)
 }
 
 /// The constants of a Godot script's rules, each with its value.
@@ -105,43 +113,50 @@ pub fn constants(controller: &Controller, scale: f32) -> Value {
     json!(constants)
 }
 
-/// The numbers that can still be tuned in the engine, in the groups of the lab's panel.
+/// The values that can still be tuned in the engine, in the groups of the lab's panel.
 pub fn tunable(params: &Params, target: Target) -> Value {
-    let group = |group: Group| {
+    let is_exported = |param: &Param| match param.group {
+        // The body's size is that of its shape in the scene.
+        Group::Body => !matches!(param.kind, Kind::Number { .. }),
+        _ if is_optional(param) && !params.changes(&Params::TIGHT, param) => false,
         // A Godot game can hand out an air jump, whatever the preset has.
-        let is_forced = group == Group::Move(Move::AirJump) && target.godot_version().is_some();
-        let is_used = |param: &Param| {
-            is_forced || (group.as_move().is_none_or(|own| own.is_on(params)) && params.uses(param))
-        };
-        let own = params.stated().filter(|param| param.group == group).filter(is_used);
-        let numbers: Vec<_> = own.filter_map(|param| number(param, params)).collect();
+        Group::Move(Move::AirJump) if target.godot_version().is_some() => true,
+        Group::Move(own) => own.is_on(params),
+        _ => true,
+    };
+    let group = |group: Group| {
+        let own = PARAMS.iter().filter(|param| param.group == group).filter(is_exported);
+        let numbers: Vec<_> = own.map(|param| setting(param, params)).collect();
         (!numbers.is_empty()).then(|| json!({ "title": group.title(), "numbers": numbers }))
     };
     Group::all().filter_map(group).collect()
 }
 
-fn number(param: Param, params: &Params) -> Option<Value> {
-    let Kind::Number { unit, slider, .. } = param.kind else { return None };
-    let value = (param.get)(params);
-    // The body's size is that of its shape in the scene.
-    let is_idle = param.group == Group::Body || (param.key == "slope_drag" && value == 0.0);
-    if is_idle {
-        return None;
+/// What an engine's inspector needs to show one parameter.
+fn setting(param: Param, params: &Params) -> Value {
+    let mut setting = json!({ "key": param.key, "feel": param.feel, "value": param.toml(params) });
+    match param.kind {
+        Kind::Flag => setting["kind"] = "flag".into(),
+        Kind::Choice(words) => {
+            setting["kind"] = "choice".into();
+            setting["words"] = words.into();
+        }
+        Kind::Number { unit, slider, .. } => {
+            let value = (param.get)(params);
+            let is_count = unit == Unit::Count;
+            setting["kind"] = if is_count { "count" } else { "number" }.into();
+            setting["value"] = if is_count { value.to_string() } else { literal(value) }.into();
+            setting["low"] = slider.low.min(value).to_string().into();
+            setting["high"] = slider.high.max(value).to_string().into();
+            setting["step"] = if is_count { "1" } else { "0.001" }.into();
+            setting["unit"] = match unit {
+                Unit::Tiles => "tiles",
+                Unit::TilesPerSecond => "tiles/s",
+                Unit::Seconds => "s",
+                Unit::Times | Unit::Count => "",
+            }
+            .into();
+        }
     }
-    let is_count = unit == Unit::Count;
-    Some(json!({
-        "key": param.key,
-        "feel": param.feel,
-        "is_count": is_count,
-        "value": if is_count { value.to_string() } else { literal(value) },
-        "low": slider.low.min(value).to_string(),
-        "high": slider.high.max(value).to_string(),
-        "step": if is_count { "1" } else { "0.001" },
-        "unit": match unit {
-            Unit::Tiles => "tiles",
-            Unit::TilesPerSecond => "tiles/s",
-            Unit::Seconds => "s",
-            Unit::Times | Unit::Count => "",
-        },
-    }))
+    setting
 }

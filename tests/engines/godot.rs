@@ -94,6 +94,7 @@ fn every_godot_4_script_parses() {
         fs::write(folder.join(&file), export(folder, &format!("godot --preset {preset}"))).unwrap();
         files.push(file);
     }
+    files.push(concat!(env!("CARGO_MANIFEST_DIR"), "/src/export/godot/rules.gd").to_owned());
     run(folder, "gdparse", &files.join(" "));
 }
 

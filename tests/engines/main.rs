@@ -12,6 +12,7 @@ mod rules;
 mod tally;
 mod terrain;
 mod unity;
+mod vectors;
 
 use std::fs;
 use std::path::Path;

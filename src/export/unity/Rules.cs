@@ -1,9 +1,45 @@
-public enum PlatformerMotion { Free, {{ "Dash, " if on.dash else "" }}Climb }
+#region standalone
+// This file is the end of an exported character, which adds the class PlatformerFeel. The export keeps
+// a block only if the preset has one of the moves that it names.
+using System;
+
+#endregion
+[Flags]
+public enum PlatformerEvents
+{
+    None = 0,
+    Jumped = 1 << 0,
+    GrabbedLadder = 1 << 1,
+    Sprang = 1 << 2,
+    HitCeiling = 1 << 3,
+    Landed = 1 << 4,
+    #region air_jump
+    AirJumped = 1 << 5,
+    #endregion
+    #region wall_jump
+    WallJumped = 1 << 6,
+    #endregion
+    #region dash
+    Dashed = 1 << 7,
+    #endregion
+    #region drop_through
+    Dropped = 1 << 8,
+    #endregion
+}
+
+public enum PlatformerMotion
+{
+    Free,
+    #region dash
+    Dash,
+    #endregion
+    Climb,
+}
 
 // The rules of one tick. They make no engine calls.
 public class PlatformerRules
 {
-    const int TickRate = {{ tick_rate }};
+    const int TickRate = PlatformerFeel.TickRate;
     public const float Dt = 1f / TickRate;
     // Distances of less than this many tiles count as none.
     const float Skin = 0.001f;
@@ -13,11 +49,23 @@ public class PlatformerRules
     public PlatformerFeel Feel = new PlatformerFeel();
 
     // Set these before Tick: the other buttons, and what is around the body, in tiles.
-    public float StickY, ToLadder, FloorVx, FloorVy{{ ", Gradient" if on.slope_drag else "" }};
-    public bool OnSpring, CanGrab{{ ", CanDrop" if on.drop_through else "" }}{{ ", DashPressed" if on.dash else "" }}{{ ", SprintHeld" if on.run_button else "" }};
-{% if on.wall_jump or on.wall_slide %}
+    public float StickY, ToLadder, FloorVx, FloorVy;
+    public bool OnSpring, CanGrab;
+    #region slope_drag
+    public float Gradient;
+    #endregion
+    #region drop_through
+    public bool CanDrop;
+    #endregion
+    #region dash
+    public bool DashPressed;
+    #endregion
+    #region run_button
+    public bool SprintHeld;
+    #endregion
+    #region wall_jump wall_slide
     public float WallLeft = float.PositiveInfinity, WallRight = float.PositiveInfinity;
-{% endif %}
+    #endregion
 
     // In units a second. Set Vx and Vy to knock the character about. After Tick, move by MoveVx and MoveVy.
     public float Vx, Vy, MoveVx, MoveVy;
@@ -31,42 +79,40 @@ public class PlatformerRules
     bool isOnFloor;
     // The upward speed that a spring alone would give now. No press of jump goes below it.
     float throwSpeed;
-    int coyoteLeft, bufferLeft;
-{% if cut_style in ["multiply", "clamp"] %}
-    bool canCut;
-{% elif cut_style == "gravity" %}
-    bool isInJump = true;
-{% elif cut_style == "sustain" %}
-    int sustainLeft;
-{% endif %}
-{% if on.air_jump %}
+    int coyoteLeft, bufferLeft, sustainLeft;
+    bool canCut, isInJump = true;
+    #region air_jump
     int airJumpsUsed;
-{% endif %}
-{% if on.platform_momentum %}
+    #endregion
+    #region platform_momentum
     // Sideways speed kept from a platform. Running never sees it.
     float drift;
-{% endif %}
-{% if on.dash %}
+    #endregion
+    #region dash
     // During a dash, dashLeft has its ticks that are left. Afterwards, those of the cooldown.
     int dashesUsed, dashLeft, dashBufferLeft;
-{% endif %}
-{% if on.wall_jump %}
+    #endregion
+    #region wall_jump
     // Walls are on side -1 or 1, and 0 is none.
     float pushedWall, leftWall;
     int wallCoyoteLeft, lockLeft;
     bool isBarred;
-{% endif %}
+    #endregion
 
-    public float TimeToTop => {{ "Feel.distanceToApex / Feel.maxSpeed" if apex_is_a_distance else "Feel.timeToApex" }};
-{% if cut_style == "sustain" %}
-    public float Sustain => (float)Ticks(Feel.sustainTime) / TickRate;
+    public float TimeToTop =>
+        #region distance_to_apex
+        Feel.distanceToApex > 0f ? Feel.distanceToApex / Feel.maxSpeed :
+        #endregion
+        Feel.timeToApex;
+    public float TopSpeed => Limited(
+        #region run_button
+        Feel.sprintMultiplier *
+        #endregion
+        Feel.maxSpeed);
+    // The seconds for which a held jump keeps its speed.
+    public float Sustain => Feel.cutStyle == PlatformerFeel.CutStyle.Sustain ? (float)Ticks(Feel.sustainTime) / TickRate : 0f;
     public float TakeOffSpeed => 2f * Feel.jumpHeight / (TimeToTop + Sustain);
     public float Gravity => TakeOffSpeed / Math.Max(TimeToTop - Sustain, 0.001f);
-{% else %}
-    public float TakeOffSpeed => 2f * Feel.jumpHeight / TimeToTop;
-    public float Gravity => TakeOffSpeed / TimeToTop;
-{% endif %}
-    public float TopSpeed => Limited(Feel.maxSpeed{{ " * Feel.sprintMultiplier" if on.run_button else "" }});
     bool HasFooting => isOnFloor || Motion == PlatformerMotion.Climb;
 
     static float Limited(float speed) => Math.Max(-SpeedLimit, Math.Min(speed, SpeedLimit));
@@ -80,29 +126,27 @@ public class PlatformerRules
         Events = PlatformerEvents.None;
         isOnFloor = onFloor;
         steering = stick;
-{% if on.wall_jump %}
+        #region wall_jump
         if (lockLeft > 0)
         {
             lockLeft--;
             steering = -leftWall;
         }
-{% endif %}
+        #endregion
         if (steering != 0f) Facing = Math.Sign(steering);
 
-{% if on.dash %}
+        #region dash
         Dash(stick);
-{% endif %}
+        #endregion
         Climb(pressed || bufferLeft > 0);
         if (Motion == PlatformerMotion.Free) Run();
         TakeOff(pressed);
-{% if cut_style in ["multiply", "clamp", "sustain"] %}
-        if (!held) Cut();
-{% endif %}
+        if (canCut && !held) Cut();
         MoveVx = speedX * tile;
-{% if on.platform_momentum %}
+        #region platform_momentum
         // On the tick of take-off, the platform has carried the body already.
         if (!isOnFloor) MoveVx = Limited(speedX + drift) * tile;
-{% endif %}
+        #endregion
         MoveVy = (Motion == PlatformerMotion.Free ? Pull(held) : speedY) * tile;
         Vx = speedX * tile;
         Vy = speedY * tile;
@@ -113,53 +157,52 @@ public class PlatformerRules
     {
         if (hitWall) Vx = 0f;
         if (onFloor || hitCeiling) Vy = 0f;
-{% if cut_style == "sustain" %}
         if (onFloor || hitCeiling) sustainLeft = 0;
-{% endif %}
-{% if on.platform_momentum %}
+        if (onFloor) canCut = false;
+        #region platform_momentum
         if (onFloor || hitWall) drift = 0f;
-{% endif %}
+        #endregion
         if (onFloor && Motion == PlatformerMotion.Climb) Motion = PlatformerMotion.Free;
-{% if on.dash %}
+        #region dash
         if (Motion == PlatformerMotion.Dash && --dashLeft <= 0)
         {
             EndDash();
             Vx = Limited(Vx * Feel.dashEnd / Feel.unitsPerTile) * Feel.unitsPerTile;
             Vy = Limited(Vy * Feel.dashEnd / Feel.unitsPerTile) * Feel.unitsPerTile;
         }
-{% endif %}
+        #endregion
         if (onFloor || Motion == PlatformerMotion.Climb) Refill();
     }
 
     // What a floor, a ladder or a spring gives back.
     void Refill()
     {
-{% if on.air_jump %}
+        #region air_jump
         airJumpsUsed = 0;
-{% endif %}
-{% if on.wall_jump %}
+        #endregion
+        #region wall_jump
         lockLeft = 0;
-{% endif %}
-{% if on.dash %}
+        #endregion
+        #region dash
         if (Motion != PlatformerMotion.Dash) dashesUsed = 0;
-{% endif %}
+        #endregion
     }
 
     void Run()
     {
         float target = steering * Feel.maxSpeed;
-{% if on.run_button %}
+        #region run_button
         if (SprintHeld) target *= Feel.sprintMultiplier;
-{% endif %}
-{% if on.slope_drag %}
+        #endregion
+        #region slope_drag
         if (isOnFloor) target *= 1f - Feel.slopeDrag * Gradient;
-{% endif %}
+        #endregion
         target = Limited(target);
         float rate = Feel.maxSpeed / Math.Max(steering == 0f ? Feel.decelTime : Feel.accelTime, 1e-9f);
         if (steering * speedX < 0f) rate *= Feel.turnBoost;
-{% if on.overspeed %}
+        #region overspeed
         else if (steering != 0f && Math.Abs(speedX) > TopSpeed) rate *= Feel.overspeedDrag;
-{% endif %}
+        #endregion
         if (!isOnFloor) rate *= Feel.airControl;
         float most = rate * Dt, gap = target - speedX;
         speedX = Math.Abs(gap) <= most ? target : speedX + most * Math.Sign(gap);
@@ -172,9 +215,9 @@ public class PlatformerRules
         bufferLeft = pressed ? Ticks(Feel.bufferTime) : Math.Max(bufferLeft - 1, 0);
         coyoteLeft = HasFooting ? Ticks(Feel.coyoteTime) : Math.Max(coyoteLeft - 1, 0);
         throwSpeed = Math.Max(Math.Min(throwSpeed, speedY), 0f);
-{% if on.wall_jump %}
+        #region wall_jump
         float wall = WallToJumpFrom();
-{% endif %}
+        #endregion
         if (OnSpring && isOnFloor)
         {
             throwSpeed = LaunchSpeed(Feel.springHeight, 0f);
@@ -182,44 +225,44 @@ public class PlatformerRules
             Refill();
             Events |= PlatformerEvents.Sprang;
         }
-{% if on.drop_through %}
-        else if (hasPress && CanDrop && isOnFloor)
+        #region drop_through
+        else if (hasPress && Feel.dropThrough && StickY < 0f && CanDrop && isOnFloor)
         {
-{% if on.dash %}
+            #region dash
             EndDash();
-{% endif %}
+            #endregion
             bufferLeft = coyoteLeft = 0;
             Events |= PlatformerEvents.Dropped;
         }
-{% endif %}
+        #endregion
         else if (hasPress && hasFloor)
         {
-{% if on.running_jump %}
-            Jump(Feel.jumpHeight + Feel.speedJumpBonus * Math.Min(Math.Abs(speedX) / TopSpeed, 1f));
+            float height = Feel.jumpHeight;
+            #region running_jump
+            height += Feel.speedJumpBonus * Math.Min(Math.Abs(speedX) / TopSpeed, 1f);
             speedX = Limited(speedX + Feel.jumpBoost * steering);
-{% else %}
-            Jump(Feel.jumpHeight);
-{% endif %}
-{% if on.platform_momentum %}
+            #endregion
+            Jump(height);
+            #region platform_momentum
             drift = Limited(FloorVx * Feel.platformMomentum);
             speedY = Limited(speedY + Math.Max(FloorVy * Feel.platformMomentum, 0f));
-{% endif %}
+            #endregion
         }
-{% if on.wall_jump %}
+        #region wall_jump
         else if (hasPress && wall != 0f)
         {
             Jump(Feel.wallJumpHeight);
             speedX = -wall * Feel.wallJumpSpeed;
-{% if on.platform_momentum %}
+            #region platform_momentum
             drift = 0f;
-{% endif %}
+            #endregion
             leftWall = wall;
             lockLeft = Ticks(Feel.wallJumpLock);
             isBarred = true;
             Events |= PlatformerEvents.WallJumped;
         }
-{% endif %}
-{% if on.air_jump %}
+        #endregion
+        #region air_jump
         // An air jump that is slower than a spring's throw would add nothing, so it is kept for later.
         else if (pressed && airJumpsUsed < Feel.airJumps && JumpSpeed(Feel.jumpHeight * Feel.airJumpScale) > throwSpeed)
         {
@@ -227,40 +270,38 @@ public class PlatformerRules
             Jump(Feel.jumpHeight * Feel.airJumpScale);
             Events |= PlatformerEvents.AirJumped;
         }
-{% endif %}
+        #endregion
     }
 
     void Jump(float height)
     {
         Launch(Math.Max(JumpSpeed(height), throwSpeed));
-{% if cut_style in ["multiply", "clamp"] %}
-        canCut = true;
-{% elif cut_style == "gravity" %}
-        isInJump = true;
-{% elif cut_style == "sustain" %}
-        if (JumpSpeed(height) >= throwSpeed) sustainLeft = Ticks(Feel.sustainTime);
-{% endif %}
+        canCut = isInJump = true;
+        if (JumpSpeed(height) >= throwSpeed) sustainLeft = Ticks(Sustain);
         Events |= PlatformerEvents.Jumped;
     }
 
-    float JumpSpeed(float height) => LaunchSpeed(height, {{ "Sustain" if cut_style == "sustain" else "0f" }});
+    float JumpSpeed(float height) => LaunchSpeed(height, Sustain);
 
     // The speed that rises `height`, if gravity starts after `delay` seconds.
     float LaunchSpeed(float height, float delay)
     {
-        if (height == Feel.jumpHeight{{ " && delay == Sustain" if cut_style == "sustain" else "" }}) return TakeOffSpeed;
+        if (height == Feel.jumpHeight && delay == Sustain) return TakeOffSpeed;
         float delayed = Gravity * delay;
         return Limited((float)Math.Sqrt(delayed * delayed + 2f * Gravity * height) - delayed);
     }
 
     void Launch(float speed)
     {
-{% if on.dash %}
+        #region dash
         EndDash();
-{% endif %}
+        #endregion
         ChangeMotion(PlatformerMotion.Free);
         speedY = speed;
-        bufferLeft = coyoteLeft = {{ "wallCoyoteLeft = " if on.wall_jump else "" }}0;
+        bufferLeft = coyoteLeft = 0;
+        #region wall_jump
+        wallCoyoteLeft = 0;
+        #endregion
     }
 
     // Nothing is left of an earlier jump.
@@ -268,65 +309,51 @@ public class PlatformerRules
     {
         Motion = next;
         if (next != PlatformerMotion.Free) throwSpeed = 0f;
-{% if cut_style in ["multiply", "clamp"] %}
-        canCut = false;
-{% elif cut_style == "gravity" %}
-        isInJump = false;
-{% elif cut_style == "sustain" %}
+        canCut = isInJump = false;
         sustainLeft = 0;
-{% endif %}
-{% if on.wall_jump %}
+        #region wall_jump
         lockLeft = 0;
-{% endif %}
-{% if on.platform_momentum %}
+        #endregion
+        #region platform_momentum
         if (next != PlatformerMotion.Free) drift = 0f;
-{% endif %}
+        #endregion
     }
-{% if cut_style in ["multiply", "clamp", "sustain"] %}
 
     // Letting go of jump cuts it short, once.
     void Cut()
     {
-{% if cut_style == "sustain" %}
-        sustainLeft = 0;
-{% else %}
-        if (canCut) speedY = Math.Min(speedY, {{ "speedY" if cut_style == "multiply" else "TakeOffSpeed" }} * Feel.jumpCut);
-        if (throwSpeed > 0f) speedY = Math.Max(speedY, throwSpeed);
         canCut = false;
-{% endif %}
+        sustainLeft = 0;
+        if (Feel.cutStyle == PlatformerFeel.CutStyle.Multiply) speedY = Math.Min(speedY, speedY * Feel.jumpCut);
+        if (Feel.cutStyle == PlatformerFeel.CutStyle.Clamp) speedY = Math.Min(speedY, TakeOffSpeed * Feel.jumpCut);
+        if (throwSpeed > 0f) speedY = Math.Max(speedY, throwSpeed);
     }
-{% endif %}
 
     // Applies gravity, and returns the vertical speed to move by.
     float Pull(bool held)
     {
         float before = speedY, fallWeight = Feel.fallMultiplier, fastest = Feel.maxFallSpeed;
-{% if on.wall_slide %}
-        float wall = steering > 0f ? WallRight : WallLeft;
-        bool isSliding = Feel.wallSlideSpeed > 0f && !isOnFloor && steering != 0f && wall <= 0f;
-        if (isSliding) fastest = Math.Min(fastest, Feel.wallSlideSpeed);
-{% endif %}
-{% if on.fast_fall %}
-        if (StickY < 0f{{ " && !isSliding" if on.wall_slide else "" }})
+        #region fast_fall
+        if (StickY < 0f && !IsSliding())
         {
             fallWeight *= Feel.fastFall;
             fastest *= Feel.fastFall;
         }
-{% endif %}
+        #endregion
+        #region wall_slide
+        if (IsSliding()) fastest = Math.Min(fastest, Feel.wallSlideSpeed);
+        #endregion
 
         float weight = 1f;
         bool isNearTop = Math.Abs(before) < Feel.apexThreshold * TakeOffSpeed;
-        if (held && isNearTop{{ "" if apex_on_fall else " && before >= 0f" }}) weight = Feel.apexMultiplier;
-        else if (before < 0f) weight = fallWeight;
-{% if cut_style == "gravity" %}
-        else if (before > 0f && isInJump && !held) weight = Feel.cutGravity;
-{% elif cut_style == "sustain" %}
         if (sustainLeft > 0)
         {
             sustainLeft--;
             weight = 0f;
         }
-{% endif %}
+        else if (held && isNearTop && (before >= 0f || Feel.apexOnFall)) weight = Feel.apexMultiplier;
+        else if (before < 0f) weight = fallWeight;
+        else if (before > 0f && isInJump && !held && Feel.cutStyle == PlatformerFeel.CutStyle.Gravity) weight = Feel.cutGravity;
         speedY = before - Gravity * weight * Dt;
         if (throwSpeed > 0f)
         {
@@ -334,18 +361,26 @@ public class PlatformerRules
             speedY = Math.Max(speedY, throwSpeed);
         }
         speedY = Math.Max(speedY, -Limited(fastest));
-{% if integrator == "average" %}
+        if (Feel.integrator == PlatformerFeel.Integrator.Euler) return speedY;
         // Moving by the mean of before and after keeps the height the same at any tick rate.
         return (before + speedY) * 0.5f;
-{% else %}
-        return speedY;
-{% endif %}
     }
+    #region wall_slide fast_fall
+
+    bool IsSliding()
+    {
+        #region wall_slide
+        float wall = steering > 0f ? WallRight : WallLeft;
+        if (Feel.wallSlideSpeed > 0f && !isOnFloor && steering != 0f && wall <= 0f) return true;
+        #endregion
+        return false;
+    }
+    #endregion
 
     void Climb(bool hasJumpPress)
     {
         bool pointsAway = Math.Abs(ToLadder) > Skin && steering * ToLadder < 0f;
-        bool grabs = CanGrab && Motion == PlatformerMotion.Free && speedY <= Feel.climbSpeed;
+        bool grabs = CanGrab && StickY != 0f && Motion == PlatformerMotion.Free && speedY <= Feel.climbSpeed;
         if (grabs && !pointsAway && (StickY > 0f || !hasJumpPress))
         {
             ChangeMotion(PlatformerMotion.Climb);
@@ -358,7 +393,7 @@ public class PlatformerRules
         speedY = StickY * Feel.climbSpeed;
         if (StickY == 0f && steering != 0f && !hasJumpPress) Motion = PlatformerMotion.Free;
     }
-{% if on.dash %}
+    #region dash
 
     void Dash(float stick)
     {
@@ -371,20 +406,16 @@ public class PlatformerRules
         dashLeft = Math.Max(Ticks(Feel.dashTime), 1);
         dashBufferLeft = 0;
         dashesUsed++;
-{% if dash_aim == "eight" %}
-        float share = stick != 0f && StickY != 0f ? (float)Math.Sqrt(0.5) : 1f;
+        int up = Feel.dashAim == PlatformerFeel.DashAim.Eight ? Math.Sign(StickY) : 0;
+        float share = stick != 0f && up != 0 ? (float)Math.Sqrt(0.5) : 1f;
         float speed = Limited(share * Feel.dashDistance / (dashLeft * Dt));
-        speedX = speed * (stick != 0f || StickY != 0f ? Math.Sign(stick) : Facing);
-        speedY = speed * Math.Sign(StickY);
+        speedX = speed * (stick != 0f || up != 0 ? Math.Sign(stick) : Facing);
+        speedY = speed * up;
         if (speedY > 0f)
         {
             isOnFloor = false;
             coyoteLeft = 0;
         }
-{% else %}
-        speedX = (stick != 0f ? Math.Sign(stick) : Facing) * Limited(Feel.dashDistance / (dashLeft * Dt));
-        speedY = 0f;
-{% endif %}
         Events |= PlatformerEvents.Dashed;
     }
 
@@ -394,8 +425,8 @@ public class PlatformerRules
         Motion = PlatformerMotion.Free;
         dashLeft = Ticks(Feel.dashCooldown);
     }
-{% endif %}
-{% if on.wall_jump %}
+    #endregion
+    #region wall_jump
 
     // The side of a wall that is in reach, or that was pushed towards a moment ago.
     float WallToJumpFrom()
@@ -420,5 +451,5 @@ public class PlatformerRules
         }
         return near != 0f ? near : remembered;
     }
-{% endif %}
+    #endregion
 }

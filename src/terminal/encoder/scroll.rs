@@ -5,8 +5,9 @@
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
+use ratatui::style::Color;
 
-use super::pen::{Pen, is_blank, looks_same, width};
+use super::pen::{Pen, is_blank, width};
 
 /// The furthest that anything moves in a frame and is still worth following, in cells.
 const FURTHEST: isize = 4;
@@ -28,10 +29,12 @@ pub fn if_cheaper(area: Rect, shown: &mut Buffer, next: &Buffer, pen: &mut Pen) 
     let mut rows = Vec::new();
     for y in area.top()..area.bottom() {
         let (old, new) = (&shown.content[whole(y)], &next.content[whole(y)]);
-        let cost = |left: isize| cost(&old[columns.clone()], &new[columns.clone()], left);
-        let in_place = cost(0);
+        let [old_looks, new_looks] =
+            [old, new].map(|row| row[columns.clone()].iter().map(Look::of).collect::<Vec<_>>());
+        let in_place = cost(&old_looks, &new_looks, 0, usize::MAX);
         if in_place > edits && old.iter().all(|cell| width(cell) == 1) {
-            let saving = |left| in_place.saturating_sub(cost(left) + edits);
+            let most = in_place - edits;
+            let saving = |left| most.saturating_sub(cost(&old_looks, &new_looks, left, most));
             rows.push((y, (-FURTHEST..=FURTHEST).map(saving).collect::<Vec<_>>()));
         }
     }
@@ -65,22 +68,65 @@ pub fn if_cheaper(area: Rect, shown: &mut Buffer, next: &Buffer, pen: &mut Pen) 
     }
 }
 
-/// About how many bytes turn `old` into `new`, once it has moved `left` cells to the left.
-fn cost(old: &[Cell], new: &[Cell], left: isize) -> usize {
+/// A cell as a few numbers. They are much quicker to compare, and near enough for an estimate.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Look(u64);
+
+impl Look {
+    const EMPTY: Self = Self(1 << 24 | b' ' as u64);
+    const FORE: u64 = 0x1ff << 32;
+    const BACK: u64 = 0x1ff << 41;
+
+    fn of(cell: &Cell) -> Self {
+        let colour = |colour| match colour {
+            Color::Reset => 0,
+            Color::Red => 1,
+            Color::Green => 2,
+            Color::Magenta => 3,
+            Color::Indexed(index) => 256 + u64::from(index),
+            _ => 4,
+        };
+        let bytes = cell.symbol().as_bytes();
+        let symbol = bytes.iter().take(3).fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let ink = if is_blank(cell) {
+            0
+        } else {
+            colour(cell.fg) << 32 | u64::from(cell.modifier.bits()) << 50
+        };
+        Self(symbol | (bytes.len().min(255) as u64) << 24 | colour(cell.bg) << 41 | ink)
+    }
+
+    fn bytes(self) -> usize {
+        usize::from((self.0 >> 24) as u8)
+    }
+
+    fn needs_colours_after(self, before: Self) -> bool {
+        let is_blank = self.0 & !Self::BACK == Self::EMPTY.0;
+        let seen = if is_blank { Self::BACK } else { Self::BACK | Self::FORE };
+        (self.0 ^ before.0) & seen != 0
+    }
+}
+
+/// About how many bytes turn `old` into `new`, once it has moved `left` cells to the left. It stops
+/// counting at `most`.
+fn cost(old: &[Look], new: &[Look], left: isize, most: usize) -> usize {
     const MOVE: usize = 4;
     const COLOUR: usize = 6;
-    let (mut bytes, mut last) = (0, None::<usize>);
-    let empty = Cell::EMPTY;
-    for (x, cell) in new.iter().enumerate() {
-        let moved = x.checked_add_signed(left).and_then(|from| old.get(from));
-        if looks_same(moved.unwrap_or(&empty), cell) {
+    let mut bytes = 0;
+    let mut last = None;
+    for (x, &look) in new.iter().enumerate() {
+        let moved = old.get(x.wrapping_add_signed(left));
+        if *moved.unwrap_or(&Look::EMPTY) == look {
             continue;
         }
         let before = last.replace(x);
-        let pen = before.map_or(&empty, |before| &new[before]);
-        bytes += cell.symbol().len();
+        let pen = before.map_or(Look::EMPTY, |before| new[before]);
+        bytes += look.bytes();
         bytes += MOVE * usize::from(before.is_none_or(|before| before + 1 != x));
-        bytes += COLOUR * usize::from(pen.bg != cell.bg || (pen.fg != cell.fg && !is_blank(cell)));
+        bytes += COLOUR * usize::from(look.needs_colours_after(pen));
+        if bytes >= most {
+            break;
+        }
     }
     bytes
 }

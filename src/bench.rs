@@ -118,7 +118,8 @@ fn rgb(colour: Color) -> Color {
 }
 
 fn stock_world(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
-    let (scene, area) = (Scene::of(lab, layout, [1, 1]), layout.world());
+    let scene = Scene::of(lab, layout, [1, 1]);
+    let area = layout.world();
     let [width, height] = scene.dots.size().map(|dots| f64::from(dots - 1));
     let canvas =
         Canvas::default().x_bounds([0.0, width]).y_bounds([0.0, height]).paint(|context| {
@@ -161,7 +162,8 @@ mod tests {
             [(80, 24, 10_000), (120, 36, 22_000), (240, 60, 46_000)]
         {
             let mut workload = Workload::new(width, height);
-            let (mut ours, mut stock) = (0, 0);
+            let mut ours = 0;
+            let mut stock = 0;
             for _ in 0..FRAMES {
                 workload.tick();
                 ours += workload.frame();

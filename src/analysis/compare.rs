@@ -75,7 +75,8 @@ fn place(frame: &Frame) -> [f64; 2] {
 
 /// What an offset of the trace's ticks is, in words.
 pub fn describe_offset(offset: i64) -> String {
-    let (size, way) = (offset.abs(), if offset > 0 { "high" } else { "low" });
+    let size = offset.abs();
+    let way = if offset > 0 { "high" } else { "low" };
     format!("ticks that are numbered {size} too {way}: 0 is before any input")
 }
 
@@ -130,7 +131,8 @@ impl Comparison<'_> {
 
     /// Every known mistake that, made alone and run, gives the whole trace.
     pub fn explanations(&self) -> Vec<String> {
-        let (params, rate) = (*self.controller.params(), self.controller.tick_rate());
+        let params = *self.controller.params();
+        let rate = self.controller.tick_rate();
         let is_made = |&&(_, key, value): &&(&str, &str, &str)| {
             let mut params = params;
             let (Ok(()), Ok(param)) = (params.set(key, value), params::find(key)) else {

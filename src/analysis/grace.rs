@@ -43,12 +43,15 @@ pub fn off_a_ledge(controller: &Controller, late: usize) -> (Vec<Sample>, bool) 
     // The body stands on its last hundredth of a tile.
     let x = EDGE as f32 + params.body_width / 2.0 - 0.01;
     let start = State { x, vx: params.max_speed, ..controller.spawn_state(&CLIFF) };
-    let (mut state, mut path, mut has_jumped) = (start, Vec::new(), false);
+    let mut state = start;
+    let mut path = Vec::new();
+    let mut has_jumped = false;
     for tick in 0..late + 10 * LONGEST {
         let events =
             controller.step(&CLIFF, &mut state, Input::new(1.0, tick >= late, tick == late));
         has_jumped |= events.jumped.is_some();
-        let (distance, height) = (state.x - start.x, state.y - start.y);
+        let distance = state.x - start.x;
+        let height = state.y - start.y;
         path.push(Sample { distance, height, vx: state.vx, grounded: state.grounded });
         if events.respawned || (tick >= late && height < 0.0 && state.vy < 0.0) {
             break;
@@ -88,7 +91,8 @@ mod tests {
     #[test]
     fn tight_forgives_six_ticks_either_way() {
         let tight = Controller::new(Params::TIGHT).unwrap();
-        let (late, early) = (coyote(&tight), buffer(&tight));
+        let late = coyote(&tight);
+        let early = buffer(&tight);
         assert_eq!((late.ticks, early.ticks), (6, 6));
         assert!((late.reach - 0.9).abs() < 1e-3, "{}", late.reach);
         assert!((1.5..2.2).contains(&early.reach), "{}", early.reach);

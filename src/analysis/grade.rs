@@ -24,7 +24,8 @@ pub fn grade<'a>(
     watcher: Watcher,
 ) -> Option<Grade> {
     let Ok(controller) = Controller::new(params) else { return Some(Grade::Invalid) };
-    let (mut window, mut unsettled) = (None, None);
+    let mut window = None;
+    let mut unsettled = None;
     for (index, level) in levels.into_iter().enumerate() {
         match route::find(&controller, level, level.needs.min_window.unwrap_or(1), budget, watcher)?
         {

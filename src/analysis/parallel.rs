@@ -5,7 +5,8 @@ use std::thread;
 
 /// The result for each item, in their order. `work` is also told how many items are done.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T, &AtomicUsize) -> R + Sync) -> Vec<R> {
-    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let next = AtomicUsize::new(0);
+    let done = AtomicUsize::new(0);
     let worker = || {
         let mut results = Vec::new();
         loop {

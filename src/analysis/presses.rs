@@ -62,7 +62,8 @@ pub fn explain(
     controller: &Controller,
     level: &Level,
 ) -> Option<Reason> {
-    let (before, frame) = (frames.get(at.checked_sub(1)?)?, frames.get(at)?);
+    let before = frames.get(at.checked_sub(1)?)?;
+    let frame = frames.get(at)?;
     if !frame.pressed_jump(before) {
         return None;
     }
@@ -134,7 +135,8 @@ pub fn explain_dash(
     controller: &Controller,
     level: &Level,
 ) -> Option<Reason> {
-    let (before, frame) = (frames.get(at.checked_sub(1)?)?, frames.get(at)?);
+    let before = frames.get(at.checked_sub(1)?)?;
+    let frame = frames.get(at)?;
     if !frame.pressed_dash(before) {
         return None;
     }
@@ -182,7 +184,8 @@ fn ticks_after_ledge(frames: &[Frame], at: usize) -> Option<usize> {
 /// What became of a press that did not jump on its own tick.
 fn outcome(frames: &[Frame], at: usize) -> Reason {
     for (waited, frame) in frames[at..].iter().enumerate() {
-        let (in_buffer, early) = (frame.state.buffer_left > 0, waited + 1);
+        let in_buffer = frame.state.buffer_left > 0;
+        let early = waited + 1;
         let replaced = waited > 0 && frame.pressed_jump(&frames[at + waited - 1]);
         if !replaced && (frame.events.jumped.is_some() || frame.events.dropped) {
             return Reason::Buffered { early: waited };
@@ -347,14 +350,16 @@ mod tests {
     }
 
     fn frames(script: &str) -> Vec<Frame> {
-        let (controller, level) = (Controller::new(Params::TIGHT).unwrap(), level());
+        let controller = Controller::new(Params::TIGHT).unwrap();
+        let level = level();
         let script = Script::parse(&script.replace(';', "\n")).unwrap();
         let start = Frame::start(controller.spawn(&level).unwrap());
         [start].into_iter().chain(script.play(&controller, &level).unwrap()).collect()
     }
 
     fn last_reason(script: &str) -> Reason {
-        let (frames, controller) = (frames(script), Controller::new(Params::TIGHT).unwrap());
+        let frames = frames(script);
+        let controller = Controller::new(Params::TIGHT).unwrap();
         (0..frames.len()).rev().find_map(|at| explain(&frames, at, &controller, &level())).unwrap()
     }
 

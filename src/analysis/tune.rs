@@ -138,8 +138,8 @@ fn changes(base: Params, keys: &[Param]) -> Vec<Params> {
     let moved = |moves: &[(Param, i32)]| {
         let mut params = base;
         for &(param, notches) in moves {
-            let (now, value) =
-                ((param.get)(&base), param.kind.stepped((param.get)(&base), notches));
+            let now = (param.get)(&base);
+            let value = param.kind.stepped((param.get)(&base), notches);
             let is_usual = match param.kind {
                 Kind::Number { slider, .. } => {
                     (slider.low.min(now)..=slider.high.max(now)).contains(&value)

@@ -184,7 +184,8 @@ pub fn has_content(path: &Path) -> bool {
 
 /// Writes `run.tas`, or if that exists the first free one of `run-2.tas`, `run-3.tas` and so on.
 pub fn create_numbered(path: &Path, text: &str) -> anyhow::Result<PathBuf> {
-    let (mut free, mut number) = (path.to_owned(), 1);
+    let mut free = path.to_owned();
+    let mut number = 1;
     while !create(&free, text)? {
         number += 1;
         free = with_suffix(path, &number.to_string());

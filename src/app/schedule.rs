@@ -136,7 +136,8 @@ mod tests {
     fn a_paused_lab_draws_only_after_a_change_and_a_busy_line_defers_the_frame() {
         let paused = Status { is_paused: true, is_line_free: true, fps: 60 };
         let busy = Status { is_line_free: false, ..paused };
-        let (mut schedule, now) = (Schedule::new(Duration::ZERO), Duration::from_millis(100));
+        let mut schedule = Schedule::new(Duration::ZERO);
+        let now = Duration::from_millis(100);
         assert!(schedule.should_draw(now, paused) && schedule.should_poll(now));
         while schedule.due_tick(now, paused).is_some() {}
         assert!(!schedule.should_draw(now, paused));

@@ -36,7 +36,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         "--tolerance must be a number from 0 up"
     );
     let (level, script, controller) = args.run.load()?;
-    let (name, ticks) = (args.trace.display(), script.buttons().len());
+    let name = args.trace.display();
+    let ticks = script.buttons().len();
     let rows = trace::parse(&files::read(&args.trace)?).map_err(|error| error.in_file(&name))?;
     let scale = [1.0, if args.y_down { -1.0 } else { 1.0 }]
         .map(|sign| sign * f64::from(args.pixels_per_tile));
@@ -85,7 +86,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         return super::conclude(&text, true);
     };
 
-    let (before, pair) = (&pairs[index - 1], &pairs[index]);
+    let before = &pairs[index - 1];
+    let pair = &pairs[index];
     writeln!(text, "The trace first differs at tick {}, by {:.4} tiles.\n", pair.tick, pair.gap())?;
     let seconds = controller.seconds((pair.tick - before.tick) as u32);
     let row = |who: &str, from: [f64; 2], to: [f64; 2]| {

@@ -39,7 +39,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut preset = args.numbers.one(&presets)?;
     let new = NewPreset::named(args.name.as_deref(), "fitted", &args.numbers, &presets)?;
     new.warn_if_taken(&presets);
-    let (mut targets, mut fixed, mut seen) = (Vec::new(), args.numbers.keys_set(), Vec::new());
+    let mut targets = Vec::new();
+    let mut fixed = args.numbers.keys_set();
+    let mut seen = Vec::new();
     for text in &args.targets {
         let (key, value) =
             parse_request(text, args.pixels_per_tile).with_context(|| text.clone())?;

@@ -24,7 +24,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         multiplexers.into_iter().find(|(variable, _)| std::env::var_os(variable).is_some());
     let mut probe = Probe::new(args.terminal.keyboard(), multiplexer.map(|(_, name)| name));
 
-    let (bindings, mut alphabet) = (Bindings::default(), Alphabet::default());
+    let bindings = Bindings::default();
+    let mut alphabet = Alphabet::default();
     let mut action = |key: Key| {
         let contexts = [Context::Everywhere, Context::Lab];
         let key = alphabet.resolve(&bindings, &contexts, key);

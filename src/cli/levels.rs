@@ -53,7 +53,8 @@ impl Levels {
 pub fn to_finish(levels: &Levels, paths: &[PathBuf]) -> anyhow::Result<Vec<(String, Loaded)>> {
     let mut rooms = Vec::new();
     for room in levels.load(paths, &Workspace::open()?)? {
-        let (title, loaded) = (title(&room), room.loaded?);
+        let title = title(&room);
+        let loaded = room.loaded?;
         if !loaded.is_meant_to_be_closed {
             note_caveats(&room.file, &loaded);
             ensure!(loaded.level.has(Tile::Goal), "{title}: the level has no goal `G`");

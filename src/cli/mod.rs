@@ -139,7 +139,8 @@ pub fn main() -> ExitCode {
 
 /// A first word may be a level, so clap cannot tell that `chek` was meant to be a command.
 fn mistyped_command() -> Option<String> {
-    let (word, command) = (std::env::args_os().nth(1)?.into_string().ok()?, Cli::command());
+    let word = std::env::args_os().nth(1)?.into_string().ok()?;
+    let command = Cli::command();
     let is_plain = word.chars().all(char::is_alphabetic)
         && word != "help"
         && command.find_subcommand(&word).is_none();
@@ -162,7 +163,8 @@ fn hidden_level() -> Option<String> {
 
 /// One page, with a section for the options of each command.
 fn manual() -> anyhow::Result<Vec<u8>> {
-    let (command, mut page) = (Cli::command(), Vec::new());
+    let command = Cli::command();
+    let mut page = Vec::new();
     clap_mangen::Man::new(command.clone()).render(&mut page)?;
     for subcommand in command.get_subcommands().filter(|command| {
         !["play", "learn", "edit"].contains(&command.get_name())

@@ -31,7 +31,8 @@ fn set_platforms(
     new: &[Platform],
 ) -> Result<(), FormatError> {
     let item = document.entry("platforms").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-    let (mut index, mut kept) = (0, 0);
+    let mut index = 0;
+    let mut kept = 0;
     // Edits keep the platforms in order, so each table stays with its platform, and so do its comments.
     let mut is_kept = || {
         let is_gone = old.len() - index > new.len() - kept

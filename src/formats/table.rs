@@ -42,7 +42,8 @@ impl<'a> Document<'a> {
 
 fn check_format(entry: Entry, formats: RangeInclusive<u32>) -> Result<(), FormatError> {
     let format: f64 = entry.read("the version of the file's format, a number")?;
-    let (oldest, newest) = (*formats.start(), *formats.end());
+    let oldest = *formats.start();
+    let newest = *formats.end();
     if formats.map(f64::from).any(|known| known == format) {
         return Ok(());
     }

@@ -57,7 +57,8 @@ pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
                 )
             })
         };
-        let (tick, position) = (read(0)?, [read(1)?, read(2)?]);
+        let tick = read(0)?;
+        let position = [read(1)?, read(2)?];
         if tick < 0.0 || tick.fract() != 0.0 {
             return Err(FormatError::new(
                 record.0,
@@ -87,7 +88,8 @@ fn records(text: &str, delimiter: u8) -> Vec<Record> {
         .delimiter(delimiter)
         .comment(Some(b'#'));
     // The reader's own line count is taken before it skips blank lines, so lines are counted here.
-    let (mut counted_to, mut line) = (0, 1);
+    let mut counted_to = 0;
+    let mut line = 1;
     let numbered = |record: csv::StringRecord| {
         let from = record.position().map_or(0, |position| position.byte() as usize);
         let start = text.len()

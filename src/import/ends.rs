@@ -185,7 +185,8 @@ impl<'a> Room<'a> {
             .filter(|opening| !is_entrance(opening) && nearness(opening) >= Some(APART))
             .collect();
         if let Some(exit) = exits.iter().copied().max_by_key(nearness) {
-            let (name, count) = (&exit.neighbour, exits.len());
+            let name = &exit.neighbour;
+            let count = exits.len();
             self.notes.push(if count == 1 {
                 (Topic::Assumed, format!("it is left for {name}"))
             } else {

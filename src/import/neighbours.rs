@@ -81,7 +81,8 @@ impl Site {
     pub fn side_towards(self, other: Self) -> Option<Side> {
         let (own, theirs) = (self.bounds, other.bounds);
         let touches = |side: &Side| {
-            let (axis, along) = (side.axis(), 1 - side.axis());
+            let axis = side.axis();
+            let along = 1 - side.axis();
             let gap = match side {
                 Side::Left | Side::Top => own.low[axis] - theirs.high[axis],
                 Side::Right | Side::Bottom => theirs.low[axis] - own.high[axis],

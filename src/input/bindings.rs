@@ -146,7 +146,8 @@ mod tests {
     #[test]
     fn a_later_default_yields_to_the_users_binding() {
         let named = |name| commands::of(Context::Lab).find(|command| command.name == name).unwrap();
-        let (mut bindings, key) = (Bindings::default(), "f9".parse().unwrap());
+        let mut bindings = Bindings::default();
+        let key = "f9".parse().unwrap();
         bindings.0.push(Binding {
             key,
             context: Context::Lab,

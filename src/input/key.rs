@@ -39,8 +39,8 @@ const MODIFIERS: [(KeyModifiers, &str); 3] = [
 
 impl Key {
     pub fn new(code: KeyCode, modifiers: KeyModifiers) -> Self {
-        let (shift, others) =
-            (modifiers.contains(KeyModifiers::SHIFT), modifiers - KeyModifiers::SHIFT);
+        let shift = modifiers.contains(KeyModifiers::SHIFT);
+        let others = modifiers - KeyModifiers::SHIFT;
         match code {
             KeyCode::BackTab => {
                 Self { code: KeyCode::Tab, modifiers: modifiers | KeyModifiers::SHIFT }
@@ -89,7 +89,8 @@ impl FromStr for Key {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (mut rest, mut modifiers) = (text, KeyModifiers::NONE);
+        let mut rest = text;
+        let mut modifiers = KeyModifiers::NONE;
         while let Some((prefix, key)) =
             rest.split_once(['-', '+']).filter(|(_, key)| !key.is_empty())
         {

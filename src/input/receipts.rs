@@ -143,7 +143,8 @@ mod tests {
 
     /// What comes out of reads that are a second apart: keys as themselves, and receipts as `<n>`.
     fn sift(reads: &[String], is_answer_due: bool) -> String {
-        let (mut sieve, mut sifted) = (Sieve::default(), Vec::new());
+        let mut sieve = Sieve::default();
+        let mut sifted = Vec::new();
         for (at, read) in (0..).map(Duration::from_secs).zip(reads) {
             sifted.extend(sieve.expire(at, is_answer_due));
             sifted.extend(events(read).into_iter().flat_map(|event| sieve.push(event, at)));
@@ -166,7 +167,8 @@ mod tests {
             parts in vec(("[ rgb4;q\\]]{0,3}", any::<bool>(), 16..=255u8, select(vec!["\x07", "\x1b\\"])), 1..6),
             splits in vec(prop::bool::weighted(0.3), 250),
         ) {
-            let (mut reads, mut expected) = (vec![String::new()], String::new());
+            let mut reads = vec![String::new()];
+            let mut expected = String::new();
             let mut splits = splits.into_iter();
             for (keys, escapes, number, end) in parts {
                 let keys = keys + if escapes { "\x1b" } else { "" };

@@ -61,7 +61,8 @@ impl Camera {
     pub fn keep_in_view(&mut self, tile: [i32; 2]) {
         self.focus = None;
         for (axis, tile) in tile.into_iter().enumerate() {
-            let (tile, half) = (tile as f32, self.viewport[axis] / 2.0);
+            let tile = tile as f32;
+            let half = self.viewport[axis] / 2.0;
             let margin = (self.viewport[axis] / 5.0).floor();
             let corner = (self.centre[axis] - half)
                 .max(tile + 1.0 + margin - 2.0 * half)

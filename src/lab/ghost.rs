@@ -55,7 +55,8 @@ impl Ghost {
 
     /// Whether it holds a tweak that neither the file nor `tuning` has.
     pub(super) fn holds_tweaks(&self, tuning: &Tuning) -> bool {
-        let (own, now) = (self.numbers.own, tuning.numbers_of(&self.numbers.preset));
+        let own = self.numbers.own;
+        let now = tuning.numbers_of(&self.numbers.preset);
         self.numbers
             .tweaks()
             .any(|param| own.changes(&now.base, param) && own.changes(&now.own, param))

@@ -28,7 +28,8 @@ impl Row {
         if let Some(lesson) = lab.lesson() {
             return lesson.step().knobs().map(Self::Knob).collect();
         }
-        let (params, selected) = (lab.session.tuning.params(), lab.session.screen.selected());
+        let params = lab.session.tuning.params();
+        let selected = lab.session.screen.selected();
         let mut rows = Vec::new();
         let mut groups: Vec<_> = Group::all().chain(DIALS.iter().map(|dial| dial.group)).collect();
         groups.dedup();
@@ -126,7 +127,8 @@ impl Knob {
     }
 
     pub fn read(self, lab: &Lab) -> Reading {
-        let (settings, saved) = (&lab.settings, &lab.saved_settings);
+        let settings = &lab.settings;
+        let saved = &lab.saved_settings;
         match self {
             Self::Param(index) => Reading::of_param(lab, index),
             Self::Setting(index) => {
@@ -201,7 +203,8 @@ impl Reading {
     }
 
     fn of_param(lab: &Lab, index: usize) -> Self {
-        let (param, numbers) = (&PARAMS[index], lab.session.tuning.numbers());
+        let param = &PARAMS[index];
+        let numbers = lab.session.tuning.numbers();
         let params = numbers.in_play();
         let reading = Self::of(param, &params, &numbers.base);
         let origin = if params.changes(&numbers.own, param) {

@@ -54,15 +54,12 @@ use crate::formats::{AnnotatedLevel, FormatError};
 use crate::input::{Action, Alphabet, Pad, Scope};
 use crate::sim::{Controller, Frame};
 use camera::{Camera, Pace};
-use editor::{Editor, Sketch};
+use editor::Editor;
 use ghost::Ghost;
-use history::History;
 use in_play::InPlay;
 use lesson::{Lesson, Progress};
 use notices::Notices;
 use outlook::Outlook;
-use questions::Findings;
-use rooms::Rooms;
 use screen::{Gesture, Screen};
 use session::Session;
 use timeline::Timeline;
@@ -220,7 +217,8 @@ impl Lab {
 
     /// Brings the camera and the ghost up to the frame that is shown.
     fn follow(&mut self, pace: Pace) {
-        let (timeline, setup) = (self.session.transport.timeline(), self.session.in_play.setup());
+        let timeline = self.session.transport.timeline();
+        let setup = self.session.in_play.setup();
         match self.session.screen.editing() {
             // The map must keep still under a mouse that is drawing.
             Some(_)

@@ -67,9 +67,10 @@ impl<'a> Outlook<'a> {
 
     /// A jump from `floor` with the button held for `held` ticks.
     fn arc(self, floor: Frame, held: usize) -> Vec<Frame> {
-        let (mut frame, mut arc) = (Frame::start(floor.state), Vec::new());
-        let (params, sprint_held) =
-            (self.setup.controller.params(), floor.buttons.has(Buttons::SPRINT));
+        let mut frame = Frame::start(floor.state);
+        let mut arc = Vec::new();
+        let params = self.setup.controller.params();
+        let sprint_held = floor.buttons.has(Buttons::SPRINT);
         let stick =
             floor.state.vx / if sprint_held { params.sprint_speed() } else { params.max_speed };
         for tick in 0..AHEAD {
@@ -88,7 +89,8 @@ impl<'a> Outlook<'a> {
 
     /// The tick of the last take-off or missed press so far, or of the next one after the coming tick.
     pub(super) fn take_off(self, direction: i32) -> Option<usize> {
-        let (first, cursor) = (self.timeline.first(), self.timeline.cursor());
+        let first = self.timeline.first();
+        let cursor = self.timeline.cursor();
         let took_off = |&tick: &usize| {
             let events = self.timeline.frames()[tick - first].events;
             let missed =
@@ -105,7 +107,8 @@ impl<'a> Outlook<'a> {
     /// If the next tick has a jump or a press of jump, the frames round it and its index in them.
     pub(super) fn coming_jump(self) -> Option<(&'a [Frame], usize)> {
         const BEFORE: usize = 2 * TICK_RATE as usize;
-        let (frames, next) = (self.timeline.frames(), self.timeline.past().len());
+        let frames = self.timeline.frames();
+        let next = self.timeline.past().len();
         let is_press = |index: usize| frames[index].pressed_jump(&frames[index - 1]);
         let events = frames.get(next)?.events;
         // A buffered jump was pressed some ticks before it takes off.

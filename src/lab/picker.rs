@@ -88,7 +88,8 @@ impl Picker {
         let query = self.query.trim();
         let [fuzzy, exact] = [AtomKind::Fuzzy, AtomKind::Substring]
             .map(|kind| Pattern::new(query, CaseMatching::Ignore, Normalization::Smart, kind));
-        let (mut matcher, mut letters) = (Matcher::new(Config::DEFAULT), Vec::new());
+        let mut matcher = Matcher::new(Config::DEFAULT);
+        let mut letters = Vec::new();
         let mut score = |pattern: &Pattern, text: &str| {
             pattern.score(Utf32Str::new(text, &mut letters), &mut matcher)
         };

@@ -83,10 +83,8 @@ impl Question {
                 watcher,
             )?),
             Topic::Track(subject, cell) => {
-                let (levels, budget) = (
-                    subject.levels.iter().map(Arc::as_ref),
-                    Budget { ticks: TRACK_TICKS, ..budget },
-                );
+                let levels = subject.levels.iter().map(Arc::as_ref);
+                let budget = Budget { ticks: TRACK_TICKS, ..budget };
                 Finding::Grade(grade(subject.params_at(*cell), levels, budget, watcher)?)
             }
         };

@@ -36,7 +36,8 @@ impl Subject {
 
     /// The numbers that a click on a cell of the track would give.
     pub fn params_at(&self, cell: usize) -> Params {
-        let (param, mut params) = (&PARAMS[self.index], self.params);
+        let param = &PARAMS[self.index];
+        let mut params = self.params;
         (param.set)(&mut params, param.kind.at_fraction(cell as f32 / (self.cells - 1) as f32));
         params
     }

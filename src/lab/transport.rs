@@ -169,7 +169,8 @@ impl Transport {
     /// run as it was if that loses later changes of its numbers.
     #[must_use]
     pub(super) fn rerun_future(&mut self, setup: &Setup) -> Option<SavedRun> {
-        let (cursor, future) = (self.timeline.cursor(), self.timeline.future());
+        let cursor = self.timeline.cursor();
+        let future = self.timeline.future();
         future.first()?;
         if self.old_path.as_ref().is_none_or(|old| old.from != cursor) {
             let frames = future[..future.len().min(AHEAD)].to_vec();

@@ -134,7 +134,8 @@ impl Level {
             let is_inside_map = (0..self.width() as i32).contains(&column);
             is_inside_map && (tile.is_solid() || is_tall_side) && nearer != covering
         };
-        let (mut column, mut distance) = (first, edge);
+        let mut column = first;
+        let mut distance = edge;
         while distance <= reach + SKIN {
             if span.rows.clone().any(|row| is_wall(column, row)) {
                 return Some(distance.max(0.0));

@@ -65,7 +65,8 @@ impl Controller {
         let ticks = |seconds: f32| (seconds * hz).round() as u32;
         let sustains = params.cut_style == CutStyle::Sustain;
         let sustain_ticks = if sustains { ticks(params.sustain_time) } else { 0 };
-        let (time, sustain) = (params.time_to_apex(), sustain_ticks as f32 / hz);
+        let time = params.time_to_apex();
+        let sustain = sustain_ticks as f32 / hz;
         let take_off_speed = 2.0 * params.jump_height / (time + sustain);
 
         let fault = if !(time >= 2.0 / hz && time.is_finite()) {

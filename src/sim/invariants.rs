@@ -84,7 +84,8 @@ proptest! {
     /// that may be off by a rounding error.
     #[test]
     fn a_mirrored_level_gives_a_mirrored_run(controller in unround_controller(), level in level(), inputs in inputs()) {
-        let (mirror, width) = (mirrored(&level), level.width() as f32);
+        let mirror = mirrored(&level);
+        let width = level.width() as f32;
         let other = |side| if side == Side::Left { Side::Right } else { Side::Left };
         let flipped = |buttons: Buttons| buttons.without(Buttons::SIDEWAYS) | Buttons::towards(-buttons.direction());
         let mut frame = Frame::start(controller.spawn(&level).unwrap());

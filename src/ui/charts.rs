@@ -80,7 +80,8 @@ fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
         return;
     }
 
-    let (inside, room) = (indent(area, GUTTER + 1), area.height - heading - 3);
+    let inside = indent(area, GUTTER + 1);
+    let room = area.height - heading - 3;
     let all = || plots.iter().map(|(plot, ..)| plot);
     let [along, _] = Axis::around(all(), [inside.width / 5, room]);
     let axes = [along, Axis::filling(all(), room)];
@@ -134,7 +135,8 @@ fn draw_axes(
     cell: &impl Fn([f32; 2]) -> (u16, u16),
     buffer: &mut Buffer,
 ) {
-    let (left, base) = (canvas.x - 1, canvas.bottom());
+    let left = canvas.x - 1;
+    let base = canvas.bottom();
     for y in canvas.y..base {
         buffer[(left, y)].set_char('│').set_style(theme::FAINT);
     }

@@ -108,7 +108,8 @@ impl Dots {
         if !(0..width).contains(&x) || !(0..height).contains(&y) {
             return None;
         }
-        let (x, down) = (x as usize, (height - 1 - y) as usize);
+        let x = x as usize;
+        let down = (height - 1 - y) as usize;
         let cell = &mut self.cells[down / 4 * usize::from(self.area.width) + x / 2];
         Some((cell, BITS[down % 4][x % 2]))
     }

@@ -37,8 +37,8 @@ pub(super) fn paint(lab: &Lab, editor: &Editor, scene: &mut Scene) {
         }
     }
     let [low, high] = corners(editor.anchor().unwrap_or(editor.cursor()), editor.cursor());
-    let (corner, far) =
-        (scene.at(low.map(|at| at as f32)), scene.at(high.map(|at| at as f32 + 1.0)));
+    let corner = scene.at(low.map(|at| at as f32));
+    let far = scene.at(high.map(|at| at as f32 + 1.0));
     if editor.anchor().is_some() && editor.brush() != Brush::Platform {
         let size = [far[0] - corner[0], far[1] - corner[1]];
         scene.dots.fill(corner, size, Ink::Ghost, |x, y| {

@@ -126,7 +126,8 @@ fn hint(lab: &Lab, actions: &[Action], what: &'static str) -> Hint {
 
 fn hints(lab: &Lab) -> Vec<Hint> {
     let hint = |actions: &[Action], what| hint(lab, actions, what);
-    let (help, close) = (hint(&[Action::Help], "help"), hint(&[Action::Close], "close"));
+    let help = hint(&[Action::Help], "help");
+    let close = hint(&[Action::Close], "close");
     let select = [Action::Select(1), Action::Select(-1)];
     match lab.screen().overlay() {
         Some(Overlay::Prompt(_)) => {

@@ -14,7 +14,8 @@ use crate::input::{Key, Keyboard, Probe, Source, Stroke};
 use crate::lab::Theme;
 
 pub fn draw(probe: &Probe, now: Duration, theme: Option<Theme>, buffer: &mut Buffer) {
-    let (area, keyboard) = (buffer.area, &probe.keyboard);
+    let area = buffer.area;
+    let keyboard = &probe.keyboard;
     frame(" feellab keys ")
         .title_bottom(Line::styled(" q or Enter quits ", theme::PLAIN))
         .render(area, buffer);

@@ -28,7 +28,8 @@ fn rows(lab: &Lab) -> Vec<Row> {
 }
 
 pub(super) fn scroll(lab: &Lab, area: Rect) -> usize {
-    let (rows, height) = (rows(lab), usize::from(area.height).max(1));
+    let rows = rows(lab);
+    let height = usize::from(area.height).max(1);
     let selected =
         rows.iter().position(|&row| row == Row::Knob(lab.screen().selected())).unwrap_or(0);
     // The heading of a move brings the sliders under it into view.

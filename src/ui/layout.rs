@@ -56,7 +56,9 @@ impl Layout {
             rest.height -= height;
             Rect { y: rest.bottom(), height, ..rest }
         };
-        let (footer, strip, status) = (take(1), take(strip_height), take(1));
+        let footer = take(1);
+        let strip = take(strip_height);
+        let status = take(1);
         let about = take(u16::from(!is_full));
         let summary = take(u16::from(panel_width == 0 && !is_full));
         let stage = Rect { width: rest.width - panel_width, ..rest };
@@ -94,7 +96,8 @@ impl Layout {
 
     /// The size of the world in tiles.
     fn viewport(&self) -> [f32; 2] {
-        let (world, zoom) = (self.world(), f32::from(self.zoom));
+        let world = self.world();
+        let zoom = f32::from(self.zoom);
         [f32::from(world.width) / (2.0 * zoom), f32::from(world.height) / zoom]
     }
 
@@ -112,7 +115,8 @@ impl Layout {
     }
 
     pub fn pointer(&self, lab: &Lab, at: Position) -> Pointer {
-        let (slider, world) = (knobs::slider(self.panel_parts(lab)[0]), self.world());
+        let slider = knobs::slider(self.panel_parts(lab)[0]);
+        let world = self.world();
         let inside = Position::new(
             at.x.clamp(world.x, world.right() - 1),
             at.y.clamp(world.y, world.bottom() - 1),

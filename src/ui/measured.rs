@@ -49,7 +49,8 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     }
     if let Some(ghost) = lab.ghost() {
         for (row, figure) in rows.zip(&FIGURES) {
-            let (own, other) = (figure.text(figures), figure.text(ghost.figures()));
+            let own = figure.text(figures);
+            let other = figure.text(ghost.figures());
             cell(figure.label, &own, Rect { width: 17, ..row }, buffer);
             let (text, style) = if own == other {
                 ("same".to_owned(), theme::FAINT)

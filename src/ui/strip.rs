@@ -87,7 +87,8 @@ struct Columns {
 
 impl Columns {
     fn of(lab: &Lab, strip: Rect) -> Self {
-        let (area, cursor) = (lanes_area(strip), lab.timeline().cursor());
+        let area = lanes_area(strip);
+        let cursor = lab.timeline().cursor();
         let count = usize::from(area.width);
         if lab.transport().is_paused() {
             let newest = lab.timeline().end();
@@ -160,7 +161,8 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         }
     }
     let columns = Columns::of(lab, layout.strip);
-    let (cursor, is_paused) = (lab.timeline().cursor(), lab.transport().is_paused());
+    let cursor = lab.timeline().cursor();
+    let is_paused = lab.transport().is_paused();
     let mut readout = lab.frame().state;
     for x in columns.area.left()..columns.area.right() {
         let Some(ticks) = columns.ticks(lab, x) else { continue };

@@ -44,7 +44,8 @@ fn text_with_ground(buffer: &Buffer) -> String {
 
 /// A letter for the style of each cell, and then what each letter stands for.
 fn styles(buffer: &Buffer) -> String {
-    let (mut lettered, mut known) = (buffer.clone(), Vec::new());
+    let mut lettered = buffer.clone();
+    let mut known = Vec::new();
     for cell in &mut lettered.content {
         let style = format!("{} on {}, {:?}", cell.fg, cell.bg, cell.modifier);
         if cell.symbol() != " " || cell.bg != Color::Reset {
@@ -208,7 +209,8 @@ fn the_box_keeps_its_size_and_stands_flush() {
             assert_eq!(dots.iter().map(|at| at[1]).max(), Some(floor - 1));
             dots
         };
-        let (at_spawn, at_wall) = (dots_after(1), dots_after(60));
+        let at_spawn = dots_after(1);
+        let at_wall = dots_after(60);
         let wall = if zoom == 1 { (172 - 34 * 4) / 2 } else { 0 };
         assert_eq!(at_wall.iter().map(|at| at[0]).min(), Some(wall), "{width} wide at zoom {zoom}");
         assert!((1..20).all(|ticks| dots_after(ticks).len() == at_spawn.len()));

@@ -179,8 +179,9 @@ fn a_paste_triggers_no_commands() {
 fn it_survives_resizes_down_to_one_cell() {
     let session = Session::play(&[]);
     for (cols, rows) in [(1, 1), (200, 2), (2, 60), (30, 10), (1, 1)] {
+        let before = session.bytes_read();
         session.resize(cols, rows);
-        sleep(Duration::from_millis(40));
+        session.until("a frame", |session| session.bytes_read() > before);
     }
     session.resize(29, 9);
     session.shows("feellab needs 30x10");

@@ -407,10 +407,8 @@ mod tests {
 
     #[test]
     fn a_preset_without_a_cut_gets_one_if_a_tap_needs_it_unless_that_is_fixed() {
-        let (base, targets) = (
-            Params { cut_style: CutStyle::None, ..Params::TIGHT },
-            targets(&[("peak_height", 3.0), ("tap_height", 1.0)]),
-        );
+        let base = Params { cut_style: CutStyle::None, ..Params::TIGHT };
+        let targets = targets(&[("peak_height", 3.0), ("tap_height", 1.0)]);
         assert!(meets(fit(base, &targets, &[]).params, &targets));
         let fixed = fit(base, &targets, &["cut_style"]);
         assert_eq!((fixed.params.cut_style, fixed.conflict.len()), (CutStyle::None, 2));

@@ -232,7 +232,8 @@ pub fn on_flat_ground(
         Level::new([208, 2], [104, 1], tile_at).expect("the size is within the limit")
     });
     let start = State { vx, ..controller.spawn_state(&FLOOR) };
-    let (mut state, mut distance) = (start, 0.0);
+    let mut state = start;
+    let mut distance = 0.0;
     (0..600 * controller.tick_rate() as usize).map(move |tick| {
         controller.step(&FLOOR, &mut state, input(tick));
         distance += f64::from(std::mem::replace(&mut state.x, start.x) - start.x);

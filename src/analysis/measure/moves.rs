@@ -77,7 +77,8 @@ pub fn has_running_jump(params: &Params) -> bool {
 
 impl MoveFigures {
     pub fn of(controller: &Controller) -> Self {
-        let (params, mut figures) = (controller.params(), Self::default());
+        let params = controller.params();
+        let mut figures = Self::default();
         if has_running_jump(params) {
             let running = jump(controller, Start::Sprinting, usize::MAX);
             figures.running_jump_height = peak(&running).1;
@@ -171,7 +172,8 @@ pub fn off_a_wall(controller: &Controller, stick: f32) -> Vec<(Sample, bool)> {
     });
     let params = controller.params();
     let start = State::new(1.0 + params.body_width / 2.0 + params.wall_reach, HEIGHT);
-    let (mut state, mut height) = (start, 0.0);
+    let mut state = start;
+    let mut height = 0.0;
     let mut samples = Vec::new();
     for tick in 0..60 * controller.tick_rate() {
         controller.step(&WALL, &mut state, Input::new(stick, true, tick == 0));

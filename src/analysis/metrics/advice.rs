@@ -62,7 +62,8 @@ fn slow_reversal(controller: &Controller) -> Option<String> {
         });
         Some(1 + run.take(10 * TICK_RATE as usize).position(|sample| sample.vx <= 0.0)?)
     };
-    let (reversing, coasting) = (ticks_to_stop(-1.0)?, ticks_to_stop(0.0)?);
+    let reversing = ticks_to_stop(-1.0)?;
+    let coasting = ticks_to_stop(0.0)?;
     (reversing > coasting).then(|| {
         format!(
             "Reversing brakes more slowly than letting go: {} against {coasting}",
@@ -73,7 +74,8 @@ fn slow_reversal(controller: &Controller) -> Option<String> {
 
 fn knife_edge_height(controller: &Controller) -> Option<String> {
     let (_, height) = peak(&jump(controller, Start::Standing, usize::MAX));
-    let (whole, margin) = (height.round(), height - height.round());
+    let whole = height.round();
+    let margin = height - height.round();
     let verb = if margin >= 0.0 { "clears" } else { "misses" };
     (whole > 0.0 && margin.abs() < HAIR)
         .then(|| format!("A jump {verb} a {whole}-tile wall by only {:.3} tiles", margin.abs()))

@@ -134,7 +134,8 @@ impl<'a> Runner<'a> {
     fn approach(&mut self, level: &Level) -> Vec<Frame> {
         let inputs = std::iter::repeat_n(self.running(), 60 * TICK_RATE as usize);
         let mut frames = Vec::new();
-        let (mut ticks_at_wall, mut ticks_past_ledge) = (0, 0);
+        let mut ticks_at_wall = 0;
+        let mut ticks_past_ledge = 0;
         for frame in Frame::start(self.start).run(self.controller, level, inputs) {
             let state = &frame.state;
             let heel = state.x - self.controller.params().body_width / 2.0;
@@ -193,7 +194,8 @@ impl<'a> Runner<'a> {
 /// How many steps, up to `most`, a press can move. On open ground, one that fails only fails worse
 /// when it moves further, so the edge is found by halving.
 fn steps_that_work(most: usize, mut works: impl FnMut(usize) -> bool) -> usize {
-    let (mut good, mut bad) = (0, most + 1);
+    let mut good = 0;
+    let mut bad = most + 1;
     while bad - good > 1 {
         let middle = good.midpoint(bad);
         if works(middle) { good = middle } else { bad = middle }

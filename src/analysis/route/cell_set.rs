@@ -92,7 +92,8 @@ mod tests {
 
         #[test]
         fn it_holds_what_a_plain_set_would(cells in vec(([-6..6, -6..6, -6..6], [0..2, 0..2]), 0..2000)) {
-            let (mut set, mut plain) = (CellSet::default(), HashSet::new());
+            let mut set = CellSet::default();
+            let mut plain = HashSet::new();
             for (near, rest) in cells {
                 prop_assert_eq!(set.contains(Cell::new(near, rest)), plain.contains(&(near, rest)));
                 prop_assert_eq!(set.insert(Cell::new(near, rest)), plain.insert((near, rest)));

@@ -26,7 +26,8 @@ impl Envelope {
     /// Wall jumps are left out. If the flight takes over a minute to come down, there is no answer.
     pub fn of(controller: &Controller, level: &Level, launch: Launch) -> Option<Self> {
         let params = controller.params();
-        let (air_jumps, dashes) = (f32::from(params.air_jumps), f32::from(params.dashes));
+        let air_jumps = f32::from(params.air_jumps);
+        let dashes = f32::from(params.dashes);
         let dash_reach = params.dash_distance * (1.0 + params.dash_end);
         let dash_rise = if params.has_aimed_dash() { dashes * dash_reach } else { 0.0 };
         let extra_rise = params.ledge_assist

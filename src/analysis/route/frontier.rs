@@ -85,7 +85,8 @@ impl<'a> Frontier<'a> {
 
 impl<'a> Bound<'a> {
     fn new(terrain: &'a Terrain) -> Option<Self> {
-        let (controller, level) = (terrain.controller, terrain.level);
+        let controller = terrain.controller;
+        let level = terrain.level;
         let mut bound = Self {
             terrain,
             jump: Envelope::of(controller, level, Launch::Jump)?,
@@ -210,7 +211,8 @@ impl<'a> Bound<'a> {
     }
 
     fn is_open(&self, [column, row]: [i32; 2]) -> bool {
-        let (level, headroom) = (self.terrain.level, self.terrain.headroom());
+        let level = self.terrain.level;
+        let headroom = self.terrain.headroom();
         let is_clear = |row| level.tile(column, row).is_passable();
         (-headroom..=level.height() as i32).contains(&row) && (row..row + headroom).all(is_clear)
     }

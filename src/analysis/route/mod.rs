@@ -131,7 +131,8 @@ pub fn reach(
 
 /// The route, if its inputs really reach the goal from the spawn without a death.
 fn replay(terrain: &Terrain, buttons: Vec<Buttons>) -> Option<Route> {
-    let (controller, level) = (terrain.controller, terrain.level);
+    let controller = terrain.controller;
+    let level = terrain.level;
     let start = Frame::start(controller.spawn_state(level));
     let frames: Vec<_> =
         [start].into_iter().chain(start.run(controller, level, buttons.iter().copied())).collect();

@@ -124,7 +124,8 @@ fn it_waits_for_a_platform() {
 
 #[test]
 fn running_out_of_budget_and_being_stopped_are_told_apart() {
-    let (controller, level) = (controller(&[]), gap(9));
+    let controller = controller(&[]);
+    let level = gap(9);
     let starved = find(&controller, &level, 1, Budget::of(0), &mut |_| true);
     assert!(matches!(
         starved,
@@ -138,7 +139,8 @@ fn floors_are_marked_reached_or_not() {
     let look = |earlier: Option<&Reach>| {
         reach(&controller(&[]), &wall(4), earlier, BUDGET, &mut |_| true).unwrap()
     };
-    let (quick, reach) = (look(None), look(Some(&look(None))));
+    let quick = look(None);
+    let reach = look(Some(&look(None)));
     assert!(!quick.is_final && reach.is_final && reach.is_complete && reach.floors.len() == 15);
     assert!(reach.floors.iter().all(|&([_, row], is_reached)| is_reached == (row == 1)));
 }

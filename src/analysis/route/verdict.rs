@@ -171,7 +171,8 @@ impl fmt::Display for Verdict {
                 Shortfall::Budget => write!(f, "search ran out of budget at {}", impasse.place()),
             },
             Self::TooHard { least, jump } => {
-                let (noun, window) = (jump.kind.noun(), ticks(jump.difficulty()));
+                let noun = jump.kind.noun();
+                let window = ticks(jump.difficulty());
                 write!(
                     f,
                     "too hard: the {noun} at column {} has {window}, not {least}",

@@ -144,7 +144,8 @@ impl Parser {
     fn end_repeat(&mut self) -> Result<(), String> {
         let open = self.repeats.pop().ok_or("this `EndRepeat` has no `Repeat`")?;
         let Script { buttons, cues, .. } = &mut self.script;
-        let (body, body_cues) = (open.first_tick..buttons.len(), open.first_cue..cues.len());
+        let body = open.first_tick..buttons.len();
+        let body_cues = open.first_cue..cues.len();
         // Lines that take no time do the same once as many times.
         let count = if body.is_empty() { open.count.min(1) } else { open.count };
         within_tick_limit(body.len().saturating_mul(count).saturating_add(body.start))?;

@@ -169,7 +169,8 @@ pub fn rooms(path: &Path, text: &str) -> Result<Vec<Room>, FormatError> {
             let external =
                 level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none());
             let file = external.map(|file| beside(path, file));
-            let (defs, own_file) = (defs.clone(), file.clone());
+            let defs = defs.clone();
+            let own_file = file.clone();
             let source = RoomSource::foreign(move |read| match &own_file {
                 Some(file) => {
                     let level = json(&read(file)?, "an LDtk level");

@@ -51,7 +51,8 @@ pub fn grid(text: &str, legend: &Path, read: Read) -> Result<Picture, FormatErro
     for (row, &(line, text)) in (0..).zip(&rows) {
         for (column, symbol) in text.chars().enumerate() {
             let index = symbols.binary_search(&symbol).map_err(|_| {
-                let (symbol, legend) = (symbol.escape_debug(), legend.display());
+                let symbol = symbol.escape_debug();
+                let legend = legend.display();
                 FormatError::new(
                     line,
                     format!("`{symbol}` in column {} is not in {legend}", column + 1),

@@ -55,7 +55,8 @@ pub fn rooms(
     read: Read,
 ) -> Result<Vec<Room>, FormatError> {
     let text = without_bom(text);
-    let (file, own_text) = (path.to_owned(), text.to_owned());
+    let file = path.to_owned();
+    let own_text = text.to_owned();
     let own = |level| RoomSource::Own(Box::new(level));
     let source = match (extension(path).as_str(), &options.legend) {
         ("toml", _) => own(AnnotatedLevel::from_toml(text)?),

@@ -5,7 +5,8 @@ use super::{assert_has, import, imported};
 /// A room of 8-pixel tiles. Digits are values, and letters are entities.
 fn room(name: &str, left: usize, rows: &str) -> Value {
     let rows: Vec<_> = rows.split(' ').collect();
-    let (columns, cells) = (rows[0].len(), rows.concat());
+    let columns = rows[0].len();
+    let cells = rows.concat();
     let entity = |(index, letter)| {
         let kinds = [
             ('P', "Player"),

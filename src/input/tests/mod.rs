@@ -36,7 +36,8 @@ fn play_with(pad: Pad, reads: &[(f64, &str)]) -> Played {
 fn play_on(grid: &str, params: Params, mut pad: Pad, reads: &[(f64, &str)]) -> Played {
     let level = Level::from_grid(grid).unwrap();
     let controller = Controller::new(params).unwrap();
-    let (bindings, mut rejoin) = (Bindings::default(), Rejoin::default());
+    let bindings = Bindings::default();
+    let mut rejoin = Rejoin::default();
     let time = |ms: f64| Duration::from_secs_f64(ms / 1000.0);
     for &(at, text) in reads {
         let keys = text.chars().map(|c| if c == '\x1b' { KeyCode::Esc } else { KeyCode::Char(c) });
@@ -189,7 +190,8 @@ fn a_quick_second_tap_is_a_second_press() {
 #[test]
 fn a_run_is_carried_through_a_jump() {
     on_every_set_up("right_tap_space_900", |played, interval| {
-        let (take_off, landing) = (played.jumps()[0], played.ticks(|frame| frame.events.landed)[0]);
+        let take_off = played.jumps()[0];
+        let landing = played.ticks(|frame| frame.events.landed)[0];
         assert!(played.frames[take_off..=landing].iter().all(|frame| frame.state.vx == 9.0));
         let let_go = played.held(Buttons::RIGHT).1;
         if interval.is_some() {
@@ -326,7 +328,8 @@ fn a_split_arrow_is_rejoined_and_a_split_paste_is_swallowed() {
 
 #[test]
 fn a_lone_escape_comes_out_after_the_wait() {
-    let (mut rejoin, escape) = (Rejoin::default(), Event::Key(KeyCode::Esc.into()));
+    let mut rejoin = Rejoin::default();
+    let escape = Event::Key(KeyCode::Esc.into());
     assert_eq!(rejoin.push(escape.clone(), Duration::ZERO), []);
     assert_eq!(rejoin.expire(Duration::from_millis(40)), None);
     assert_eq!(rejoin.expire(Duration::from_millis(60)), Some(escape));
@@ -347,7 +350,8 @@ fn the_tail_of_a_sequence_is_never_taken_as_keys_however_late_it_comes() {
 
 #[test]
 fn a_bracket_that_was_typed_after_an_escape_comes_out() {
-    let (mut rejoin, bracket) = (Rejoin::default(), Event::Key(KeyCode::Char('[').into()));
+    let mut rejoin = Rejoin::default();
+    let bracket = Event::Key(KeyCode::Char('[').into());
     rejoin.push(Event::Key(KeyCode::Esc.into()), Duration::ZERO);
     rejoin.expire(Duration::from_secs(1));
     assert_eq!(rejoin.push(bracket.clone(), Duration::from_secs(5)), []);

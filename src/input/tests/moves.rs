@@ -57,8 +57,8 @@ fn up_jumps_except_at_a_ladder() {
 
 #[test]
 fn down_while_running_only_stops_and_from_rest_it_drops() {
-    let (grid, params) =
-        ("P\n==========\n\n\n##########", Params { drop_through: true, ..Params::TIGHT });
+    let grid = "P\n==========\n\n\n##########";
+    let params = Params { drop_through: true, ..Params::TIGHT };
     let drops =
         |reads: &[(f64, &str)]| keys(grid, params, reads).ticks(|frame| frame.events.dropped).len();
     assert_eq!(drops(&[(5.0, "d"), (100.0, "s"), (300.0, " ")]), 0);

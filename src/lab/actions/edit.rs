@@ -62,7 +62,9 @@ impl Lab {
 
     pub(super) fn edit(&mut self, edit: Edit) {
         let Some(editor) = self.editor() else { return };
-        let (cursor, anchor, brush) = (editor.cursor(), editor.anchor(), editor.brush());
+        let cursor = editor.cursor();
+        let anchor = editor.anchor();
+        let brush = editor.brush();
         self.session.notices.clear();
         self.session.screen.show(View::World);
         match edit {
@@ -111,8 +113,8 @@ impl Lab {
     /// A mouse button goes down on the map.
     pub(super) fn begin_drag(&mut self, place: Place, erases: bool, is_rectangle: bool) {
         let Some(editor) = self.editor() else { return };
-        let (anchor, brush) =
-            (editor.anchor(), if erases { Brush::ERASER } else { editor.brush() });
+        let anchor = editor.anchor();
+        let brush = if erases { Brush::ERASER } else { editor.brush() };
         self.session.notices.clear();
         self.move_cursor(place);
         if is_rectangle || anchor.is_some() || brush == Brush::Platform {

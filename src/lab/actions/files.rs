@@ -306,7 +306,9 @@ impl Lab {
         }
         for (param, Numbers { preset, own, .. }) in self.session.history.displaced() {
             if own.changes(&self.session.tuning.numbers_of(preset).own, param) {
-                let (preset, key, value) = (printable(preset), param.key, param.toml(own));
+                let preset = printable(preset);
+                let key = param.key;
+                let value = param.toml(own);
                 parts.push(format!(
                     "# An edit of the file replaced your tweak to {preset}:\n# {key} = {value}\n"
                 ));

@@ -15,7 +15,8 @@ use crate::lab::{
 impl Lab {
     pub fn key(&mut self, event: KeyEvent, at: Duration) {
         let key = Key::from(event);
-        let (bindings, contexts) = (&self.settings.bindings, self.session.screen.contexts());
+        let bindings = &self.settings.bindings;
+        let contexts = self.session.screen.contexts();
         let resolved = self.alphabet.resolve(bindings, contexts, key);
         let command = bindings.command(contexts, resolved);
         let is_editing = contexts.contains(&Context::Editor);

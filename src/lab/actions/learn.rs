@@ -98,7 +98,8 @@ impl Lab {
     /// Looks at the tick just played for what the step asks.
     pub(super) fn watch_learner(&mut self) {
         let Some(lesson) = self.lesson().filter(|lesson| lesson.learned.is_none()) else { return };
-        let (step, number) = (lesson.step(), lesson.index + 1);
+        let step = lesson.step();
+        let number = lesson.index + 1;
         if !step.deed.0.is_done(self.timeline().past()) {
             return;
         }

@@ -181,7 +181,8 @@ impl Lab {
     }
 
     pub(super) fn describe_preset(&mut self) {
-        let (title, description) = (self.session.tuning.title(), self.session.tuning.description());
+        let title = self.session.tuning.title();
+        let description = self.session.tuning.description();
         self.say(if description.is_empty() { title } else { format!("{title}: {description}") });
     }
 

@@ -36,7 +36,8 @@ pub fn gap(level: &Level, [column, row]: Place) -> Option<Gap> {
 pub fn height(level: &Level, place @ [column, row]: Place) -> Option<(i32, [bool; 2])> {
     let rows = level.height() as i32;
     let is_shut = |&row: &i32| !is_open(level, [column, row]);
-    let (floor, ceiling) = ((0..row).rfind(is_shut), (row..rows).find(is_shut));
+    let floor = (0..row).rfind(is_shut);
+    let ceiling = (row..rows).find(is_shut);
     let tiles = ceiling.unwrap_or(rows.max(row + 1)) - floor.unwrap_or(-1) - 1;
     is_open(level, place).then_some((tiles, [floor.is_some(), ceiling.is_some()]))
 }

@@ -33,7 +33,8 @@ fn play(rig: &mut Rig, script: &str) {
 fn run_the_course(rig: &mut Rig) {
     rig.press("t right");
     for _ in 0..1200 {
-        let (state, level) = (rig.frame().state, rig.level());
+        let state = rig.frame().state;
+        let level = rig.level();
         let ahead = |tiles: f32, up: i32| level.tile((state.x + tiles) as i32, state.y as i32 + up);
         let is_blocked = ahead(2.0, 0) == crate::Tile::Solid;
         let is_unsafe = state.y < 2.5 && ahead(0.5, -1) != crate::Tile::Solid;

@@ -94,7 +94,8 @@ fn tweaks_wait_while_another_preset_plays_and_undo_finds_them() {
 
 #[test]
 fn a_slider_drag_is_one_step_to_undo() {
-    let (mut rig, target) = (Rig::new(), UnderMouse::Slider(Knob::Param(0)));
+    let mut rig = Rig::new();
+    let target = UnderMouse::Slider(Knob::Param(0));
     rig.mouse(
         MouseEventKind::Down(MouseButton::Left),
         Pointer { target, along_slider: 0.5, ..Pointer::default() },
@@ -184,7 +185,8 @@ fn tuning_the_past_moves_the_path_and_leaves_the_old_one() {
 #[test]
 fn resuming_discards_the_future_and_undo_brings_it_back() {
     let mut rig = Rig::after(SHORT_JUMP);
-    let (whole, recording) = (rig.timeline().frames().to_vec(), rig.recording());
+    let whole = rig.timeline().frames().to_vec();
+    let recording = rig.recording();
     assert!(rig.press("< p").wait(5).recording().ends_with("  25,R\n   5\n"));
     rig.press("u");
     assert_eq!(
@@ -351,8 +353,10 @@ proptest! {
 
     #[test]
     fn rewinding_and_replaying_equals_never_having_rewound(script in script(), back in 0..300usize) {
-        let (straight, mut rewound) = (Rig::after(&script), Rig::after(&script));
-        let (back, frames) = (back.min(straight.timeline().end()), straight.timeline().frames());
+        let straight = Rig::after(&script);
+        let mut rewound = Rig::after(&script);
+        let back = back.min(straight.timeline().end());
+        let frames = straight.timeline().frames();
         rewound.press(&", ".repeat(back));
         // A tweak that is taken back makes the lab run the future again, and not just look it up.
         rewound.press("l h");

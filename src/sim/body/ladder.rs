@@ -47,8 +47,10 @@ pub(super) fn sense(body: &Body, input: Input) -> Option<f32> {
 }
 
 fn can_go_down_from_top(body: &Body) -> bool {
-    let (state, row) = (&*body.state, body.span.rows.start);
-    let (level, column) = (body.level, column(state));
+    let state = &*body.state;
+    let row = body.span.rows.start;
+    let level = body.level;
+    let column = column(state);
     let is_over_floor = level.is_ladder(column, row - 1) && level.is_floor(column, row - 1);
     let is_at_a_top = (state.y - row as f32).abs() <= SKIN && is_over_floor;
     let lowered = body.controller.body(middle(state), state.y - 2.0 * UNDERFOOT);
@@ -90,7 +92,8 @@ fn way_up(body: &Body, dy: f32) -> (f32, Contacts) {
 
 /// The height that the feet reach, and whether it is a floor.
 fn way_down(body: &Body, dy: f32) -> (f32, Contacts) {
-    let (level, y) = (body.level, body.state.y);
+    let level = body.level;
+    let y = body.state.y;
     let is_floor = |&row: &i32| {
         let is_solid = body.span.columns.clone().any(|column| level.tile(column, row).is_solid());
         let column = column(body.state);

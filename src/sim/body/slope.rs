@@ -99,7 +99,8 @@ fn tops<'a>(
     columns: &Range<i32>,
     with_one_way: bool,
 ) -> impl Iterator<Item = Top> + use<'a> {
-    let (rect, feet_row) = (body.rect(), floor(body.state.y + UNDERFOOT));
+    let rect = body.rect();
+    let feet_row = floor(body.state.y + UNDERFOOT);
     let tiles = columns
         .clone()
         .flat_map(move |column| (feet_row - 2..=feet_row).map(move |row| (column, row)));
@@ -113,7 +114,8 @@ fn tops<'a>(
 
 /// Goes to `to`, up or down with the ground. Returns false if the head stopped it on the way.
 fn cross(body: &mut Body, columns: &Range<i32>, to: f32, footing: &mut Footing) -> bool {
-    let (from, y) = (body.rect(), body.state.y);
+    let from = body.rect();
+    let y = body.state.y;
     let follows = matches!(footing, Footing::Follows | Footing::OnSlope);
     let is_on_ground =
         follows && tops(body, columns, true).any(|top| top.under(from) >= y - UNDERFOOT);
@@ -145,7 +147,8 @@ fn cross(body: &mut Body, columns: &Range<i32>, to: f32, footing: &mut Footing) 
 
 /// The x on the way to `to` at which the ground would lift the feet above `limit`.
 fn furthest_below(body: &Body, columns: &Range<i32>, to: f32, limit: f32) -> f32 {
-    let (x, arrived) = (body.state.x, body.controller.body(to, limit));
+    let x = body.state.x;
+    let arrived = body.controller.body(to, limit);
     let half_width = (body.params.body_width / 2.0).copysign(to - x);
     let too_high = tops(body, columns, false).filter(|top| top.under(arrived) > limit);
     let stops = too_high.map(|top| match top {

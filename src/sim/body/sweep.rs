@@ -96,7 +96,8 @@ impl Body<'_> {
         }
         let [left, top] = self.controller.platform_position(platform, self.state);
         self.slide(left - old_left, &mut Footing::Rises);
-        let (body, y) = (self.rect(), self.state.y);
+        let body = self.rect();
+        let y = self.state.y;
         let reached = if top > y {
             self.level
                 .ceiling(&self.span, body.top + (top - y))
@@ -117,7 +118,8 @@ impl Body<'_> {
         if self.level.has_slopes() && self.aside(|body| slope::is_near(body, dx)) {
             return self.aside(|body| slope::slide(body, dx, footing));
         }
-        let (x, half_width) = (self.state.x, self.params.body_width / 2.0);
+        let x = self.state.x;
+        let half_width = self.params.body_width / 2.0;
         let wall = if dx > 0.0 {
             self.level.wall_to_right(&self.span, x + dx + half_width)
         } else {

@@ -266,7 +266,8 @@ mod tests {
     fn every_value_survives_being_written_and_read() {
         for param in &PARAMS {
             for fraction in [0.0, 0.3, 0.5, 0.8, 1.0] {
-                let (mut params, value) = (Params::TIGHT, param.kind.at_fraction(fraction));
+                let mut params = Params::TIGHT;
+                let value = param.kind.at_fraction(fraction);
                 params.set(param.key, &param.kind.text(value)).unwrap();
                 assert_eq!((param.get)(&params), value, "{}", param.key);
             }

@@ -34,7 +34,9 @@ pub(super) fn pull(tick: &mut Tick) -> f32 {
 /// The first multiplier of gravity that applies.
 #[inline(always)]
 fn scale(tick: &mut Tick, haste: f32) -> f32 {
-    let (params, state, held) = (tick.params, &mut *tick.state, tick.input.jump_held);
+    let params = tick.params;
+    let state = &mut *tick.state;
+    let held = tick.input.jump_held;
     let is_slow = state.vy.abs() < params.apex_threshold * tick.controller.take_off_speed();
     if state.sustain_left > 0 {
         state.sustain_left -= 1;

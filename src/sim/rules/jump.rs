@@ -8,7 +8,8 @@ use crate::sim::{CutStyle, JumpKind};
 /// A spring comes first. Then a press goes to a drop, a floor, a wall or an air jump, in that order.
 #[inline(always)]
 pub(super) fn take_off(tick: &mut Tick) {
-    let (pressed, has_press) = (tick.input.jump_pressed, tick.has_jump_press());
+    let pressed = tick.input.jump_pressed;
+    let has_press = tick.has_jump_press();
     let has_floor = tick.state.has_footing() || tick.state.coyote_left > 0;
     count_down(tick);
     let wall = wall::look(tick);
@@ -45,7 +46,8 @@ fn in_the_air(tick: &mut Tick) {
 
 #[inline(always)]
 fn count_down(tick: &mut Tick) {
-    let (controller, state) = (tick.controller, &mut *tick.state);
+    let controller = tick.controller;
+    let state = &mut *tick.state;
     // A ceiling, a floor or a game's own push ends a throw.
     state.throw_speed = state.throw_speed.min(state.vy).max(0.0);
     state.buffer_left = if tick.input.jump_pressed {
@@ -124,7 +126,8 @@ fn launch(tick: &mut Tick, speed: f32) {
 /// Acts on the first release of a jump.
 #[inline(always)]
 pub(super) fn cut(tick: &mut Tick) {
-    let (params, state) = (tick.params, &mut *tick.state);
+    let params = tick.params;
+    let state = &mut *tick.state;
     if tick.input.jump_held || !std::mem::take(&mut state.cut_armed) {
         return;
     }

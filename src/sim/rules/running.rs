@@ -5,7 +5,9 @@ use crate::sim::params::SPEED_LIMIT;
 
 #[inline(always)]
 pub(super) fn accelerate(tick: &mut Tick) {
-    let (params, stick, vx) = (tick.params, tick.stick, tick.state.vx);
+    let params = tick.params;
+    let stick = tick.stick;
+    let vx = tick.state.vx;
     let push = if stick * vx < 0.0 {
         params.turn_boost
     } else if stick != 0.0 && vx.abs() > params.sprint_speed() {

@@ -80,7 +80,8 @@ impl Encoder {
 
 fn update_row(pen: &mut Pen, y: usize, shown: &[Cell], next: &[Cell]) {
     // A wide character covers the next cell, and leaves it to be drawn again when it goes.
-    let (mut covered_to, mut stale_to) = (0, 0);
+    let mut covered_to = 0;
+    let mut stale_to = 0;
     for x in 0..next.len() {
         let is_as_shown = x >= stale_to && looks_same(&shown[x], &next[x]);
         if !is_as_shown || x < covered_to {
@@ -155,7 +156,8 @@ mod tests {
             changes in vec(vec((0..24u16, 0..5u16, "[ a-c⣿漢]{1,4}", select(styles().to_vec())), 0..4), 1..6),
         ) {
             let size = |cells| NonZero::new(cells).unwrap();
-            let (mut encoder, mut terminal) = (Encoder::new(AREA), vt100::Parser::new(size(5), size(24), 0));
+            let mut encoder = Encoder::new(AREA);
+            let mut terminal = vt100::Parser::new(size(5), size(24), 0);
             let mut expected = Buffer::empty(AREA);
             for (scrolled, changes) in (0..).map(|frame| frame * step).zip(&changes) {
                 let view = |buffer: &mut Buffer| {
@@ -173,7 +175,8 @@ mod tests {
                 for y in 0..5 {
                     let mut x = 0;
                     while x < 24 {
-                        let (cell, shown) = (&expected[(x, y)], terminal.screen().cell(y, x).unwrap());
+                        let cell = &expected[(x, y)];
+                        let shown = terminal.screen().cell(y, x).unwrap();
                         prop_assert_eq!(shown.contents().trim(), cell.symbol().trim(), "at {}, {}", x, y);
                         prop_assert_eq!(shown.inverse(), cell.modifier.contains(Modifier::REVERSED));
                         let back = if let Color::Indexed(index) = cell.bg { vt100::Color::Idx(index) } else { vt100::Color::Default };

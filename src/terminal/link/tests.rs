@@ -43,11 +43,14 @@ impl Played {
 
 /// Plays 30 seconds over a link that is `wire(second)`, a millisecond at a time.
 fn play(wire: impl Fn(f64) -> Wire) -> Played {
-    let (mut link, mut played) = (Link::new(true), Played::default());
+    let mut link = Link::new(true);
+    let mut played = Played::default();
     let mut answers = VecDeque::<(f64, u8)>::new();
-    let (mut free_at, mut is_thrifty) = (0.0_f64, false);
+    let mut free_at = 0.0_f64;
+    let mut is_thrifty = false;
     for ms in 0..30_000_u64 {
-        let (now, second) = (Duration::from_millis(ms), ms as f64 / 1000.0);
+        let now = Duration::from_millis(ms);
+        let second = ms as f64 / 1000.0;
         let wire = wire(second);
         while let Some(&(at, number)) = answers.front().filter(|(at, _)| *at <= second) {
             link.receipt(Duration::from_secs_f64(at), number);

@@ -18,7 +18,8 @@ const NUMBERED: i32 = 5;
 const BAR: u16 = 8;
 
 pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
-    let (title, transport) = (title(lab), transport(lab));
+    let title = title(lab);
+    let transport = transport(lab);
     let top = Rect { y: layout.stage.y, height: 1, ..layout.world() };
     let free = indent(top, width(&title));
     let free = Rect { width: free.width.saturating_sub(width(&transport)), ..free };
@@ -119,7 +120,8 @@ fn draw_hint(lab: &Lab, world: Rect, buffer: &mut Buffer) {
 }
 
 fn transport(lab: &Lab) -> String {
-    let (cursor, end) = (lab.timeline().cursor(), lab.timeline().end());
+    let cursor = lab.timeline().cursor();
+    let end = lab.timeline().end();
     let replay = lab
         .transport()
         .replay()

@@ -8,7 +8,8 @@ use crate::ui::dots::Ink;
 
 impl Scene {
     pub(super) fn grace(&mut self, lab: &Lab) {
-        let (level, controller) = (lab.level(), lab.controller());
+        let level = lab.level();
+        let controller = lab.controller();
         match lab.screen().selected().key() {
             "coyote_time" => {
                 let reach = grace::coyote(controller).reach;

@@ -7,7 +7,8 @@ use crate::ui::dots::Ink;
 
 impl Scene {
     pub(super) fn hero(&mut self, lab: &Lab) {
-        let (controller, past) = (lab.controller(), lab.timeline().past());
+        let controller = lab.controller();
+        let past = lab.timeline().past();
         let Some(feedback) = lab.feedback() else {
             return self.body(controller, lab.frame(), [1.0; 2], Ink::Body);
         };

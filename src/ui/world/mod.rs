@@ -54,7 +54,8 @@ impl Scene {
     }
 
     pub fn blank(lab: &Lab, layout: &Layout, stride: [i32; 2]) -> Self {
-        let (scale, corner) = (4 * i32::from(layout.zoom), lab.camera().corner());
+        let scale = 4 * i32::from(layout.zoom);
+        let corner = lab.camera().corner();
         let strides = |axis: usize| (corner[axis] * (scale / stride[axis]) as f32).round() as i32;
         let origin = [0, 1].map(|axis| strides(axis) * stride[axis]);
         Self { dots: Dots::new(layout.world()), origin, scale }
@@ -71,7 +72,8 @@ impl Scene {
     }
 
     pub fn visible_tiles(&self) -> [RangeInclusive<i32>; 2] {
-        let (origin, size) = (self.origin, self.dots.size());
+        let origin = self.origin;
+        let size = self.dots.size();
         [0, 1].map(|axis| {
             origin[axis].div_euclid(self.scale)..=(origin[axis] + size[axis]).div_euclid(self.scale)
         })

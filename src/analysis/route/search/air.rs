@@ -118,7 +118,8 @@ impl Search<'_> {
 
     /// The inputs that differ from the frame's in one way that could matter.
     fn changes(&self, frame: &Frame) -> impl Iterator<Item = Buttons> + use<> {
-        let (state, params) = (&frame.state, self.controller.params());
+        let state = &frame.state;
+        let params = self.controller.params();
         // Up or down that was held to aim a dash or to drop is let go with the next change.
         let held = frame.buttons.without(Buttons::ANY_DASH | Buttons::VERTICAL);
         let turned = |direction| held.without(Buttons::SIDEWAYS) | Buttons::towards(direction);
@@ -142,7 +143,8 @@ impl Search<'_> {
     }
 
     pub(super) fn dash(&mut self, index: u32) {
-        let (frame, cost) = (self.tree.frame(index), self.tree.node(index).cost);
+        let frame = self.tree.frame(index);
+        let cost = self.tree.node(index).cost;
         let press = frame.buttons.fresh_dash() | frame.buttons.only(Buttons::SPRINT);
         let verticals: &[i8] =
             if self.controller.params().has_aimed_dash() { &[0, 1, -1] } else { &[0] };

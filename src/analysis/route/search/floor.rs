@@ -13,7 +13,8 @@ const WAITING: f32 = 0.2;
 
 impl Search<'_> {
     pub(super) fn arrive(&mut self, index: u32) {
-        let (frame, cost) = (self.tree.frame(index), self.tree.node(index).cost);
+        let frame = self.tree.frame(index);
+        let cost = self.tree.node(index).cost;
         let cell = self.cells().on_floor(&frame.state, frame.buttons);
         if !self.cells().take(cell) {
             return;
@@ -44,7 +45,8 @@ impl Search<'_> {
 
     /// The coarse pass stops timing a platform that can lead to nothing new.
     fn forget_spent_platforms(&mut self) {
-        let (frontier, reached) = (&mut self.frontier, &self.reached);
+        let frontier = &mut self.frontier;
+        let reached = &self.reached;
         self.passes[0]
             .cells
             .timed_platforms
@@ -54,8 +56,8 @@ impl Search<'_> {
     /// The inputs that move the body without a press, each with the price of changing to it.
     fn walks(&self, frame: &Frame) -> impl Iterator<Item = (Buttons, f32)> + use<> {
         let held = frame.buttons;
-        let (sprints, climbs) =
-            (self.controller.params().has_sprint(), self.level.has(Tile::Ladder));
+        let sprints = self.controller.params().has_sprint();
+        let climbs = self.level.has(Tile::Ladder);
         let options = [
             (Buttons::RIGHT, true),
             (Buttons::LEFT, true),
@@ -105,7 +107,8 @@ impl Search<'_> {
     }
 
     pub(super) fn leap(&mut self, index: u32) {
-        let (frame, cost) = (self.tree.frame(index), self.tree.node(index).cost);
+        let frame = self.tree.frame(index);
+        let cost = self.tree.node(index).cost;
         let press = frame.buttons.fresh_jump() | frame.buttons.only(Buttons::SPRINT);
         let is_running = frame.state.vx != 0.0
             && self.controller.wall_to_jump_from(self.level, &frame.state).is_none();

@@ -13,7 +13,8 @@ const WAITS: [f32; COMFORT + 1] = [380.0, 260.0, 130.0, 75.0, 50.0, 25.0, 0.0];
 impl Search<'_> {
     /// Makes a landing wait for as long as its presses were tight, or drops it if they were too tight.
     pub(super) fn judge(&mut self, index: u32) {
-        let (node, state) = (self.tree.node(index), self.tree.state(index));
+        let node = self.tree.node(index);
+        let state = self.tree.state(index);
         if !node.wins && !self.is_new(state, node.buttons) {
             return;
         }

@@ -122,7 +122,8 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(terrain: &'a Terrain, grains: &[Grain], aim: Aim) -> Self {
-        let (controller, level) = (terrain.controller, terrain.level);
+        let controller = terrain.controller;
+        let level = terrain.level;
         let pass = |&grain| Pass {
             cells: Cells::new(controller, level, grain),
             queue: BinaryHeap::new(),
@@ -240,8 +241,8 @@ impl<'a> Search<'a> {
         let is_near = |index, grain: Grain| {
             self.frontier.is_near(self.tree.state(index), grain.jumps_from_frontier)
         };
-        let (grain, is_hopeless) =
-            (self.passes[self.pass].cells.grain, self.is_hopeless == Some(true));
+        let grain = self.passes[self.pass].cells.grain;
+        let is_hopeless = self.is_hopeless == Some(true);
         match task {
             _ if node.wins => true,
             Task::Arrive | Task::Leap if self.pass > 0 => is_near(index, grain),

@@ -104,7 +104,8 @@ pub fn outline(entry: &Value) -> Shape {
 }
 
 fn placed(shape: &Shape, entry: &Value) -> Shape {
-    let (place, angle) = (pair(entry, "x", "y"), number(&entry["rotation"]).to_radians());
+    let place = pair(entry, "x", "y");
+    let angle = number(&entry["rotation"]).to_radians();
     shape.map(|at| plus(turned(at, angle), place))
 }
 

@@ -245,7 +245,10 @@ fn every_parameter_of_the_rules_has_a_vector_that_depends_on_it() {
         let without = rule.rsplit_once(' ').map_or("", |(before, _)| before);
         assert!(vector(rule) != vector(without), "{rule} changes nothing");
     }
-    let events = vector(&all_together()).iter().fold(0, |all, (_, [.., bits])| all | *bits as u32);
+    let events = cases()
+        .iter()
+        .flat_map(|case| vector(case))
+        .fold(0, |all, (_, [.., bits])| all | bits as u32);
     assert_eq!(events, 0b111_1111);
 }
 

@@ -43,7 +43,8 @@ impl Lab {
         self.link = report;
     }
 
-    /// Whether bytes go to the box alone: the camera turns pages, and decoration is dropped.
+    /// True when the link is so slow that we redraw little but the player. The camera then jumps a
+    /// screen at a time, and trails and dust are left out.
     pub fn is_thrifty(&self) -> bool {
         match self.settings.picture {
             Picture::Auto => self.link.is_starved,

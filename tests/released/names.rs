@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 pub fn of_gdscript(code: &str) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     let mut class = String::new();
+    // An enum may have a line for each value.
+    let code = code.replace("{\n\t\t", "{ ").replace(",\n\t\t", ", ").replace(",\n\t}", " }");
     for line in code.lines().filter(|line| !line.trim_start().starts_with('#')) {
         if let Some(name) = line.strip_prefix("class ") {
             class = format!("{}.", word(name));

@@ -142,3 +142,20 @@ fn a_wild_stick_is_tamed() {
         assert_eq!(state.vx, vx);
     }
 }
+
+#[test]
+fn a_game_can_change_tiles_keep_a_dead_body_and_save_a_state() {
+    let mut level = feellab::Level::from_grid("P..\n###").unwrap();
+    let controller = feellab::Controller::new(feellab::Params::TIGHT).unwrap();
+    let mut state = controller.spawn_at(&level, 1.5, 1.0);
+    level.set_tile(1, 0, feellab::Tile::Spring).unwrap();
+    assert!(controller.advance(&level, &mut state, feellab::Input::default()).sprang);
+
+    level.set_tile(1, 1, feellab::Tile::Hazard).unwrap();
+    assert!(controller.advance(&level, &mut state, feellab::Input::default()).died);
+    assert_eq!(state.x, 1.5);
+    assert!(level.set_tile(3, 0, feellab::Tile::Solid).is_err());
+
+    let saved = toml::to_string(&state).unwrap();
+    assert_eq!(toml::from_str::<feellab::State>(&saved).unwrap(), state);
+}

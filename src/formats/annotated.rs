@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::FormatError;
 use crate::sim::params::Move;
-use crate::sim::{Controller, Level, Params, State};
+use crate::sim::{Controller, Level, Params, Rect, State};
 
 #[derive(Clone, Debug)]
 pub(crate) struct AnnotatedLevel {
@@ -21,6 +21,8 @@ pub(crate) struct Needs {
     pub preset: Option<String>,
     /// The least window, in ticks, that its project allows a jump.
     pub min_window: Option<usize>,
+    /// The names of the objects that must all be within reach.
+    pub reach: Vec<String>,
 }
 
 /// Facts about the level's file, for messages.
@@ -31,6 +33,34 @@ pub(crate) struct SourceNotes {
     pub caveats: Caveats,
     /// Which room of its file it is, from 1, and how many there are.
     pub room: Option<[usize; 2]>,
+    pub things: Vec<Thing>,
+}
+
+/// An object of an imported room.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Thing {
+    /// Its main name comes first.
+    pub names: Vec<String>,
+    /// The tile that its feet are in.
+    pub feet: [i32; 2],
+    pub bounds: Rect,
+    pub is_pickup: bool,
+}
+
+/// Something that only the user can settle.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Doubt {
+    pub about: About,
+    /// The tiles to mark on the map.
+    pub places: Vec<[i32; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum About {
+    Start,
+    End,
+    /// What things of this name are.
+    Name(String),
 }
 
 /// What was guessed, ignored or rounded in reading a level, and could change a verdict.
@@ -38,6 +68,9 @@ pub(crate) struct SourceNotes {
 pub(crate) struct Caveats {
     pub summary: String,
     pub lines: Vec<String>,
+    pub doubts: Vec<Doubt>,
+    /// What might give a way that the lab cannot see. There is no such list for our own levels.
+    pub unknowns: Option<Vec<String>>,
 }
 
 impl AnnotatedLevel {
@@ -54,6 +87,23 @@ impl AnnotatedLevel {
         self.map == other.map && self.needs == other.needs
     }
 
+    /// Why a search of this level cannot show that the game's room is impossible. `borrowed` is the
+    /// name of the preset, if the user has not chosen it.
+    pub fn why_unproved(&self, borrowed: Option<&str>) -> Vec<String> {
+        let Some(unknowns) = &self.source.caveats.unknowns else { return Vec::new() };
+        let preset = borrowed.map(|name| format!("{name} is not your character"));
+        preset.into_iter().chain(unknowns.iter().cloned()).collect()
+    }
+
+    /// The objects that its project wants within reach, or else its pickups.
+    pub fn things_to_reach(&self) -> impl Iterator<Item = &Thing> {
+        let is_wanted = |thing: &&Thing| match &self.needs.reach[..] {
+            [] => thing.is_pickup,
+            wanted => wanted.iter().any(|wanted| thing.is_called(wanted)),
+        };
+        self.source.things.iter().filter(is_wanted)
+    }
+
     /// The moves that its file says it needs, and that `params` has off.
     pub fn missing_moves(&self, params: &Params) -> Vec<Move> {
         self.needs.moves.iter().copied().filter(|own| !own.is_on(params)).collect()
@@ -62,6 +112,16 @@ impl AnnotatedLevel {
     /// As [`Controller::spawn`], with the spawn's line in the error.
     pub fn spawn_for(&self, controller: &Controller) -> Result<State, FormatError> {
         controller.spawn(self).map_err(|error| FormatError::new(self.source.spawn_line, error))
+    }
+}
+
+impl Thing {
+    pub fn name(&self) -> &str {
+        self.names.first().map_or("", String::as_str)
+    }
+
+    pub fn is_called(&self, wanted: &str) -> bool {
+        self.names.iter().any(|name| super::names::is_called(name, wanted))
     }
 }
 

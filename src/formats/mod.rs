@@ -3,6 +3,7 @@
 mod annotated;
 mod error;
 pub(crate) mod level;
+pub(crate) mod names;
 pub(crate) mod presets;
 #[cfg(feature = "lab")]
 pub(crate) mod save;
@@ -18,7 +19,7 @@ pub(crate) mod trace;
 #[cfg(feature = "lab")]
 pub(crate) mod typed;
 
-pub(crate) use annotated::AnnotatedLevel;
+pub(crate) use annotated::{About, AnnotatedLevel, Doubt, Thing};
 pub use error::FormatError;
 pub use presets::{Preset, Presets};
 pub use script::Script;

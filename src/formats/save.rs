@@ -80,9 +80,25 @@ pub fn apply(text: &str, edits: &[TableEdit]) -> Result<String, FormatError> {
     rewrite(text, |document| edits.iter().try_for_each(|edit| edit.apply(document)))
 }
 
-/// `text` with one key outside any table set to `value`, which is TOML.
-pub fn with_key(text: &str, key: &str, value: &str) -> Result<String, FormatError> {
-    rewrite(text, |document| set(document.as_table_mut(), key, value))
+/// `text` with one key set to `value`, which is TOML. The key is in the table that `tables` lead to.
+pub fn with_key(
+    text: &str,
+    tables: &[&str],
+    key: &str,
+    value: &str,
+) -> Result<String, FormatError> {
+    rewrite(text, |document| {
+        let mut table: &mut dyn TableLike = document.as_table_mut();
+        for name in tables {
+            let mut new = toml_edit::Table::new();
+            new.set_implicit(true);
+            let item = table.entry(name).or_insert(Item::Table(new));
+            table = item
+                .as_table_like_mut()
+                .ok_or_else(|| FormatError::new(None, format!("`{name}` must be a table")))?;
+        }
+        set(table, key, value)
+    })
 }
 
 pub(super) fn rewrite(

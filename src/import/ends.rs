@@ -1,10 +1,12 @@
 //! Where a run starts and ends: as the user says, else as the room says, else at a guess.
 
 use super::neighbours::{Opening, Side};
-use super::options::{Options, is_called};
+use super::options::Options;
 use super::plan::{Landmark, Place, Plan, Source};
 use super::report::Topic;
-use crate::formats::FormatError;
+use super::words;
+use crate::formats::names::is_called;
+use crate::formats::{About, FormatError};
 use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::{Level, Tile};
 
@@ -27,6 +29,8 @@ struct Room<'a> {
     /// Every place to stand.
     floors: Vec<Place>,
     notes: Vec<(Topic, String)>,
+    /// The objects that serve as an end, and so are not ignored.
+    used: Vec<&'a Landmark>,
 }
 
 /// Whether the room leaves an end open, or the user names one that may be a neighbour.
@@ -47,7 +51,7 @@ pub fn settle(
     let bare = plan.level([0, 0])?;
     let is_floor = |place: &Place| bare.has_standing_room(*place, HEADROOM);
     let floors = plan.places_of(Tile::Empty).into_iter().filter(is_floor).collect();
-    let mut room = Room { plan, openings, floors, notes: Vec::new() };
+    let mut room = Room { plan, openings, floors, notes: Vec::new(), used: Vec::new() };
     let own_goal = plan.places_of(Tile::Goal);
 
     let (spawn, entrance) = room.spawn(options, own_goal.first().copied()).map_err(fault)?;
@@ -59,8 +63,19 @@ pub fn settle(
         None => Vec::new(),
     };
 
-    for (topic, text) in room.notes {
+    let used: Vec<_> = room.used.iter().map(|used| (used.title.clone(), used.thing.feet)).collect();
+    let notes = room.notes;
+    for (title, feet) in used {
+        plan.report.withdraw(&title);
+        plan.report.settle(feet);
+    }
+    for (topic, text) in notes {
         plan.report.note(topic, text);
+        match topic {
+            Topic::GuessedSpawn => plan.report.ask(About::Start, [spawn]),
+            Topic::GuessedGoal => plan.report.ask(About::End, goal.clone()),
+            _ => {}
+        }
     }
     for place in own_goal.into_iter().filter(|_| options.to.is_some()) {
         plan.set(place, Tile::Empty, Source::NONE);
@@ -86,8 +101,9 @@ impl<'a> Room<'a> {
         let claims =
             || self.plan.landmarks.iter().filter(|landmark| landmark.spawn_claim.is_some());
         if let Some(best) = claims().min_by_key(|landmark| landmark.spawn_claim) {
-            let rivals = claims()
-                .filter(|other| other.spawn_claim == best.spawn_claim && other.feet != best.feet);
+            let rivals = claims().filter(|other| {
+                other.spawn_claim == best.spawn_claim && other.thing.feet != best.thing.feet
+            });
             let rivals = rivals.count();
             for other in claims().filter(|other| other.spawn_claim != best.spawn_claim) {
                 self.notes.push((Topic::Ignored, other.title.clone()));
@@ -96,7 +112,7 @@ impl<'a> Room<'a> {
                 let text = format!("took the first of {} spawns; --from picks another", rivals + 1);
                 self.notes.push((Topic::Assumed, text));
             }
-            return Ok((self.with_room(best.feet)?, None));
+            return Ok((self.with_room(best.thing.feet)?, None));
         }
         let is_goal = |opening: &&Opening| {
             options.to.as_ref().is_some_and(|to| is_called(&opening.neighbour, to))
@@ -131,7 +147,8 @@ impl<'a> Room<'a> {
                     );
                     self.notes.push((Topic::Assumed, text));
                 }
-                (self.with_room(all[0].feet)?, None)
+                self.used.push(all[0]);
+                (self.with_room(all[0].thing.feet)?, None)
             }
             Named::Opening(opening) => (self.enter(opening)?, Some(opening)),
             Named::Side(side) => match self.openings.iter().find(|opening| opening.side == side) {
@@ -141,15 +158,21 @@ impl<'a> Room<'a> {
         })
     }
 
-    fn goal_at(&self, name: &str, spawn: Place) -> Result<Vec<Place>, String> {
+    fn goal_at(&mut self, name: &str, spawn: Place) -> Result<Vec<Place>, String> {
         let mut places = match self.find(name)? {
             Named::Tile(place) => vec![place],
             Named::Landmarks(all) => {
-                let furthest =
-                    all.into_iter().max_by_key(|landmark| distance(landmark.feet, spawn));
-                let [columns, rows] =
-                    furthest.map_or([0..0, 0..0], |landmark| landmark.area.clone());
-                columns.flat_map(|column| rows.clone().map(move |row| [column, row])).collect()
+                let apart = |&index: &usize| distance(all[index].thing.feet, spawn);
+                let index = (0..all.len()).max_by_key(apart).unwrap_or(0);
+                if all.len() > 1 {
+                    let text = format!(
+                        "ended at {name}:{}, the furthest of {} called {name}",
+                        index + 1,
+                        all.len()
+                    );
+                    self.notes.push((Topic::Assumed, text));
+                }
+                self.end_at(all[index])
             }
             Named::Opening(opening) => opening.places.clone(),
             Named::Side(side) => {
@@ -171,6 +194,38 @@ impl<'a> Room<'a> {
         }
         places.retain(|&place| self.is_open(place));
         if places.is_empty() { Err("there is no room there".to_owned()) } else { Ok(places) }
+    }
+
+    fn end_at(&mut self, landmark: &'a Landmark) -> Vec<Place> {
+        self.used.push(landmark);
+        self.open_places(landmark)
+    }
+
+    fn open_places(&self, landmark: &Landmark) -> Vec<Place> {
+        let [columns, rows] = landmark.area.clone();
+        let places = columns.flat_map(|column| rows.clone().map(move |row| [column, row]));
+        places.filter(|&place| self.is_open(place)).collect()
+    }
+
+    /// A door or a portal is the exit when nothing else is. Of several, the furthest is a guess.
+    fn door(&mut self, spawn: Place) -> Option<Vec<Place>> {
+        let apart = |landmark: &&Landmark| distance(landmark.thing.feet, spawn);
+        let is_exit = |landmark: &&Landmark| {
+            let is = |test: fn(&str) -> bool| landmark.thing.names.iter().any(|name| test(name));
+            let is_door = landmark.is_left_out && is(words::is_way_out) && !is(words::is_way_in);
+            is_door && apart(landmark) >= APART && !self.open_places(landmark).is_empty()
+        };
+        let doors: Vec<_> = self.plan.landmarks.iter().filter(is_exit).collect();
+        let door = doors.iter().copied().max_by_key(apart)?;
+        let title = &door.title;
+        self.notes.push(match doors.len() {
+            1 => (Topic::Assumed, format!("took {title} as the exit")),
+            count => (
+                Topic::GuessedGoal,
+                format!("guessed the goal: {title}, the furthest of {count} doors; --to sets it"),
+            ),
+        });
+        Some(self.end_at(door))
     }
 
     fn way_out(&mut self, spawn: Place, entrance: Option<&Opening>) -> Vec<Place> {
@@ -198,6 +253,9 @@ impl<'a> Room<'a> {
                 )
             });
             return exit.places.clone();
+        }
+        if let Some(places) = self.door(spawn) {
+            return places;
         }
         let side = self.far_side(spawn);
         let Some(place) = self.last_floor(side).filter(|&place| distance(place, spawn) >= APART)
@@ -231,8 +289,7 @@ impl<'a> Room<'a> {
                 .ok_or_else(outside);
         }
         let called = |wanted: &str| -> Vec<_> {
-            let is_wanted =
-                |landmark: &&Landmark| landmark.names.iter().any(|name| is_called(name, wanted));
+            let is_wanted = |landmark: &&Landmark| landmark.thing.is_called(wanted);
             self.plan.landmarks.iter().filter(is_wanted).collect()
         };
         let numbered = name.rsplit_once(':').and_then(|(name, number)| {
@@ -243,7 +300,8 @@ impl<'a> Room<'a> {
             || self.openings.iter().find(|opening| opening.neighbour.eq_ignore_ascii_case(name));
         let found = landmarks.map(Named::Landmarks).or_else(|| opening().map(Named::Opening));
         found.or_else(|| Side::named(name).map(Named::Side)).ok_or_else(|| {
-            let objects = self.plan.landmarks.iter().filter_map(|landmark| landmark.names.first());
+            let objects =
+                self.plan.landmarks.iter().filter_map(|landmark| landmark.thing.names.first());
             let neighbours = self.openings.iter().map(|opening| &opening.neighbour);
             let mut known: Vec<_> = objects.chain(neighbours).map(String::as_str).collect();
             known.sort_unstable();

@@ -1,5 +1,7 @@
 //! `feellab.toml`: a project's answers, so that they need not be typed each time.
 
+use std::path::{Path, PathBuf};
+
 use super::{Mapping, Options, ReadAs};
 use crate::formats::FormatError;
 use crate::formats::table::{Document, Entry};
@@ -8,12 +10,24 @@ use crate::sim::dial::did_you_mean_or_list;
 
 pub const FILE: &str = "feellab.toml";
 
-const KEYS: [&str; 9] =
-    ["levels", "presets", "preset", "min_window", "strict", "layers", "legend", "map", "rooms"];
-const ROOM_KEYS: [&str; 6] = ["from", "to", "min_window", "no_route", "layers", "map"];
+const KEYS: [&str; 10] = [
+    "levels",
+    "presets",
+    "preset",
+    "min_window",
+    "strict",
+    "layers",
+    "legend",
+    "map",
+    "reach",
+    "rooms",
+];
+const ROOM_KEYS: [&str; 7] = ["from", "to", "min_window", "no_route", "layers", "map", "reach"];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Manifest {
+    /// The folder that it is in, from which its paths count. It is empty for the current one.
+    pub root: PathBuf,
     /// Files, or patterns for them.
     pub levels: Vec<String>,
     pub presets_file: Option<String>,
@@ -28,14 +42,15 @@ pub struct Manifest {
 pub struct Answers {
     pub options: Options,
     pub min_window: Option<usize>,
+    pub reach: Vec<String>,
     /// The room is meant to be closed to these presets, as a gate for a later move is.
     pub no_route: bool,
 }
 
 impl Manifest {
-    pub fn parse(text: &str) -> Result<Self, FormatError> {
+    pub fn parse(text: &str, root: &Path) -> Result<Self, FormatError> {
         let document = Document::parse(text, 1..=1)?;
-        let mut manifest = Self::default();
+        let mut manifest = Self { root: root.to_owned(), ..Self::default() };
         for entry in document.entries() {
             match entry.key {
                 "levels" => manifest.levels = texts(entry)?,
@@ -52,7 +67,13 @@ impl Manifest {
                 _ => manifest.for_all.take(entry, &KEYS)?,
             }
         }
+        let legend = &mut manifest.for_all.options.legend;
+        *legend = legend.take().map(|legend| root.join(legend));
         Ok(manifest)
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.root.join(FILE)
     }
 
     /// The answers for a room that goes by any of `names`.
@@ -63,9 +84,16 @@ impl Manifest {
             |(_, _, own)| Answers {
                 options: own.options.or(&self.for_all.options),
                 min_window: own.min_window.or(self.for_all.min_window),
+                reach: if own.reach.is_empty() { &self.for_all } else { own }.reach.clone(),
                 no_route: own.no_route,
             },
         )
+    }
+
+    /// The key under `rooms` for a room that goes by any of `names`: the one in use, or else the first.
+    pub fn key_for<'a>(&'a self, names: &[&'a str]) -> &'a str {
+        let mut keys = self.rooms.iter().map(|(key, ..)| key.as_str());
+        keys.find(|key| names.iter().any(|name| is_same(name, key))).unwrap_or(names[0])
     }
 
     /// Refuses answers for a room that is not there, since they would silently count for nothing.
@@ -74,7 +102,7 @@ impl Manifest {
             self.rooms.iter().find(|(key, ..)| !names.iter().any(|name| is_same(name, key)));
         stray.map_or(Ok(()), |(key, line, _)| {
             let cause = format!("there is no room `{key}`{}", did_you_mean_or_list(key, names));
-            Err(FormatError::new(*line, cause).in_file(FILE))
+            Err(FormatError::new(*line, cause).in_file(self.path().display()))
         })
     }
 
@@ -95,6 +123,7 @@ impl Answers {
             key if !keys.contains(&key) => return Err(entry.unknown(keys.iter().copied())),
             "from" => self.options.from = Some(place()?),
             "to" => self.options.to = Some(place()?),
+            "reach" => self.reach = texts(entry)?,
             "layers" => self.options.layers = texts(entry)?,
             "legend" => self.options.legend = Some(entry.string()?.into()),
             "no_route" => self.no_route = entry.read("true or false")?,

@@ -2,12 +2,13 @@
 //!
 //! The user's word counts first, then the thing's own label, then its layer's.
 
-use super::options::{Options, ReadAs, without_number};
+use super::options::{Options, ReadAs};
 use super::picture::{
     Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Stamp,
 };
 use super::report::Topic;
 use super::words::{self, Sense};
+use crate::formats::names::without_number;
 use crate::sim::Tile;
 
 const SOLID: Sense = Sense::Tile(Tile::Solid);
@@ -18,7 +19,16 @@ pub struct Decision {
     pub outcome: Outcome,
     /// What the report calls it.
     pub name: String,
+    /// What `--map` would call it.
+    pub handle: String,
     pub doubt: Option<Doubt>,
+    pub is_pickup: bool,
+}
+
+impl Decision {
+    fn new(outcome: Outcome, name: &str, handle: &str, doubt: Option<Doubt>) -> Self {
+        Self { outcome, name: name.to_owned(), handle: handle.to_owned(), doubt, is_pickup: false }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,7 +132,7 @@ fn rank(sense: Sense) -> u8 {
         SOLID | Sense::Prop => 6,
         Sense::Tile(_) => 3,
         Sense::Platform => 4,
-        Sense::Scenery | Sense::Front => 5,
+        Sense::Pickup | Sense::Scenery | Sense::Front => 5,
     }
 }
 
@@ -139,7 +149,9 @@ fn layer_sense(layer: &Layer) -> Option<Sense> {
     match (said.sense(), said.collides) {
         (Some(Sense::Tile(tile)), Some(false)) if tile != Tile::Solid => said.sense(),
         (_, Some(false)) => Some(Sense::Scenery),
-        (None | Some(Sense::Scenery | Sense::Front | Sense::Prop), Some(true)) => Some(SOLID),
+        (None | Some(Sense::Scenery | Sense::Pickup | Sense::Front | Sense::Prop), Some(true)) => {
+            Some(SOLID)
+        }
         _ if is_cells && of_groups.clone().any(|sense| sense == Sense::Scenery) => {
             Some(Sense::Scenery)
         }
@@ -165,7 +177,9 @@ pub fn roles(picture: &Picture, options: &Options) -> Vec<Role> {
         0 < count(&|layer, _| layer.grid().is_some_and(|grid| grid.kind == GridKind::Values));
     let is_bare = !has_ground && unnamed + platforms == 0;
     let grids = count(&|layer, _| layer.grid().is_some());
-    let is_only_layer = grids == 1;
+    let drawn_platforms =
+        count(&|layer, sense| layer.grid().is_none() && sense == Some(Sense::Platform));
+    let is_only_layer = grids == 1 && drawn_platforms == 0;
 
     let role = |layer: &Layer| {
         let names = || layer.label.handles().chain(layer.label.groups.iter().map(String::as_str));
@@ -179,6 +193,7 @@ pub fn roles(picture: &Picture, options: &Options) -> Vec<Role> {
         let Some(grid) = layer.grid() else {
             return match sense {
                 _ if is_chosen && !matches!(sense, Some(Sense::Tile(_))) => ground(None),
+                Some(Sense::Platform) if is_bare => ground(Some(Doubt::Ambiguous)),
                 None if is_bare && grids == 0 => ground(Some(Doubt::NotUnderstood)),
                 _ => Role::OnlyMarked(Topic::UnknownAndLeftOut),
             };
@@ -200,7 +215,7 @@ pub fn roles(picture: &Picture, options: &Options) -> Vec<Role> {
             Some(Sense::Front) if is_bare => ground(Some(Doubt::Ambiguous)),
             Some(Sense::Scenery) if !has_marked_tiles(grid) => Role::Skipped(Topic::Skipped),
             Some(Sense::Front) if is_art => Role::Skipped(Topic::Skipped),
-            Some(Sense::Scenery | Sense::Front | Sense::Actor | Sense::Mover) => {
+            Some(Sense::Scenery | Sense::Pickup | Sense::Front | Sense::Actor | Sense::Mover) => {
                 Role::Skipped(Topic::Ignored)
             }
             Some(Sense::Spawn) => Role::Mapped(ReadAs::Spawn),
@@ -208,7 +223,7 @@ pub fn roles(picture: &Picture, options: &Options) -> Vec<Role> {
             Some(Sense::Platform) if has_ground => {
                 Role::Gives(Tile::OneWay, Some(Doubt::Ambiguous))
             }
-            Some(Sense::Platform | Sense::Tile(_)) => ground(None),
+            Some(Sense::Platform | Sense::Tile(_)) => ground(vagueness(layer.label.name())),
             _ if has_solids(layer) => ground(None),
             _ if has_ground || (is_backdrop(layer, picture) && !is_only_layer) => {
                 Role::OnlyMarked(Topic::UnknownAndLeftOut)
@@ -217,6 +232,10 @@ pub fn roles(picture: &Picture, options: &Options) -> Vec<Role> {
         }
     };
     picture.layers.iter().map(role).collect()
+}
+
+fn vagueness(name: &str) -> Option<Doubt> {
+    words::is_vague(name).then_some(Doubt::NotUnderstood)
 }
 
 fn is_empty(layer: &Layer) -> bool {
@@ -257,7 +276,30 @@ pub fn of_stamps(layer: &Layer, grid: &Grid, role: Role, options: &Options) -> V
     // A layer of nothing but collision needs no marks, unless some of its tiles have them.
     let needs_marks = !words::says_collides(layer.label.name()) || has_marked_tiles(grid);
     let on = Setting { layer, grid, role, needs_marks };
-    grid.stamps.iter().map(|stamp| of_stamp(stamp, &on, options)).collect()
+    let sense = layer_sense(layer);
+    let decide = |stamp: &Stamp| {
+        let mut decision = of_stamp(stamp, &on, options);
+        let is_told = matches!(role, Role::Mapped(_)) || options.mapped(stamp.handles()).is_some();
+        match decision.outcome {
+            Outcome::Tile(slope) if slope.is_slope() => {
+                decision.outcome = Outcome::Tile(stamp.flips.of_slope(slope));
+            }
+            _ if is_told => {}
+            // An engine stops the player at water, say, so its code probably does more than that.
+            Outcome::Tile(Tile::Solid) if sense == Some(Sense::Actor) => {
+                decision.doubt = Some(Doubt::NotUnderstood)
+            }
+            Outcome::LeftOut(Topic::Skipped) if layer.label.is_active => {
+                decision.outcome = Outcome::LeftOut(Topic::UnknownAndLeftOut);
+                decision.name = format!("layer {}", layer.label.name());
+                layer.label.name().clone_into(&mut decision.handle);
+            }
+            _ => {}
+        }
+        decision.is_pickup = Said::by(&stamp.label).sense().or(sense) == Some(Sense::Pickup);
+        decision
+    };
+    grid.stamps.iter().map(decide).collect()
 }
 
 /// Where a stamp is used.
@@ -287,15 +329,17 @@ fn of_stamp(
     } else {
         format!("layer {}", layer.label.name())
     };
-    let own = |outcome, doubt| Decision { outcome, name: own_name.clone(), doubt };
-    let by_layer = |outcome, doubt| Decision { outcome, name: layer_name.clone(), doubt };
+    let layer_handle = if grid.kind == GridKind::Symbols { &stamp.id } else { layer.label.name() };
+    let own =
+        |outcome, doubt| Decision::new(outcome, &own_name, own_word.unwrap_or(&stamp.id), doubt);
+    let by_layer = |outcome, doubt| Decision::new(outcome, &layer_name, layer_handle, doubt);
 
     if let Role::Skipped(topic) = role {
         return by_layer(Outcome::LeftOut(topic), None);
     }
     let is_dropped = matches!(role, Role::Mapped(ReadAs::Ignore | ReadAs::Tile(Tile::Empty)));
     if let Some((word, target)) = options.mapped(stamp.handles()).filter(|_| !is_dropped) {
-        return Decision { outcome: of_target(target), name: called(word), doubt: None };
+        return Decision::new(of_target(target), &called(word), word, None);
     }
     let is_open = said
         .collides
@@ -320,9 +364,10 @@ fn of_stamp(
         _ if stamp.label.body == Some(Body::OneWay) => by_layer(Outcome::Tile(Tile::OneWay), None),
         _ if stamp.label.body == Some(Body::Solid) => by_layer(Outcome::Tile(Tile::Solid), None),
         (Some(Sense::Platform), _) => own(Outcome::Tile(Tile::OneWay), Some(Doubt::Ambiguous)),
+        (Some(Sense::Pickup), _) => own(Outcome::LeftOut(Topic::Ignored), None),
         (Some(Sense::Scenery | Sense::Front), _) => own(nothing, None),
         _ if is_open => {
-            Decision { outcome: nothing, name: format!("open tiles of {layer_name}"), doubt: None }
+            Decision { name: format!("open tiles of {layer_name}"), ..by_layer(nothing, None) }
         }
         (Some(_), _) if grid.kind == GridKind::Symbols && own_word != Some("solid") => {
             own(Outcome::LeftOut(Topic::Ignored), None)
@@ -349,12 +394,18 @@ fn of_stamp(
 
 pub fn of_object(object: &Object, layer: &Layer, role: Role, options: &Options) -> Decision {
     let said = Said::by(&object.label);
-    let own_word = said.sense.map(|(_, word)| word).or_else(|| kinds(&object.label).next());
+    // A bare number tells copies apart, and does not say what they are.
+    let is_word = |name: &&str| !name.chars().all(|c| c.is_ascii_digit());
+    let own_word = said.sense.map(|(_, word)| word).or_else(|| kinds(&object.label).find(is_word));
     let name = match own_word {
         Some(word) => format!("object {}", without_number(word)),
         None => format!("objects of layer {}", layer.label.name()),
     };
-    let decide = |outcome, doubt| Decision { outcome, name: name.clone(), doubt };
+    let handle = own_word.map_or(layer.label.name(), without_number);
+    let of_layer = layer_sense(layer);
+    let is_pickup = said.sense().or(of_layer) == Some(Sense::Pickup);
+    let decide =
+        |outcome, doubt| Decision { is_pickup, ..Decision::new(outcome, &name, handle, doubt) };
     let moving = |outcome| match outcome {
         Outcome::Tile(Tile::Solid | Tile::OneWay) if object.travel.is_some() => Outcome::Mover,
         outcome => outcome,
@@ -366,7 +417,6 @@ pub fn of_object(object: &Object, layer: &Layer, role: Role, options: &Options) 
         return decide(moving(of_target(target)), None);
     }
 
-    let of_layer = layer_sense(layer);
     let sense = match (said.sense(), of_layer) {
         // A bare "spawn" among the enemies is one of theirs.
         (Some(Sense::Spawn), Some(Sense::Actor))
@@ -391,14 +441,19 @@ pub fn of_object(object: &Object, layer: &Layer, role: Role, options: &Options) 
         (Some(Sense::Actor), _) => (ignored, None),
         (_, Some(Body::Solid)) => (Outcome::Tile(Tile::Solid), None),
         (_, Some(Body::OneWay)) => (Outcome::Tile(Tile::OneWay), None),
-        (Some(Sense::Scenery | Sense::Front), _) => (Outcome::LeftOut(Topic::Skipped), None),
-        (Some(Sense::Prop), _) => (ignored, None),
+        (Some(Sense::Scenery | Sense::Front), _) if !object.label.is_active => {
+            (Outcome::LeftOut(Topic::Skipped), None)
+        }
+        (Some(Sense::Prop | Sense::Pickup | Sense::Scenery | Sense::Front), _) => (ignored, None),
         // A floor with no size is only where the game will put one.
         (Some(_), _) if said.collides == Some(false) || (is_mark && object.travel.is_none()) => {
             (ignored, None)
         }
-        (Some(Sense::Tile(tile)), _) => (Outcome::Tile(tile), None),
-        (Some(Sense::Platform), _) => (Outcome::Tile(Tile::OneWay), Some(Doubt::Ambiguous)),
+        (Some(Sense::Tile(tile)), _) => (Outcome::Tile(tile), vagueness(handle)),
+        (Some(Sense::Platform), _) => {
+            let tile = if let Role::Gives(tile, _) = role { tile } else { Tile::OneWay };
+            (Outcome::Tile(tile), Some(Doubt::Ambiguous))
+        }
         (None, _) => match role {
             _ if said.is_solid() => (Outcome::Tile(Tile::Solid), None),
             Role::Gives(tile, doubt) if !is_mark => (Outcome::Tile(tile), doubt),

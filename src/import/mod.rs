@@ -4,6 +4,8 @@
 //! it is, `paint` draws that onto a `Plan`, and `ends` gives the plan a spawn and a goal. Every
 //! step that could change a verdict leaves a note in the [`Report`].
 
+mod discover;
+mod disk;
 mod ends;
 pub mod manifest;
 mod meaning;
@@ -18,10 +20,13 @@ mod report;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod transform;
 mod words;
 
 use std::path::Path;
 
+pub use discover::discover;
+pub use disk::{Disk, Read};
 pub use options::{Mapping, Options, ReadAs};
 pub use read::{EXTENSIONS, refusal};
 pub use report::{Report, Topic};
@@ -31,9 +36,6 @@ use crate::sim::dial::did_you_mean_or_list;
 use neighbours::Opening;
 use plan::Plan;
 use read::{Room, RoomSource};
-
-/// How a reader gets at the files that a level refers to.
-pub type Read<'a> = &'a mut dyn FnMut(&Path) -> Result<String, FormatError>;
 
 /// The rooms of one file. Most files have one.
 pub struct Project {
@@ -85,6 +87,8 @@ impl Project {
         };
         level.source.caveats.summary = report.summary();
         level.source.caveats.lines = report.caveats();
+        level.source.caveats.doubts = report.doubts().to_vec();
+        level.source.caveats.unknowns = (!self.is_own()).then(|| report.unknowns());
         level.source.room = (self.rooms.len() > 1).then_some([room + 1, self.rooms.len()]);
         Ok(Imported { level, report })
     }
@@ -104,7 +108,10 @@ impl Project {
         let mut level =
             ends::settle(&mut plan, &openings, options).map_err(|error| self.blame(room, error))?;
         level.name.clone_from(&self.rooms[room].title);
-        Ok(Imported { level: level.into(), report: plan.into_report() })
+        let mut level = AnnotatedLevel::from(level);
+        level.source.things =
+            plan.landmarks.iter().map(|landmark| landmark.thing.clone()).collect();
+        Ok(Imported { level, report: plan.into_report() })
     }
 
     /// Takes from `wanted` the names that a room has, and adds to `known` those that it might have
@@ -121,7 +128,9 @@ impl Project {
             }
             let picture = room.source.picture(read)?;
             let names = picture.names();
-            wanted.retain(|wanted| !names.iter().any(|name| options::is_called(name, wanted)));
+            wanted.retain(|wanted| {
+                !names.iter().any(|name| crate::formats::names::is_called(name, wanted))
+            });
             known.extend(names.into_iter().map(str::to_owned));
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::words;
+use crate::formats::names::is_called;
 use crate::sim::Tile;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -103,21 +104,6 @@ impl Options {
     }
 }
 
-/// Whether `wanted` names a thing called `name`. It also names those that differ by a number at
-/// the end, as the copies that an editor makes do.
-pub(super) fn is_called(name: &str, wanted: &str) -> bool {
-    // A single character is a grid's symbol, in which `B` and `b` differ.
-    let is_word = name.chars().count() > 1;
-    let is_same = |name: &str| name.to_lowercase() == wanted.to_lowercase();
-    name == wanted || (is_word && (is_same(name) || is_same(without_number(name))))
-}
-
-/// `Coin12` as `Coin`.
-pub(super) fn without_number(name: &str) -> &str {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ' || c == '_');
-    if stem.ends_with(char::is_alphabetic) { stem } else { name }
-}
-
 impl Mapping {
     /// Reads `ladder=one-way`.
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -135,7 +121,7 @@ impl ReadAs {
         })
     }
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Tile(tile) => tile.name(),
             Self::Spawn => "spawn",

@@ -9,12 +9,14 @@ use super::plan::{Landmark, Place, Plan, Source};
 use super::raster;
 use super::report::Topic;
 use super::shape::{Bounds, Point, Shape, minus, over, plus, times};
-use crate::formats::FormatError;
+use crate::formats::{About, FormatError, Thing};
 use crate::sim::params::SPEED_LIMIT;
-use crate::sim::{Platform, Tile};
+use crate::sim::{Platform, Rect, Tile};
 
 /// Tiles times corners, summed over all shapes. It keeps a file of huge objects from taking hours.
 const MOST_WORK: usize = 50_000_000;
+/// Cells of one kind that count as objects. More than this are a stretch of water or the like.
+const MOST_THINGS: usize = 500;
 /// Tiles a second, for a moving platform that does not say.
 const USUAL_SPEED: f32 = 3.0;
 
@@ -52,6 +54,9 @@ pub fn paint(picture: &Picture, options: &Options) -> Result<Plan, FormatError> 
     let plan = Plan::new(size.map(|tiles| tiles as usize), frame)?;
 
     let mut painter = Painter { plan, tile_size, work: 0 };
+    for (topic, text) in &picture.notes {
+        painter.plan.report.add(*topic, text, 1);
+    }
     for layer in &layers {
         if let Some(grid) = layer.grid() {
             painter.cells(grid, &layer.decisions)?;
@@ -176,6 +181,9 @@ impl Painter {
             if stamp.moves && !cells.is_empty() {
                 self.note_stillness(&decision.name);
             }
+            let places = cells.iter().map(|&cell| self.in_tiles(corner_of(grid, cell)));
+            let places = places.map(|at| self.flipped(at.map(|tiles| tiles.round() as i32)));
+            self.ask(decision, places.take(MOST_THINGS).collect());
             let source = self.plan.source(&decision.name);
             match decision.outcome {
                 Outcome::Tile(tile) if is_on_grid && is_small => {
@@ -196,12 +204,14 @@ impl Painter {
                         self.area(&at(cell), tile, &decision.name, source)?;
                     }
                 }
-                Outcome::Spawn(_) => {
+                Outcome::Spawn(_) | Outcome::LeftOut(Topic::Ignored)
+                    if cells.len() <= MOST_THINGS =>
+                {
                     for cell in cells {
                         self.landmark(&stamp.label, &at(cell), decision);
                     }
                 }
-                Outcome::Mover | Outcome::LeftOut(_) => {}
+                Outcome::Spawn(_) | Outcome::Mover | Outcome::LeftOut(_) => {}
             }
         }
         Ok(())
@@ -210,14 +220,22 @@ impl Painter {
     fn object(&mut self, object: &Object, decision: &Decision) -> Result<(), FormatError> {
         self.note(decision, 1);
         self.landmark(&object.label, &object.shapes, decision);
+        let feet = self.plan.landmarks.last().map(|landmark| landmark.thing.feet);
+        self.ask(decision, feet.into_iter().collect());
         let name = &decision.name;
+        let is_floor = matches!(decision.outcome, Outcome::Tile(Tile::Solid | Tile::OneWay));
+        if is_floor && object.label.is_active {
+            self.plan.report.add(Topic::Ignored, format!("the script of {name}"), 1);
+        }
         let tile = match decision.outcome {
             Outcome::Mover if self.mover(object, name) => return Ok(()),
             Outcome::Mover => Tile::OneWay,
             Outcome::Tile(tile) => tile,
             Outcome::Spawn(_) | Outcome::LeftOut(_) => return Ok(()),
         };
-        if object.travel.is_some() || decision.outcome == Outcome::Mover {
+        if decision.outcome == Outcome::Mover && object.label.is_active {
+            self.plan.report.add(Topic::Ignored, format!("the motion of {name}"), 1);
+        } else if object.travel.is_some() || decision.outcome == Outcome::Mover {
             self.note_stillness(name);
         }
         if tile == Tile::Hazard && object.shapes.iter().all(|shape| shape.points.len() == 1) {
@@ -229,7 +247,7 @@ impl Painter {
         self.area(&object.shapes, tile, name, source)
     }
 
-    fn note(&mut self, Decision { outcome, name, doubt }: &Decision, count: usize) {
+    fn note(&mut self, Decision { outcome, name, doubt, .. }: &Decision, count: usize) {
         let report = &mut self.plan.report;
         match (*outcome, doubt) {
             (Outcome::LeftOut(topic), _) => report.add(topic, name, count),
@@ -240,6 +258,15 @@ impl Painter {
                 report.note(Topic::Assumed, format!("took {name} as {}", tile.name()));
             }
             _ => {}
+        }
+    }
+
+    /// Leaves a question for the user if the thing at `places` was not understood.
+    fn ask(&mut self, decision: &Decision, places: Vec<Place>) {
+        let is_unknown = decision.outcome == Outcome::LeftOut(Topic::UnknownAndLeftOut)
+            || decision.doubt == Some(Doubt::NotUnderstood);
+        if is_unknown && !places.is_empty() && !decision.handle.is_empty() {
+            self.plan.report.ask(About::Name(decision.handle.clone()), places);
         }
     }
 
@@ -304,10 +331,17 @@ impl Painter {
         };
         let [columns, rows] = raster::span(drawn, &self.clip());
         let height = self.plan.size()[1];
+        let mut names: Vec<_> = label.handles().map(str::to_owned).collect();
+        if !names.contains(&decision.handle) {
+            names.push(decision.handle.clone());
+        }
+        let [left, right] = [drawn.low[0], drawn.high[0]];
+        let [top, bottom] = [drawn.low[1], drawn.high[1]].map(|down| height as f32 - down);
+        let bounds = Rect { left, right, bottom, top };
         self.plan.landmarks.push(Landmark {
             title: decision.name.clone(),
-            names: label.handles().map(str::to_owned).collect(),
-            feet: self.flipped(feet),
+            thing: Thing { names, feet: self.flipped(feet), bounds, is_pickup: decision.is_pickup },
+            is_left_out: matches!(decision.outcome, Outcome::LeftOut(_)),
             area: [columns, height.saturating_sub(rows.end)..height - rows.start],
             spawn_claim: if let Outcome::Spawn(claim) = decision.outcome {
                 Some(claim)

@@ -3,8 +3,11 @@
 //! Places are in the source's pixels, with y down.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
-use super::shape::{Bounds, Point, Shape};
+use super::report::Topic;
+use super::shape::{Bounds, Flips, Point, Shape};
+use super::words;
 use crate::formats::FormatError;
 
 /// Four full layers of the largest level. A small file can unpack into many more.
@@ -17,6 +20,14 @@ pub struct Picture {
     pub frame: Option<Bounds>,
     /// The size of a tile, for a room without a layer of cells.
     pub tile_size: Option<Point>,
+    /// The size of the player's body, if the engine's own player is in it.
+    pub player_size: Option<Point>,
+    /// For an engine's scene: whether it is a place to play in, and no menu or prefab.
+    pub is_level: bool,
+    /// The scenes that are placed in it.
+    pub parts: Vec<PathBuf>,
+    /// What its reader had to assume or leave out.
+    pub notes: Vec<(Topic, String)>,
     cells_read: usize,
 }
 
@@ -66,6 +77,8 @@ pub struct Stamp {
     pub is_of_marked_set: bool,
     /// Whether the source says that it moves, without saying where.
     pub moves: bool,
+    /// How it is turned over. Its shapes already are.
+    pub flips: Flips,
 }
 
 pub struct Object {
@@ -93,6 +106,8 @@ pub struct Label {
     pub properties: Vec<(String, Property)>,
     /// What the engine itself does with it, in a format that knows.
     pub body: Option<Body>,
+    /// Whether the game's code acts on it: it has a script, or is a trigger.
+    pub is_active: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -119,6 +134,30 @@ impl Picture {
             return Err(FormatError::new(None, cause));
         }
         Ok(())
+    }
+
+    /// Adds an object that is in no layer, but may be in groups.
+    pub fn add_object(&mut self, mut object: Object) {
+        let label = Label { groups: std::mem::take(&mut object.label.groups), ..Label::default() };
+        self.layers.push(Layer { label, content: Content::Objects(vec![object]) });
+    }
+
+    /// How many cells collide, and how many objects do.
+    pub fn count_solids(&self) -> [usize; 2] {
+        let collides = |label: &Label| matches!(label.body, Some(Body::Solid | Body::OneWay));
+        let mut counts = [0; 2];
+        for layer in &self.layers {
+            match &layer.content {
+                Content::Cells(grid) => {
+                    let stamps = grid.cells.iter().map(|&(_, stamp)| &grid.stamps[stamp as usize]);
+                    counts[0] += stamps.filter(|stamp| collides(&stamp.label)).count();
+                }
+                Content::Objects(objects) => {
+                    counts[1] += objects.iter().filter(|object| collides(&object.label)).count();
+                }
+            }
+        }
+        counts
     }
 
     /// Every name that `--map` or `--layer` could use.
@@ -154,6 +193,12 @@ impl Label {
     pub fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         let names = names.into_iter().filter(|name| !name.is_empty());
         Self { names: names.map(str::to_owned).collect(), ..Self::default() }
+    }
+
+    /// The label of an engine's own player, whatever else is said of it.
+    pub fn player(name: &str) -> Self {
+        let is_plain = words::sense(name).is_none_or(|sense| sense == words::Sense::Spawn);
+        Self::named([if is_plain { name } else { "" }, "player"])
     }
 
     pub fn name(&self) -> &str {

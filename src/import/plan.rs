@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::meaning::Claim;
 use super::report::{Report, Topic};
 use super::shape::Bounds;
-use crate::formats::FormatError;
-use crate::sim::{Level, Platform, Tile};
+use crate::formats::{FormatError, Thing};
+use crate::sim::{Level, Platform, Rect, Tile};
 
 pub type Place = [i32; 2];
 
@@ -26,9 +26,8 @@ pub struct Plan {
 pub struct Landmark {
     /// What the report calls it.
     pub title: String,
-    pub names: Vec<String>,
-    /// The tile that its feet are in.
-    pub feet: Place,
+    pub thing: Thing,
+    pub is_left_out: bool,
     pub area: [Range<i32>; 2],
     pub spawn_claim: Option<Claim>,
 }
@@ -66,8 +65,13 @@ impl Plan {
         let feet = level.spawn_tile().map(|tiles| tiles as i32);
         plan.landmarks.push(Landmark {
             title: "the spawn".to_owned(),
-            names: vec!["spawn".to_owned()],
-            feet,
+            thing: Thing {
+                names: vec!["spawn".to_owned()],
+                feet,
+                bounds: Rect::of_tile(feet),
+                is_pickup: false,
+            },
+            is_left_out: false,
             area: feet.map(|at| at..at + 1),
             spawn_claim: Some(Claim::Named),
         });

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::formats::{About, Doubt};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
     /// How often each thing was met.
     notes: BTreeMap<(Topic, String), usize>,
+    doubts: Vec<Doubt>,
 }
 
 /// In order of how much doubt they cast on a verdict.
@@ -21,7 +24,7 @@ pub enum Topic {
     Ignored,
     Assumed,
     Rounded,
-    /// Left out, and cannot matter.
+    /// Left out as scenery.
     Skipped,
     Read,
 }
@@ -35,6 +38,47 @@ impl Report {
 
     pub(super) fn note(&mut self, topic: Topic, text: impl Into<String>) {
         self.notes.insert((topic, text.into()), 1);
+    }
+
+    /// Takes back one count of a thing that has found a use after all.
+    pub(super) fn withdraw(&mut self, text: &str) {
+        for topic in [Topic::Ignored, Topic::UnknownAndLeftOut, Topic::Skipped] {
+            let key = (topic, text.to_owned());
+            if let Some(count) = self.notes.remove(&key) {
+                return self.add(topic, text, count - 1);
+            }
+        }
+    }
+
+    pub(super) fn ask(&mut self, about: About, places: impl IntoIterator<Item = [i32; 2]>) {
+        const MOST_MARKS: usize = 500;
+        let index =
+            self.doubts.iter().position(|doubt| doubt.about == about).unwrap_or_else(|| {
+                self.doubts.push(Doubt { about, places: Vec::new() });
+                self.doubts.len() - 1
+            });
+        let marks = &mut self.doubts[index].places;
+        marks.extend(places.into_iter().take(MOST_MARKS - marks.len()));
+    }
+
+    /// Drops any question that is only about the thing at `place`.
+    pub(super) fn settle(&mut self, place: [i32; 2]) {
+        self.doubts.retain(|doubt| doubt.places != [place]);
+    }
+
+    pub fn doubts(&self) -> &[Doubt] {
+        &self.doubts
+    }
+
+    /// Why the lack of a route may be the lab's fault, each to follow "no route, but".
+    pub fn unknowns(&self) -> Vec<String> {
+        let guesses = self.guessed().into_iter().map(|end| format!("the {end} is a guess"));
+        let lists = [
+            (self.ignored(), "what was ignored may help"),
+            (self.list(&[Topic::UnknownAndSolid, Topic::Assumed]), "what was assumed may be wrong"),
+        ];
+        let others = lists.into_iter().filter(|(list, _)| !list.is_empty());
+        guesses.chain(others.map(|(_, text)| text.to_owned())).collect()
     }
 
     pub fn list(&self, topics: &[Topic]) -> Vec<String> {
@@ -58,11 +102,6 @@ impl Report {
 
     pub fn unknown(&self) -> Vec<String> {
         self.list(&[Topic::UnknownAndLeftOut, Topic::UnknownAndSolid])
-    }
-
-    /// Whether `--strict` accepts a verdict that rests on it.
-    pub fn is_sure(&self) -> bool {
-        self.guessed().is_empty() && self.unknown().is_empty()
     }
 
     /// A sentence for each thing that could change a verdict, the gravest first.
@@ -100,8 +139,8 @@ impl Report {
     /// Everything, a line each.
     pub fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for (topic, verb) in [(Topic::Read, "read"), (Topic::Skipped, "ignored")] {
-            let why = if topic == Topic::Skipped { ", which cannot matter" } else { "" };
+        for (topic, verb) in [(Topic::Read, "read"), (Topic::Skipped, "left out")] {
+            let why = if topic == Topic::Skipped { " as scenery" } else { "" };
             lines.extend(self.list(&[topic]).iter().map(|item| format!("{verb} {item}{why}")));
         }
         lines.extend(self.caveats());

@@ -2,6 +2,8 @@
 
 use std::f32::consts::TAU;
 
+use crate::sim::Tile;
+
 pub type Point = [f32; 2];
 
 #[derive(Clone, Debug)]
@@ -18,7 +20,7 @@ pub struct Bounds {
 }
 
 /// The ways in which a tile can be turned over.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Flips {
     pub diagonal: bool,
     pub across: bool,
@@ -49,6 +51,23 @@ impl Shape {
             [corner[0] + size[0] * (1.0 + cos) / 2.0, corner[1] + size[1] * (1.0 + sin) / 2.0]
         };
         Self::polygon((0..16).map(point).collect())
+    }
+
+    /// The edges of a polygon that is hollow. A line becomes a tile thick to its right or below it,
+    /// so those that would then reach inside are moved out by `tile`.
+    pub fn hollow(&self, tile: Point) -> Vec<Self> {
+        let edges = || self.points.iter().zip(self.points.iter().cycle().skip(1));
+        let area: f32 = edges().map(|(a, b)| a[0] * b[1] - b[0] * a[1]).sum();
+        let edge = |(&a, &b): (&Point, &Point)| {
+            let [across, down] = times(minus(b, a), [area.signum(); 2]);
+            let shift = match down.abs() > 1.5 * across.abs() {
+                true if down < 0.0 => [tile[0], 0.0],
+                false if across > 0.0 => [0.0, tile[1]],
+                _ => [0.0; 2],
+            };
+            Self::line(vec![minus(a, shift), minus(b, shift)])
+        };
+        edges().map(edge).collect()
     }
 
     #[must_use]
@@ -90,6 +109,16 @@ impl Bounds {
 }
 
 impl Flips {
+    /// What a slope becomes. Upside down it is a ceiling, which we have only as a solid.
+    pub fn of_slope(self, slope: Tile) -> Tile {
+        let full_corner = [f32::from(slope == Tile::SlopeUp), 1.0];
+        match self.apply(full_corner, [1.0; 2]) {
+            [0.0, 1.0] => Tile::SlopeDown,
+            [_, 1.0] => Tile::SlopeUp,
+            _ => Tile::Solid,
+        }
+    }
+
     /// Where a point of a tile of this size goes. Tiled and Godot both swap the axes first.
     pub fn apply(self, [x, y]: Point, [width, height]: Point) -> Point {
         let ([x, y], [width, height]) =

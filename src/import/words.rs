@@ -15,12 +15,14 @@ pub enum Sense {
     Actor,
     /// In front of the player: scenery in most games, and the ground in some.
     Front,
+    /// Something to collect. It may be what the game is about.
+    Pickup,
     /// Nothing that changes how the player moves.
     Scenery,
 }
 
 /// The first row with a word of the name wins, so `spike_block` is a hazard and `coin_block` solid.
-const WORDS: [(Sense, &str); 16] = [
+const WORDS: [(Sense, &str); 17] = [
     (
         Sense::Scenery,
         "background backdrop back bg parallax decor decoration deco decal shadow sign",
@@ -35,7 +37,7 @@ const WORDS: [(Sense, &str); 16] = [
     ),
     (Sense::Tile(Tile::Spring), "spring springboard jumppad launchpad bounce bouncer trampoline"),
     (Sense::Tile(Tile::Ladder), "ladder climb climbable"),
-    (Sense::Mover, "movingplatform platformmoving movingblock mover elevator"),
+    (Sense::Mover, "movingplatform platformmoving movingblock mover elevator lift"),
     (
         Sense::Tile(Tile::OneWay),
         "oneway solidtop semisolid jumpthrough jumpthru passthrough dropthrough fallthrough",
@@ -55,10 +57,14 @@ const WORDS: [(Sense, &str); 16] = [
     (Sense::Platform, "platform"),
     (Sense::Actor, "character slime bat fly bee snail spider zombie skeleton ghost turret"),
     (
+        Sense::Pickup,
+        "coin gem diamond jewel key item pickup collectable collectible collection powerup chest \
+         heart star fruit",
+    ),
+    (
         Sense::Scenery,
-        "empty air none passable coin gem diamond jewel key item pickup collectable collectible \
-         collection powerup chest heart star fruit checkpoint camera light torch sound music \
-         particle label text patrol waypoint sky cloud tree bush flower plant scenery detail art",
+        "empty air none passable checkpoint camera light torch sound music particle label text \
+         patrol waypoint sky cloud tree bush flower plant scenery detail art",
     ),
 ];
 
@@ -88,14 +94,37 @@ pub fn sense(name: &str) -> Option<Sense> {
         return Some(Sense::Scenery);
     }
     // A gentle slope's piece is nearly flat, so a project of ours gives it our own name.
-    if let Some(&slope) = [Tile::SlopeUp, Tile::SlopeDown].iter().find(|tile| name == tile.name()) {
+    if let Some(&slope) =
+        [Tile::SlopeUp, Tile::SlopeDown].iter().find(|tile| are_alike(name, tile.name()))
+    {
         return Some(Sense::Tile(slope));
     }
     WORDS.iter().find(|(_, known)| mentions(&words, known)).map(|&(sense, _)| sense)
 }
 
+/// Whether a script, in Godot or in Unity, steers something sideways by the player's input.
+pub fn reads_input(script: &str) -> bool {
+    let script = script.to_lowercase();
+    let mentions = |words: &[&str]| words.iter().any(|word| script.contains(word));
+    mentions(&["input.", "inputmanager.", "inputvalue"]) && mentions(&["jump", "axis"])
+}
+
 pub fn names_the_player(name: &str) -> bool {
     mentions(&words(name), "player hero")
+}
+
+/// Whether a name says only that something is in the way. In some games such a thing kills.
+pub fn is_vague(name: &str) -> bool {
+    mentions(&words(name), "obstacle")
+}
+
+/// Whether something with this name may lead out of the room.
+pub fn is_way_out(name: &str) -> bool {
+    mentions(&words(name), "door doorway portal teleport teleporter gate warp")
+}
+
+pub fn is_way_in(name: &str) -> bool {
+    mentions(&words(name), "entrance entry start spawn")
 }
 
 /// Whether a name says that something collides, and nothing else.

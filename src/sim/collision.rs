@@ -46,6 +46,18 @@ impl Side {
 }
 
 impl Rect {
+    pub fn of_tile(place: [i32; 2]) -> Self {
+        let [left, bottom] = place.map(|tiles| tiles as f32);
+        Self { left, right: left + 1.0, bottom, top: bottom + 1.0 }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && self.bottom < other.top
+            && other.bottom < self.top
+    }
+
     /// The smallest rectangle that holds both.
     pub fn union(self, other: Self) -> Self {
         Self {

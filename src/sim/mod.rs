@@ -25,7 +25,7 @@ mod step;
 mod tile;
 
 pub use buttons::Buttons;
-pub(crate) use collision::{Rect, Side};
+pub(crate) use collision::{Rect, Side, Span};
 pub use controller::{Controller, TICK_RATE};
 pub use dial::ParamError;
 pub use level::{Level, LevelError, Platform};

@@ -12,7 +12,7 @@ use crate::import::neighbours::Site;
 use crate::import::picture::{
     Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Stamp, Stamps, Travel,
 };
-use crate::import::shape::{Bounds, Point, Shape, minus, plus, times};
+use crate::import::shape::{Bounds, Flips, Point, Shape, minus, plus, times};
 use crate::sim::Level;
 
 #[derive(Deserialize)]
@@ -116,6 +116,9 @@ struct PlacedTile {
     px: Point,
     #[serde(rename = "t")]
     id: i64,
+    /// Bit 0 flips it across, and bit 1 upside down.
+    #[serde(rename = "f", default)]
+    flips: u8,
 }
 
 #[derive(Deserialize)]
@@ -173,7 +176,7 @@ pub fn rooms(path: &Path, text: &str) -> Result<Vec<Room>, FormatError> {
             let own_file = file.clone();
             let source = RoomSource::foreign(move |read| match &own_file {
                 Some(file) => {
-                    let level = json(&read(file)?, "an LDtk level");
+                    let level = json(&read.read(file)?, "an LDtk level");
                     level
                         .and_then(|level| picture(&level, &defs))
                         .map_err(|error| error.in_file(file.display()))
@@ -254,18 +257,19 @@ fn values(layer: &LdtkLayer, defs: &Definitions) -> Result<Cells, FormatError> {
 
 fn tiles(layer: &LdtkLayer, defs: &Definitions) -> Result<Cells, FormatError> {
     let tileset = defs.tilesets.iter().find(|tileset| Some(tileset.uid) == layer.tileset);
-    let stamp = |id: i64| {
+    let stamp = |&PlacedTile { id, flips, .. }: &PlacedTile| {
+        let flips = Flips { across: flips & 1 != 0, down: flips & 2 != 0, diagonal: false };
         let tags = tileset.into_iter().flat_map(|tileset| &tileset.enum_tags);
         let names =
             tags.filter(|tag| tag.tile_ids.contains(&id)).map(|tag| tag.enum_value_id.as_str());
         // A bare number is a value's, so a tile's own has a letter before it.
-        Ok(Stamp { label: Label::named(names), id: format!("t{id}"), ..Stamp::default() })
+        Ok(Stamp { label: Label::named(names), id: format!("t{id}"), flips, ..Stamp::default() })
     };
     let mut stamps = Stamps::new();
     let mut cells = Vec::new();
     for tile in &layer.grid_tiles {
         let cell = tile.px.map(|pixels| (pixels / layer.grid_size) as i32);
-        cells.push((cell, stamps.index(tile.id, || stamp(tile.id))?));
+        cells.push((cell, stamps.index((tile.id, tile.flips), || stamp(tile))?));
     }
     Ok((stamps.all, cells))
 }

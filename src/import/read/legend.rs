@@ -26,7 +26,7 @@ const NULL: &str = "null";
 
 pub fn grid(text: &str, legend: &Path, read: Read) -> Result<Picture, FormatError> {
     let Legend { mut tiles } =
-        json(&read(legend)?, "a legend").map_err(|error| error.in_file(legend.display()))?;
+        json(&read.read(legend)?, "a legend").map_err(|error| error.in_file(legend.display()))?;
     for air in ['-', ' '] {
         tiles.entry(air).or_insert_with(|| vec!["empty".to_owned()]);
     }

@@ -1,9 +1,10 @@
 //! A reader for each format. A reader says what is there, and never what it means.
 
-mod godot;
+pub mod godot;
 mod ldtk;
 mod legend;
 mod tiled;
+pub mod unity;
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ use super::{Options, Read};
 use crate::formats::{AnnotatedLevel, FormatError, extension, without_bom};
 
 /// The extensions that say that a file is a level.
-pub const EXTENSIONS: [&str; 7] = ["toml", "txt", "ldtk", "tmx", "tmj", "world", "tscn"];
+pub const EXTENSIONS: [&str; 8] = ["toml", "txt", "ldtk", "tmx", "tmj", "world", "tscn", "unity"];
 
 pub struct Room {
     /// What `--level` calls it, in a format that has rooms.
@@ -64,6 +65,7 @@ pub fn rooms(
         ("world", _) => return tiled::world(path, text, read),
         ("tmx" | "tmj", _) => RoomSource::foreign(move |read| tiled::map(&file, &own_text, read)),
         ("tscn", _) => RoomSource::foreign(move |read| godot::scene(&file, &own_text, read)),
+        ("unity", _) => RoomSource::foreign(move |read| unity::scene(&file, &own_text, read)),
         ("json", _) => {
             let value: Value = json(text, "JSON")?;
             let has = |key| value.get(key).is_some();
@@ -113,7 +115,7 @@ pub fn refusal(path: &Path) -> Option<FormatError> {
         "tiled-project" => advice("a Tiled project; open one of its maps, or a .world file"),
         "tres" | "res" | "godot" | "gd" => advice("part of a Godot project; open a .tscn scene"),
         "scn" => advice("a binary Godot scene; save it as .tscn"),
-        "unity" | "prefab" | "asset" => Some(refuse("a Unity file")),
+        "prefab" | "asset" => advice("part of a Unity project; open a .unity scene, or the folder"),
         "yy" | "yyp" => Some(refuse("a GameMaker file")),
         "ogmo" | "oel" | "oep" => Some(refuse("an Ogmo file")),
         "p8" => Some(refuse("a PICO-8 cartridge")),
@@ -137,7 +139,7 @@ fn by_content(text: &str) -> Option<FormatError> {
 }
 
 fn refuse(kind: &str) -> FormatError {
-    let known = "LDtk (.ldtk), Tiled (.tmx, .tmj, .json, .world), Godot 4 (.tscn) and text grids";
+    let known = "LDtk (.ldtk), Tiled (.tmx, .tmj, .json, .world), Godot 4 (.tscn), Unity (.unity) and text grids";
     FormatError::new(None, format!("this is {kind}. The levels that can be read are {known}"))
 }
 

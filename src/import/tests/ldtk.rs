@@ -105,7 +105,7 @@ fn a_room_is_entered_and_left_by_what_is_open_on_both_sides() {
     let files = [("a.ldtk", &*project(&rooms))];
     let middle = imported(&files, "--level b").unwrap();
     assert_eq!(middle.level.grid(), "....G\n....G\nP....\n#####\n");
-    assert!(middle.report.is_sure());
+    assert!(middle.report.guessed().is_empty() && middle.report.unknown().is_empty());
     assert_eq!(import(&files, "--level B --from C --to A").unwrap().0, "..... G...P G.... #####");
 }
 

@@ -2,7 +2,29 @@ mod godot;
 mod ldtk;
 mod tiled;
 
+use std::path::PathBuf;
+
 use super::*;
+
+/// A disk that has only these paths and texts.
+struct Files<'a>(&'a [(&'a str, &'a str)]);
+
+impl Disk for Files<'_> {
+    fn read(&mut self, path: &Path) -> Result<String, FormatError> {
+        self.peek(path).ok_or_else(|| FormatError::missing_file().in_file(path.display()))
+    }
+
+    fn peek(&self, path: &Path) -> Option<String> {
+        self.0.iter().find(|(name, _)| Path::new(name) == path).map(|(_, text)| (*text).to_owned())
+    }
+
+    fn list(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>, FormatError> {
+        let is_inside = |path: &PathBuf| {
+            path.strip_prefix(folder).is_ok_and(|inside| inside.iter().count() - 1 <= depth)
+        };
+        Ok(self.0.iter().map(|(name, _)| PathBuf::from(name)).filter(is_inside).collect())
+    }
+}
 
 /// Imports the first of `files` with options as typed, and gives its grid and its report, or the error.
 fn import(files: &[(&str, &str)], options: &str) -> Result<(String, String), String> {
@@ -15,11 +37,7 @@ fn imported(files: &[(&str, &str)], options: &str) -> Result<Imported, String> {
     let pairs: Vec<_> = pairs.map(|(flag, value)| (flag.to_owned(), value.to_owned())).collect();
     let options = Options::from_pairs(&pairs)?;
     assert_eq!(Options::from_pairs(&options.to_pairs()).as_ref(), Ok(&options));
-    let read = &mut |path: &Path| {
-        let found = files.iter().find(|(name, _)| Path::new(name) == path);
-        let missing = || FormatError::missing_file().in_file(path.display());
-        found.map(|(_, text)| (*text).to_owned()).ok_or_else(missing)
-    };
+    let read = &mut Files(files);
     let level = Project::open(Path::new(files[0].0), files[0].1, &options, read)
         .and_then(|project| project.level(project.choose(&options.rooms)?[0], &options, read));
     level.map_err(|error| error.in_file(files[0].0).to_string())

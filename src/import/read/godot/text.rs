@@ -28,9 +28,27 @@ pub enum Value {
     /// An array, or the arguments of a constructor such as `Vector2`.
     List(Rc<[Value]>),
     Table(Rc<Fields>),
-    /// An `ExtResource`, as its path.
-    File(Rc<str>),
+    /// An `ExtResource`.
+    File(Rc<Link>),
     Resource(Rc<Section>),
+}
+
+/// How one file refers to another. Godot goes by the `uid` first, since files get moved.
+pub struct Link {
+    pub path: String,
+    pub uid: Option<String>,
+}
+
+pub const VERSION_3: &str =
+    "this is from Godot 3; open it in Godot 4, which converts it, and save it there";
+
+pub fn is_version_3(text: &str) -> bool {
+    text.lines().next().is_some_and(|heading| heading.contains("format=2"))
+}
+
+/// The value that `text` starts with.
+pub fn value(text: &str) -> Option<Value> {
+    Parser { text, rest: text, resources: HashMap::new(), depth: 0 }.value(0).ok()
 }
 
 struct Parser<'a> {
@@ -55,7 +73,9 @@ pub fn parse(text: &str) -> Result<Vec<Section>, FormatError> {
         let id = section.heading.get("id").map(Value::to_key).unwrap_or_default();
         match (section.tag.as_str(), section.heading.get("path")) {
             ("ext_resource", Some(Value::Text(path))) => {
-                parser.resources.insert(("ExtResource", id), Value::File(path.clone()));
+                let uid = section.heading.get("uid").and_then(Value::text).map(str::to_owned);
+                let link = Link { path: path.to_string(), uid };
+                parser.resources.insert(("ExtResource", id), Value::File(Rc::new(link)));
             }
             ("sub_resource", _) => drop(
                 parser.resources.insert(("SubResource", id), Value::Resource(Rc::new(section))),
@@ -63,10 +83,7 @@ pub fn parse(text: &str) -> Result<Vec<Section>, FormatError> {
             ("gd_scene" | "gd_resource", _)
                 if section.heading.get("format").and_then(Value::number) < Some(3.0) =>
             {
-                return Err(FormatError::new(
-                    None,
-                    "this is from Godot 3; open it in Godot 4 and save it there",
-                ));
+                return Err(FormatError::new(None, VERSION_3));
             }
             _ => sections.push(section),
         }

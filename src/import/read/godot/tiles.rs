@@ -1,14 +1,12 @@
 //! Godot's tile maps and tile sets.
 
-use std::path::Path;
-
 use base64::Engine;
 
-use super::text::{self, Fields, Section, Value};
+use super::text::{self, Fields, Link, Section, Value};
 use crate::formats::FormatError;
-use crate::import::picture::{Body, Label, Stamp};
-use crate::import::read::stem;
+use crate::import::picture::{Body, Stamp};
 use crate::import::shape::{Flips, Point, Shape, plus, times};
+use crate::import::words;
 
 /// The source, the column and row in its atlas, and the alternative with its flips.
 pub type TileId = [u16; 4];
@@ -51,12 +49,23 @@ fn damaged() -> FormatError {
     FormatError::new(None, "the cells of a tile map are damaged")
 }
 
-/// One tile of `source`, in a map that is drawn at `scale`.
+/// The scene that a tile is, if it is one.
+pub fn scene(source: &Section, [.., alternative]: TileId) -> Option<&Link> {
+    let Value::File(scene) =
+        source.fields.get(&format!("scenes/{}/scene", alternative & 0x0fff))?
+    else {
+        return None;
+    };
+    Some(scene)
+}
+
+/// One tile of `source`, in a map that is drawn at `scale`. Only the layers in `mask` collide.
 pub fn stamp(
     set: &Section,
     source: Option<&Section>,
     [number, x, y, alternative]: TileId,
     scale: Point,
+    mask: u32,
 ) -> Stamp {
     let flips = Flips {
         across: alternative & 0x1000 != 0,
@@ -66,12 +75,7 @@ pub fn stamp(
     let alternative = alternative & 0x0fff;
     let no_fields = Fields::new();
     let fields = source.map_or(&no_fields, |source| &source.fields);
-    let mut stamp = Stamp { id: format!("{number}:{x}:{y}"), ..Stamp::default() };
-    if let Some(Value::File(scene)) = fields.get(&format!("scenes/{alternative}/scene")) {
-        stamp.label = Label::named([&*stem(Path::new(&**scene))]);
-        return stamp;
-    }
-
+    let mut stamp = Stamp { id: format!("{number}:{x}:{y}"), flips, ..Stamp::default() };
     let prefix = format!("{x}:{y}/{alternative}/");
     let middle = times(tile_size(set), [0.5; 2]);
     let mut is_one_way = true;
@@ -79,12 +83,19 @@ pub fn stamp(
         if let Some(polygon) =
             key.strip_suffix("/points").filter(|key| key.starts_with("physics_layer_"))
         {
+            let layer = polygon.split('/').next().unwrap_or_default();
+            if super::bits(&set.fields, &format!("{layer}/collision_layer")) & mask == 0 {
+                continue;
+            }
             let place = |at| times(plus(flips.apply(at, [0.0; 2]), middle), scale);
             stamp.shapes.push(Shape::polygon(value.points()).map(place));
             is_one_way &= text::flag(fields, &format!("{prefix}{polygon}/one_way")) == Some(true);
         } else if let Some(layer) = key.strip_prefix("custom_data_") {
             let name =
                 set.fields.get(&format!("custom_data_layer_{layer}/name")).and_then(Value::text);
+            stamp.label.names.extend(
+                value.text().filter(|text| words::sense(text).is_some()).map(str::to_owned),
+            );
             stamp.label.properties.extend(name.map(str::to_owned).zip(super::property(value)));
         }
     }

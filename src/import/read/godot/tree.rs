@@ -1,13 +1,18 @@
 //! A scene's nodes, with the scenes that it instances put in their places.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::text::{self, Fields, Section, Value};
-use crate::formats::FormatError;
+use super::settings;
+use super::text::{self, Fields, Link, Section, Value};
+use crate::formats::{FormatError, extension};
 use crate::import::Read;
+use crate::import::disk::root_with;
 use crate::import::read::{beside, stem};
+use crate::import::shape::Point;
+use crate::import::transform::Transform;
 
 /// Nodes and their fields. A few small scenes that instance each other can come to billions.
 const MOST_PARTS: usize = 500_000;
@@ -16,10 +21,11 @@ const DEEPEST: usize = 200;
 #[derive(Default)]
 pub struct Node {
     pub name: String,
-    /// Its class. There is none if it is an instance of a scene that is not there.
-    pub kind: Option<String>,
+    kind: Option<String>,
     /// The scenes that it is an instance of, its script and its groups.
     pub other_names: Vec<String>,
+    /// The text of its script, which is empty if that cannot be read.
+    pub script: Option<Rc<str>>,
     pub fields: Fields,
     pub children: Vec<Node>,
     /// The scene that it is written in.
@@ -30,6 +36,12 @@ pub struct Project<'a> {
     read: Read<'a>,
     /// What `res://` stands for.
     root: PathBuf,
+    /// Every file of the project, once that is needed.
+    listing: OnceCell<Vec<PathBuf>>,
+    uids: OnceCell<HashMap<String, PathBuf>>,
+    scripts: HashMap<PathBuf, Rc<str>>,
+    /// The scenes that have been instanced below the root of another.
+    pub placed: Vec<PathBuf>,
     files: HashMap<PathBuf, Rc<Vec<Section>>>,
     /// The scenes that are being instanced, each in the one before.
     open: Vec<PathBuf>,
@@ -41,15 +53,59 @@ pub struct Project<'a> {
 impl<'a> Project<'a> {
     /// The project of the scene at `path`: the nearest folder upwards with a `project.godot`.
     pub fn round(path: &Path, read: Read<'a>) -> Self {
-        let own = path.with_file_name("");
-        let parent = |folder: &PathBuf| match folder.file_name() {
-            Some(_) => folder.parent().map(Path::to_owned),
-            None => folder.is_relative().then(|| folder.join("..")),
-        };
-        let mut folders = std::iter::successors(Some(own.clone()), parent).take(16);
-        let root =
-            folders.find(|folder| read(&folder.join("project.godot")).is_ok()).unwrap_or(own);
-        Self { read, root, files: HashMap::new(), open: Vec::new(), parts: 0, missing: None }
+        let root = root_with(settings::FILE, path, read);
+        Self {
+            read,
+            // A scene outside any project may be in a huge folder.
+            listing: if root.is_some() { OnceCell::new() } else { Vec::new().into() },
+            root: root.unwrap_or_else(|| path.with_file_name("")),
+            uids: OnceCell::new(),
+            scripts: HashMap::new(),
+            placed: Vec::new(),
+            files: HashMap::new(),
+            open: Vec::new(),
+            parts: 0,
+            missing: None,
+        }
+    }
+
+    pub fn peek(&self, path: &Path) -> Option<String> {
+        self.read.peek(path)
+    }
+
+    /// The project's files with one of these extensions.
+    pub fn files(&self, extensions: &[&str]) -> Vec<PathBuf> {
+        let all =
+            self.listing.get_or_init(|| self.read.list(&self.root, usize::MAX).unwrap_or_default());
+        all.iter().filter(|file| extensions.contains(&extension(file).as_str())).cloned().collect()
+    }
+
+    pub fn main_scene(&self) -> Option<PathBuf> {
+        let settings = settings::parse(&self.peek(&self.root.join(settings::FILE))?);
+        let path = settings.get("application/run/main_scene")?.text()?.to_owned();
+        let uid = path.starts_with("uid://").then(|| path.clone());
+        Some(self.locate(&Link { path, uid }, &self.root))
+    }
+
+    /// The size of the tiles in the project's first tile set.
+    pub fn tile_size(&self) -> Option<Point> {
+        let mut texts =
+            self.files(&["tres", "tscn"]).into_iter().filter_map(|file| self.peek(&file));
+        let text = texts.find(|text| text.contains("type=\"TileSetAtlasSource\""))?;
+        let stated = text.lines().find_map(|line| text::value(line.strip_prefix("tile_size = ")?));
+        Some(stated.and_then(|size| size.points().first().copied()).unwrap_or([16.0; 2]))
+    }
+
+    /// Another scene of the project, whose faults are not this one's.
+    pub fn look_at(&mut self, scene: &Path) -> Option<Node> {
+        let sections = text::parse(&self.peek(scene)?).ok()?;
+        let missing = self.missing.take();
+        let parts = std::mem::take(&mut self.parts);
+        let root = self.build(scene, &sections, 0);
+        self.missing = missing;
+        self.parts = parts;
+        self.open.clear();
+        root.ok()
     }
 
     /// The resource that a value holds or refers to, and the file that it is in.
@@ -72,18 +128,63 @@ impl<'a> Project<'a> {
         }
     }
 
-    fn locate(&self, reference: &str, from: &Path) -> PathBuf {
-        reference
+    pub fn locate(&self, link: &Link, from: &Path) -> PathBuf {
+        let by_path = link
+            .path
             .strip_prefix("res://")
-            .map_or_else(|| beside(from, reference), |inside| self.root.join(inside))
+            .map_or_else(|| beside(from, &link.path), |inside| self.root.join(inside));
+        let Some(uid) =
+            link.uid.as_ref().filter(|&uid| self.uid_of(&by_path).as_ref() != Some(uid))
+        else {
+            return by_path;
+        };
+        let with_uid = |file: PathBuf| Some((self.uid_of(&file)?, file));
+        let uids = self.uids.get_or_init(|| {
+            self.files(&["tscn", "tres", "gd", "cs"]).into_iter().filter_map(with_uid).collect()
+        });
+        uids.get(uid).cloned().unwrap_or(by_path)
+    }
+
+    /// A scene or a resource has it in its first line, and a script in a file beside it.
+    fn uid_of(&self, file: &Path) -> Option<String> {
+        let kind = extension(file);
+        let text = match kind.as_str() {
+            "tscn" | "tres" => self.peek(file)?,
+            _ => self.peek(&file.with_extension(kind + ".uid"))?,
+        };
+        let line = text.lines().next()?;
+        Some(line[line.find("uid://")?..].split('"').next()?.to_owned())
+    }
+
+    fn script(&mut self, value: &Value, from: &Path) -> Option<Rc<str>> {
+        match value {
+            Value::File(link) => {
+                let path = self.locate(link, from);
+                let text = self
+                    .scripts
+                    .get(&path)
+                    .cloned()
+                    .unwrap_or_else(|| self.peek(&path).unwrap_or_default().into());
+                self.scripts.insert(path, text.clone());
+                Some(text)
+            }
+            Value::Resource(script) => Some(
+                script.fields.get("script/source").and_then(Value::text).unwrap_or_default().into(),
+            ),
+            _ => None,
+        }
     }
 
     fn sections(&mut self, path: &Path) -> Result<Rc<Vec<Section>>, FormatError> {
         if let Some(known) = self.files.get(path) {
             return Ok(known.clone());
         }
+        if extension(path) == "res" {
+            let cause = "this is a binary Godot resource; save it as .tres";
+            return Err(FormatError::new(None, cause).in_file(path.display()));
+        }
         let sections =
-            text::parse(&(self.read)(path)?).map_err(|error| error.in_file(path.display()))?;
+            text::parse(&self.read.read(path)?).map_err(|error| error.in_file(path.display()))?;
         Ok(self.files.entry(path.to_owned()).or_insert(Rc::new(sections)).clone())
     }
 
@@ -111,7 +212,10 @@ impl<'a> Project<'a> {
             }
             let name = heading("name").unwrap_or_default();
             let new = match (section.heading.get("instance"), heading("type")) {
-                (Some(Value::File(scene)), _) => Some(self.instance(scene, path, depth)?),
+                (Some(Value::File(scene)), _) => {
+                    self.placed.extend(root.is_some().then(|| self.locate(scene, path)));
+                    Some(self.instance(scene, path, depth)?)
+                }
                 (_, Some(kind)) => Some(Node {
                     kind: Some(kind.to_owned()),
                     file: file.clone(),
@@ -133,15 +237,18 @@ impl<'a> Project<'a> {
             };
             if let Some(node) = node {
                 node.take_on(name, section);
+                if let Some(script) = section.fields.get("script") {
+                    node.script = self.script(script, path);
+                }
             }
         }
         self.open.pop();
         root.ok_or_else(|| fault("this is not a Godot scene: it has no nodes"))
     }
 
-    fn instance(
+    pub fn instance(
         &mut self,
-        reference: &str,
+        reference: &Link,
         from: &Path,
         depth: usize,
     ) -> Result<Node, FormatError> {
@@ -150,7 +257,7 @@ impl<'a> Project<'a> {
             let cause = format!("it instances {}, which makes a cycle", path.display());
             return Err(FormatError::new(None, cause).in_file(from.display()));
         }
-        let is_text = crate::formats::extension(&path) == "tscn";
+        let is_text = extension(&path) == "tscn";
         let mut node = match is_text.then(|| self.sections(&path)) {
             Some(Ok(sections)) => self.build(&path, &sections, depth)?,
             Some(Err(error)) if !error.is_missing_file() => return Err(error),
@@ -165,6 +272,24 @@ impl<'a> Project<'a> {
 }
 
 impl Node {
+    /// Its class, or nothing if it is an instance of a scene that is not there.
+    pub fn kind(&self) -> &str {
+        self.kind.as_deref().unwrap_or_default()
+    }
+
+    /// The space that its position is in, given its parent's transform.
+    pub fn outer(&self, parent: Transform) -> Transform {
+        let is_free = self.kind() == "Node" || text::flag(&self.fields, "top_level") == Some(true);
+        if is_free { Transform::NONE } else { parent }
+    }
+
+    pub fn transform(&self, parent: Transform) -> Transform {
+        let position = text::point(&self.fields, "position").unwrap_or_default();
+        let rotation = text::number(&self.fields, "rotation").unwrap_or(0.0);
+        let scale = text::point(&self.fields, "scale").unwrap_or([1.0; 2]);
+        self.outer(parent).then(Transform::new(position, rotation, scale))
+    }
+
     /// The node at the end of a path. Steps inside a scene that is not there are passed over.
     fn descend(&mut self, steps: &[&str]) -> &mut Self {
         let Some((step, rest)) = steps.split_first() else { return self };
@@ -179,7 +304,7 @@ impl Node {
         let groups = section.heading.get("groups").map_or(&[][..], Value::items);
         self.other_names.extend(groups.iter().filter_map(Value::text).map(str::to_owned));
         if let Some(Value::File(script)) = section.fields.get("script") {
-            self.other_names.push(stem(Path::new(&**script)));
+            self.other_names.push(stem(Path::new(&script.path)));
         }
         self.fields.extend(section.fields.clone());
     }

@@ -1,5 +1,6 @@
 //! Maps and worlds of the editor Tiled, as XML or JSON.
 
+mod classes;
 mod data;
 mod object;
 mod tileset;
@@ -20,6 +21,7 @@ use crate::import::picture::{
 };
 use crate::import::shape::{Bounds, Point, Shape, over, plus, times};
 use crate::sim::Level;
+use classes::Classes;
 use tileset::Tileset;
 
 /// Tilesets and templates.
@@ -29,6 +31,7 @@ const MOST_FILES: usize = 1000;
 struct Files<'a> {
     read: Read<'a>,
     documents: HashMap<PathBuf, Rc<Value>>,
+    classes: Classes,
 }
 
 struct Map<'a> {
@@ -63,7 +66,7 @@ pub fn world(path: &Path, text: &str, read: Read) -> Result<Vec<Room>, FormatErr
         let file = beside(path, reference);
         let own_file = file.clone();
         let source = RoomSource::foreign(move |read| {
-            map(&own_file, &read(&own_file)?, read)
+            map(&own_file, &read.read(&own_file)?, read)
                 .map_err(|error| error.in_file(own_file.display()))
         });
         let mut size = pair(entry, "width", "height");
@@ -85,14 +88,16 @@ pub fn world(path: &Path, text: &str, read: Read) -> Result<Vec<Room>, FormatErr
 }
 
 pub fn map(path: &Path, text: &str, read: Read) -> Result<Picture, FormatError> {
-    let root = document(text, "orientation", "map")?;
+    let mut root = document(text, "orientation", "map")?;
     if let Some(other) = root["orientation"].as_str().filter(|&kind| kind != "orthogonal") {
         return Err(FormatError::new(
             None,
             format!("the map is {other}, and only orthogonal ones can be read"),
         ));
     }
-    let mut files = Files { read, documents: HashMap::new() };
+    let classes = Classes::round(path, read)?;
+    classes.fill_in(&mut root);
+    let mut files = Files { read, documents: HashMap::new(), classes };
     let tilesets =
         list(&root["tilesets"]).iter().map(|entry| Tileset::new(entry, path, &mut files));
     let tilesets = tilesets.collect::<Result<_, _>>()?;
@@ -204,6 +209,7 @@ impl Map<'_> {
             id: tile.id.to_string(),
             is_of_marked_set: tile.is_of_marked_set,
             moves: false,
+            flips: tile.flips,
         })
     }
 }
@@ -219,8 +225,9 @@ impl Files<'_> {
                 format!("a map may refer to {MOST_FILES} files at most"),
             ));
         }
-        let document = document(&(self.read)(path)?, key, kind)
+        let mut document = document(&self.read.read(path)?, key, kind)
             .map_err(|error| error.in_file(path.display()))?;
+        self.classes.fill_in(&mut document);
         Ok(self.documents.entry(path.to_owned()).or_insert(Rc::new(document)).clone())
     }
 }

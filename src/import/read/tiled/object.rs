@@ -9,7 +9,7 @@ use super::{Files, Map, label, list, number, pair};
 use crate::formats::FormatError;
 use crate::import::picture::{Label, Object, Travel};
 use crate::import::read::beside;
-use crate::import::shape::{Bounds, Point, Shape, minus, plus, times, turned};
+use crate::import::shape::{Bounds, Point, Shape, minus, over, plus, times, turned};
 
 /// Templates do not nest in Tiled, so a chain this long has come round to its start.
 const LONGEST_CHAIN: usize = 8;
@@ -25,17 +25,29 @@ pub fn read(
         return Ok(None);
     }
     let mut label = label(&entry);
-    let shape = match tile {
+    let shapes = match tile {
         Some(tile) => {
             let stated = pair(&entry, "width", "height");
             let size = if stated == [0.0; 2] { tile.size } else { stated };
+            let corner = minus(tile.offset, times(tile.anchor, size));
+            let scale = over(size, tile.size);
+            let mut shapes: Vec<_> = tile
+                .shapes
+                .iter()
+                .map(|shape| shape.map(|at| plus(times(at, scale), corner)))
+                .collect();
+            if shapes.is_empty() {
+                shapes.push(Shape::rectangle(corner, size));
+            }
             label.names.extend(tile.label.names);
-            label.properties.extend(tile.label.properties);
-            placed(&Shape::rectangle(minus(tile.offset, times(tile.anchor, size)), size), &entry)
+            let mut inherited = tile.label.properties;
+            inherited.retain(|(key, _)| label.properties.iter().all(|(own, _)| own != key));
+            label.properties.extend(inherited);
+            shapes.iter().map(|shape| placed(shape, &entry)).collect()
         }
-        None => outline(&entry),
+        None => vec![outline(&entry)],
     };
-    let shapes = vec![shape.map(|at| plus(at, offset))];
+    let shapes: Vec<_> = shapes.iter().map(|shape| shape.map(|at| plus(at, offset))).collect();
     let travel = Bounds::of(&shapes).and_then(|bounds| {
         along_path(&entry, map).or_else(|| between_boundaries(&label, bounds, map))
     });
@@ -74,11 +86,16 @@ fn with_template(
     };
     let own = list(&entry["properties"]);
     let inherited = fields.get("properties").map_or(&[][..], list);
-    let kept = inherited.iter().filter(|old| own.iter().all(|new| new["name"] != old["name"]));
-    let properties = kept.chain(own).cloned().collect();
+    let properties = with_defaults(own, inherited);
     fields.extend(own_fields.clone());
     fields.insert("properties".to_owned(), properties);
     Ok((merged, own_tile.or(tile)))
+}
+
+/// The properties `own`, and those of `defaults` that they do not name.
+pub fn with_defaults(own: &[Value], defaults: &[Value]) -> Value {
+    let kept = defaults.iter().filter(|old| own.iter().all(|new| new["name"] != old["name"]));
+    kept.chain(own).cloned().collect()
 }
 
 /// What an object without a tile covers.

@@ -40,6 +40,7 @@ pub struct Tile {
     pub anchor: Point,
     pub fits_the_grid: bool,
     pub is_of_marked_set: bool,
+    pub flips: Flips,
 }
 
 impl Tileset {
@@ -50,10 +51,12 @@ impl Tileset {
             .map(|source| files.document(&beside(path, source), "tilewidth", "tileset"))
             .transpose()?;
         let set = external.as_deref().unwrap_or(entry);
+        let file =
+            entry["source"].as_str().map_or_else(|| path.to_owned(), |source| beside(path, source));
         let mut tiles: HashMap<u32, Described> = HashMap::new();
         let listed = list(&set["tiles"]).iter().map(|tile| (number(&tile["id"]) as u32, tile));
         for (id, tile) in listed.chain(by_id(&set["tiles"])) {
-            tiles.insert(id, describe(tile));
+            tiles.insert(id, describe(tile, &file, files)?);
         }
         for (id, properties) in by_id(&set["tileproperties"]) {
             tiles.entry(id).or_default().label.properties.extend(super::properties(properties));
@@ -85,9 +88,20 @@ fn by_id(table: &Value) -> impl Iterator<Item = (u32, &Value)> {
     table.as_object().into_iter().flatten().filter_map(|(id, tile)| Some((id.parse().ok()?, tile)))
 }
 
-fn describe(tile: &Value) -> Described {
+fn describe(tile: &Value, file: &Path, files: &mut Files) -> Result<Described, FormatError> {
     let mut described = Described { label: label(tile), ..Described::default() };
     for part in list(&tile["objectgroup"]["objects"]) {
+        // Only a template's shape is wanted. Its own tileset could lead back here.
+        let mut whole = match part["template"].as_str() {
+            Some(template) => {
+                files.document(&beside(file, template), "object", "template")?["object"].clone()
+            }
+            None => Value::Null,
+        };
+        if let (Some(fields), Some(own)) = (whole.as_object_mut(), part.as_object()) {
+            fields.extend(own.clone());
+        }
+        let part = if whole.is_object() { &whole } else { part };
         let Label { names, properties, .. } = label(part);
         described.label.names.extend(names);
         described.label.properties.extend(properties);
@@ -95,7 +109,7 @@ fn describe(tile: &Value) -> Described {
     }
     described.size =
         Some(pair(tile, "imagewidth", "imageheight")).filter(|size| size[0] > 0.0 && size[1] > 0.0);
-    described
+    Ok(described)
 }
 
 pub fn find(tilesets: &[Tileset], gid: u32) -> Result<Tile, FormatError> {
@@ -120,5 +134,6 @@ pub fn find(tilesets: &[Tileset], gid: u32) -> Result<Tile, FormatError> {
         anchor: set.anchor,
         fits_the_grid: set.fits_the_grid,
         is_of_marked_set: set.is_marked,
+        flips,
     })
 }

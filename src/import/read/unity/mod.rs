@@ -1,0 +1,303 @@
+//! Scenes of Unity. One of its units is one of a picture's pixels.
+
+mod objects;
+mod prefabs;
+mod yaml;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::stem;
+use crate::formats::FormatError;
+use crate::import::disk::folders_above;
+use crate::import::picture::{
+    Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Stamp, Stamps,
+};
+use crate::import::report::Topic;
+use crate::import::shape::{Bounds, Point, Shape, times};
+use crate::import::words::{self, Sense};
+use crate::import::{Disk, Read};
+use objects::GameObject;
+use prefabs::Assets;
+
+struct Walk<'a> {
+    assets: Assets<'a>,
+    picture: Picture,
+    layer_names: Value,
+    /// The layers that the player collides with.
+    mask: u32,
+    has_buttons: bool,
+    has_triggers: bool,
+}
+
+/// The folder that has the `Assets` in which `scene` lies.
+fn root_of(scene: &Path, disk: &dyn Disk) -> Option<PathBuf> {
+    let is_root = |folder: &PathBuf| {
+        let has_settings =
+            || disk.list(&folder.join("ProjectSettings"), 0).is_ok_and(|files| !files.is_empty());
+        scene.starts_with(folder.join("Assets")) || has_settings()
+    };
+    folders_above(scene).find(is_root)
+}
+
+fn settings(root: Option<&Path>, name: &str, disk: &dyn Disk) -> Value {
+    let text = root.and_then(|root| {
+        disk.peek(&root.join("ProjectSettings").join(name).with_extension("asset"))
+    });
+    yaml::settings(&text.unwrap_or_default())
+}
+
+/// Whether the game is built with this scene. Without a list of scenes, all count.
+pub fn is_in_build(scene: &Path, disk: &dyn Disk) -> bool {
+    let build = settings(root_of(scene, disk).as_deref(), "EditorBuildSettings", disk);
+    let scenes = yaml::list(&build["m_Scenes"]);
+    let is_it = |entry: &Value| {
+        yaml::flag(&entry["enabled"], true) && scene.ends_with(yaml::text(&entry["path"]))
+    };
+    scenes.is_empty() || scenes.iter().any(is_it)
+}
+
+pub fn scene(path: &Path, text: &str, read: Read) -> Result<Picture, FormatError> {
+    let root = root_of(path, read);
+    let layer_names = settings(root.as_deref(), "TagManager", read)["layers"].clone();
+    let physics = settings(root.as_deref(), "Physics2DSettings", read);
+    let mut assets = Assets::of(root.as_deref(), read)?;
+    let parts = assets.unpack(text)?;
+    let roots = objects::roots(&parts);
+
+    let mut walk = Walk {
+        assets,
+        picture: Picture::default(),
+        layer_names,
+        mask: u32::MAX,
+        has_buttons: false,
+        has_triggers: false,
+    };
+    if let Some(player) = walk.find_player(&roots) {
+        // The matrix has four bytes for each layer, the lowest first.
+        let row = yaml::text(&physics["m_LayerCollisionMatrix"])
+            .get(8 * player.layer()..)
+            .and_then(|rest| rest.get(..8));
+        walk.mask =
+            row.and_then(|row| u32::from_str_radix(row, 16).ok()).map_or(u32::MAX, u32::swap_bytes);
+    }
+    for object in &roots {
+        walk.object(object, &[], [1.0; 2])?;
+    }
+
+    let Walk { mut picture, assets, has_buttons, has_triggers, .. } = walk;
+    picture.notes.extend(std::iter::repeat_n(
+        (Topic::Ignored, "a prefab that is not in the project".to_owned()),
+        assets.missing,
+    ));
+    picture.tile_size = picture.tile_size.or(Some([1.0; 2]));
+    // A menu may have the player on a bit of ground. A level has something to get to as well.
+    let is_menu = has_buttons && !(has_triggers && picture.player_size.is_some());
+    picture.is_level = picture.count_solids() != [0, 0] && !is_menu;
+    Ok(picture)
+}
+
+impl Walk<'_> {
+    fn find_player<'a>(&self, objects: &'a [GameObject<'a>]) -> Option<&'a GameObject<'a>> {
+        objects.iter().find_map(|object| {
+            if self.is_player(object) { Some(object) } else { self.find_player(&object.children) }
+        })
+    }
+
+    fn is_player(&self, object: &GameObject) -> bool {
+        let is_called_so = [object.name(), yaml::text(&object.fields["m_TagString"])]
+            .into_iter()
+            .any(|name| words::sense(name) == Some(Sense::Spawn));
+        let reads_input = || {
+            self.scripts(object)
+                .filter_map(|script| self.assets.read.peek(script))
+                .any(|text| words::reads_input(&text))
+        };
+        object.component("Rigidbody2D").is_some() && (is_called_so || reads_input())
+    }
+
+    /// The project's own scripts on an object. Those of Unity's packages are not among its assets.
+    fn scripts(&self, object: &GameObject) -> impl Iterator<Item = &Path> {
+        let scripts: Vec<_> = object
+            .all("MonoBehaviour")
+            .filter_map(|behaviour| self.assets.path(&behaviour["m_Script"]))
+            .collect();
+        scripts.into_iter()
+    }
+
+    fn label(&self, object: &GameObject, groups: &[String]) -> Label {
+        // Unity numbers copies as `Coin (2)`.
+        let name = object.name().rsplit_once(" (").map_or(object.name(), |(name, _)| name);
+        let names = [
+            name,
+            yaml::text(&object.fields["m_TagString"]),
+            yaml::text(&self.layer_names[object.layer()]),
+        ];
+        let mut label =
+            Label::named(names.into_iter().filter(|name| !["Untagged", "Default"].contains(name)));
+        label.names.extend(self.scripts(object).map(stem));
+        label.groups = groups.to_vec();
+        label.is_active = self.scripts(object).next().is_some();
+        label
+    }
+
+    /// `cell` is the size of the cells of the nearest grid above.
+    fn object(
+        &mut self,
+        object: &GameObject,
+        groups: &[String],
+        cell: Point,
+    ) -> Result<(), FormatError> {
+        self.has_buttons |=
+            object.all("MonoBehaviour").any(|behaviour| behaviour.get("m_OnClick").is_some());
+        if self.is_player(object) {
+            self.player(object);
+            return Ok(());
+        }
+        let label = self.label(object, groups);
+        let grid = object.component("Grid");
+        if grid.is_some_and(|grid| yaml::number(&grid["m_CellLayout"]) != 0.0) {
+            return Err(FormatError::new(
+                None,
+                "its grid is isometric or hexagonal, and only square tiles can be read",
+            ));
+        }
+        let cell = grid.map_or(cell, |grid| objects::point(&grid["m_CellSize"]).map(f32::abs));
+        // A body that physics moves is an actor, and what it carries is no part of the level.
+        let is_loose = object
+            .component("Rigidbody2D")
+            .is_some_and(|body| yaml::number(&body["m_BodyType"]) == 0.0);
+        if let Some(map) = object.component("Tilemap") {
+            self.tile_map(object, map, cell, label.clone())?;
+        } else if self.colliders(object, &label, is_loose) && is_loose {
+            return Ok(());
+        }
+        let groups: Vec<_> = label.names.iter().take(1).chain(groups).take(8).cloned().collect();
+        object.children.iter().try_for_each(|child| self.object(child, &groups, cell))
+    }
+
+    fn player(&mut self, player: &GameObject) {
+        let with_children = [player].into_iter().chain(&player.children);
+        let colliders = with_children
+            .flat_map(|object| object.components.iter().map(move |&part| (object, part)));
+        let solid = colliders.filter(|(_, part)| !yaml::flag(&part.fields["m_IsTrigger"], false));
+        let mut shapes: Vec<_> = solid.flat_map(|(object, part)| object.shapes(part)).collect();
+        if shapes.is_empty() {
+            shapes.push(Shape::point(player.transform.origin));
+        }
+        self.picture.player_size = Bounds::of(&shapes).map(Bounds::size);
+        self.picture.add_object(Object {
+            label: Label::player(player.name()),
+            shapes,
+            travel: None,
+        });
+    }
+
+    /// What the engine does when the player meets a collider. It is nothing if their layers never meet.
+    fn body<'a>(&mut self, object: &GameObject<'a>, collider: &'a Value) -> Option<Body> {
+        let collider = object.in_charge_of(collider);
+        let is_one_way = yaml::flag(&collider["m_UsedByEffector"], false)
+            && object
+                .component("PlatformEffector2D")
+                .is_some_and(|effector| yaml::flag(&effector["m_UseOneWay"], true));
+        let body = match yaml::flag(&collider["m_IsTrigger"], false) {
+            true => Body::Open,
+            false if is_one_way => Body::OneWay,
+            false => Body::Solid,
+        };
+        (self.mask >> object.layer() & 1 == 1).then_some(body)
+    }
+
+    /// Adds the object by its colliders, and says whether it has any that the player can meet.
+    fn colliders(&mut self, object: &GameObject, label: &Label, is_loose: bool) -> bool {
+        let mut met = Vec::new();
+        for &part in object.components.iter().filter(|part| part.class.ends_with("Collider2D")) {
+            met.extend(self.body(object, &part.fields).map(|body| (body, object.shapes(part))));
+        }
+        // Beside a solid collider, a trigger only tells a script that the player is near.
+        let body = met.iter().map(|(body, _)| *body).min_by_key(|&body| body == Body::Open);
+        let mut shapes: Vec<_> = met
+            .into_iter()
+            .filter(|(own, _)| Some(*own) == body)
+            .flat_map(|(_, shapes)| shapes)
+            .collect();
+        let is_mark =
+            object.children.is_empty() && words::sense(label.name()) == Some(Sense::Spawn);
+        if shapes.is_empty() && is_mark {
+            shapes.push(Shape::point(object.transform.origin));
+        } else if shapes.is_empty() {
+            return false;
+        }
+        self.has_triggers |= body == Some(Body::Open);
+        let is_active =
+            label.is_active || body == Some(Body::Open) || object.component("Animator").is_some();
+        let label = Label { body: body.filter(|_| !is_loose), is_active, ..label.clone() };
+        self.picture.add_object(Object { label, shapes, travel: None });
+        true
+    }
+
+    fn tile_map(
+        &mut self,
+        object: &GameObject,
+        map: &Value,
+        cell: Point,
+        mut label: Label,
+    ) -> Result<(), FormatError> {
+        let collider = object.component("TilemapCollider2D");
+        let Some(body) = collider.and_then(|collider| self.body(object, collider)) else {
+            self.picture.notes.push((Topic::Skipped, format!("layer {}", label.name())));
+            return Ok(());
+        };
+        let Some(scale) = object.transform.upright_scale() else {
+            let cause = format!(
+                "the tile map {} is turned or mirrored, and only upright ones can be read",
+                object.name()
+            );
+            return Err(FormatError::new(None, cause));
+        };
+        let tiles = yaml::list(&map["m_Tiles"]);
+        self.picture.count_cells(tiles.len())?;
+        // A tile's collider is none (0), its sprite's outline (1) or its whole cell (2).
+        let shape_of = |tile: &Value| match tile["second"].get("m_ColliderType") {
+            Some(kind) => yaml::number(kind) as u32,
+            None => yaml::text(&tile["second"]["m_AllTileFlags"])
+                .parse::<i64>()
+                .map_or(2, |flags| flags as u32 >> 30),
+        };
+        let mut stamps = Stamps::new();
+        let mut cells = Vec::new();
+        for tile in tiles.iter().filter(|tile| shape_of(tile) != 0) {
+            let id = yaml::text(&tile["second"]["m_TileIndex"]);
+            let stamp = || {
+                Ok(Stamp {
+                    label: Label { body: Some(body), ..Label::default() },
+                    id: format!("t{id}"),
+                    ..Stamp::default()
+                })
+            };
+            let [column, row] = objects::point(&tile["first"]);
+            cells.push(([column as i32, (row - 1.0) as i32], stamps.index(id, stamp)?));
+        }
+        if body == Body::Solid && tiles.iter().any(|tile| shape_of(tile) == 1) {
+            self.picture
+                .notes
+                .push((Topic::Rounded, format!("the sprites' outlines in layer {}", label.name())));
+        }
+        if label.is_active {
+            self.picture.notes.push((Topic::Ignored, format!("the script of {}", label.name())));
+        }
+        label.is_active = body == Body::Open;
+        let cell_size = times(cell, scale);
+        self.picture.tile_size = Some(cell_size);
+        let grid = Grid {
+            kind: GridKind::Bodies,
+            origin: object.transform.origin,
+            cell_size,
+            stamps: stamps.all,
+            cells,
+        };
+        self.picture.layers.push(Layer { label, content: Content::Cells(grid) });
+        Ok(())
+    }
+}

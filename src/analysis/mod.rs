@@ -1,5 +1,6 @@
 //! Answers about a feel. None of them has physics of its own: each runs `sim`.
 
+pub mod audit;
 pub mod charts;
 pub mod compare;
 pub mod death;

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use super::envelope::{Envelope, Launch};
 use super::terrain::{Floor, Terrain};
-use crate::sim::{State, Tile};
+use crate::sim::{Span, State, Tile};
 
 /// The bound is given up once it has looked at this many tiles.
 const MOST_WORK: usize = 4_000_000;
@@ -19,7 +19,7 @@ pub struct Frontier<'a> {
     /// The tiles from which something that has not been reached might be.
     spots: Option<Vec<[i32; 2]>>,
     /// The length of a jump, in tiles.
-    jump_length: f32,
+    pub jump_length: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,6 +27,8 @@ enum Place {
     Spawn,
     Floor(Floor),
     Goal,
+    /// A hazard, or the bottom of the map.
+    Death,
 }
 
 struct Bound<'a> {
@@ -60,8 +62,9 @@ impl<'a> Frontier<'a> {
 
     /// Whether a platform has been stood on, and so has all that might be one flight from it.
     pub fn is_spent(&mut self, platform: Floor, reached: &HashSet<Floor>) -> bool {
-        let is_reached =
-            |(to, _): &(Place, _)| matches!(to, Place::Floor(floor) if reached.contains(floor));
+        let is_reached = |(to, _): &(Place, _)| {
+            *to == Place::Death || matches!(to, Place::Floor(floor) if reached.contains(floor))
+        };
         let bound = reached.contains(&platform).then(|| self.bound()).flatten();
         bound
             .and_then(|bound| bound.ways_from(Place::Floor(platform)))
@@ -75,6 +78,12 @@ impl<'a> Frontier<'a> {
             (column as f32 + 0.5 - state.x).abs() <= reach && (row as f32 - state.y).abs() <= reach
         };
         self.spots.as_ref().is_none_or(|spots| spots.iter().any(is_near))
+    }
+
+    /// The floors from which no inputs at all lead to the goal or to a death, and that the body might get to.
+    pub fn dead_ends(&mut self) -> HashSet<Floor> {
+        let is_certain = Envelope::is_certain(self.terrain.controller, self.terrain.level);
+        is_certain.then(|| self.bound()?.dead_ends()).flatten().unwrap_or_default()
     }
 
     pub fn is_goal_out_of_reach(&mut self) -> bool {
@@ -124,8 +133,11 @@ impl<'a> Bound<'a> {
         let mut places: Vec<_> =
             reached.iter().copied().map(Place::Floor).chain([Place::Spawn]).collect();
         places.sort_unstable();
-        let is_new =
-            |place: Place| !matches!(place, Place::Floor(floor) if reached.contains(&floor));
+        let is_new = |place: Place| match place {
+            Place::Floor(floor) => !reached.contains(&floor),
+            Place::Death => false,
+            Place::Spawn | Place::Goal => true,
+        };
         let mut spots = Vec::new();
         for place in places {
             spots.extend(
@@ -148,6 +160,24 @@ impl<'a> Bound<'a> {
             }
         }
         Some(false)
+    }
+
+    fn dead_ends(&mut self) -> Option<HashSet<Floor>> {
+        // Each place that the body might get to, with those that it might come from.
+        let mut sources = HashMap::from([(Place::Spawn, Vec::new())]);
+        let mut waiting = vec![Place::Spawn];
+        while let Some(place) = waiting.pop() {
+            for &(to, _) in self.ways_from(place)? {
+                waiting.extend((!sources.contains_key(&to)).then_some(to));
+                sources.entry(to).or_default().push(place);
+            }
+        }
+        let mut ways_out = vec![Place::Goal, Place::Death];
+        while let Some(place) = ways_out.pop() {
+            ways_out.extend(sources.remove(&place).unwrap_or_default());
+        }
+        let as_floor = |place| if let Place::Floor(floor) = place { Some(floor) } else { None };
+        Some(sources.into_keys().filter_map(as_floor).collect())
     }
 
     fn ways_from(&mut self, place: Place) -> Option<&[(Place, [i32; 2])]> {
@@ -226,6 +256,19 @@ impl<'a> Bound<'a> {
         let platforms =
             self.platforms_in.get(&tile).into_iter().flatten().copied().map(Floor::Platform);
         let floors = self.terrain.ground_in(tile).into_iter().chain(ladders).chain(platforms);
-        floors.map(Place::Floor).chain(touches_goal.then_some(Place::Goal))
+        let ends = [(touches_goal, Place::Goal), (self.may_die_in(tile), Place::Death)];
+        floors
+            .map(Place::Floor)
+            .chain(ends.into_iter().filter_map(|(is_so, end)| is_so.then_some(end)))
+    }
+
+    fn may_die_in(&self, [column, row]: [i32; 2]) -> bool {
+        let level = self.terrain.level;
+        let across = self.terrain.controller.params().body_width.ceil() as i32;
+        let span = Span {
+            columns: column - across..column + across + 1,
+            rows: row - 1..row + self.terrain.headroom() + 1,
+        };
+        row < 0 || (level.has(Tile::Hazard) && level.overlap(&span).has(Tile::Hazard))
     }
 }

@@ -8,6 +8,7 @@ mod cells;
 mod envelope;
 mod frontier;
 mod search;
+mod survey;
 mod take_off;
 mod terrain;
 #[cfg(test)]
@@ -16,8 +17,11 @@ mod verdict;
 mod windows;
 
 pub use search::{Budget, Progress};
+pub use survey::{Care, Reach, reach, traps};
 pub use take_off::{TakeOffs, take_offs};
-pub use verdict::{EASY, Impasse, Jump, Kind, Route, Shortfall, TIGHT, Verdict, difficulty_word};
+pub use verdict::{
+    EASY, Impasse, Jump, Kind, Route, Shortfall, TIGHT, Verdict, difficulty_word, grade_of,
+};
 
 use crate::sim::{Buttons, Controller, Frame, Level, Tile};
 use cells::Grain;
@@ -26,17 +30,6 @@ use terrain::Terrain;
 
 /// Is called now and then, and stops the search by returning false.
 pub type Watcher<'a> = &'a mut dyn FnMut(Progress) -> bool;
-
-/// Which floors the search has stood on.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reach {
-    /// Each tile that there is room to stand in, row by row, and whether it was reached.
-    floors: Vec<([i32; 2], bool)>,
-    /// If not, the budget ran out, and nothing is known of the floors that were not reached.
-    pub is_complete: bool,
-    /// Whether there is nothing to gain from looking more finely.
-    pub is_final: bool,
-}
 
 /// Looks for a route on which every press has windows of at least `min_window` ticks.
 /// There is no verdict if it was stopped.
@@ -102,33 +95,6 @@ fn search(
     Some(Verdict::NotFound(Impasse { furthest, is_vertical: terrain.is_vertical, shortfall }))
 }
 
-/// Explores every floor that it can get to. Without an `earlier` answer it looks only coarsely, so
-/// that a quick one can be shown while a better one is found.
-pub fn reach(
-    controller: &Controller,
-    level: &Level,
-    earlier: Option<&Reach>,
-    budget: Budget,
-    watcher: Watcher,
-) -> Option<Reach> {
-    let terrain = Terrain::new(controller, level);
-    let grains = if earlier.is_some() { &Grain::ALL[..] } else { &Grain::ALL[..1] };
-    let mut search = Search::new(&terrain, grains, Aim::EveryFloor);
-    let ran_out_of_states = match search.run(budget, watcher) {
-        End::Stopped => return None,
-        end => end == End::OutOfStates,
-    };
-    let floors: Vec<_> =
-        terrain.ground().map(|(tile, floor)| (tile, search.reached.contains(&floor))).collect();
-    Some(Reach {
-        is_complete: ran_out_of_states || earlier.is_some_and(|earlier| earlier.is_complete),
-        is_final: earlier.is_some()
-            || !ran_out_of_states
-            || floors.iter().all(|(_, is_reached)| *is_reached),
-        floors,
-    })
-}
-
 /// The route, if its inputs really reach the goal from the spawn without a death.
 fn replay(terrain: &Terrain, buttons: Vec<Buttons>) -> Option<Route> {
     let controller = terrain.controller;
@@ -139,13 +105,4 @@ fn replay(terrain: &Terrain, buttons: Vec<Buttons>) -> Option<Route> {
     let arrives =
         frames.last()?.events.reached_goal && !frames.iter().any(|frame| frame.events.respawned);
     arrives.then(|| Route { buttons, jumps: windows::of_route(terrain, frames) })
-}
-
-impl Reach {
-    /// Whether a tile was reached, if there is room to stand in it.
-    pub fn is_reached(&self, [column, row]: [i32; 2]) -> Option<bool> {
-        let index =
-            self.floors.binary_search_by_key(&(row, column), |&([column, row], _)| (row, column));
-        index.ok().map(|index| self.floors[index].1)
-    }
 }

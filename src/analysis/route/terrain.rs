@@ -146,8 +146,9 @@ impl<'a> Terrain<'a> {
         self.beside_goal.contains(&floor)
     }
 
-    pub fn floor_count(&self) -> usize {
-        self.stretch_count as usize + self.level.platforms().len()
+    pub fn floors(&self) -> impl Iterator<Item = Floor> {
+        let platforms = (0..self.level.platforms().len() as u16).map(Floor::Platform);
+        (1..=self.stretch_count).map(Floor::Stretch).chain(platforms)
     }
 
     fn index(&self, [column, row]: [i32; 2]) -> Option<usize> {

@@ -136,13 +136,22 @@ fn running_out_of_budget_and_being_stopped_are_told_apart() {
 
 #[test]
 fn floors_are_marked_reached_or_not() {
-    let look = |earlier: Option<&Reach>| {
-        reach(&controller(&[]), &wall(4), earlier, BUDGET, &mut |_| true).unwrap()
-    };
-    let quick = look(None);
-    let reach = look(Some(&look(None)));
-    assert!(!quick.is_final && reach.is_final && reach.is_complete && reach.floors.len() == 15);
-    assert!(reach.floors.iter().all(|&([_, row], is_reached)| is_reached == (row == 1)));
+    let coins = [[2, 3], [2, 9]].map(crate::sim::Rect::of_tile);
+    let look =
+        |care| reach(&controller(&[]), &wall(4), &coins, care, BUDGET, &mut |_| true).unwrap();
+    let reach = look(Care::Thorough);
+    assert!(
+        !look(Care::Quick).is_final
+            && reach.is_final
+            && reach.is_complete
+            && reach.share()[1] == 15
+    );
+    let floors = wall(4)
+        .tiles()
+        .filter_map(|(tile, _)| Some((tile[1], reach.is_reached(tile)?)))
+        .collect::<Vec<_>>();
+    assert!(floors.iter().all(|&(row, is_reached)| is_reached == (row == 1)));
+    assert_eq!(coins.map(|coin| reach.has_touched(coin)), [true, false]);
 }
 
 /// `find` replays a route before reporting it, so this asks the search itself.
@@ -253,4 +262,104 @@ proptest! {
             prop_assert!(!frontier::Frontier::new(&terrain).is_goal_out_of_reach(), "{goal:?} in\n{}", level.grid());
         }
     }
+}
+
+/// The obstacles of each built-in preset's sheet that `check` grades more than a tick below it.
+fn missed_obstacles(run_ups: &[usize], takes: impl Fn(usize) -> bool) -> Vec<String> {
+    let presets = crate::formats::Presets::built_in().unwrap();
+    let mut missed = Vec::new();
+    let mut count = 0;
+    for preset in presets.iter() {
+        let controller = Controller::new(preset.params).unwrap();
+        let sheets = crate::analysis::metrics::metrics(&controller).sheets;
+        let widest = |sheet: &crate::analysis::metrics::Sheet| -> Vec<_> {
+            (-6..=sheet.highest_wall()).flat_map(|rise| sheet.widest(rise)).flatten().collect()
+        };
+        let mut jumps: Vec<_> = sheets.iter().flat_map(widest).collect();
+        jumps.dedup();
+        for (jump, &run_up) in
+            jumps.iter().flat_map(|jump| run_ups.iter().map(move |run_up| (jump, run_up)))
+        {
+            count += 1;
+            if !takes(count) {
+                continue;
+            }
+            let far = run_up + jump.gap;
+            let top = (8 + jump.rise) as usize;
+            let tile_at = |column: usize, row: usize| match column {
+                _ if column < run_up && row < 8 || column >= far && row < top => Tile::Solid,
+                _ if column == far + 8 && row == top => Tile::Goal,
+                _ => Tile::Empty,
+            };
+            let level = Level::new([far + 10, top.max(8) + 8], [1, 8], tile_at).unwrap();
+            let least = jump.window.saturating_sub(1).clamp(1, 30);
+            let verdict = find(&controller, &level, least, Budget::of(400), &mut |_| true).unwrap();
+            if verdict.route().is_none() {
+                missed.push(format!("{} {jump:?} after {run_up} tiles: {verdict}", preset.name));
+            }
+        }
+    }
+    missed
+}
+
+#[test]
+fn a_sample_of_the_gaps_on_the_metrics_sheets_pass_within_a_tick() {
+    assert_eq!(missed_obstacles(&[23], |count| count % 40 == 0), [""; 0]);
+}
+
+#[test]
+#[ignore = "it takes a minute"]
+fn the_widest_gaps_on_the_metrics_sheets_pass_within_a_tick_whatever_the_run_up() {
+    let missed = missed_obstacles(&[23, 40], |_| true);
+    assert!(missed.is_empty(), "{missed:#?}");
+}
+
+/// Tries every input on every other tick, and merges only states within a sixteenth of a tile.
+fn has_route_by_brute_force(controller: &Controller, level: &Level) -> bool {
+    let mut seen = std::collections::HashSet::new();
+    let mut waiting = vec![Frame::start(controller.spawn_state(level))];
+    while let Some(from) = waiting.pop() {
+        for (direction, jumps) in
+            [-1, 0, 1].into_iter().flat_map(|direction| [(direction, false), (direction, true)])
+        {
+            let buttons = Buttons::towards(direction) | Buttons::JUMP.when(jumps);
+            let first = from.next(controller, level, buttons);
+            let frames = [first, first.next(controller, level, buttons)];
+            if frames.iter().any(|frame| frame.events.respawned) {
+                continue;
+            } else if frames.iter().any(|frame| frame.events.reached_goal) {
+                return true;
+            }
+            let state = frames[1].state;
+            let place = [16.0 * state.x, 16.0 * state.y, state.vx / 1.5, state.vy / 1.5]
+                .map(|at| at.round() as i16);
+            if seen.insert((place, jumps, state.cut_armed, state.coyote_left > 0)) {
+                waiting.push(frames[1]);
+            }
+        }
+    }
+    false
+}
+
+#[test]
+#[ignore = "it takes a minute"]
+fn the_search_finds_what_brute_force_finds_in_small_rooms() {
+    let controller = Controller::new(Params::TIGHT).unwrap();
+    let is_missed = |&seed: &u64| {
+        let tile_at = |column: usize, row: usize| {
+            let mixed = (seed << 16 | (column as u64) << 8 | row as u64)
+                .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            match (column, row, (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 60) {
+                (0, 1 | 2, _) => Tile::Empty,
+                (13, 1, _) => Tile::Goal,
+                (0 | 13, 0, _) | (_, 7, _) | (_, 0, 0..=5) | (_, _, 0) => Tile::Solid,
+                (_, _, 14..) => Tile::Hazard,
+                _ => Tile::Empty,
+            }
+        };
+        let level = Level::new([14, 8], [0, 1], tile_at).unwrap();
+        let verdict = find(&controller, &level, 1, Budget::of(400), &mut |_| true).unwrap();
+        verdict.route().is_none() && has_route_by_brute_force(&controller, &level)
+    };
+    assert_eq!((0..150).filter(is_missed).collect::<Vec<_>>(), [0; 0]);
 }

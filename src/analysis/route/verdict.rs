@@ -78,6 +78,17 @@ impl Verdict {
         if let Self::Found(route) = self { Some(route) } else { None }
     }
 
+    /// The same verdict, without any claim that the level is impossible.
+    #[must_use]
+    pub fn without_proof(self) -> Self {
+        match self {
+            Self::NotFound(impasse) if impasse.shortfall == Shortfall::Impossible => {
+                Self::NotFound(Impasse { shortfall: Shortfall::States, ..impasse })
+            }
+            other => other,
+        }
+    }
+
     /// As short as it can be said.
     pub fn brief(&self) -> String {
         match self {
@@ -96,6 +107,11 @@ impl Verdict {
             Self::NoGoal => "no goal".to_owned(),
         }
     }
+}
+
+/// The least window of the grade that `window` has.
+pub fn grade_of(window: usize) -> usize {
+    [EASY, TIGHT, 2].into_iter().find(|&least| window >= least).unwrap_or(1)
 }
 
 pub fn difficulty_word(window: usize) -> &'static str {

@@ -23,7 +23,11 @@ impl Search<'_> {
             self.arrivals.push(index);
         }
         if frame.state.has_footing() {
-            if self.terrain.floor(&frame.state).is_some_and(|floor| self.reached.insert(floor)) {
+            if let Some(floor) = self.terrain.floor(&frame.state)
+                && self.reached.insert(floor)
+            {
+                self.wanted.floors.remove(&floor);
+                self.plan_run_up(index);
                 self.progressed_at = self.ticks_run;
                 self.forget_spent_platforms();
                 self.follow_frontier();

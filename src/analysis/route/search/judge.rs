@@ -24,7 +24,7 @@ impl Search<'_> {
             // There is an easier way to a floor that has been reached, so this one can wait.
             Aim::Goal { min_window: ..=1 } if !is_new_floor && !node.wins => Some(0),
             Aim::Goal { min_window } => self.comfort(index, min_window),
-            Aim::EveryFloor => Some(COMFORT),
+            Aim::Survey => Some(COMFORT),
         };
         let Some(comfort) = comfort else { return };
         let wait = WAITS[comfort];

@@ -5,13 +5,15 @@
 //! for error waits while easier ways are tried. Progress counts for more than its cost, so a choice
 //! is reconsidered only nearby, and the time taken grows with a level's length and no faster.
 //!
-//! When that runs out of states, finer passes look again, but only where a floor that has not been
+//! When that runs out of states, it tries the longest jumps with every run-up. Then finer passes look again, but only where a floor that has not been
 //! reached might be within a jump. Any new floor goes back to the coarse pass.
 
 mod air;
 mod floor;
 mod judge;
+mod run_up;
 mod tree;
+mod wanted;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -21,6 +23,7 @@ use super::frontier::Frontier;
 use super::terrain::{Floor, Terrain};
 use crate::sim::{Buttons, Controller, Frame, Level, State, TICK_RATE};
 use tree::{Node, Tree};
+pub use wanted::Wanted;
 
 // Costs and priorities are in ticks.
 const JUMP: f32 = 30.0;
@@ -59,10 +62,9 @@ pub struct Progress {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aim {
     /// A route on which every press has at least this window.
-    Goal {
-        min_window: usize,
-    },
-    EveryFloor,
+    Goal { min_window: usize },
+    /// Whatever is [`Wanted`], with no care for the goal.
+    Survey,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -85,6 +87,8 @@ enum Task {
     Steer,
     /// Dash from the node, or from each point along the flight that it ends.
     Dash,
+    /// The node is the first on its floor: run at both ends of that, with every timing.
+    RunUp,
 }
 
 /// The search at one grain.
@@ -118,6 +122,7 @@ pub struct Search<'a> {
     /// The least distance to the goal from any floor so far, and that place.
     pub nearest: (f32, [f32; 2]),
     pub reached: HashSet<Floor>,
+    pub wanted: Wanted,
 }
 
 impl<'a> Search<'a> {
@@ -145,6 +150,7 @@ impl<'a> Search<'a> {
             is_hopeless: None,
             nearest: (f32::INFINITY, level.spawn_point()),
             reached: HashSet::new(),
+            wanted: Wanted::default(),
         };
         search.plan(0.0, Task::Arrive, Tree::SPAWN);
         search
@@ -170,8 +176,9 @@ impl<'a> Search<'a> {
                 Task::Leap => self.leap(index),
                 Task::Steer => self.steer(index),
                 Task::Dash => self.dash(index),
+                Task::RunUp => self.run_up(index),
             }
-            if self.aim == Aim::EveryFloor && self.reached.len() == self.terrain.floor_count() {
+            if self.aim == Aim::Survey && self.wanted.is_all_found() {
                 break;
             }
             if self.ticks_run >= next_report {
@@ -181,7 +188,7 @@ impl<'a> Search<'a> {
                 {
                     return End::OutOfBudget;
                 }
-                if self.aim != Aim::EveryFloor && self.ticks_run > self.progressed_at + STUCK {
+                if self.aim != Aim::Survey && self.ticks_run > self.progressed_at + STUCK {
                     self.is_impossible();
                 }
                 if !progress(Progress { states: self.states(), column: self.nearest.1[0] as i32 }) {
@@ -239,7 +246,7 @@ impl<'a> Search<'a> {
     fn is_worth_doing(&self, task: Task, index: u32) -> bool {
         let node = self.tree.node(index);
         let is_near = |index, grain: Grain| {
-            self.frontier.is_near(self.tree.state(index), grain.jumps_from_frontier)
+            self.is_near_something_new(self.tree.state(index), grain.jumps_from_frontier)
         };
         let grain = self.passes[self.pass].cells.grain;
         let is_hopeless = self.is_hopeless == Some(true);
@@ -250,6 +257,11 @@ impl<'a> Search<'a> {
             Task::Steer if is_hopeless => is_near(node.parent, Grain::ALL[1]),
             _ => true,
         }
+    }
+
+    fn is_near_something_new(&self, state: &State, jumps: f32) -> bool {
+        self.frontier.is_near(state, jumps)
+            || self.wanted.has_a_thing_near(state, jumps * self.frontier.jump_length)
     }
 
     fn states(&self) -> usize {
@@ -281,7 +293,7 @@ impl<'a> Search<'a> {
     /// The cost so far, and the weighted time to the goal.
     fn promise(&self, index: u32) -> f32 {
         let cost = self.tree.node(index).cost;
-        if self.aim == Aim::EveryFloor {
+        if self.aim == Aim::Survey {
             return cost;
         }
         let ticks_a_tile = TICK_RATE as f32 / self.controller.params().max_speed.clamp(0.5, 12.0);
@@ -289,7 +301,7 @@ impl<'a> Search<'a> {
     }
 
     fn wins(&self, frame: &Frame) -> bool {
-        self.aim != Aim::EveryFloor && frame.events.reached_goal
+        self.aim != Aim::Survey && frame.events.reached_goal
     }
 
     /// Adds the node that `ticks` of the frame's buttons lead to from `parent`.
@@ -304,6 +316,9 @@ impl<'a> Search<'a> {
         frame.events =
             self.controller.step(self.level, &mut frame.state, buttons.input(frame.buttons));
         frame.buttons = buttons;
+        if self.aim == Aim::Survey {
+            self.wanted.touch(self.controller.body(frame.state.x, frame.state.y));
+        }
     }
 
     /// Whether the search has yet to go on from a state like this one, which has footing.

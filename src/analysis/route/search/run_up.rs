@@ -1,0 +1,135 @@
+//! The longest jumps. Whether one lands can hang on a fraction of a tick's travel, which merging
+//! states loses. So these runs are played out whole, from starts that are small steps apart.
+
+use std::cmp::Reverse;
+
+use super::air::Flight;
+use super::{JUMP, Search, Task};
+use crate::analysis::route::terrain::Floor;
+use crate::sim::{Buttons, TICK_RATE};
+
+/// The longest small step before a run, in ticks.
+const LONGEST_STEP: u32 = 9;
+/// No run, and no stop, takes longer.
+const LONGEST_RUN: u32 = 20 * TICK_RATE;
+/// How many ticks before the last chance each jump is tried.
+const LEADS: [u32; 12] = [0, 1, 2, 4, 6, 9, 12, 16, 21, 27, 34, 42];
+
+impl Search<'_> {
+    /// It waits until the coarse pass has run out.
+    pub(super) fn plan_run_up(&mut self, index: u32) {
+        let state = self.tree.state(index);
+        let is_on_ground = state.grounded && state.riding.is_none();
+        if let Some(pass) = self.passes.get_mut(1).filter(|_| is_on_ground) {
+            pass.queue.push(Reverse((0, Task::RunUp, index)));
+        }
+    }
+
+    pub(super) fn run_up(&mut self, arrival: u32) {
+        let Some(floor) = self.terrain.floor(self.tree.state(arrival)) else { return };
+        let sprint = Buttons::SPRINT.when(self.controller.params().has_sprint());
+        for direction in [1, -1] {
+            let Some(start) = self.back_up(arrival, -direction, floor) else { continue };
+            for step in 0..=LONGEST_STEP {
+                let stepped = self.hold(start, Buttons::towards(direction), step);
+                let Some(rested) = stepped.and_then(|node| self.stop(node, floor)) else {
+                    continue;
+                };
+                if !self.run_and_jump(rested, Buttons::towards(direction) | sprint, step == 0) {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Walks back far enough to reach top speed, or as far as the floor allows, and stops there.
+    fn back_up(&mut self, arrival: u32, direction: i8, floor: Floor) -> Option<u32> {
+        let params = self.controller.params();
+        let enough = ((2.0 * params.accel_time + 1.0)
+            * params.sprint_multiplier.max(1.0)
+            * TICK_RATE as f32) as u32;
+        let mut best = self.stop(arrival, floor);
+        let mut node = arrival;
+        for _ in (0..enough.min(LONGEST_RUN)).step_by(3) {
+            let Some(next) = self.hold(node, Buttons::towards(direction), 3) else { break };
+            node = next;
+            best = self.stop(node, floor).or(best);
+        }
+        best
+    }
+
+    /// Says whether there was anything to jump for at the end of the run.
+    fn run_and_jump(&mut self, start: u32, running: Buttons, tries_air_moves: bool) -> bool {
+        let mut frame = self.tree.frame(start);
+        let mut frames = Vec::new();
+        let mut ticks_at_wall = 0;
+        while frames.len() < LONGEST_RUN as usize && ticks_at_wall < 2 {
+            self.step(&mut frame, running);
+            let can_jump = frame.state.grounded || frame.state.coyote_left > 0;
+            if !can_jump || frame.events.respawned {
+                break;
+            }
+            ticks_at_wall += u32::from(frame.state.vx == 0.0);
+            frames.push(frame);
+        }
+        if frames.last().is_none_or(|last| !self.is_near_something_new(&last.state, 0.5)) {
+            return false;
+        }
+        let cost = self.tree.node(start).cost;
+        for ticks in LEADS.iter().filter_map(|&lead| (frames.len() as u32).checked_sub(lead + 1)) {
+            let cost = cost + ticks as f32;
+            let node = self.add(start, &frames[ticks as usize], ticks + 1, cost);
+            self.fly(node, running | Buttons::JUMP, cost + JUMP, Flight::Plain);
+            if tries_air_moves {
+                self.jump_with_air_move(node, running, cost + JUMP);
+            }
+        }
+        true
+    }
+
+    /// A held jump, with an air jump or a dash at each of several points along it.
+    fn jump_with_air_move(&mut self, take_off: u32, running: Buttons, cost: f32) {
+        const EVERY: u32 = 5;
+        let mut frame = self.tree.frame(take_off);
+        for ticks in 1..LONGEST_RUN {
+            self.step(&mut frame, running | Buttons::JUMP);
+            let can_jump = self.controller.air_jumps_left(&frame.state) > 0;
+            let can_dash = self.controller.can_dash(&frame.state);
+            let is_over = frame.state.has_footing() || frame.events.respawned || self.wins(&frame);
+            if is_over || !(can_jump || can_dash) {
+                return;
+            }
+            if ticks % EVERY == 0 {
+                let cost = cost + ticks as f32;
+                let node = self.add(take_off, &frame, ticks, cost);
+                let presses =
+                    [(can_jump, Buttons::OTHER_JUMP), (can_dash, Buttons::JUMP | Buttons::DASH)];
+                for (_, press) in presses.into_iter().filter(|(can, _)| *can) {
+                    self.fly(node, running | press, cost + JUMP, Flight::Plain);
+                }
+            }
+        }
+    }
+
+    /// The node that holding `buttons` leads to, if the body stays on the ground.
+    fn hold(&mut self, from: u32, buttons: Buttons, ticks: u32) -> Option<u32> {
+        let mut frame = self.tree.frame(from);
+        for _ in 0..ticks {
+            self.step(&mut frame, buttons);
+            if !frame.state.grounded || frame.events.respawned || self.wins(&frame) {
+                return None;
+            }
+        }
+        let cost = self.tree.node(from).cost + ticks as f32;
+        Some(if ticks == 0 { from } else { self.add(from, &frame, ticks, cost) })
+    }
+
+    /// The node at which the body has come to rest, if that is on `floor`.
+    fn stop(&mut self, from: u32, floor: Floor) -> Option<u32> {
+        let idle = std::iter::repeat_n(Buttons::NONE, LONGEST_RUN as usize);
+        let mut frames = self.tree.frame(from).run(self.controller, self.level, idle);
+        let ticks = frames.position(|frame| frame.state.vx == 0.0 || !frame.state.grounded)? + 1;
+        let node = self.hold(from, Buttons::NONE, ticks as u32)?;
+        (self.terrain.floor(self.tree.state(node)) == Some(floor)).then_some(node)
+    }
+}

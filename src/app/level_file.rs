@@ -25,6 +25,8 @@ pub struct LevelFile {
     pub options: Options,
     /// The project that lists it.
     pub manifest: Option<Rc<Manifest>>,
+    /// Whether it is one of a whole folder's, so that a fault in it must not keep the others shut.
+    pub is_of_a_game: bool,
 }
 
 /// One room of a file, which may have a fault.
@@ -52,7 +54,14 @@ pub enum Which {
 
 impl LevelFile {
     fn at(name: String, path: PathBuf) -> Self {
-        Self { name, path, built_in: None, options: Options::default(), manifest: None }
+        Self {
+            name,
+            path,
+            built_in: None,
+            options: Options::default(),
+            manifest: None,
+            is_of_a_game: false,
+        }
     }
 
     /// The level with this path, else with this name.
@@ -64,7 +73,10 @@ impl LevelFile {
         let all = Self::all();
         all.iter().find(|file| same_name(&file.name, &name)).cloned().ok_or_else(|| {
             let cause = if wanted.is_dir() {
-                format!("this is a folder; name its files, as in {}", wanted.join("*").display())
+                format!(
+                    "this is a folder, and this command takes one of its files, as in {}",
+                    wanted.join("*").display()
+                )
             } else {
                 let names: Vec<_> = all.iter().map(|file| file.name.as_str()).collect();
                 format!("there is no such file or level{}", did_you_mean_or_list(&name, &names))
@@ -112,7 +124,12 @@ impl LevelFile {
     }
 
     pub fn rooms(&self, which: Which, watch: &mut Watch) -> Result<Vec<Room>, FormatError> {
-        let project = self.open(watch)?;
+        let project = match self.open(watch) {
+            Err(error) if self.is_of_a_game => {
+                return Ok(vec![Room { file: self.clone(), name: None, loaded: Err(error) }]);
+            }
+            project => project?,
+        };
         let wanted = if which == Which::All { &["*".to_owned()][..] } else { &self.options.rooms };
         let rooms = project.choose(wanted).map_err(|error| self.blame(error))?;
         Ok(rooms.into_iter().map(|room| self.room(&project, room, watch)).collect())
@@ -126,8 +143,7 @@ impl LevelFile {
             }
         };
         let options = self.options.or(&self.answers(None).options);
-        Project::open(&self.path, &text, &options, &mut |path| watch.read(path))
-            .map_err(|error| self.blame(error))
+        Project::open(&self.path, &text, &options, watch).map_err(|error| self.blame(error))
     }
 
     fn room(&self, project: &Project, room: usize, watch: &mut Watch) -> Room {
@@ -136,10 +152,11 @@ impl LevelFile {
         file.options.rooms = name.iter().cloned().collect();
         let answers = self.answers(name.as_deref());
         let options = file.options.or(&answers.options);
-        let loaded = project.level(room, &options, &mut |path| watch.read(path));
+        let loaded = project.level(room, &options, watch);
         let loaded =
             loaded.map_err(|error| self.blame(error)).map(|Imported { mut level, report }| {
                 level.needs.min_window = answers.min_window;
+                level.needs.reach = answers.reach;
                 let address = Address { level: self.name.clone(), options: options.to_pairs() };
                 Loaded { level, report, address, is_meant_to_be_closed: answers.no_route }
             });
@@ -157,12 +174,18 @@ impl LevelFile {
         self.built_in.filter(|_| !self.path.exists())
     }
 
+    /// Its name from its project's folder.
+    pub fn short_name(&self) -> &str {
+        let root = self.manifest.as_ref().map_or(Path::new(""), |manifest| &manifest.root);
+        Path::new(&self.name).strip_prefix(root).ok().and_then(Path::to_str).unwrap_or(&self.name)
+    }
+
     /// What a project may call the whole file.
     pub fn aliases(&self) -> [&str; 3] {
         let [file, stem] = [self.path.file_name(), self.path.file_stem()];
         let text = |part| std::ffi::OsStr::to_str(part);
         [
-            &self.name,
+            self.short_name(),
             file.and_then(text).unwrap_or_default(),
             stem.and_then(text).unwrap_or_default(),
         ]

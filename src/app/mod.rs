@@ -6,11 +6,13 @@ pub mod level_file;
 pub mod presets_file;
 pub mod progress;
 mod recorder;
+mod replies;
 mod round;
 mod saving;
 mod saving_level;
 mod schedule;
 mod switching;
+mod walk;
 pub mod watch;
 pub mod workspace;
 
@@ -135,6 +137,7 @@ impl App {
                 Effect::ListLevels(scope) => self.list_levels(scope),
                 Effect::OpenLevel(index) => self.or_warn(|app| app.pick_level(index)),
                 Effect::StartWith(preset) => self.or_warn(|app| app.start_with(&preset)),
+                Effect::Reply(reply) => self.or_warn(|app| app.keep_reply(&reply)),
                 Effect::KeepProgress => self.or_warn(|app| progress::keep(app.lab.progress())),
                 Effect::Suspend => self.suspend(terminal, Stop::Job),
                 Effect::Quit => return Some(Ending::Quit),

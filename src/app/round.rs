@@ -1,9 +1,12 @@
 //! The levels that "next level" goes round.
 
+use std::rc::Rc;
+
 use super::level_file::{LevelFile, Room, Which};
 use super::watch::Watch;
 use crate::formats::script::Address;
 use crate::formats::{AnnotatedLevel, FormatError};
+use crate::import::manifest::Manifest;
 use crate::lab::going_round;
 
 pub struct Round {
@@ -29,6 +32,14 @@ impl Round {
             file.options.to = None;
         }
         Self { first, files: listed, rooms: Vec::new(), surveyed: Vec::new() }
+    }
+
+    pub fn use_manifest(&mut self, manifest: &Rc<Manifest>) {
+        for file in
+            self.files.iter_mut().chain([&mut self.first]).filter(|file| file.manifest.is_some())
+        {
+            file.manifest = Some(manifest.clone());
+        }
     }
 
     /// Reads the project's rooms, and returns those that open. One room alone is no project.

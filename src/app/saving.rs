@@ -82,7 +82,8 @@ impl App {
     }
 
     pub(super) fn start_with(&mut self, preset: &str) -> anyhow::Result<()> {
-        let path = self.change_settings(|old| save::with_key(old, "preset", &quoted(preset)))?;
+        let path =
+            self.change_settings(|old| save::with_key(old, &[], "preset", &quoted(preset)))?;
         self.lab.starts_with(preset);
         self.lab.say(format!("The lab now starts with {preset}, as {} says", path.display()));
         Ok(())

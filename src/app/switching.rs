@@ -43,7 +43,7 @@ impl App {
         self.record_next()
     }
 
-    fn open(&mut self, file: LevelFile) -> Result<(), FormatError> {
+    pub(super) fn open(&mut self, file: LevelFile) -> Result<(), FormatError> {
         let mut watch = Watch::default();
         file.load(&mut watch)
             .and_then(|loaded| self.lab.open_level(loaded.address, loaded.level))

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use super::files;
 use crate::formats::FormatError;
+use crate::import::Disk;
 
 /// A larger file is judged by its size and time, so that polling stays cheap.
 const SMALL_FILE: u64 = 64 << 10;
@@ -50,6 +51,20 @@ impl Watch {
             _ => self.changed = Some((looks, now)),
         }
         false
+    }
+}
+
+impl Disk for Watch {
+    fn read(&mut self, path: &Path) -> Result<String, FormatError> {
+        Self::read(self, path)
+    }
+
+    fn peek(&self, path: &Path) -> Option<String> {
+        path.is_file().then(|| files::read(path).ok())?
+    }
+
+    fn list(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>, FormatError> {
+        super::walk::files(folder, depth)
     }
 }
 

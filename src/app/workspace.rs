@@ -1,14 +1,14 @@
-//! The current folder as a project: its `feellab.toml`, and the levels that it lists.
+//! A folder as a project: its `feellab.toml`, and its levels.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use super::files;
 use super::level_file::LevelFile;
 use super::watch::Watch;
 use crate::formats::FormatError;
-use crate::import::Options;
 use crate::import::manifest::{FILE, Manifest};
+use crate::import::{self, Options, Project};
 use crate::sim::dial::did_you_mean_or_list;
 
 /// Without a `feellab.toml` it is empty.
@@ -18,32 +18,65 @@ pub struct Workspace {
     pub levels: Vec<LevelFile>,
 }
 
-pub fn manifest() -> Result<Manifest, FormatError> {
-    if !Path::new(FILE).exists() {
-        return Ok(Manifest::default());
-    }
-    Manifest::parse(&files::read(Path::new(FILE))?).map_err(|error| error.in_file(FILE))
+pub fn manifest(root: &Path) -> Result<Manifest, FormatError> {
+    let path = root.join(FILE);
+    let text = if path.exists() { files::read(&path)? } else { String::new() };
+    Manifest::parse(&text, root).map_err(|error| error.in_file(path.display()))
+}
+
+/// `wanted` as a project's root, if it is a folder and not also the name of a level.
+pub fn as_root(wanted: &Path) -> Option<PathBuf> {
+    let is_folder = wanted.is_dir() && LevelFile::find(wanted).is_err();
+    is_folder.then(|| wanted.components().filter(|&part| part != Component::CurDir).collect())
 }
 
 impl Workspace {
+    /// The current folder, with the levels that it lists.
     pub fn open() -> Result<Self, FormatError> {
-        let manifest = Rc::new(manifest()?);
-        let mut levels: Vec<LevelFile> = Vec::new();
-        for pattern in &manifest.levels {
-            let mut paths: Vec<_> = glob::glob(pattern).into_iter().flatten().flatten().collect();
-            if paths.is_empty() {
-                paths.push(PathBuf::from(pattern));
-            }
-            for path in paths {
-                let mut file = LevelFile::find(&path)
-                    .map_err(|error| FormatError::new(None, error).in_file(FILE))?;
-                file.manifest = Some(manifest.clone());
-                if !levels.iter().any(|known| known.is_same_file(&file)) {
-                    levels.push(file);
-                }
+        Self::listing(Path::new(""))
+    }
+
+    /// A game's folder, with the levels that it lists, or else all that can be found in it.
+    pub fn of_game(root: &Path) -> Result<Self, FormatError> {
+        let mut workspace = Self::listing(root)?;
+        if workspace.levels.is_empty() {
+            for path in import::discover(root, &mut Watch::default())? {
+                workspace.add(&path)?;
             }
         }
-        Ok(Self { manifest, levels })
+        for file in &mut workspace.levels {
+            file.is_of_a_game = true;
+        }
+        Ok(workspace)
+    }
+
+    fn listing(root: &Path) -> Result<Self, FormatError> {
+        let manifest = Rc::new(manifest(root)?);
+        let mut workspace = Self { manifest: manifest.clone(), levels: Vec::new() };
+        let folder = PathBuf::from(glob::Pattern::escape(&root.to_string_lossy()));
+        for pattern in &manifest.levels {
+            let matches = glob::glob(&folder.join(pattern).to_string_lossy());
+            let mut paths: Vec<_> = matches.into_iter().flatten().flatten().collect();
+            if paths.is_empty() {
+                let path = root.join(pattern);
+                paths.push(if path.exists() { path } else { pattern.into() });
+            }
+            for path in paths {
+                workspace.add(&path).map_err(|error| {
+                    FormatError::new(None, error).in_file(manifest.path().display())
+                })?;
+            }
+        }
+        Ok(workspace)
+    }
+
+    fn add(&mut self, path: &Path) -> Result<(), FormatError> {
+        let mut file = LevelFile::find(path)?;
+        file.manifest = Some(self.manifest.clone());
+        if !self.levels.iter().any(|known| known.is_same_file(&file)) {
+            self.levels.push(file);
+        }
+        Ok(())
     }
 
     /// A level by its path or name, with the project's answers if it is one of the project's.
@@ -52,6 +85,7 @@ impl Workspace {
         let is_ours = self.manifest.levels.is_empty()
             || self.levels.iter().any(|known| known.is_same_file(&file));
         file.manifest = is_ours.then(|| self.manifest.clone());
+        file.is_of_a_game = self.levels.iter().any(|known| known.is_of_a_game);
         file.options = options.clone();
         Ok(file)
     }
@@ -69,8 +103,9 @@ impl Workspace {
     pub fn check(&self) -> Result<(), FormatError> {
         let mut rooms = Vec::new();
         for file in &self.levels {
-            let project = file.open(&mut Watch::default())?;
-            let names = project.room_names();
+            let project = file.open(&mut Watch::default());
+            let project = if file.is_of_a_game { project.ok() } else { Some(project?) };
+            let names = project.as_ref().map(Project::room_names).unwrap_or_default();
             let aliases = if names.is_empty() { file.aliases().to_vec() } else { names };
             rooms.extend(aliases.into_iter().map(str::to_owned));
         }
@@ -80,7 +115,7 @@ impl Workspace {
         let mut options = self.manifest.all_options();
         options
             .try_for_each(|options| check_names(&self.levels, options))
-            .map_err(|error| error.in_file(FILE))
+            .map_err(|error| error.in_file(self.manifest.path().display()))
     }
 }
 
@@ -96,11 +131,14 @@ pub fn check_names(files: &[LevelFile], options: &Options) -> Result<(), FormatE
             break;
         }
         let mut watch = Watch::default();
-        let project = file.open(&mut watch)?;
-        is_foreign |= !project.is_own();
-        project
-            .strike_off(&mut wanted, &mut known, &mut |path| watch.read(path))
-            .map_err(|error| file.blame(error))?;
+        let outcome = file.open(&mut watch).and_then(|project| {
+            is_foreign |= !project.is_own();
+            project.strike_off(&mut wanted, &mut known, &mut watch)
+        });
+        // A game's broken room is reported in its own row.
+        if !file.is_of_a_game {
+            outcome.map_err(|error| file.blame(error))?;
+        }
     }
     let Some(name) = wanted.first().filter(|_| is_foreign) else { return Ok(()) };
     known.retain(|name| !name.is_empty() && name.len() < 30);

@@ -8,8 +8,7 @@ use crate::app::level_file::{LevelFile, Loaded, Room, Which};
 use crate::app::watch::Watch;
 use crate::app::workspace::{self, Workspace};
 use crate::formats::Script;
-use crate::import::Options;
-use crate::import::manifest;
+use crate::import::{Options, manifest};
 use crate::sim::Tile;
 
 /// Any number of levels.
@@ -23,36 +22,82 @@ pub struct Levels {
 }
 
 impl Levels {
-    /// The rooms of the files at `paths`. Without any, every room of the folder's project.
-    pub fn load(&self, paths: &[PathBuf], workspace: &Workspace) -> anyhow::Result<Vec<Room>> {
-        let mut files = workspace.listed(&self.options);
-        if !paths.is_empty() {
-            files = paths
-                .iter()
-                .map(|path| workspace.find(path, &self.options))
-                .collect::<Result<_, _>>()?;
-        } else if files.is_empty() {
-            bail!("name a LEVEL, or list the project's `levels` in {}", manifest::FILE);
+    pub fn is_every_room(&self) -> bool {
+        self.options.rooms.is_empty()
+    }
+
+    /// The rooms of the files and folders at `paths`. Without any, every room of the current folder's project.
+    pub fn load(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<Room>> {
+        let here = Workspace::open()?;
+        if paths.is_empty() {
+            ensure!(
+                !here.levels.is_empty(),
+                "name a LEVEL or a game's FOLDER, or list the project's `levels` in {}",
+                manifest::FILE
+            );
+            return rooms_of(&here, &self.options);
+        }
+        let mut files = Vec::new();
+        let mut rooms = Vec::new();
+        let which = if self.all_levels { Which::All } else { Which::Chosen };
+        for path in paths {
+            if let Some(root) = workspace::as_root(path) {
+                rooms.extend(rooms_of(&Workspace::of_game(&root)?, &self.options)?);
+            } else {
+                files.push(here.find(path, &self.options)?);
+            }
         }
         if files.iter().any(|file| file.manifest.is_some()) {
-            workspace.check()?;
+            here.check()?;
         }
         workspace::check_names(&files, &self.options)?;
-
-        let is_whole_project = paths.is_empty() && self.options.rooms.is_empty();
-        let which = if self.all_levels || is_whole_project { Which::All } else { Which::Chosen };
-        if paths.is_empty() && !is_whole_project {
-            return chosen_of_project(&files, &self.options.rooms);
+        for file in files {
+            rooms.extend(file.rooms(which, &mut Watch::default())?);
         }
-        let rooms = files.iter().map(|file| file.rooms(which, &mut Watch::default()));
-        Ok(rooms.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        Ok(rooms)
     }
+}
+
+/// Every room of a project, or those that `options` name, whichever of its files they are in.
+pub fn rooms_of(workspace: &Workspace, options: &Options) -> anyhow::Result<Vec<Room>> {
+    let files = workspace.listed(options);
+    workspace.check()?;
+    workspace::check_names(&files, options)?;
+    let mut rooms = Vec::new();
+    for file in files {
+        rooms.extend(file.rooms(Which::All, &mut Watch::default())?);
+    }
+    if options.rooms.is_empty() {
+        return Ok(rooms);
+    }
+    let names: Vec<_> =
+        rooms.iter().map(|room| room.name.as_deref().unwrap_or(room.file.aliases()[2])).collect();
+    let chosen = crate::import::choose(&names, &options.rooms)?;
+    let numbered = rooms.into_iter().enumerate();
+    Ok(numbered.filter(|(index, _)| chosen.contains(index)).map(|(_, room)| room).collect())
+}
+
+/// The room of a game to start in: the one that `options` name, or else the first that opens.
+pub fn first_room(workspace: &Workspace, options: &Options) -> anyhow::Result<LevelFile> {
+    if !options.rooms.is_empty() {
+        return Ok(rooms_of(workspace, options)?.swap_remove(0).file);
+    }
+    let mut first_fault = None;
+    for file in workspace.listed(options) {
+        for room in file.rooms(Which::Chosen, &mut Watch::default())? {
+            match room.loaded {
+                Ok(_) => return Ok(room.file),
+                Err(error) => first_fault = first_fault.or(Some(error)),
+            }
+        }
+    }
+    Err(first_fault.context("there is no level in it")?.into())
 }
 
 /// The rooms that are meant to be finished, each with its title. Their caveats are passed on.
 pub fn to_finish(levels: &Levels, paths: &[PathBuf]) -> anyhow::Result<Vec<(String, Loaded)>> {
     let mut rooms = Vec::new();
-    for room in levels.load(paths, &Workspace::open()?)? {
+    for room in levels.load(paths)? {
         let title = title(&room);
         let loaded = room.loaded?;
         if !loaded.is_meant_to_be_closed {
@@ -62,23 +107,6 @@ pub fn to_finish(levels: &Levels, paths: &[PathBuf]) -> anyhow::Result<Vec<(Stri
         }
     }
     Ok(rooms)
-}
-
-/// The rooms that `wanted` names, whichever of the project's files they are in.
-fn chosen_of_project(files: &[LevelFile], wanted: &[String]) -> anyhow::Result<Vec<Room>> {
-    let mut rooms = Vec::new();
-    for file in files {
-        rooms.extend(file.rooms(Which::All, &mut Watch::default())?);
-    }
-    let names: Vec<_> =
-        rooms.iter().map(|room| room.name.as_deref().unwrap_or(room.file.aliases()[2])).collect();
-    let chosen = crate::import::choose(&names, wanted)?;
-    Ok(rooms
-        .into_iter()
-        .enumerate()
-        .filter(|(index, _)| chosen.contains(index))
-        .map(|(_, room)| room)
-        .collect())
 }
 
 /// One room of one level, with that room chosen in its options.
@@ -126,9 +154,8 @@ pub fn options_for(
 
 /// What to call a room in a report.
 pub fn title(room: &Room) -> String {
-    room.name
-        .as_ref()
-        .map_or_else(|| room.file.name.clone(), |name| format!("{} {name}", room.file.name))
+    let file = if room.file.is_of_a_game { room.file.short_name() } else { &room.file.name };
+    room.name.as_ref().map_or_else(|| file.to_owned(), |name| format!("{file} {name}"))
 }
 
 /// Passes on whatever was guessed or ignored in reading a level.

@@ -101,15 +101,15 @@ pub fn main() -> ExitCode {
     }
     let cli = Cli::parse();
     let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
-        Command::Play(args) => play::run(&args, play::Start::Playing),
-        Command::Learn(args) => play::run(&args.play, play::Start::Learning(args.step)),
-        Command::Edit(args) => play::run(&args, play::Start::Editing),
+        Command::Play(args) => play::run(args, play::Start::Playing),
+        Command::Learn(args) => play::run(args.play, play::Start::Learning(args.step)),
+        Command::Edit(args) => play::run(args, play::Start::Editing),
         Command::Metrics(args) => metrics::run(&args),
-        Command::Sweep(args) => sweep::run(&args),
-        Command::Tune(args) => tune::run(&args),
+        Command::Sweep(args) => sweep::run(args),
+        Command::Tune(args) => tune::run(args),
         Command::Sim(args) => sim::run(&args),
         Command::Measure(args) => measure::run(&args),
-        Command::Check(args) => check::run(&args),
+        Command::Check(args) => check::run(args),
         Command::Import(args) => import::run(&args),
         Command::Fit(args) => fit::run(&args),
         Command::Export(args) => export::run(&args),

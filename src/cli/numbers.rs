@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 
-use crate::app::presets_file::PresetsFile;
+use crate::app::presets_file::{PRESETS_FILE, PresetsFile};
 use crate::app::watch::Watch;
 use crate::app::workspace;
 use crate::formats::{Preset, Presets, Script};
+use crate::import::manifest::Manifest;
 use crate::sim::{Controller, Params, TICK_RATE, params};
 
 #[derive(clap::Args)]
@@ -21,6 +22,9 @@ pub struct Numbers {
     /// Change one parameter; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// The project whose presets these are. It is empty for the current folder.
+    #[arg(skip)]
+    root: PathBuf,
 }
 
 #[derive(clap::Args)]
@@ -31,9 +35,29 @@ pub struct TickRate {
 }
 
 impl Numbers {
+    /// Takes the presets of the first of `levels` that is a game's folder.
+    pub fn use_game<'a>(&mut self, levels: impl IntoIterator<Item = &'a PathBuf>) {
+        self.root =
+            levels.into_iter().find_map(|level| workspace::as_root(level)).unwrap_or_default();
+    }
+
+    pub fn manifest(&self) -> anyhow::Result<Manifest> {
+        Ok(workspace::manifest(&self.root)?)
+    }
+
     pub fn file(&self) -> anyhow::Result<PresetsFile> {
-        let of_project = workspace::manifest()?.presets_file.map(PathBuf::from);
-        Ok(PresetsFile::new(self.presets.clone().or(of_project)))
+        let named = self.manifest()?.presets_file.map(|file| self.root.join(file));
+        let is_elsewhere = !self.root.as_os_str().is_empty();
+        let of_game =
+            Some(self.root.join(PRESETS_FILE)).filter(|file| is_elsewhere && file.exists());
+        Ok(PresetsFile::new(self.presets.clone().or(named).or(of_game)))
+    }
+
+    /// Whether the user has said which character is theirs.
+    pub fn are_chosen(&self) -> anyhow::Result<bool> {
+        let manifest = self.manifest()?;
+        let is_typed = self.names_a_preset() || self.presets.is_some() || !self.set.is_empty();
+        Ok(is_typed || !manifest.presets.is_empty() || manifest.presets_file.is_some())
     }
 
     pub fn load(&self) -> anyhow::Result<Presets> {
@@ -52,7 +76,7 @@ impl Numbers {
     /// The presets that were named, else the project's, else the first, with `--set` applied.
     pub fn chosen(&self, presets: &Presets) -> anyhow::Result<Vec<Preset>> {
         let names = match (&self.preset[..], &self.presets) {
-            ([], None) => workspace::manifest()?.presets,
+            ([], None) => self.manifest()?.presets,
             (names, _) => names.to_vec(),
         };
         if names.is_empty() {

@@ -11,7 +11,7 @@ use super::levels;
 use super::numbers::{self, Numbers};
 use crate::app::level_file::{LEVELS_FOLDER, LevelFile};
 use crate::app::watch::Watch;
-use crate::app::workspace::Workspace;
+use crate::app::workspace::{self, Workspace};
 use crate::app::{self, App, Recorder, Round, Watched, files};
 use crate::formats::{Script, extension};
 use crate::import::Options;
@@ -24,7 +24,7 @@ use crate::terminal::{self, Ending, Modes};
 #[derive(clap::Args)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Args {
-    /// A level file, or the name of a level [default: playground]
+    /// A level file, the name of a level, or a game's folder [default: playground]
     level: Option<PathBuf>,
     #[command(flatten)]
     numbers: Numbers,
@@ -141,7 +141,9 @@ pub enum Start {
     Learning(Option<u8>),
 }
 
-pub fn run(args: &Args, start: Start) -> anyhow::Result<ExitCode> {
+pub fn run(mut args: Args, start: Start) -> anyhow::Result<ExitCode> {
+    args.numbers.use_game(&args.level);
+    let args = &args;
     let made = if start == Start::Editing { make_level(args)? } else { None };
     let mut app = load(args, made.as_ref().or(args.level.as_ref()))?;
     terminal::require()?;
@@ -242,17 +244,24 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
     let preset = match recorded.filter(|_| !args.numbers.names_a_preset() && !args.ignore_set) {
         Some(preset) => args.numbers.with_sets(preset)?,
         None => match settings.preset.as_ref().and_then(|name| all.get(name)) {
-            Some(usual) if !args.numbers.names_a_preset() => args.numbers.with_sets(usual)?,
+            Some(usual)
+                if !args.numbers.names_a_preset()
+                    && args.numbers.manifest()?.presets.is_empty() =>
+            {
+                args.numbers.with_sets(usual)?
+            }
             _ => args.numbers.one(&all)?,
         },
     };
     numbers::controller(&preset, TICK_RATE)?;
 
-    let workspace = Workspace::open()?;
-    let mut level = Watched {
-        file: find_level(args, level, script.as_ref(), &workspace)?,
-        watch: Watch::default(),
+    let game = level.and_then(|level| workspace::as_root(level));
+    let workspace = game.as_deref().map_or_else(Workspace::open, Workspace::of_game)?;
+    let file = match game {
+        Some(_) => levels::first_room(&workspace, &args.import)?,
+        None => find_level(args, level, script.as_ref(), &workspace)?,
     };
+    let mut level = Watched { file, watch: Watch::default() };
     let loaded = level.file.load(&mut level.watch)?;
     let tuning = Tuning::new(all, &preset.name, preset.params);
     let mut lab = Lab::new(tuning, loaded.address, loaded.level, settings, pad)
@@ -261,6 +270,7 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
     lab.recall(app::progress::recall());
     lab.select_hinted_slider();
     app::mention_rescued_files(&mut lab);
+    lab.set_chose_preset(args.numbers.are_chosen()?);
     lab.mention_caveats();
     if let Some(warning) = presets.file.warning() {
         lab.warn(warning);
@@ -270,6 +280,7 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
     }
     if script.is_none() {
         lab.offer_missing_moves();
+        lab.ask_next_doubt();
     }
     if let Some((script, path)) = script.zip(args.replay.as_ref()) {
         if let Some(note) =

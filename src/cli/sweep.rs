@@ -39,7 +39,9 @@ pub struct Args {
     levels: Levels,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
+    args.numbers.use_game(&args.words.iter().map(PathBuf::from).collect::<Vec<_>>());
+    let args = &args;
     let is_range = |word: &&String| word.contains('=') && !PathBuf::from(word).exists();
     let (ranges, paths): (Vec<_>, Vec<_>) = args.words.iter().partition(is_range);
     ensure!(matches!(ranges.len(), 1 | 2), "give one or two ranges, such as jump_height=2..5");

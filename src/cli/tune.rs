@@ -10,7 +10,6 @@ use super::new_preset::NewPreset;
 use super::numbers::{self, Numbers};
 use crate::analysis::presses::ticks;
 use crate::analysis::tune::{Attempt, Fault, Wish, tune};
-use crate::app::workspace;
 use crate::formats::save::whole_preset;
 use crate::formats::{printable, typed};
 use crate::sim::TICK_RATE;
@@ -43,8 +42,10 @@ pub struct Args {
     levels: Levels,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let min_window = args.min_window.or(workspace::manifest()?.for_all.min_window);
+pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
+    args.numbers.use_game(&args.paths);
+    let args = &args;
+    let min_window = args.min_window.or(args.numbers.manifest()?.for_all.min_window);
     let min_window =
         min_window.context("give --min-window TICKS: 12 is comfortable, and 6 is tight")?;
     ensure!(

@@ -3,6 +3,7 @@
 mod compare;
 mod design;
 mod export;
+mod games;
 mod projects;
 
 use std::fs;
@@ -33,7 +34,9 @@ impl Folder {
     }
 
     fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), text).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
     }
 
     fn read(&self, name: &str) -> String {

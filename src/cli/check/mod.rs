@@ -1,7 +1,10 @@
 //! `feellab check`
 
+mod baseline;
+mod json;
 mod report;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
@@ -10,23 +13,25 @@ use anyhow::bail;
 
 use super::levels::{self, Levels};
 use super::numbers::{self, Numbers};
+use crate::analysis::audit::{Audit, Brief, audit};
 use crate::analysis::parallel;
-use crate::analysis::route::{self, Budget, Progress, Shortfall, Verdict};
+use crate::analysis::route::{Budget, Progress, Shortfall, Verdict};
 use crate::app::files::{self, Wait};
 use crate::app::level_file::{Loaded, Room};
-use crate::app::workspace::Workspace;
+use crate::formats::names::without_number;
 use crate::formats::script::{Address, proof};
-use crate::formats::typed;
-use crate::formats::{FormatError, Preset};
+use crate::formats::{FormatError, Preset, json_text, printable, typed};
+use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::params::Move;
 use crate::sim::{Controller, TICK_RATE};
 use crate::terminal::Meter;
+use baseline::Baseline;
 
 #[derive(clap::Args)]
 #[group(id = "check-args")]
 #[command(mut_arg("preset", |arg| arg.help("A preset to check with; repeat it for a table [default: the first in the file]")))]
 pub struct Args {
-    /// Level files, or names of levels [default: those of feellab.toml]
+    /// Level files, names of levels, or a game's folder [default: those of feellab.toml]
     #[arg(value_name = "LEVEL")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -37,6 +42,12 @@ pub struct Args {
     /// Fail a verdict that rests on a guessed spawn or goal, or on a name that was not understood
     #[arg(long)]
     strict: bool,
+    /// Fail unless every object of this name can be touched; may be repeated
+    #[arg(long, value_name = "NAME")]
+    reach: Vec<String>,
+    /// Fail only on what is worse than in this earlier output of --json
+    #[arg(long, value_name = "FILE.json")]
+    baseline: Option<PathBuf>,
     /// Write the route as an input script (one level and one preset)
     #[arg(long, value_name = "FILE.tas")]
     proof: Option<PathBuf>,
@@ -55,81 +66,134 @@ struct Checked<'a> {
     room: &'a Room,
     preset: &'a str,
     /// A room of many that cannot be read does not keep the others from being checked.
-    outcome: Result<(&'a Loaded, Verdict), FormatError>,
+    outcome: Result<(&'a Loaded, Audit), FormatError>,
     is_strict: bool,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
+    args.numbers.use_game(&args.paths);
     let presets = args.numbers.chosen(&args.numbers.load()?)?;
     let controllers = presets.iter().map(|preset| numbers::controller(preset, TICK_RATE));
     let controllers = controllers.collect::<Result<Vec<_>, _>>()?;
-    let workspace = Workspace::open()?;
-    let rooms = args.levels.load(&args.paths, &workspace)?;
+    let mut rooms = args.levels.load(&args.paths)?;
+    take_options(&args, &mut rooms)?;
+    let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
     if args.proof.is_some() && rooms.len() * presets.len() > 1 {
         bail!("--proof writes one route, so give it one level and one preset");
     }
 
     // All bad input is found before any long search.
     args.proof.as_deref().map_or(Ok(()), |path| files::check_output(path, "tas"))?;
+    let results = check_all(&args, &rooms, &presets, &controllers)?;
+    if let (Some(path), [Checked { outcome: Ok((loaded, audit)), .. }]) =
+        (&args.proof, &results[..])
+    {
+        write_proof(path, &loaded.address, &presets[0], &audit.verdict)?;
+    }
+
+    let objects: Vec<_> = results.iter().map(json::object).collect();
+    let mut output = if args.json {
+        json_text(&objects.clone().into())
+    } else {
+        report::as_text(&results, presets.len())
+    };
+    let Some(baseline) = baseline else {
+        let code = super::conclude(&output, results.iter().all(Checked::holds))?;
+        let has_fault = results.iter().any(|result| result.outcome.is_err());
+        return Ok(if has_fault { ExitCode::from(2) } else { code });
+    };
+    let comparison = baseline.compare(&objects)?;
+    for line in comparison.lines() {
+        if args.json { super::note(&line) } else { output += &(printable(&line) + "\n") }
+    }
+    super::conclude(&output, comparison.worse.is_empty())
+}
+
+/// Puts what was typed in place of what the project says, and refuses a name that no room has.
+fn take_options(args: &Args, rooms: &mut [Room]) -> anyhow::Result<()> {
+    let mut levels: Vec<_> = rooms
+        .iter_mut()
+        .flat_map(|room| &mut room.loaded)
+        .map(|loaded| &mut loaded.level)
+        .collect();
+    for level in &mut levels {
+        level.needs.min_window = args.min_window.or(level.needs.min_window);
+        if !args.reach.is_empty() {
+            level.needs.reach.clone_from(&args.reach);
+        }
+    }
+    let things = || levels.iter().flat_map(|level| &level.source.things);
+    // One room of many may well have none of what the whole project asks for.
+    let is_whole = args.paths.iter().all(|path| path.is_dir()) && args.levels.is_every_room();
+    let mut wanted = levels
+        .iter()
+        .flat_map(|level| &level.needs.reach)
+        .filter(|_| is_whole || !args.reach.is_empty());
+    if let Some(name) = wanted.find(|name| !things().any(|thing| thing.is_called(name))) {
+        let known: BTreeSet<_> = things().map(|thing| without_number(thing.name())).collect();
+        let fix = if known.is_empty() {
+            String::new()
+        } else {
+            did_you_mean_or_list(name, &Vec::from_iter(known))
+        };
+        bail!("--reach {name}: no room has an object of that name{fix}");
+    }
+    Ok(())
+}
+
+/// Each room with each preset, on every core.
+fn check_all<'a>(
+    args: &Args,
+    rooms: &'a [Room],
+    presets: &'a [Preset],
+    controllers: &[Controller],
+) -> anyhow::Result<Vec<Checked<'a>>> {
+    let is_chosen = args.numbers.are_chosen()?;
     let mut tasks = Vec::new();
-    for room in &rooms {
+    for room in rooms {
         if let Ok(loaded) = &room.loaded {
             levels::note_warning(&room.file, loaded);
         }
-        for controller in &controllers {
+        let is_one_of_many = room.file.is_of_a_game || (rooms.len() > 1 && room.name.is_some());
+        for (preset, controller) in presets.iter().zip(controllers) {
             let loaded = ready(room, controller);
             match &loaded {
-                Err(error) if rooms.len() == 1 || room.name.is_none() => {
-                    return Err(error.clone().into());
-                }
+                Err(error) if !is_one_of_many => return Err(error.clone().into()),
                 Ok(loaded) if presets.len() == 1 => note_missing_moves(room, loaded, controller),
                 _ => {}
             }
-            tasks.push((levels::title(room), loaded, controller));
+            tasks.push((
+                levels::title(room),
+                loaded,
+                controller,
+                (!is_chosen).then_some(preset.name.as_str()),
+            ));
         }
     }
 
     let meter = Meter::start();
-    let outcomes = parallel::map(&tasks, |(title, loaded, controller), done| {
+    let budget = Budget::of(args.budget as usize);
+    let outcomes = parallel::map(&tasks, |(title, loaded, controller, borrowed), done| {
         let loaded = loaded.clone()?;
         let mut show = |Progress { states, column }| {
             let count = || format!("{} of {} done; ", done.load(Ordering::Relaxed), tasks.len());
-            meter.show(|| {
-                format!(
-                    "{}{title}: {states} states, at column {column}",
-                    if tasks.len() > 1 { count() } else { String::new() }
-                )
-            });
+            let count = || if tasks.len() > 1 { count() } else { String::new() };
+            meter.show(|| format!("{}{title}: {states} states, at column {column}", count()));
             true
         };
         // A room that is meant to be closed must have no route at all.
-        let least = args
-            .min_window
-            .or(loaded.level.needs.min_window)
-            .filter(|_| !loaded.is_meant_to_be_closed);
-        let budget = Budget::of(args.budget as usize);
-        let verdict = route::find(controller, &loaded.level, least.unwrap_or(1), budget, &mut show);
-        Ok((loaded, verdict.unwrap_or(Verdict::NoGoal)))
+        let least = loaded.level.needs.min_window.filter(|_| !loaded.is_meant_to_be_closed);
+        let brief = Brief { min_window: least.unwrap_or(1), budget, borrowed: *borrowed };
+        Ok((loaded, audit(controller, &loaded.level, &brief, &mut show)))
     });
-    drop(meter);
 
     let pairs = rooms.iter().flat_map(|room| presets.iter().map(move |preset| (room, preset)));
-    let mut results = Vec::new();
-    for ((room, preset), outcome) in pairs.zip(outcomes) {
-        if let (Some(path), Ok((loaded, verdict))) = (&args.proof, &outcome) {
-            write_proof(path, &loaded.address, preset, verdict)?;
-        }
+    let checked = |((room, preset), outcome): ((&'a Room, &'a Preset), _)| {
         let is_strict =
             args.strict || room.file.manifest.as_ref().is_some_and(|project| project.is_strict);
-        results.push(Checked { room, preset: &preset.name, outcome, is_strict });
-    }
-    let output = if args.json {
-        report::as_json(&results)
-    } else {
-        report::as_text(&results, presets.len())
+        Checked { room, preset: &preset.name, outcome, is_strict }
     };
-    let code = super::conclude(&output, results.iter().all(Checked::holds))?;
-    Ok(if results.iter().any(|result| result.outcome.is_err()) { ExitCode::from(2) } else { code })
+    Ok(pairs.zip(outcomes).map(checked).collect())
 }
 
 /// The room, if it was read and the body fits at its spawn.
@@ -154,8 +218,9 @@ fn note_missing_moves(room: &Room, Loaded { level, .. }: &Loaded, controller: &C
 
 impl Checked<'_> {
     fn holds(&self) -> bool {
-        let Ok((loaded, verdict)) = &self.outcome else { return false };
-        let is_as_meant = match verdict {
+        let Ok((loaded, audit)) = &self.outcome else { return false };
+        let is_as_meant = match &audit.verdict {
+            _ if self.is_won_by_collecting() => true,
             // A search that was cut short has not shown that a room is closed.
             Verdict::NotFound(impasse) => {
                 loaded.is_meant_to_be_closed && impasse.shortfall != Shortfall::Budget
@@ -163,11 +228,24 @@ impl Checked<'_> {
             Verdict::Found(_) => !loaded.is_meant_to_be_closed,
             Verdict::TooHard { .. } | Verdict::NoGoal => false,
         };
-        is_as_meant && !self.is_too_unsure()
+        let is_asked = !loaded.level.needs.reach.is_empty() && !loaded.is_meant_to_be_closed;
+        let misses_a_thing = is_asked && audit.things.iter().any(|(_, is_touched)| !is_touched);
+        is_as_meant && !misses_a_thing && !self.is_too_unsure()
+    }
+
+    /// Whether the objects to reach stand in for a goal that the room does not have.
+    fn is_won_by_collecting(&self) -> bool {
+        let Ok((loaded, audit)) = &self.outcome else { return false };
+        let lacks_goal =
+            audit.verdict == Verdict::NoGoal || loaded.report.guessed().contains(&"goal");
+        let is_asked = !loaded.level.needs.reach.is_empty() && !audit.things.is_empty();
+        lacks_goal && is_asked && !loaded.is_meant_to_be_closed
     }
 
     fn is_too_unsure(&self) -> bool {
-        self.is_strict && self.outcome.as_ref().is_ok_and(|(loaded, _)| !loaded.report.is_sure())
+        let Ok((Loaded { report, .. }, _)) = &self.outcome else { return false };
+        let counts = |end: &&str| *end != "goal" || !self.is_won_by_collecting();
+        self.is_strict && (report.guessed().iter().any(counts) || !report.unknown().is_empty())
     }
 }
 

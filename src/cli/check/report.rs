@@ -1,13 +1,11 @@
 //! What `check` prints.
 
-use serde_json::{Value, json};
-
 use super::Checked;
 use crate::analysis::presses::ticks;
 use crate::analysis::route::{Impasse, Jump, Route, Shortfall, Verdict};
+use crate::app::level_file::Loaded;
 use crate::cli::{levels, table};
-use crate::formats::{json_text, printable};
-use crate::import::Topic;
+use crate::formats::printable;
 
 pub fn as_text(results: &[Checked], presets: usize) -> String {
     let lines =
@@ -17,7 +15,7 @@ pub fn as_text(results: &[Checked], presets: usize) -> String {
             vec![format!("{} with {}: {}", title(one, results), one.preset, summary(one))];
         text.extend(caveats(one).iter().map(|caveat| format!("  {caveat}")));
         text.extend(unchecked_rooms(results));
-        let route = one.outcome.as_ref().ok().and_then(|(_, verdict)| verdict.route());
+        let route = one.outcome.as_ref().ok().and_then(|(_, audit)| audit.verdict.route());
         return lines(text) + &route.map(in_detail).unwrap_or_default();
     }
     let rooms = || results.iter().step_by(presets);
@@ -42,6 +40,7 @@ pub fn as_text(results: &[Checked], presets: usize) -> String {
     let failed = results.iter().filter(|one| !one.holds()).count();
     if results.iter().any(|one| {
         one.room.name.is_some()
+            || one.room.file.is_of_a_game
             || one.room.file.manifest.as_ref().is_some_and(|project| !project.levels.is_empty())
     }) {
         notes.push(format!("{} of {} pass", results.len() - failed, results.len()));
@@ -74,8 +73,28 @@ fn unchecked_rooms(all: &[Checked]) -> Option<String> {
 }
 
 fn caveats(one: &Checked) -> Vec<String> {
-    let mut lines =
-        one.outcome.as_ref().map(|(loaded, _)| loaded.report.caveats()).unwrap_or_default();
+    let Ok((loaded, audit)) = &one.outcome else { return Vec::new() };
+    let place = |[column, row]: [i32; 2]| format!("column {column}, row {row}");
+    let missed = audit.things.iter().filter(|(_, is_touched)| !is_touched);
+    let mut lines: Vec<_> = missed
+        .map(|(thing, _)| format!("found no way to {} at {}", thing.name(), place(thing.feet)))
+        .collect();
+    let trap = |&tile| {
+        format!(
+            "a trap: the floor at {} can be reached, and leads neither to the goal nor to a death",
+            place(tile)
+        )
+    };
+    lines.extend(audit.traps.iter().map(trap));
+    if !audit.unproved.is_empty() && !one.is_won_by_collecting() {
+        lines.push(format!(
+            "this does not show that it is impossible: {}",
+            audit.unproved.join("; ")
+        ));
+    }
+    let is_moot =
+        |line: &String| one.is_won_by_collecting() && line.starts_with("guessed the goal");
+    lines.extend(loaded.report.caveats().into_iter().filter(|line| !is_moot(line)));
     if one.is_too_unsure() {
         lines.push(
             "fails as strict: settle each guess and unknown name with --from, --to or --map"
@@ -86,10 +105,31 @@ fn caveats(one: &Checked) -> Vec<String> {
 }
 
 fn summary(one: &Checked) -> String {
-    let (loaded, verdict) = match &one.outcome {
+    let (loaded, audit) = match &one.outcome {
         Ok(outcome) => outcome,
         Err(error) => return format!("error: {error}"),
     };
+    let route = about_route(loaded, &audit.verdict);
+    let touched = audit.things.iter().filter(|(_, is_touched)| *is_touched).count();
+    let things = format!("{touched} of {}", audit.things.len());
+    // What is known comes before what rests on a guess.
+    match audit.floors {
+        _ if one.is_won_by_collecting() => format!("reached {things} objects"),
+        Some([reached, all]) => {
+            let pickups = if audit.things.is_empty() {
+                String::new()
+            } else {
+                format!(" and {things} pickups")
+            };
+            let guess = if audit.verdict == Verdict::NoGoal { "" } else { "to a guessed goal: " };
+            format!("reached {reached} of {all} floor tiles{pickups}; {guess}{route}")
+        }
+        None if audit.things.is_empty() => route,
+        None => format!("{route}; reached {things} objects"),
+    }
+}
+
+fn about_route(loaded: &Loaded, verdict: &Verdict) -> String {
     let text = match verdict {
         Verdict::Found(route) => match route.hardest() {
             Some(jump) => format!("{verdict}, at column {}", jump.column),
@@ -141,8 +181,13 @@ fn in_detail(route: &Route) -> String {
 
 fn as_table(results: &[Checked], presets: usize) -> String {
     let cell = |one: &Checked| {
-        let Ok((loaded, verdict)) = &one.outcome else { return "error".to_owned() };
-        let text = match verdict {
+        let Ok((loaded, audit)) = &one.outcome else { return "error".to_owned() };
+        let missed = audit.things.iter().filter(|(_, is_touched)| !is_touched).count();
+        let text = match &audit.verdict {
+            _ if missed > 0 && !loaded.level.needs.reach.is_empty() => {
+                format!("× {missed} out of reach")
+            }
+            _ if one.is_won_by_collecting() => "all in reach".to_owned(),
             Verdict::Found(route) => {
                 route.hardest().map_or("no jump".to_owned(), |jump| ticks(jump.difficulty()))
             }
@@ -166,64 +211,4 @@ fn as_table(results: &[Checked], presets: usize) -> String {
     table(&rows, 1)
         + "\nTicks are the window of the route's tightest jump. × is no route found, and\n\
            ? is a search that ran out of budget, at the place given.\n"
-}
-
-pub fn as_json(results: &[Checked]) -> String {
-    json_text(&results.iter().map(object).collect())
-}
-
-fn object(one: &Checked) -> Value {
-    let mut object = json!({
-        "level": one.room.file.name, "preset": one.preset, "found": false, "ticks": null, "jumps": [],
-        "room": one.room.name, "passed": one.holds(), "guessed": [], "ignored": [],
-    });
-    let (loaded, verdict) = match &one.outcome {
-        Ok(outcome) => outcome,
-        Err(error) => {
-            object["reason"] = "error".into();
-            object["error"] = error.to_string().into();
-            return object;
-        }
-    };
-    let report = &loaded.report;
-    object["rooms"] = loaded.level.source.room.map_or(1, |[_, count]| count).into();
-    object["guessed"] = report.guessed().into();
-    object["ignored"] = report.ignored().into();
-    object["unknown"] = report.unknown().into();
-    object["rounded"] = report.list(&[Topic::Rounded]).into();
-    object["assumed"] = report.list(&[Topic::Assumed]).into();
-    let mut fail = |reason: &str, place: Option<[i32; 2]>| {
-        object["reason"] = reason.into();
-        if let Some([column, row]) = place {
-            object["furthest"] = json!({ "column": column, "row": row });
-        }
-    };
-    match verdict {
-        Verdict::Found(route) => {
-            object["found"] = true.into();
-            object["ticks"] = route.buttons.len().into();
-            object["jumps"] = route.jumps.iter().map(jump).collect();
-        }
-        Verdict::NotFound(Impasse { furthest, shortfall, .. }) => {
-            fail(
-                if *shortfall == Shortfall::Budget { "budget" } else { "states" },
-                Some(*furthest),
-            );
-            object["impossible"] = (*shortfall == Shortfall::Impossible).into();
-        }
-        Verdict::TooHard { jump: hard, .. } => {
-            fail("window", Some([hard.column, hard.row]));
-            object["too_hard"] = jump(hard);
-        }
-        Verdict::NoGoal => fail("no goal", None),
-    }
-    object
-}
-
-fn jump(jump: &Jump) -> Value {
-    json!({
-        "tick": jump.tick, "column": jump.column, "window": jump.window,
-        "window_unforgiving": jump.window_unforgiving, "hold_window": jump.hold_window,
-        "kind": jump.kind.name(), "row": jump.row,
-    })
 }

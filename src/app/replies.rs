@@ -1,0 +1,47 @@
+//! Keeping the user's answers about a level in their project's file.
+
+use std::rc::Rc;
+
+use anyhow::Context;
+
+use super::files::{self, Wait};
+use super::{App, workspace};
+use crate::formats::{quoted, save};
+use crate::import::manifest::Manifest;
+use crate::lab::Reply;
+
+impl App {
+    pub(super) fn keep_reply(&mut self, reply: &Reply) -> anyhow::Result<()> {
+        let file = &self.level.file;
+        let manifest = file
+            .manifest
+            .clone()
+            .context("This level is not among the `levels` of feellab.toml")?;
+        let names =
+            file.options.rooms.first().map_or_else(|| file.aliases().to_vec(), |room| vec![room]);
+        let room = ["rooms", manifest.key_for(&names)];
+        let place = |[column, row]: &[i32; 2]| format!("[{column}, {row}]");
+        let (tables, key, value) = match reply {
+            Reply::ReadAs(name, reading) => (&["map"][..], name.as_str(), quoted(reading.name())),
+            Reply::Start(tile) => (&room[..], "from", place(tile)),
+            Reply::End(tile) => (&room[..], "to", place(tile)),
+        };
+
+        let path = manifest.path();
+        let _lock = files::lock(&path)?;
+        let old = if path.exists() { files::read(&path)? } else { String::new() };
+        let new = save::with_key(&old, tables, key, &value)
+            .map_err(|error| error.in_file(path.display()))?;
+        // An answer that stops the level from opening is not kept.
+        let mut file = file.clone();
+        file.manifest = Some(Rc::new(Manifest::parse(&new, &manifest.root)?));
+        file.load(&mut self.level.watch)?;
+        files::replace(&path, &new, Wait::No)?;
+
+        self.round.use_manifest(&Rc::new(workspace::manifest(&manifest.root)?));
+        self.open(file)?;
+        self.lab.watch_rooms(self.round.survey());
+        self.lab.say(format!("Kept in {}: {key} = {value}", path.display()));
+        Ok(())
+    }
+}

@@ -13,7 +13,7 @@ pub struct InPlay {
     setup: Setup,
     figures: Figures,
     verdict: Option<Verdict>,
-    reach: Option<Arc<Reach>>,
+    reach: Option<Reach>,
 }
 
 /// Everything besides input that decides what a tick does.
@@ -48,19 +48,17 @@ impl InPlay {
     }
 
     pub fn reach(&self) -> Option<&Reach> {
-        self.reach.as_deref()
-    }
-
-    pub(super) fn shared_reach(&self) -> Option<Arc<Reach>> {
-        self.reach.clone()
+        self.reach.as_ref()
     }
 
     pub(super) fn set_verdict(&mut self, verdict: Verdict) {
         self.verdict = Some(verdict);
     }
 
-    pub(super) fn set_reach(&mut self, reach: Reach) {
-        self.reach = Some(Arc::new(reach));
+    pub(super) fn set_reach(&mut self, mut reach: Reach) {
+        // A finer look that runs out of budget takes nothing from a coarse one that did not.
+        reach.is_complete |= self.reach.as_ref().is_some_and(|earlier| earlier.is_complete);
+        self.reach = Some(reach);
     }
 }
 

@@ -37,7 +37,7 @@ mod tuning;
 use std::fmt::Display;
 use std::sync::Arc;
 
-pub use actions::{Draft, Listed, Pointer, UnderMouse};
+pub use actions::{Draft, Listed, Pointer, Reply, UnderMouse};
 pub use editor::new_level;
 pub use in_play::Setup;
 pub use knobs::{Knob, Origin, Reading, Row};
@@ -71,6 +71,8 @@ pub struct Lab {
     settings: Settings,
     /// The settings as their file has them.
     saved_settings: Settings,
+    /// Whether the user said, on starting, which preset is their character.
+    chose_preset: bool,
     alphabet: Alphabet,
     link: LinkReport,
     /// Set while `session` is a step of the lesson. It holds the user's own session.
@@ -90,6 +92,8 @@ pub enum Effect {
     /// One of the levels that were listed.
     OpenLevel(usize),
     StartWith(String),
+    /// An answer to keep in the project's file.
+    Reply(Reply),
     KeepProgress,
     Suspend,
     Quit,
@@ -107,6 +111,7 @@ impl Lab {
             session: Session::new(tuning, address, level, pad)?,
             saved_settings: settings.clone(),
             settings,
+            chose_preset: false,
             alphabet: Alphabet::default(),
             link: LinkReport::default(),
             lesson: None,

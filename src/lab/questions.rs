@@ -6,7 +6,7 @@ use super::track::{Subject, Track};
 use super::{Knob, Lab, Layer, Overlay, Setup, View};
 use crate::analysis::grade::{Grade, grade};
 use crate::analysis::metrics::{Metrics, metrics};
-use crate::analysis::route::{self, Budget, Reach, TakeOffs, Verdict};
+use crate::analysis::route::{self, Budget, Care, Reach, TakeOffs, Verdict};
 use crate::sim::params::PARAMS;
 use crate::sim::{Controller, Frame, Tile};
 
@@ -27,8 +27,7 @@ enum Topic {
     Jump(Vec<Frame>, usize),
     Metrics,
     Route,
-    /// With the earlier answer to improve on, if there is one.
-    Reach(Option<Arc<Reach>>),
+    Reach(Care),
     /// The route in one of the project's rooms.
     Room(usize),
     /// The route for one entry of the picker.
@@ -75,13 +74,10 @@ impl Question {
                 let min_window = level.needs.min_window.unwrap_or(1);
                 Finding::Verdict(route::find(controller, level, min_window, budget, watcher)?)
             }
-            Topic::Reach(earlier) => Finding::Reach(route::reach(
-                controller,
-                level,
-                earlier.as_deref(),
-                budget,
-                watcher,
-            )?),
+            &Topic::Reach(care) => {
+                let things: Vec<_> = level.things_to_reach().map(|thing| thing.bounds).collect();
+                Finding::Reach(route::reach(controller, level, &things, care, budget, watcher)?)
+            }
             Topic::Track(subject, cell) => {
                 let levels = subject.levels.iter().map(Arc::as_ref);
                 let budget = Budget { ticks: TRACK_TICKS, ..budget };
@@ -102,8 +98,12 @@ impl Lab {
         let jump = self.jump_question().filter(|_| self.take_offs().is_none());
         let lacks_metrics = self.session.screen.view() == View::Metrics
             && self.metrics().is_none_or(|(_, is_current)| !is_current);
-        let lacks_reach =
-            self.shows_reach() && self.session.in_play.reach().is_none_or(|reach| !reach.is_final);
+        let has_things = self.level().things_to_reach().next().is_some();
+        let care = match self.session.in_play.reach() {
+            _ if !self.shows_reach() && !has_things => None,
+            None => Some(Care::Quick),
+            Some(reach) => (!reach.is_final).then_some(Care::Thorough),
+        };
         let room = || {
             let (index, setup) = self.session.rooms.open_question(self.controller())?;
             Some(Question { topic: Topic::Room(index), setup })
@@ -121,10 +121,7 @@ impl Lab {
             .or_else(|| {
                 self.session.in_play.verdict().is_none().then(|| self.ask_about(Topic::Route))
             })
-            .or_else(|| {
-                lacks_reach
-                    .then(|| self.ask_about(Topic::Reach(self.session.in_play.shared_reach())))
-            })
+            .or_else(|| care.map(|care| self.ask_about(Topic::Reach(care))))
             .or_else(room)
             .or_else(track)
     }
@@ -144,7 +141,14 @@ impl Lab {
             (Topic::Track(subject, cell), Finding::Grade(grade)) => {
                 self.session.findings.track.set(subject.clone(), *cell, grade);
             }
-            (_, Finding::Verdict(verdict)) => self.session.in_play.set_verdict(verdict),
+            (_, Finding::Verdict(verdict)) => {
+                let is_proof = self.level().why_unproved(self.borrowed_preset()).is_empty();
+                self.session.in_play.set_verdict(if is_proof {
+                    verdict
+                } else {
+                    verdict.without_proof()
+                });
+            }
             (_, Finding::Reach(reach)) => self.session.in_play.set_reach(reach),
             (_, Finding::Metrics(metrics)) => {
                 self.session.findings.metrics = Some((controller, metrics))

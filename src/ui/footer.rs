@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 
 use super::{indent, put, theme, width};
 use crate::input::{Action, Control, Edit, Inferred, Scope};
-use crate::lab::{HelpPage, Lab, Overlay, View};
+use crate::lab::{HelpPage, Lab, Offer, Overlay, View};
 use crate::sim::{Buttons, TICK_RATE, Tile};
 
 pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
@@ -132,6 +132,9 @@ fn hints(lab: &Lab) -> Vec<Hint> {
     match lab.screen().overlay() {
         Some(Overlay::Prompt(_)) => {
             return vec![hint(&[Action::Accept], "accept"), hint(&[Action::Close], "cancel")];
+        }
+        Some(Overlay::Offer(Offer::Doubt(_))) => {
+            return vec![hint(&[Action::Accept], "skip"), hint(&[Action::Close], "later")];
         }
         Some(Overlay::Offer(_)) => {
             return vec![hint(&[Action::Accept], "yes"), hint(&[Action::Close], "no")];

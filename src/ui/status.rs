@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use super::{Layout, editor, indent, knobs, put, theme, width, wrap};
 use crate::analysis::presses::ticks;
 use crate::analysis::route::TakeOffs;
-use crate::formats::printable;
+use crate::formats::{About, printable};
 use crate::input::Action;
 use crate::lab::{Lab, Latest, Offer, Overlay, Prompt, Purpose, Source, Tone};
 use crate::sim::JumpKind;
@@ -92,8 +92,21 @@ fn prompt_message(lab: &Lab, prompt: &Prompt) -> (String, Style) {
     }
 }
 
-fn describe(offer: &Offer, accept: &str) -> String {
+fn describe(lab: &Lab, offer: &Offer) -> String {
+    let accept = lab.key_for(Action::Accept);
     match offer {
+        Offer::Doubt(_) => {
+            let question = match lab.doubt().map(|doubt| &doubt.about) {
+                Some(About::Name(name)) => {
+                    format!("What is `{}`, marked ? on the map?", printable(name))
+                }
+                Some(About::Start) => "Where does this room start?".to_owned(),
+                Some(About::End) | None => "Where does this room end?".to_owned(),
+            };
+            let replies =
+                (1..).zip(lab.replies()).map(|(key, (words, _))| format!("  {key} {words}"));
+            question + &replies.collect::<String>()
+        }
         Offer::Quit { letter } => {
             format!("`{letter}` does nothing here. Switch to a Latin layout, or {accept} quits")
         }
@@ -146,9 +159,7 @@ fn messages(lab: &Lab) -> Vec<(String, Style)> {
     });
     let (main, must_show) = match lab.screen().overlay() {
         Some(Overlay::Prompt(prompt)) => return vec![prompt_message(lab, prompt)],
-        Some(Overlay::Offer(offer)) => {
-            ((describe(offer, &lab.key_for(Action::Accept)), theme::CURSOR), true)
-        }
+        Some(Overlay::Offer(offer)) => ((describe(lab, offer), theme::CURSOR), true),
         _ => {
             let message = message(lab);
             let is_trouble = message.1 == theme::BAD;

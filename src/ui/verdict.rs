@@ -27,6 +27,11 @@ pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
     if !caveats.is_empty() {
         extras.push((format!(" {caveats} "), theme::ACCENT));
     }
+    let has_no_route = matches!(lab.in_play().verdict(), Some(Verdict::NotFound(_)));
+    let is_imported = lab.level().source.caveats.unknowns.is_some();
+    if let Some(name) = lab.borrowed_preset().filter(|_| has_no_route && is_imported) {
+        extras.push((printable(&format!(" {name} is not your character ")), theme::ACCENT));
+    }
     let [broken, mended] = lab.room_changes();
     for (verb, rooms, style) in [("broke", broken, theme::BAD), ("mended", mended, theme::ACCENT)] {
         if !rooms.is_empty() {

@@ -434,3 +434,23 @@ fn queries_can_be_turned_off_and_the_thrifty_picture_on() {
     session.send("q");
     assert_eq!((session.exit_code(), session.queries().len()), (0, 0));
 }
+
+#[test]
+fn a_doubt_is_a_question_whose_answer_is_kept_beside_the_users_comments() {
+    let map = r#"<map orientation="orthogonal" width="6" height="2" tilewidth="8" tileheight="8">
+<tileset firstgid="1" tilewidth="8" tileheight="8"/>
+<layer name="Ground" width="6" height="2"><data encoding="csv">0,0,0,0,0,0,1,1,1,1,1,1</data></layer>
+<objectgroup><object name="spawn" x="4" y="8"/><object name="Jelly" x="16" width="8" height="8"/></objectgroup></map>"#;
+    let files = [("cave.tmx", map), ("feellab.toml", "# Ours.\nstrict = true\n")];
+    let mut session = Session::start(&[BINARY, "."], &files, &[]);
+    session.shows("What is `Jelly`");
+    session.send("5");
+    session.shows("Where does this room end?");
+    session.send("1");
+    session.until("both answers", |session| session.read("feellab.toml").contains("to = [5, 1]"));
+    assert!(
+        session
+            .read("feellab.toml")
+            .starts_with("# Ours.\nstrict = true\n\n[map]\nJelly = \"spring\"\n")
+    );
+}

@@ -128,6 +128,9 @@ impl Lab {
         let sketch = self.sketch_of(&address, level);
         self.session.adopt(self.session.tuning.clone(), sketch.present().level.clone())?;
         self.session.screen.close_editor();
+        if self.doubt().is_some() {
+            self.session.screen.take_overlay();
+        }
         self.session.other_sketches.retain(|(kept, _)| *kept != address);
         let left = std::mem::replace(&mut self.session.sketch, sketch);
         self.session
@@ -157,6 +160,7 @@ impl Lab {
         self.follow(Pace::AtOnce);
         self.select_hinted_slider();
         self.offer_missing_moves();
+        self.ask_next_doubt();
         Ok(())
     }
 

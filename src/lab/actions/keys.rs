@@ -15,6 +15,11 @@ use crate::lab::{
 impl Lab {
     pub fn key(&mut self, event: KeyEvent, at: Duration) {
         let key = Key::from(event);
+        if event.kind == KeyEventKind::Press
+            && key.code.as_char().is_some_and(|typed| self.reply(typed))
+        {
+            return;
+        }
         let bindings = &self.settings.bindings;
         let contexts = self.session.screen.contexts();
         let resolved = self.alphabet.resolve(bindings, contexts, key);
@@ -154,6 +159,7 @@ impl Lab {
             Some(Overlay::Offer(Offer::StartWith(preset))) => {
                 self.effects.push(Effect::StartWith(preset));
             }
+            Some(Overlay::Offer(Offer::Doubt(index))) => self.skip_doubt(index),
             Some(Overlay::Picker(picker)) => self.choose(picker, at),
             Some(Overlay::Help(_)) | None => {}
         }

@@ -1,5 +1,6 @@
 //! How the lab's parts work together: a file for each kind of thing that the user can do.
 
+mod doubts;
 mod edit;
 mod files;
 mod find;
@@ -9,6 +10,7 @@ mod mouse;
 mod time;
 mod tune;
 
+pub use doubts::Reply;
 pub use files::Draft;
 pub use find::Listed;
 pub use mouse::{Pointer, UnderMouse};

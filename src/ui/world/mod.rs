@@ -3,6 +3,7 @@
 mod border;
 mod grace;
 mod hero;
+mod marks;
 mod tiles;
 
 use std::ops::RangeInclusive;
@@ -14,7 +15,7 @@ pub use border::draw_frame;
 
 use super::dots::{Dots, Ink};
 use super::{Layout, editor, put, theme};
-use crate::analysis::route::{Reach, TakeOffs};
+use crate::analysis::route::TakeOffs;
 use crate::lab::{Lab, Layer};
 use crate::sim::{Frame, JumpKind, TICK_RATE};
 
@@ -30,6 +31,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     if let Some(reach) = lab.in_play().reach().filter(|_| lab.shows_reach()) {
         scene.mark_floors(reach, layout.world(), buffer);
     }
+    scene.mark_things(lab, layout.world(), buffer);
     if let Some(editor) = lab.editor() {
         editor::draw_cursor(editor, &scene, layout.world(), buffer);
     } else if let Some(frame) = lab.ghost().and_then(|ghost| ghost.frame()) {
@@ -150,25 +152,6 @@ impl Scene {
     }
 
     /// A mark in the cell just above the middle of each tile of floor.
-    fn mark_floors(&self, reach: &Reach, area: Rect, buffer: &mut Buffer) {
-        for position in area.positions() {
-            let [x, y] = self.dot_in(area, position);
-            if self.dots.has_a_thing_in(position)
-                || (x.rem_euclid(self.scale), y.rem_euclid(self.scale)) != (self.scale / 2, 0)
-            {
-                continue;
-            }
-            let (mark, style) =
-                match reach.is_reached([x, y].map(|dots| dots.div_euclid(self.scale))) {
-                    Some(true) => ('✓', theme::ACCENT),
-                    Some(false) if reach.is_complete => ('×', theme::BAD),
-                    Some(false) => ('?', theme::FAINT),
-                    None => continue,
-                };
-            buffer[position].set_char(mark).set_style(style);
-        }
-    }
-
     fn length(&self, tiles: f32) -> i32 {
         ((tiles * self.scale as f32).round() as i32).max(1)
     }

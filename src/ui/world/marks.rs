@@ -1,0 +1,59 @@
+//! Characters that lie over the world: what can be reached, and what is being asked about.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+
+use super::{CELL, Scene};
+use crate::analysis::route::Reach;
+use crate::lab::Lab;
+use crate::ui::theme;
+
+impl Scene {
+    pub(super) fn mark_floors(&self, reach: &Reach, area: Rect, buffer: &mut Buffer) {
+        for position in area.positions() {
+            let [x, y] = self.dot_in(area, position);
+            if self.dots.has_a_thing_in(position)
+                || (x.rem_euclid(self.scale), y.rem_euclid(self.scale)) != (self.scale / 2, 0)
+            {
+                continue;
+            }
+            let (mark, style) =
+                match reach.is_reached([x, y].map(|dots| dots.div_euclid(self.scale))) {
+                    Some(true) => ('✓', theme::ACCENT),
+                    Some(false) if reach.is_complete => ('×', theme::BAD),
+                    Some(false) => ('?', theme::FAINT),
+                    None => continue,
+                };
+            buffer[position].set_char(mark).set_style(style);
+        }
+    }
+
+    /// An object to reach is dim if the search has found no way to it.
+    pub(super) fn mark_things(&self, lab: &Lab, area: Rect, buffer: &mut Buffer) {
+        let mut mark = |point: [f32; 2], mark: char, style: Style| {
+            if let Some(position) = self.cell_at(point, area) {
+                buffer[position].set_char(mark).set_style(style);
+            }
+        };
+        for thing in lab.level().things_to_reach() {
+            let bounds = thing.bounds;
+            let middle = [bounds.left.midpoint(bounds.right), bounds.bottom.midpoint(bounds.top)];
+            match lab.in_play().reach() {
+                Some(reach) if !reach.has_touched(bounds) => mark(middle, '◇', theme::FAINT),
+                _ => mark(middle, '◆', theme::ACCENT),
+            }
+        }
+        for place in lab.doubt().into_iter().flat_map(|doubt| &doubt.places) {
+            mark(place.map(|tiles| tiles as f32 + 0.4), '?', theme::CURSOR);
+        }
+    }
+
+    fn cell_at(&self, point: [f32; 2], area: Rect) -> Option<Position> {
+        let dot = self.at(point);
+        let [across, up] = [0, 1].map(|axis| u16::try_from(dot[axis].div_euclid(CELL[axis])).ok());
+        let (across, up) =
+            across.zip(up).filter(|&(across, up)| across < area.width && up < area.height)?;
+        Some(Position::new(area.x + across, area.bottom() - 1 - up))
+    }
+}

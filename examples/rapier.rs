@@ -97,8 +97,10 @@ fn world_of(level: &Level) -> PhysicsWorld {
     world
 }
 
-/// For each tick: how far rapier's body is from the lab's, and the events of each.
-fn play() -> Result<Vec<(f32, [Events; 2])>, Box<dyn std::error::Error>> {
+/// How far rapier's body is from the lab's after a tick, and the events of each.
+type Comparison = (f32, [Events; 2]);
+
+fn play() -> Result<Vec<Comparison>, Box<dyn std::error::Error>> {
     let level = Level::from_grid(COURSE)?;
     let world = world_of(&level);
     let mut params = Params::TIGHT;

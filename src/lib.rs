@@ -36,6 +36,8 @@ mod cli;
 #[cfg(feature = "lab")]
 mod export;
 #[cfg(feature = "lab")]
+mod game;
+#[cfg(feature = "lab")]
 mod import;
 #[cfg(feature = "lab")]
 mod input;

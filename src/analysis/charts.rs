@@ -102,7 +102,7 @@ impl Chart {
         let named = |shown: &[Figure]| caption(shown, &figures);
         let held_jump = |start| {
             let samples = measure::jump(controller, start, usize::MAX);
-            self.arc(&samples, measure::peak(&samples).0)
+            self.arc(controller, &samples, measure::peak(&samples).0)
         };
         let of_move = |curves| {
             let own = moves::figures_for(controller.params())
@@ -130,7 +130,10 @@ impl Chart {
                 let last = grace::coyote(controller);
                 let on_ledge = grace::off_a_ledge(controller, 0).0;
                 Plot {
-                    curves: vec![self.arc(&last.path, last.press), self.arc(&on_ledge, 0)],
+                    curves: vec![
+                        self.arc(controller, &last.path, last.press),
+                        self.arc(controller, &on_ledge, 0),
+                    ],
                     caption: format!(
                         "{} late, {:.2} t past the ledge",
                         ticks(last.ticks),
@@ -141,7 +144,7 @@ impl Chart {
             Self::Buffer => {
                 let first = grace::buffer(controller);
                 Plot {
-                    curves: vec![self.arc(&first.path, first.press)],
+                    curves: vec![self.arc(controller, &first.path, first.press)],
                     caption: format!("{} early, {:.2} t up", ticks(first.ticks), first.reach),
                 }
             }
@@ -150,11 +153,11 @@ impl Chart {
             }
             Self::AirJump => {
                 let (samples, tick) = moves::with_air_jump(controller, Start::TopSpeed);
-                of_move(vec![self.arc(&samples, tick)])
+                of_move(vec![self.arc(controller, &samples, tick)])
             }
             Self::Dash => {
                 let (samples, tick) = moves::longest_with_dash(controller);
-                of_move(vec![self.arc(&samples, tick)])
+                of_move(vec![self.arc(controller, &samples, tick)])
             }
             Self::WallJump => {
                 of_move([1.0, -1.0].map(|stick| self.off_a_wall(controller, stick)).into())
@@ -167,7 +170,7 @@ impl Chart {
                     curves: jumps
                         .iter()
                         .zip(HOLDS)
-                        .map(|(samples, held)| self.arc(samples, held))
+                        .map(|(samples, held)| self.arc(controller, samples, held))
                         .collect(),
                     caption: format!("peaks {} t", peaks.join(" ")),
                 }
@@ -187,12 +190,14 @@ impl Chart {
     fn off_a_wall(self, controller: &Controller, stick: f32) -> Curve {
         let samples = moves::off_a_wall(controller, stick).into_iter().map(|(sample, _)| sample);
         let samples: Vec<_> = samples.take_while(|sample| sample.height > -1.0).collect();
-        self.arc(&samples, measure::peak(&samples).0)
+        self.arc(controller, &samples, measure::peak(&samples).0)
     }
 
-    fn arc(self, samples: &[Sample], marked_tick: usize) -> Curve {
+    fn arc(self, controller: &Controller, samples: &[Sample], marked_tick: usize) -> Curve {
         let point = |(tick, sample): (usize, &Sample)| match self {
-            Self::JumpByTime | Self::Cut | Self::Buffer => [seconds(tick), sample.height],
+            Self::JumpByTime | Self::Cut | Self::Buffer => {
+                [seconds(controller, tick), sample.height]
+            }
             _ => [sample.distance, sample.height],
         };
         let points: Vec<_> = [[0.0; 2]].into_iter().chain((1..).zip(samples).map(point)).collect();
@@ -208,8 +213,8 @@ fn caption<'a>(shown: impl IntoIterator<Item = &'a Figure>, figures: &Figures) -
     parts.join(", ")
 }
 
-fn seconds(ticks: usize) -> f32 {
-    ticks as f32 / TICK_RATE as f32
+fn seconds(controller: &Controller, ticks: usize) -> f32 {
+    ticks as f32 / controller.tick_rate() as f32
 }
 
 fn run_test(controller: &Controller, stop_ms: f32) -> Curve {
@@ -221,8 +226,9 @@ fn run_test(controller: &Controller, stop_ms: f32) -> Curve {
     let coasting = (stop_ms / 1000.0 * TICK_RATE as f32).clamp(24.0, 240.0) as usize + 6;
     let samples =
         measure::on_flat_ground(controller, 0.0, |tick| Input::new(stick(tick), false, false));
-    let points =
-        (1..).zip(samples.take(120 + coasting)).map(|(tick, sample)| [seconds(tick), sample.vx]);
+    let points = (1..)
+        .zip(samples.take(120 + coasting))
+        .map(|(tick, sample)| [seconds(controller, tick), sample.vx]);
     Curve { points: [[0.0; 2]].into_iter().chain(points).collect(), mark: None }
 }
 

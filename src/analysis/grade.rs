@@ -7,7 +7,7 @@ use crate::sim::{Controller, Params};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grade {
     /// Every level has a route. There is no window if none of them needs a jump.
-    Found { window: Option<usize> },
+    Found { window: Option<usize>, tick_rate: u32 },
     /// The level, by its index, that has none.
     NoRoute(usize),
     /// The level on which the budget ran out.
@@ -36,5 +36,7 @@ pub fn grade<'a>(
             _ => return Some(Grade::NoRoute(index)),
         }
     }
-    Some(unsettled.map_or(Grade::Found { window }, Grade::GaveUp))
+    Some(
+        unsettled.map_or(Grade::Found { window, tick_rate: controller.tick_rate() }, Grade::GaveUp),
+    )
 }

@@ -1,12 +1,14 @@
 //! Answers about a feel. None of them has physics of its own: each runs `sim`.
 
 pub mod audit;
+pub mod capture;
 pub mod charts;
 pub mod compare;
 pub mod death;
 pub mod fit;
 pub mod grace;
 pub mod grade;
+mod least_squares;
 pub mod measure;
 pub mod metrics;
 pub mod parallel;

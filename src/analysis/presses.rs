@@ -212,9 +212,10 @@ fn buffer_will_catch(frames: &[Frame], controller: &Controller, level: &Level) -
     })
 }
 
-/// The time to type for a window of `ticks`: rounded up to a hundredth, which adds under half a tick.
-pub fn window_time(ticks: usize) -> f32 {
-    (ticks * 100).div_ceil(TICK_RATE as usize) as f32 / 100.0
+/// The time to type for a window of `ticks`, rounded up by less than a tick.
+pub fn window_time(ticks: usize, tick_rate: u32) -> f32 {
+    let parts = if tick_rate <= TICK_RATE { 100 } else { 1000 };
+    (ticks * parts).div_ceil(tick_rate as usize) as f32 / parts as f32
 }
 
 /// "1 tick", "2 ticks".
@@ -224,8 +225,9 @@ pub fn ticks(count: usize) -> String {
 
 impl Reason {
     /// The reason in words, which say if the moment of the press is a guess.
-    pub fn told(self, is_inferred: bool) -> String {
-        format!("{self}{}", if is_inferred { " (inferred press)" } else { "" })
+    pub fn told(self, is_inferred: bool, tick_rate: u32) -> String {
+        let words = AtRate(self, tick_rate);
+        format!("{words}{}", if is_inferred { " (inferred press)" } else { "" })
     }
 
     pub fn is_miss(self) -> bool {
@@ -244,37 +246,40 @@ impl Reason {
     }
 }
 
-impl fmt::Display for Reason {
+/// A reason and the tick rate, which turns its ticks into a time to type.
+struct AtRate(Reason, u32);
+
+impl fmt::Display for AtRate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut missed = |count, when, key| {
             write!(
                 f,
                 "Missed: {} {when}; {key} {} would have caught it",
                 ticks(count),
-                window_time(count)
+                window_time(count, self.1)
             )
         };
-        match *self {
-            Self::TooLate { late } => missed(late, "after the ledge", "coyote_time"),
-            Self::TooEarly { early } => missed(early, "before landing", "buffer_time"),
-            Self::WallTooLate { late } => missed(late, "after the wall", "wall_coyote_time"),
-            Self::WallTooFar { distance } => {
+        match self.0 {
+            Reason::TooLate { late } => missed(late, "after the ledge", "coyote_time"),
+            Reason::TooEarly { early } => missed(early, "before landing", "buffer_time"),
+            Reason::WallTooLate { late } => missed(late, "after the wall", "wall_coyote_time"),
+            Reason::WallTooFar { distance } => {
                 let reach = ((distance - 0.0005) * 20.0).ceil() / 20.0;
                 write!(f, "Wall was {distance:.2} away; wall_reach {reach} would have caught it")
             }
-            Self::WallJump => write!(f, "Wall jump"),
-            Self::Dropped => write!(f, "Dropped through the floor"),
-            Self::Sprang => write!(f, "No jump: the spring took its place"),
-            Self::Thrown => write!(f, "Air jump kept: the spring's throw is faster"),
-            Self::Dash(reason) => reason.fmt(f),
-            Self::Floor => write!(f, "Jump: from the floor"),
-            Self::Coyote { late, allowed } => {
+            Reason::WallJump => write!(f, "Wall jump"),
+            Reason::Dropped => write!(f, "Dropped through the floor"),
+            Reason::Sprang => write!(f, "No jump: the spring took its place"),
+            Reason::Thrown => write!(f, "Air jump kept: the spring's throw is faster"),
+            Reason::Dash(reason) => reason.fmt(f),
+            Reason::Floor => write!(f, "Jump: from the floor"),
+            Reason::Coyote { late, allowed } => {
                 write!(f, "Coyote jump: {} after the ledge, {allowed} allowed", ticks(late))
             }
-            Self::Buffered { early } => write!(f, "Buffered: {} early", ticks(early)),
-            Self::AirJump => write!(f, "Air jump"),
-            Self::InMidAir => write!(f, "No jump: in mid-air, with no air jump left"),
-            Self::Waiting => write!(f, "Pressed in the air: the buffer is holding it"),
+            Reason::Buffered { early } => write!(f, "Buffered: {} early", ticks(early)),
+            Reason::AirJump => write!(f, "Air jump"),
+            Reason::InMidAir => write!(f, "No jump: in mid-air, with no air jump left"),
+            Reason::Waiting => write!(f, "Pressed in the air: the buffer is holding it"),
         }
     }
 }
@@ -379,7 +384,7 @@ mod tests {
             ("5,J; 60,K", "No jump: in mid-air, with no air jump left"),
             ("Set,air_jumps,1; 5,J; 1,K", "Air jump"),
         ] {
-            assert_eq!(last_reason(script).to_string(), expected, "{script}");
+            assert_eq!(last_reason(script).told(false, TICK_RATE), expected, "{script}");
         }
     }
 
@@ -398,7 +403,7 @@ mod tests {
                     &level,
                 ))
             };
-            (0..frames.len()).rev().find_map(either).unwrap().to_string()
+            (0..frames.len()).rev().find_map(either).unwrap().told(false, TICK_RATE)
         };
         let walls = "Set,wall_jump_height,3; 40,R; 8,R,J";
         for (script, expected) in [
@@ -452,7 +457,7 @@ mod tests {
             let with = |key: &str, ticks| {
                 format!(
                     "Set,coyote_time,0; Set,buffer_time,0; Set,{key},{}; {script}",
-                    window_time(ticks)
+                    window_time(ticks, TICK_RATE)
                 )
             };
             let (key, ticks) = match last_reason(&with("air_jumps", 0)) {

@@ -16,6 +16,11 @@ pub fn read(path: &Path) -> Result<String, FormatError> {
     file.and_then(read_from).map_err(|error| error.in_file(path.display()))
 }
 
+/// A file that is not there is empty.
+pub fn read_if_there(path: &Path) -> Result<String, FormatError> {
+    if path.exists() { read(path) } else { Ok(String::new()) }
+}
+
 pub fn read_from(source: impl Read) -> Result<String, FormatError> {
     let mut bytes = Vec::new();
     source.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;

@@ -2,8 +2,11 @@
 
 mod checker;
 pub mod files;
+pub mod game_files;
+pub mod godot;
 pub mod level_file;
 pub mod presets_file;
+pub mod probing;
 pub mod progress;
 mod recorder;
 mod replies;
@@ -104,6 +107,7 @@ impl App {
             is_paused: self.lab.transport().is_paused(),
             is_line_free: !terminal.is_busy(),
             fps: self.lab.fps(),
+            tick_rate: self.lab.controller().tick_rate(),
         }
     }
 

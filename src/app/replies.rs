@@ -29,7 +29,7 @@ impl App {
 
         let path = manifest.path();
         let _lock = files::lock(&path)?;
-        let old = if path.exists() { files::read(&path)? } else { String::new() };
+        let old = files::read_if_there(&path)?;
         let new = save::with_key(&old, tables, key, &value)
             .map_err(|error| error.in_file(path.display()))?;
         // An answer that stops the level from opening is not kept.

@@ -98,7 +98,7 @@ impl App {
         let path = path.context("there is no config folder; use --settings FILE")?;
         files::make_folder_for(&path)?;
         let _lock = files::lock(&path)?;
-        let old = if path.exists() { files::read(&path)? } else { String::new() };
+        let old = files::read_if_there(&path)?;
         Settings::parse(&old).map_err(|error| error.in_file(path.display()))?;
         files::replace(&path, &change(&old)?, Wait::ForDisk)?;
         Ok(path)

@@ -27,12 +27,13 @@ pub struct Status {
     pub is_line_free: bool,
     /// The most frames in a second.
     pub fps: u32,
+    pub tick_rate: u32,
 }
 
 impl Schedule {
     pub fn new(now: Duration) -> Self {
         Self {
-            ticks: TickClock::starting(now),
+            ticks: TickClock::starting(now, TICK_RATE),
             cap: FrameCap::default(),
             next_poll: now,
             is_stale: true,
@@ -41,6 +42,9 @@ impl Schedule {
 
     /// The time of the next tick, if it has come, which then counts as done.
     pub fn due_tick(&mut self, now: Duration, status: Status) -> Option<Duration> {
+        if status.tick_rate != self.ticks.rate {
+            self.ticks = TickClock::starting(now, status.tick_rate);
+        }
         let due = self.ticks.due(now)?;
         self.is_stale |= !status.is_paused;
         Some(due)
@@ -82,21 +86,22 @@ impl Schedule {
 struct TickClock {
     origin: Duration,
     done: u64,
+    rate: u32,
 }
 
 impl TickClock {
-    fn starting(origin: Duration) -> Self {
-        Self { origin, done: 0 }
+    fn starting(origin: Duration, rate: u32) -> Self {
+        Self { origin, done: 0, rate }
     }
 
     fn next(&self) -> Duration {
-        self.origin + Duration::from_secs(self.done + 1) / TICK_RATE
+        self.origin + Duration::from_secs(self.done + 1) / self.rate
     }
 
     /// The time of the next tick, if it has come, which then counts as done.
     fn due(&mut self, now: Duration) -> Option<Duration> {
         if now > self.next() + LONGEST_CATCH_UP {
-            *self = Self::starting(now);
+            *self = Self::starting(now, self.rate);
         }
         let due = Some(self.next()).filter(|&due| due <= now)?;
         self.done += 1;
@@ -134,7 +139,7 @@ mod tests {
 
     #[test]
     fn a_paused_lab_draws_only_after_a_change_and_a_busy_line_defers_the_frame() {
-        let paused = Status { is_paused: true, is_line_free: true, fps: 60 };
+        let paused = Status { is_paused: true, is_line_free: true, fps: 60, tick_rate: TICK_RATE };
         let busy = Status { is_line_free: false, ..paused };
         let mut schedule = Schedule::new(Duration::ZERO);
         let now = Duration::from_millis(100);
@@ -150,7 +155,8 @@ mod tests {
 
     #[test]
     fn in_play_an_event_waits_for_the_next_tick_to_draw() {
-        let playing = Status { is_paused: false, is_line_free: true, fps: 60 };
+        let playing =
+            Status { is_paused: false, is_line_free: true, fps: 60, tick_rate: TICK_RATE };
         let mut schedule = Schedule::new(Duration::ZERO);
         assert!(schedule.should_draw(Duration::ZERO, playing));
         schedule.after_input(playing);
@@ -162,14 +168,14 @@ mod tests {
 
     #[test]
     fn an_hour_of_uneven_wake_ups_is_exactly_an_hour_of_ticks() {
-        let mut clock = TickClock::starting(Duration::ZERO);
+        let mut clock = TickClock::starting(Duration::ZERO, TICK_RATE);
         let wake_ups = (0..3_600_000).step_by(37).chain([3_600_000]);
         assert_eq!(wake_ups.map(|ms| ticks_by(&mut clock, ms)).sum::<usize>(), 216_000);
     }
 
     #[test]
     fn a_sleep_is_skipped_and_not_raced_through() {
-        let mut clock = TickClock::starting(Duration::ZERO);
+        let mut clock = TickClock::starting(Duration::ZERO, TICK_RATE);
         assert_eq!([100, 60_000, 60_100].map(|ms| ticks_by(&mut clock, ms)), [6, 0, 6]);
     }
 

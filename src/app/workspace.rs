@@ -20,7 +20,7 @@ pub struct Workspace {
 
 pub fn manifest(root: &Path) -> Result<Manifest, FormatError> {
     let path = root.join(FILE);
-    let text = if path.exists() { files::read(&path)? } else { String::new() };
+    let text = files::read_if_there(&path)?;
     Manifest::parse(&text, root).map_err(|error| error.in_file(path.display()))
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, bail, ensure};
 
 use super::levels;
 use super::new_preset::NewPreset;
-use super::numbers::{self, Numbers, TickRate};
+use super::numbers::{self, Numbers};
 use crate::app::files;
 use crate::app::workspace::Workspace;
 use crate::export::{Export, TILE_SIZES, Target, project};
@@ -40,8 +40,6 @@ pub struct Args {
     /// The engine's units to a tile [default: 16 for Godot, otherwise 1]
     #[arg(long, value_name = "N", value_parser = typed::pixels_per_tile)]
     pixels_per_tile: Option<f32>,
-    #[command(flatten)]
-    tick_rate: TickRate,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -49,7 +47,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let mut preset = args.numbers.one(&presets)?;
     let new = NewPreset::named(Some(&preset.name), "", &args.numbers, &presets)?;
     preset.name.clone_from(&new.name);
-    let mut controller = numbers::controller(&preset, args.tick_rate.hz)?;
+    let mut controller = numbers::controller(&preset)?;
     let script = args.trace.as_deref().map(|path| load_script(args, path, &mut controller));
     let script = script.transpose()?;
     let usual_scale = if args.to.godot_version().is_some() { 16.0 } else { 1.0 };

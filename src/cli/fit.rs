@@ -11,7 +11,7 @@ use crate::analysis::fit::{Fit, Request, fit, parse_request};
 use crate::analysis::measure::{measure, numeric_figures};
 use crate::formats::save::whole_preset;
 use crate::formats::typed;
-use crate::sim::{Controller, TICK_RATE};
+use crate::sim::Controller;
 
 #[derive(clap::Args)]
 #[group(id = "fit-args")]
@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             fixed.push(key);
         }
     }
-    numbers::controller(&preset, TICK_RATE)?;
+    numbers::controller(&preset)?;
 
     let Fit { params, conflict } = fit(preset.params, &targets, &fixed);
     let figures = measure(&Controller::new(params)?);

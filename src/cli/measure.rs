@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use serde_json::{Map, Value};
 
-use super::numbers::{self, Numbers, TickRate};
+use super::numbers::{self, Numbers};
 use crate::analysis::measure::moves::figures_for;
 use crate::analysis::measure::{FIGURES, Figure, Figures, measure};
 use crate::formats::{Preset, json_number, json_text, printable};
@@ -18,8 +18,6 @@ pub struct Args {
     /// Print JSON: an object for one --preset, and otherwise a list
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    tick_rate: TickRate,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -31,7 +29,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     let mut measured = Vec::new();
     for preset in &presets {
-        match numbers::controller(preset, args.tick_rate.hz) {
+        match numbers::controller(preset) {
             Ok(controller) => measured.push((preset, measure(&controller))),
             // A `--set` need not suit every preset that the user did not ask for.
             Err(error) if !args.numbers.names_a_preset() && !measured.is_empty() => {

@@ -7,12 +7,12 @@ use anyhow::{bail, ensure};
 use serde_json::{Value, json};
 
 use super::numbers::{self, Numbers};
-use crate::analysis::metrics::{GRADES, Jump, Metrics, Sheet, metrics, practice};
+use crate::analysis::metrics::{Jump, Metrics, Sheet, metrics, practice};
 use crate::analysis::route::{self, Budget, Verdict};
 use crate::app::files::{self, Wait};
 use crate::formats::{AnnotatedLevel, extension, json_number, json_text, printable};
 use crate::pictures;
-use crate::sim::{Controller, TICK_RATE};
+use crate::sim::Controller;
 
 #[derive(clap::Args)]
 #[group(id = "metrics-args")]
@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let preset = args.numbers.one(&args.numbers.load()?)?;
-    let controller = numbers::controller(&preset, TICK_RATE)?;
+    let controller = numbers::controller(&preset)?;
     if let Some(path) = &args.output {
         ensure!(
             ["svg", ""].contains(&extension(path).as_str()),
@@ -90,12 +90,16 @@ fn as_text(preset: &str, metrics: &Metrics) -> String {
         "{}: the widest gaps in tiles, at top speed between wide floors.\n\
          Comfortable leaves {} ticks or more to press in, and tight {}.\n",
         printable(preset),
-        GRADES[0].0,
-        GRADES[1].0
+        metrics.sheets[0].grades[0].0,
+        metrics.sheets[0].grades[1].0
     )];
     for sheet in &metrics.sheets {
         let mut rows = vec![
-            ["rise"].into_iter().chain(GRADES.map(|(_, name)| name)).map(str::to_owned).collect(),
+            ["rise"]
+                .into_iter()
+                .chain(sheet.grades.map(|(_, name)| name))
+                .map(str::to_owned)
+                .collect(),
         ];
         rows.extend(sheet.rises().into_iter().map(|rise| sheet.row(rise).to_vec()));
         parts.push(format!(

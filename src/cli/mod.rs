@@ -1,5 +1,7 @@
 //! The command line, one file a command.
 
+mod apply;
+mod capture;
 mod check;
 mod compare;
 mod export;
@@ -66,6 +68,10 @@ enum Command {
     Sweep(sweep::Args),
     /// Print the nearest preset under which levels have a chosen difficulty
     Tune(tune::Args),
+    /// Measure your own game's character, and save it as a preset
+    Capture(capture::Args),
+    /// Write a preset back into your game's own numbers
+    Apply(apply::Args),
     /// Convert a level from another tool
     Import(import::Args),
     /// Print a preset whose measured figures are the ones asked for
@@ -110,6 +116,8 @@ pub fn main() -> ExitCode {
         Command::Sim(args) => sim::run(&args),
         Command::Measure(args) => measure::run(&args),
         Command::Check(args) => check::run(args),
+        Command::Capture(args) => capture::run(&args),
+        Command::Apply(args) => apply::run(args),
         Command::Import(args) => import::run(&args),
         Command::Fit(args) => fit::run(&args),
         Command::Export(args) => export::run(&args),

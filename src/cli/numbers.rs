@@ -1,6 +1,6 @@
 //! The options by which every command chooses its numbers.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
@@ -9,7 +9,7 @@ use crate::app::watch::Watch;
 use crate::app::workspace;
 use crate::formats::{Preset, Presets, Script};
 use crate::import::manifest::Manifest;
-use crate::sim::{Controller, Params, TICK_RATE, params};
+use crate::sim::{Controller, Params, params};
 
 #[derive(clap::Args)]
 pub struct Numbers {
@@ -22,16 +22,12 @@ pub struct Numbers {
     /// Change one parameter; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Ticks a second, from 10 to 1000 [default: your game's, or else 60]
+    #[arg(long, value_name = "HZ")]
+    pub tick_rate: Option<u32>,
     /// The project whose presets these are. It is empty for the current folder.
     #[arg(skip)]
     root: PathBuf,
-}
-
-#[derive(clap::Args)]
-pub struct TickRate {
-    /// Ticks a second, from 10 to 1000
-    #[arg(long = "tick-rate", value_name = "HZ", default_value_t = TICK_RATE)]
-    pub hz: u32,
 }
 
 impl Numbers {
@@ -39,6 +35,14 @@ impl Numbers {
     pub fn use_game<'a>(&mut self, levels: impl IntoIterator<Item = &'a PathBuf>) {
         self.root =
             levels.into_iter().find_map(|level| workspace::as_root(level)).unwrap_or_default();
+    }
+
+    pub fn use_root(&mut self, root: &Path) {
+        root.clone_into(&mut self.root);
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     pub fn manifest(&self) -> anyhow::Result<Manifest> {
@@ -95,6 +99,10 @@ impl Numbers {
 
     pub fn with_sets(&self, preset: &Preset) -> anyhow::Result<Preset> {
         let mut preset = preset.clone();
+        if let Some(rate) = self.tick_rate.or(self.manifest()?.game.tick_rate) {
+            Controller::with_tick_rate(Params::TIGHT, rate)?;
+            preset.params.tick_rate = rate as u16;
+        }
         for set in &self.set {
             let (key, value) = set
                 .split_once('=')
@@ -122,7 +130,6 @@ impl Numbers {
     }
 }
 
-pub fn controller(preset: &Preset, hz: u32) -> anyhow::Result<Controller> {
-    Controller::with_tick_rate(preset.params, hz)
-        .with_context(|| format!("cannot run `{}`", preset.name))
+pub fn controller(preset: &Preset) -> anyhow::Result<Controller> {
+    Controller::new(preset.params).with_context(|| format!("cannot run `{}`", preset.name))
 }

@@ -9,6 +9,7 @@ use etcetera::BaseStrategy;
 
 use super::levels;
 use super::numbers::{self, Numbers};
+use crate::app::game_files::GameFiles;
 use crate::app::level_file::{LEVELS_FOLDER, LevelFile};
 use crate::app::watch::Watch;
 use crate::app::workspace::{self, Workspace};
@@ -18,7 +19,6 @@ use crate::import::Options;
 use crate::input::{KeyMode, Keyboard, Pad, RepeatTiming};
 use crate::lab::lesson::STEPS;
 use crate::lab::{Glyphs, Lab, Picture, Settings, Theme, Tuning, new_level};
-use crate::sim::TICK_RATE;
 use crate::terminal::{self, Ending, Modes};
 
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub struct Args {
     /// Delay input on purpose, to feel lag
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(..=1000))]
     input_delay: Option<u32>,
-    /// Draw at most this many frames a second; the game still ticks at 60
+    /// Draw at most this many frames a second; the game ticks as fast as ever
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
     fps: Option<u32>,
     /// How many bytes to spend on the picture [default: auto]
@@ -253,7 +253,7 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
             _ => args.numbers.one(&all)?,
         },
     };
-    numbers::controller(&preset, TICK_RATE)?;
+    numbers::controller(&preset)?;
 
     let game = level.and_then(|level| workspace::as_root(level));
     let workspace = game.as_deref().map_or_else(Workspace::open, Workspace::of_game)?;
@@ -269,6 +269,9 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
 
     lab.recall(app::progress::recall());
     lab.select_hinted_slider();
+    if let Some(linked) = GameFiles::open(args.numbers.root())?.linked() {
+        lab.show_links(&linked);
+    }
     app::mention_rescued_files(&mut lab);
     lab.set_chose_preset(args.numbers.are_chosen()?);
     lab.mention_caveats();

@@ -7,7 +7,6 @@ use super::numbers::{self, Numbers};
 use crate::app::files::{self, Wait};
 use crate::formats::extension;
 use crate::pictures;
-use crate::sim::TICK_RATE;
 
 #[derive(clap::Args)]
 #[group(id = "plot-args")]
@@ -31,7 +30,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     files::check_output(&args.output, "svg")?;
     let mut feels = Vec::new();
     for preset in args.numbers.chosen(&args.numbers.load()?)? {
-        feels.push((preset.name.clone(), numbers::controller(&preset, TICK_RATE)?));
+        feels.push((preset.name.clone(), numbers::controller(&preset)?));
     }
     let picture = pictures::charts::draw(&feels, args.euler);
     if args.output == Path::new("-") {

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::levels;
-use super::numbers::{self, Numbers, TickRate};
+use super::numbers::{self, Numbers};
 use crate::app::files;
 use crate::app::workspace::Workspace;
 use crate::formats::{AnnotatedLevel, Script, extension};
 use crate::import::{self, Options};
-use crate::sim::{Controller, Frame};
+use crate::sim::{Controller, Frame, params};
 
 #[derive(clap::Args)]
 #[group(id = "sim-args")]
@@ -25,8 +25,6 @@ pub struct Args {
     #[arg(long)]
     ignore_set: bool,
     #[command(flatten)]
-    tick_rate: TickRate,
-    #[command(flatten)]
     import: Options,
 }
 
@@ -34,7 +32,7 @@ impl Args {
     /// The level, the script and the numbers to start with, known to work together.
     pub fn load(&self) -> anyhow::Result<(AnnotatedLevel, Script, Controller)> {
         let preset = self.numbers.one(&self.numbers.load()?)?;
-        let controller = numbers::controller(&preset, self.tick_rate.hz)?;
+        let controller = numbers::controller(&preset)?;
 
         // With the two files swapped, the level's message is the one that helps.
         if let Some(refusal) =
@@ -53,6 +51,9 @@ impl Args {
         let (file, loaded) = levels::find_one(&Workspace::open()?, &self.level, &options)?;
         levels::note_caveats(&file, &loaded);
         let level = loaded.level;
+        if self.numbers.tick_rate.is_some() {
+            script = script.without_sets_of(params::find(params::TICK_RATE_KEY)?);
+        }
         if self.ignore_set {
             script = script.without_sets();
         }

@@ -12,7 +12,7 @@ use super::numbers::Numbers;
 use crate::analysis::grade::{Grade, grade};
 use crate::analysis::parallel;
 use crate::analysis::presses::ticks;
-use crate::analysis::route::{Budget, difficulty_word};
+use crate::analysis::route::{Budget, at_60_hz, difficulty_word};
 use crate::formats::typed::{self, Axis};
 use crate::formats::{json_number, json_text};
 use crate::sim::params;
@@ -107,10 +107,11 @@ fn as_list(axis: &Axis, grades: &[Grade], titles: &[String]) -> String {
     };
     let row = |(value, &grade): (&f32, &Grade)| {
         let (text, bar) = match grade {
-            Grade::Found { window: Some(window) } => {
-                (format!("{} ({})", difficulty_word(window), ticks(window)), window.min(40))
+            Grade::Found { window: Some(window), tick_rate } => {
+                let time = at_60_hz(window, tick_rate);
+                (format!("{} ({})", difficulty_word(time), ticks(window)), time.min(40))
             }
-            Grade::Found { window: None } => ("no jump needed".to_owned(), 40),
+            Grade::Found { window: None, .. } => ("no jump needed".to_owned(), 40),
             Grade::NoRoute(index) => (format!("no route found{}", place(index)), 0),
             Grade::GaveUp(index) => (format!("ran out of budget{}", place(index)), 0),
             Grade::Invalid => ("the numbers do not work together".to_owned(), 0),
@@ -125,8 +126,8 @@ fn as_list(axis: &Axis, grades: &[Grade], titles: &[String]) -> String {
 
 fn as_map(first: &Axis, second: &Axis, grades: &[Grade]) -> String {
     let cell = |grade: &Grade| match grade {
-        Grade::Found { window: Some(window) } => window.to_string(),
-        Grade::Found { window: None } => "+".to_owned(),
+        Grade::Found { window: Some(window), .. } => window.to_string(),
+        Grade::Found { window: None, .. } => "+".to_owned(),
         Grade::NoRoute(_) => "×".to_owned(),
         Grade::GaveUp(_) => "?".to_owned(),
         Grade::Invalid => "!".to_owned(),
@@ -151,7 +152,7 @@ fn as_json(point: &[f32], grade: Grade, titles: &[String], guessed: &[&str]) -> 
         object["second_value"] = json_number(second);
     }
     match grade {
-        Grade::Found { window } => {
+        Grade::Found { window, .. } => {
             object["found"] = true.into();
             object["window"] = window.into();
         }

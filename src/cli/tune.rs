@@ -12,7 +12,6 @@ use crate::analysis::presses::ticks;
 use crate::analysis::tune::{Attempt, Fault, Wish, tune};
 use crate::formats::save::whole_preset;
 use crate::formats::{printable, typed};
-use crate::sim::TICK_RATE;
 use crate::sim::params::{self, DISTANCE_TO_APEX, TIME_TO_APEX};
 use crate::terminal::Meter;
 
@@ -56,7 +55,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let new = NewPreset::named(args.name.as_deref(), "tuned", &args.numbers, &presets)?;
     new.warn_if_taken(&presets);
     let preset = args.numbers.one(&presets)?;
-    numbers::controller(&preset, TICK_RATE)?;
+    numbers::controller(&preset)?;
     let mut keys = args.vary.iter().map(|key| params::find(key)).collect::<Result<Vec<_>, _>>()?;
     if keys.is_empty() {
         let is_free = |key| USUAL_KEYS.contains(&key) && !args.numbers.keys_set().contains(&key);

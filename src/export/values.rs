@@ -6,7 +6,9 @@ use super::Target;
 use super::templates::{literal, pascal_case};
 use crate::formats::json_number;
 use crate::sim::dial::{Kind, Unit};
-use crate::sim::params::{DISTANCE_TO_APEX, Group, Move, PARAMS, Param, TIME_TO_APEX, twin};
+use crate::sim::params::{
+    DISTANCE_TO_APEX, Group, Move, PARAMS, Param, TICK_RATE_KEY, TIME_TO_APEX, twin,
+};
 use crate::sim::{Controller, CutStyle, Params, Release};
 
 /// The JSON export: the parameters and what follows from them, with `scale` units to a tile.
@@ -34,7 +36,10 @@ pub fn in_units(name: &str, controller: &Controller, scale: f32) -> Map<String, 
         ("buffer_ticks", controller.buffer_ticks.into()),
         ("sustain_ticks", controller.sustain_ticks.into()),
     ];
-    let parameters = PARAMS.iter().map(|param| (param.key, parameter(param)));
+    let parameters = PARAMS
+        .iter()
+        .filter(|param| param.key != TICK_RATE_KEY)
+        .map(|param| (param.key, parameter(param)));
     about
         .into_iter()
         .chain(parameters)
@@ -62,8 +67,10 @@ pub fn rust_fields(controller: &Controller) -> Value {
         [field.to_owned(), value]
     };
     // The snippet starts from Tight, so the moves that it shares with Tight need no lines.
-    let is_needed =
-        |&param: &Param| param.since == Release::First || params.changes(&Params::TIGHT, param);
+    let is_needed = |&param: &Param| {
+        param.key != TICK_RATE_KEY
+            && (param.since == Release::First || params.changes(&Params::TIGHT, param))
+    };
     params.stated().filter(is_needed).map(assignment).collect()
 }
 
@@ -78,7 +85,7 @@ pub fn switches(params: &Params) -> Value {
 }
 
 fn is_optional(param: Param) -> bool {
-    [DISTANCE_TO_APEX, "slope_drag"].contains(&param.key)
+    param.since == Release::Third || [DISTANCE_TO_APEX, "slope_drag"].contains(&param.key)
 }
 
 /// The constants of a Godot script's rules, each with its value.
@@ -105,7 +112,9 @@ pub fn constants(controller: &Controller, scale: f32) -> Value {
         ("AIR_JUMPS", params.air_jumps.to_string()),
     ];
     constants.extend(match params.cut_style {
-        CutStyle::Multiply | CutStyle::Clamp => Some(("JUMP_CUT", literal(params.jump_cut))),
+        CutStyle::Multiply | CutStyle::Clamp | CutStyle::Subtract => {
+            Some(("JUMP_CUT", literal(params.jump_cut)))
+        }
         CutStyle::Gravity => Some(("CUT_GRAVITY", literal(params.cut_gravity))),
         CutStyle::Sustain => Some(("SUSTAIN_TICKS", controller.sustain_ticks.to_string())),
         CutStyle::None => None,

@@ -34,6 +34,8 @@ pub(crate) struct SourceNotes {
     /// Which room of its file it is, from 1, and how many there are.
     pub room: Option<[usize; 2]>,
     pub things: Vec<Thing>,
+    /// Where its bottom left corner is in its file, and the width of a tile there.
+    pub frame: Option<([f32; 2], f32)>,
 }
 
 /// An object of an imported room.

@@ -71,7 +71,8 @@ pub fn whole_preset(name: &str, description: &str, base: Params, params: Params)
         (param.key, param.toml(&params) + &was.unwrap_or_default())
     };
     let description = (!description.is_empty()).then(|| ("description", quoted(description)));
-    let changes = description.into_iter().chain(params.stated().map(noted)).collect();
+    let in_use = params.stated().filter(|&param| !(params.spares(param) && base.spares(param)));
+    let changes = description.into_iter().chain(in_use.map(noted)).collect();
     TableEdit { table: name.to_owned(), changes, whole: Vec::new() }.snippet()
 }
 
@@ -98,6 +99,32 @@ pub fn with_key(
                 .ok_or_else(|| FormatError::new(None, format!("`{name}` must be a table")))?;
         }
         set(table, key, value)
+    })
+}
+
+/// `text` with the list `key` holding `items`, which are TOML. An item that takes the place of an
+/// old one keeps its comments.
+pub fn with_list(text: &str, key: &str, items: &[String]) -> Result<String, FormatError> {
+    rewrite(text, |document| {
+        let old = document.get(key).cloned().and_then(|item| item.into_value().ok());
+        let mut list = old.and_then(|value| value.as_array().cloned()).unwrap_or_default();
+        for (index, item) in items.iter().enumerate() {
+            let value: Value = item.parse().map_err(|error| FormatError::new(None, error))?;
+            if index < list.len() {
+                list.replace(index, value);
+            } else {
+                list.push_formatted(value.decorated("\n    ", ""));
+            }
+        }
+        while list.len() > items.len() {
+            list.remove(items.len());
+        }
+        if list.trailing().as_str().is_none_or(str::is_empty) {
+            list.set_trailing("\n");
+        }
+        list.set_trailing_comma(!items.is_empty());
+        document[key] = Item::Value(list.into());
+        Ok(())
     })
 }
 

@@ -12,16 +12,9 @@ const COLUMNS: [&str; 3] = ["tick", "x", "y"];
 
 /// The rows of a trace, in order of tick.
 pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
-    let text = without_bom(text);
-    let tables = [b',', b';', b'\t'].map(|delimiter| (delimiter, records(text, delimiter)));
-    let headed =
-        tables.iter().find_map(|(delimiter, records)| Some((*delimiter, after_header(records)?)));
-    let (delimiter, (records, columns, width)) = headed.ok_or_else(|| {
-        FormatError::new(
-            1,
-            "there is no header with the columns tick, x and y; add the line `tick,x,y`",
-        )
-    })?;
+    let Table { delimiter, header, records, columns } = Table::of(text)?;
+    let width = header.len();
+    let records = &records[..];
     // A quote that is never closed takes the rows after it into its cell.
     let is_row = |line: &str| line.split(char::from(delimiter)).nth(2).is_some();
     let has_rows = |cell: &String| cell.lines().skip(1).any(is_row);
@@ -76,6 +69,38 @@ pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
     Ok(rows)
 }
 
+/// The cells of another column, one for each row and with its line, if the trace has that column.
+pub fn column(text: &str, name: &str) -> Result<Option<Vec<(usize, String)>>, FormatError> {
+    let Table { header, records, .. } = Table::of(text)?;
+    let cells = |index: usize| {
+        records
+            .iter()
+            .map(|(line, cells)| (*line, cells.get(index).cloned().unwrap_or_default()))
+            .collect()
+    };
+    Ok(column_named(name, &header).map(cells))
+}
+
+/// The records that hold data, and where `tick`, `x` and `y` are in each.
+struct Table {
+    delimiter: u8,
+    header: Vec<String>,
+    records: Vec<Record>,
+    columns: [usize; 3],
+}
+
+impl Table {
+    fn of(text: &str) -> Result<Self, FormatError> {
+        let with = |delimiter| {
+            let all = records(without_bom(text), delimiter);
+            let (records, columns, header) = after_header(&all)?;
+            Some(Self { delimiter, header, records: records.to_vec(), columns })
+        };
+        let advice = "there is no header with the columns tick, x and y; add the line `tick,x,y`";
+        [b',', b';', b'\t'].into_iter().find_map(with).ok_or_else(|| FormatError::new(1, advice))
+    }
+}
+
 /// A line's number and its cells.
 type Record = (usize, Vec<String>);
 
@@ -102,20 +127,20 @@ fn records(text: &str, delimiter: u8) -> Vec<Record> {
     records.filter(|record| record.iter().any(|cell| !cell.is_empty())).map(numbered).collect()
 }
 
-/// The records that hold data, where the columns are, and how many there are.
+/// The records that hold data, where the columns are, and the header.
 /// A header may have a title above it.
-fn after_header(records: &[Record]) -> Option<(&[Record], [usize; 3], usize)> {
+fn after_header(records: &[Record]) -> Option<(&[Record], [usize; 3], Vec<String>)> {
     let columns = |cells: &[String]| {
         let [tick, x, y] = COLUMNS.map(|name| column_named(name, cells));
         Some([tick?, x?, y?])
     };
     let headed = records.iter().enumerate().find_map(|(index, (_, cells))| {
-        Some((&records[index + 1..], columns(cells)?, cells.len()))
+        Some((&records[index + 1..], columns(cells)?, cells.clone()))
     });
     let is_bare = records
         .first()
         .is_some_and(|(_, cells)| cells.len() == 3 && cells[0].parse::<u64>().is_ok());
-    headed.or(is_bare.then_some((records, [0, 1, 2], 3)))
+    headed.or(is_bare.then_some((records, [0, 1, 2], COLUMNS.map(str::to_owned).to_vec())))
 }
 
 /// The column with this whole name, or else with a unit after it. Failing that it is one whose name

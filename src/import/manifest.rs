@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::game_table::Game;
 use super::{Mapping, Options, ReadAs};
 use crate::formats::FormatError;
 use crate::formats::table::{Document, Entry};
@@ -10,7 +11,7 @@ use crate::sim::dial::did_you_mean_or_list;
 
 pub const FILE: &str = "feellab.toml";
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 15] = [
     "levels",
     "presets",
     "preset",
@@ -21,6 +22,11 @@ const KEYS: [&str; 10] = [
     "map",
     "reach",
     "rooms",
+    "tick_rate",
+    "pixels_per_tile",
+    "player",
+    "measured",
+    "links",
 ];
 const ROOM_KEYS: [&str; 7] = ["from", "to", "min_window", "no_route", "layers", "map", "reach"];
 
@@ -33,6 +39,7 @@ pub struct Manifest {
     pub presets_file: Option<String>,
     pub presets: Vec<String>,
     pub is_strict: bool,
+    pub game: Game,
     pub for_all: Answers,
     /// Each with the line that it starts on.
     rooms: Vec<(String, usize, Answers)>,
@@ -57,6 +64,9 @@ impl Manifest {
                 "presets" => manifest.presets_file = Some(entry.string()?),
                 "preset" => manifest.presets = texts(entry)?,
                 "strict" => manifest.is_strict = entry.read("true or false")?,
+                "tick_rate" | "pixels_per_tile" | "player" | "measured" | "links" => {
+                    manifest.game.take(entry)?;
+                }
                 "rooms" => {
                     for room in table(entry)? {
                         let mut answers = Answers::default();

@@ -287,7 +287,7 @@ pub fn of_stamps(layer: &Layer, grid: &Grid, role: Role, options: &Options) -> V
             _ if is_told => {}
             // An engine stops the player at water, say, so its code probably does more than that.
             Outcome::Tile(Tile::Solid) if sense == Some(Sense::Actor) => {
-                decision.doubt = Some(Doubt::NotUnderstood)
+                decision.doubt = Some(Doubt::NotUnderstood);
             }
             Outcome::LeftOut(Topic::Skipped) if layer.label.is_active => {
                 decision.outcome = Outcome::LeftOut(Topic::UnknownAndLeftOut);

@@ -7,6 +7,7 @@
 mod discover;
 mod disk;
 mod ends;
+pub mod game_table;
 pub mod manifest;
 mod meaning;
 mod neighbours;
@@ -28,6 +29,7 @@ use std::path::Path;
 pub use discover::discover;
 pub use disk::{Disk, Read};
 pub use options::{Mapping, Options, ReadAs};
+pub use read::godot::facts::{self as godot_facts};
 pub use read::{EXTENSIONS, refusal};
 pub use report::{Report, Topic};
 
@@ -109,6 +111,8 @@ impl Project {
             ends::settle(&mut plan, &openings, options).map_err(|error| self.blame(room, error))?;
         level.name.clone_from(&self.rooms[room].title);
         let mut level = AnnotatedLevel::from(level);
+        let tile = plan.frame.size()[0] / level.width() as f32;
+        level.source.frame = Some(([plan.frame.low[0], plan.frame.high[1]], tile));
         level.source.things =
             plan.landmarks.iter().map(|landmark| landmark.thing.clone()).collect();
         Ok(Imported { level, report: plan.into_report() })

@@ -1,7 +1,8 @@
 //! The rows of the panel: the parameters in their groups, then the settings that have sliders.
 
 use super::settings::DIALS;
-use super::{Lab, Settings};
+use super::{Lab, Settings, linked};
+use crate::game::quantities::QUANTITIES;
 use crate::sim::dial::{Dial, Kind};
 use crate::sim::params::{Group, Move, PARAMS};
 use crate::sim::{ParamError, Tile};
@@ -11,6 +12,8 @@ use crate::sim::{ParamError, Tile};
 pub enum Knob {
     Param(usize),
     Setting(usize),
+    /// One of the game's own numbers, by its place in [`QUANTITIES`].
+    Linked(usize),
     /// The heading of a group. It turns a move on or off, and opens any other group.
     Group(Group),
 }
@@ -30,8 +33,15 @@ impl Row {
         }
         let params = lab.session.tuning.params();
         let selected = lab.session.screen.selected();
+        let base = lab.session.tuning.numbers().base;
+        let is_spare = |param| params.spares(param) && base.spares(param);
+        let is_wanted = |&knob: &Knob| {
+            knob == selected || !matches!(knob, Knob::Param(index) if is_spare(&PARAMS[index]))
+        };
         let mut rows = Vec::new();
-        let mut groups: Vec<_> = Group::all().chain(DIALS.iter().map(|dial| dial.group)).collect();
+        let of_game = lab.linked_knobs().map(Knob::group);
+        let mut groups: Vec<_> =
+            of_game.chain(Group::all()).chain(DIALS.iter().map(|dial| dial.group)).collect();
         groups.dedup();
         for group in groups {
             let is_inside = selected.group() == group;
@@ -46,7 +56,10 @@ impl Row {
             let is_plain = is_open && group.as_move().is_none() && selected != heading;
             rows.push(if is_plain { Self::Heading(group) } else { Self::Knob(heading) });
             rows.extend(
-                Knob::all().filter(|knob| is_open && knob.group() == group).map(Self::Knob),
+                lab.linked_knobs()
+                    .chain(Knob::all())
+                    .filter(|knob| is_open && knob.group() == group && is_wanted(knob))
+                    .map(Self::Knob),
             );
         }
         rows
@@ -91,6 +104,7 @@ impl Knob {
         match self {
             Self::Param(index) => PARAMS[index].key,
             Self::Setting(index) => DIALS[index].key,
+            Self::Linked(index) => QUANTITIES[index].name,
             Self::Group(group) => group.title(),
         }
     }
@@ -99,6 +113,7 @@ impl Knob {
         match self {
             Self::Param(index) => PARAMS[index].label,
             Self::Setting(index) => DIALS[index].label,
+            Self::Linked(index) => QUANTITIES[index].name,
             Self::Group(group) => group.title(),
         }
     }
@@ -117,6 +132,7 @@ impl Knob {
         match self {
             Self::Param(index) => PARAMS[index].group,
             Self::Setting(index) => DIALS[index].group,
+            Self::Linked(_) => linked::GROUP,
             Self::Group(group) => group,
         }
     }
@@ -135,6 +151,7 @@ impl Knob {
                 let is_saved = Settings::saves(self.group());
                 Reading::of(&DIALS[index], settings, if is_saved { saved } else { settings })
             }
+            Self::Linked(index) => lab.read_linked(index),
             Self::Group(group) => Reading::of_group(lab, group),
         }
     }
@@ -146,20 +163,21 @@ impl Knob {
             }
             Self::Param(index) => PARAMS[index].parse(text),
             Self::Setting(index) => DIALS[index].parse(text),
+            Self::Linked(_) => linked::parse(text),
         }
     }
 
     /// Its value in `settings`, if it is a setting.
     pub(super) fn setting(self, settings: &Settings) -> Option<f32> {
         match self {
-            Self::Param(_) | Self::Group(_) => None,
+            Self::Param(_) | Self::Linked(_) | Self::Group(_) => None,
             Self::Setting(index) => Some((DIALS[index].get)(settings)),
         }
     }
 
     pub(super) fn set_setting(self, settings: &mut Settings, value: f32) {
         match self {
-            Self::Param(_) | Self::Group(_) => {}
+            Self::Param(_) | Self::Linked(_) | Self::Group(_) => {}
             Self::Setting(index) => (DIALS[index].set)(settings, value),
         }
     }

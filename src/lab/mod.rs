@@ -15,6 +15,7 @@ mod in_play;
 mod knobs;
 pub mod lesson;
 mod link;
+mod linked;
 mod notices;
 mod outlook;
 pub mod picker;
@@ -73,6 +74,7 @@ pub struct Lab {
     saved_settings: Settings,
     /// Whether the user said, on starting, which preset is their character.
     chose_preset: bool,
+    linked: Vec<linked::LinkedNumber>,
     alphabet: Alphabet,
     link: LinkReport,
     /// Set while `session` is a step of the lesson. It holds the user's own session.
@@ -112,6 +114,7 @@ impl Lab {
             saved_settings: settings.clone(),
             settings,
             chose_preset: false,
+            linked: Vec::new(),
             alphabet: Alphabet::default(),
             link: LinkReport::default(),
             lesson: None,
@@ -239,7 +242,7 @@ impl Lab {
                 self.session.camera.wait();
             }
             None => {
-                self.session.camera.follow(timeline.frame(), setup, &self.settings.camera, pace)
+                self.session.camera.follow(timeline.frame(), setup, &self.settings.camera, pace);
             }
         }
         if let Some(ghost) = &mut self.session.ghost {

@@ -33,7 +33,7 @@ enum Topic {
     /// The route for one entry of the picker.
     Entry(usize),
     /// One cell of the selected slider.
-    Track(Subject, usize),
+    Track(Box<Subject>, usize),
 }
 
 pub struct Answer {
@@ -115,7 +115,7 @@ impl Lab {
                 &subject,
                 param.kind.fraction((param.get)(self.controller().params())),
             )?;
-            Some(self.ask_about(Topic::Track(subject, cell)))
+            Some(self.ask_about(Topic::Track(Box::new(subject), cell)))
         };
         jump.or_else(|| lacks_metrics.then(|| self.ask_about(Topic::Metrics)))
             .or_else(|| {
@@ -139,7 +139,7 @@ impl Lab {
                 }
             }
             (Topic::Track(subject, cell), Finding::Grade(grade)) => {
-                self.session.findings.track.set(subject.clone(), *cell, grade);
+                self.session.findings.track.set(Subject::clone(subject), *cell, grade);
             }
             (_, Finding::Verdict(verdict)) => {
                 let is_proof = self.level().why_unproved(self.borrowed_preset()).is_empty();
@@ -151,7 +151,7 @@ impl Lab {
             }
             (_, Finding::Reach(reach)) => self.session.in_play.set_reach(reach),
             (_, Finding::Metrics(metrics)) => {
-                self.session.findings.metrics = Some((controller, metrics))
+                self.session.findings.metrics = Some((controller, metrics));
             }
             (_, Finding::TakeOffs(take_offs)) => {
                 self.session.findings.take_offs = Some((question, take_offs));

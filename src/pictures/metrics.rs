@@ -1,7 +1,7 @@
 //! The metrics sheet as a picture: from one ledge, every tile that can be landed on.
 
 use super::escape;
-use crate::analysis::metrics::{GRADES, Metrics, Sheet};
+use crate::analysis::metrics::{Metrics, Sheet};
 
 const TILE: usize = 28;
 const MARGIN: usize = 24;
@@ -17,7 +17,9 @@ pub fn draw(preset: &str, metrics: &Metrics) -> String {
         escape(preset)
     )];
     parts.push(text(38, "Each tile is the first of the far floor. Its number is the ticks in which the jump can be pressed."));
-    for (index, ((least, name), (fill, _))) in GRADES.into_iter().zip(FILLS).enumerate() {
+    for (index, ((least, name), (fill, _))) in
+        metrics.sheets[0].grades.into_iter().zip(FILLS).enumerate()
+    {
         let x = 190 * index;
         parts.push(format!(r#"<rect x="{x}" y="48" width="14" height="14" fill="{fill}"/><text x="{}" y="60">{name}: {least} or more</text>"#, x + 20));
     }
@@ -79,7 +81,7 @@ fn draw_sheet(sheet: &Sheet) -> String {
     parts.extend((0..=widest).map(|gap| centred(left_of(gap), bottom, "#666", &gap)));
     for jump in &sheet.jumps {
         let (fill, ink) =
-            FILLS[GRADES.iter().position(|&(least, _)| jump.window >= least).unwrap_or(2)];
+            FILLS[sheet.grades.iter().position(|&(least, _)| jump.window >= least).unwrap_or(2)];
         let (x, y) = (left_of(jump.gap), top_of(jump.rise));
         parts.push(format!(r##"<rect x="{x}" y="{y}" width="{TILE}" height="{TILE}" fill="{fill}" stroke="#fff"/>"##));
         parts.push(centred(x, y, ink, &jump.window));

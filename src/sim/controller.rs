@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::params::{DISTANCE_TO_APEX, SPEED_LIMIT, TIME_TO_APEX};
 use super::{CutStyle, Level, LevelError, ParamError, Params, Platform, Rect, State};
 
-/// The ticks a second at which the lab plays.
+/// The ticks a second at which the lab plays, unless a preset says otherwise.
 pub const TICK_RATE: u32 = 60;
 
 const TICK_RATES: RangeInclusive<u32> = 10..=1000;
@@ -33,12 +33,12 @@ pub struct Controller {
 }
 
 impl Controller {
-    /// A controller at [`TICK_RATE`].
+    /// A controller at the tick rate of `params`, which is [`TICK_RATE`] unless it was changed.
     ///
     /// # Errors
     /// If a parameter is out of its range, or the jump that they describe is too fast or too short.
     pub fn new(params: Params) -> Result<Self, ParamError> {
-        Self::with_tick_rate(params, TICK_RATE)
+        Self::with_tick_rate(params, params.tick_rate.into())
     }
 
     /// A controller at any rate from 10 to 1000 ticks a second.

@@ -78,6 +78,10 @@ impl Kind {
         }
     }
 
+    pub fn is_continuous(self) -> bool {
+        matches!(self, Self::Number { unit, .. } if unit != Unit::Count)
+    }
+
     fn words(self) -> &'static [&'static str] {
         match self {
             Self::Number { .. } => &[],

@@ -15,12 +15,17 @@ const SIZE: [usize; 2] = [16, 12];
 const EXTREMES: [f32; 13] =
     [0.0, 1e-44, 1e-38, 0.01, 0.034, 0.9, 1.0, 1.0015, 2.0, 80.0, 500.0, 10_000.0, 3e38];
 
+/// Proptest's own range of floats trips an assertion of its own on some bounds.
+fn between(low: f32, high: f32) -> impl Strategy<Value = f32> {
+    (0..1_000_003_u32).prop_map(move |step| low + (high - low) * step as f32 / 1_000_003.0)
+}
+
 /// Mostly values along the slider and some way past its end, and now and then an extreme one.
 fn value(param: Param) -> BoxedStrategy<f32> {
     let kind = param.kind;
     let on_slider = (0.0f32..=1.0).prop_map(move |fraction| kind.at_fraction(fraction));
     let Kind::Number { unit, slider, .. } = kind else { return on_slider.boxed() };
-    let anywhere = (slider.low..2.0 * slider.high).prop_map(move |value| {
+    let anywhere = between(slider.low, 2.0 * slider.high).prop_map(move |value| {
         let value = if unit == Unit::Count { value.round() } else { value };
         if kind.accepts(value) { value } else { slider.high }
     });
@@ -38,7 +43,7 @@ pub fn controller() -> impl Strategy<Value = Controller> {
 pub fn unround_controller() -> impl Strategy<Value = Controller> {
     let value = |param: Param| match param.kind {
         Kind::Number { unit, slider, .. } if unit != Unit::Count => {
-            (slider.low..slider.high).boxed()
+            between(slider.low, slider.high).boxed()
         }
         kind => (0.0f32..=1.0).prop_map(move |fraction| kind.at_fraction(fraction)).boxed(),
     };

@@ -41,4 +41,5 @@ pub use tile::Tile;
 pub(crate) enum Release {
     First,
     Second,
+    Third,
 }

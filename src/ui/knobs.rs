@@ -8,7 +8,7 @@ use ratatui::widgets::Widget;
 
 use super::{Layout, frame, indent, put, put_right, theme};
 use crate::analysis::grade::Grade;
-use crate::analysis::route::{EASY, TIGHT};
+use crate::analysis::route::{EASY, TIGHT, at_60_hz};
 use crate::input::Action;
 use crate::lab::{Knob, Lab, Origin, Reading, Row, UnderMouse};
 use crate::sim::dial::Kind;
@@ -56,7 +56,7 @@ pub(super) fn target(lab: &Lab, area: Rect, at: Position) -> UnderMouse {
         Some(&Row::Knob(knob @ Knob::Group(_))) if at.x >= slider(area).right() => {
             UnderMouse::Slider(knob)
         }
-        Some(&Row::Knob(knob @ Knob::Group(_))) => UnderMouse::Knob(knob),
+        Some(&Row::Knob(knob @ (Knob::Group(_) | Knob::Linked(_)))) => UnderMouse::Knob(knob),
         Some(&Row::Knob(knob)) if slider(area).contains(at) => UnderMouse::Slider(knob),
         Some(&Row::Knob(knob)) => UnderMouse::Knob(knob),
         None => UnderMouse::Nothing,
@@ -97,6 +97,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         match row {
             Row::Heading(_) if line.bottom() == area.bottom() => {}
             Row::Heading(group) => heading(group.title(), line, buffer),
+            Row::Knob(knob @ Knob::Linked(_)) => draw_linked(lab, knob, line, buffer),
             Row::Knob(knob @ Knob::Group(_)) => draw_switch(lab, knob, line, buffer),
             Row::Knob(knob) => {
                 draw_knob(&knob.read(lab), knob == lab.screen().selected(), line, buffer);
@@ -134,6 +135,17 @@ fn draw_switch(lab: &Lab, knob: Knob, row: Rect, buffer: &mut Buffer) {
         mark(reading.origin)
     );
     put_right(buffer, row, &state, if reading.has_effect { theme::ACCENT } else { theme::FAINT });
+}
+
+/// The game's names are long, so there is no room for a track.
+fn draw_linked(lab: &Lab, knob: Knob, row: Rect, buffer: &mut Buffer) {
+    let Some((name, unit)) = lab.game_words(knob) else { return };
+    let reading = knob.read(lab);
+    let is_selected = knob == lab.screen().selected();
+    let rest = put(buffer, row, if is_selected { "▸" } else { " " }, theme::PLAIN);
+    put(buffer, rest, name, if is_selected { theme::CURSOR } else { theme::PLAIN });
+    let style = if reading.origin == Origin::File { theme::ACCENT } else { theme::TITLE };
+    put_right(buffer, row, &format!(" {} {unit}{}", reading.value, mark(reading.origin)), style);
 }
 
 fn draw_knob(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buffer) {
@@ -180,9 +192,13 @@ fn draw_grades(grades: &[Option<Grade>], track: Rect, buffer: &mut Buffer) {
     for (position, grade) in track.positions().zip(grades) {
         let (mark, style) = match grade {
             None => ('·', theme::FAINT),
-            Some(Grade::Found { window: None | Some(EASY..) }) => GRADE_MARKS[2].0,
-            Some(Grade::Found { window: Some(TIGHT..) }) => GRADE_MARKS[1].0,
-            Some(Grade::Found { .. }) => ('▁', theme::BAD),
+            &Some(Grade::Found { window, tick_rate }) => {
+                match window.map(|ticks| at_60_hz(ticks, tick_rate)) {
+                    None | Some(EASY..) => GRADE_MARKS[2].0,
+                    Some(TIGHT..) => GRADE_MARKS[1].0,
+                    Some(_) => ('▁', theme::BAD),
+                }
+            }
             Some(Grade::NoRoute(_) | Grade::Invalid) => GRADE_MARKS[0].0,
             Some(Grade::GaveUp(_)) => ('?', theme::FAINT),
         };

@@ -6,7 +6,7 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::{frame, put, put_right, theme, wrap};
-use crate::analysis::metrics::{GRADES, Metrics, Sheet, Technique};
+use crate::analysis::metrics::{Metrics, Sheet, Technique, grades};
 use crate::lab::Lab;
 use crate::sim::params::Move;
 
@@ -14,13 +14,14 @@ const LABEL_WIDTH: u16 = 11;
 
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     let is_current = lab.metrics().is_some_and(|(_, is_current)| is_current);
+    let grades = grades(lab.controller().tick_rate());
     frame(" Widest gaps, in tiles ")
         .title_top(
             Line::styled(if is_current { "" } else { " measuring… " }, theme::FAINT)
                 .right_aligned(),
         )
         .title_bottom(Line::styled(
-            format!(" comfortable: {} ticks to press; tight: {} ", GRADES[0].0, GRADES[1].0),
+            format!(" comfortable: {} ticks to press; tight: {} ", grades[0].0, grades[1].0),
             theme::FAINT,
         ))
         .render(area, buffer);
@@ -60,7 +61,7 @@ fn in_order<'a>(lab: &Lab, metrics: &'a Metrics) -> Vec<&'a Sheet> {
 fn draw_sheet(sheet: &Sheet, rows: &mut impl Iterator<Item = Rect>, buffer: &mut Buffer) {
     let rest = put(buffer, rows.next().unwrap_or_default(), sheet.technique.title(), theme::TITLE);
     put_right(buffer, rest, &format!(" {}", sheet.footnote()), theme::PLAIN);
-    let labels = ["rise"].into_iter().chain(GRADES.map(|(_, name)| name));
+    let labels = ["rise"].into_iter().chain(sheet.grades.map(|(_, name)| name));
     let styles = [theme::FAINT, theme::GOOD, theme::PLAIN, theme::BAD];
     for (index, (label, row)) in labels.zip(rows.by_ref()).enumerate() {
         put(buffer, row, label, theme::FAINT);

@@ -178,7 +178,7 @@ fn describe_latest(lab: &Lab) -> Option<(String, Style)> {
     let is_miss = press.is_some_and(|(reason, _)| reason.is_miss());
     let press = press
         .filter(|_| is_miss || death.is_none())
-        .map(|(reason, is_inferred)| reason.told(is_inferred));
+        .map(|(reason, is_inferred)| reason.told(is_inferred, lab.controller().tick_rate()));
     let parts: Vec<_> = death.iter().map(ToString::to_string).chain(press).collect();
     let style = if is_miss || death.is_some() { theme::BAD } else { theme::PLAIN };
     (!parts.is_empty()).then(|| (parts.join(". "), style))

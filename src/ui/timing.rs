@@ -21,8 +21,8 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     lines.extend(lab.link().delay_in_ticks().map(|delay| link_share(delay, &timing.late)));
     let rows = [Constraint::Fill(1), Constraint::Fill(1), Constraint::Length(lines.len() as u16)];
     let [late, early, rest] = Layout::vertical(rows).areas(area.inner(Margin::new(2, 1)));
-    draw_histogram(&timing.late, "Ticks after the ledge", "coyote_time", late, buffer);
-    draw_histogram(&timing.early, "Ticks before landing", "buffer_time", early, buffer);
+    draw_histogram(lab, &timing.late, "Ticks after the ledge", "coyote_time", late, buffer);
+    draw_histogram(lab, &timing.early, "Ticks before landing", "buffer_time", early, buffer);
     for (row, line) in rest.rows().zip(lines) {
         put(buffer, row, &line, theme::FAINT);
     }
@@ -37,7 +37,14 @@ fn link_share(delay: usize, late: &Histogram) -> String {
     }
 }
 
-fn draw_histogram(presses: &Histogram, title: &str, key: &str, area: Rect, buffer: &mut Buffer) {
+fn draw_histogram(
+    lab: &Lab,
+    presses: &Histogram,
+    title: &str,
+    key: &str,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
     let mut rows = area.rows();
     let rest = put(buffer, rows.next().unwrap_or_default(), title, theme::TITLE);
     let Some(window) = presses.window_for_most() else {
@@ -50,7 +57,8 @@ fn draw_histogram(presses: &Histogram, title: &str, key: &str, area: Rect, buffe
         &format!(": caught {} of {}", presses.saved(), presses.0.len()),
         theme::PLAIN,
     );
-    let advice = format!("{key} {} ({}) catches 95%", window_time(window), ticks(window));
+    let time = window_time(window, lab.controller().tick_rate());
+    let advice = format!("{key} {time} ({}) catches 95%", ticks(window));
     put(buffer, rows.next().unwrap_or_default(), &advice, theme::ACCENT);
     if area.height < 5 {
         return;

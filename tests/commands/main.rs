@@ -1,5 +1,6 @@
 //! The commands that need no terminal, run as a user runs them.
 
+mod capture;
 mod compare;
 mod design;
 mod export;
@@ -270,7 +271,7 @@ fn import_writes_a_level_that_plays_and_overwrites_nothing_unasked() {
     folder.write("legend.json", r#"{"tiles": {"X": ["solid"], "-": ["empty"], "o": ["coin"]}}"#);
     folder.write("grid.txt", "--o---\nXX--XX\n");
     let import = "import grid.txt --legend legend.json -o level.toml";
-    assert!(folder.ok(import).contains("ignored `o` coin"));
+    assert!(folder.ok(import).contains("ignored: `o` coin"));
     assert!(folder.ok("check level.toml").contains("route found"));
     folder.write("level.toml", "mine");
     assert!(folder.run(import).code == 2 && folder.read("level.toml") == "mine");

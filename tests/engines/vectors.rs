@@ -59,11 +59,23 @@ const RULES: &[&str] = &[
     "dashes=1 dash_end=0.8",
     "dashes=2 dash_cooldown=0.4",
     "dashes=1 dash_aim=eight",
+    "air_accel_time=0.23",
+    "air_decel_time=0.47",
+    "air_speed=6",
+    "ease_accel=true",
+    "ease_decel=true",
+    "cut_style=subtract",
+    "cut_repeats=true",
+    "take_off_gravity=false",
+    "jump_repeats=true",
+    "wall_slide_gravity=0.3",
+    "ladder_jump=0",
+    "ladder_jump=0.5",
 ];
 
 /// These belong to sensing and moving, which the runs through whole levels cover.
-const NOT_RULES: [&str; 5] =
-    ["body_width", "body_height", "corner_correction", "ledge_assist", "wall_reach"];
+const NOT_RULES: [&str; 6] =
+    ["tick_rate", "body_width", "body_height", "corner_correction", "ledge_assist", "wall_reach"];
 
 /// Every rule at once, for what they do to each other.
 fn all_together() -> String {

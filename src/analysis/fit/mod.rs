@@ -3,11 +3,11 @@
 //! It tries ever larger sets of parameters, the obvious ones first, so that the answer changes as
 //! few as it can. Each try is a least-squares descent on figures measured by running the controller.
 
-mod least_squares;
 mod request;
 
 pub use request::parse_request;
 
+use super::least_squares;
 use crate::analysis::measure::moves::MOVE_FIGURES;
 use crate::analysis::measure::{Figure, Figures, measure};
 use crate::sim::params::{self, DISTANCE_TO_APEX, Param, TIME_TO_APEX};

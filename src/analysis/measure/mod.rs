@@ -4,7 +4,7 @@ pub mod moves;
 
 use std::sync::LazyLock;
 
-use crate::sim::{Controller, CutStyle, Input, Level, State, TICK_RATE, Tile};
+use crate::sim::{Controller, CutStyle, Input, Level, State, Tile};
 use moves::MoveFigures;
 
 /// The measured results. A time is infinite when the thing does not happen within ten minutes.
@@ -140,7 +140,8 @@ impl ApexTime {
         let asked = (params.time_to_apex() * 1000.0).round();
         let peak_ms = |params| {
             let ticks = |plain| peak(&jump(&plain, Start::Standing, usize::MAX)).0 as f32;
-            let seconds = Controller::new(params).map(|plain| ticks(plain) / TICK_RATE as f32);
+            let seconds =
+                Controller::new(params).map(|plain| ticks(plain) / plain.tick_rate() as f32);
             seconds.map_or(asked, |seconds| (seconds * 1000.0).round())
         };
         let measured = peak_ms(params);

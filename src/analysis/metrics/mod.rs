@@ -15,8 +15,11 @@ pub const DEEPEST_DROP: i32 = -6;
 const WIDEST_GAP: usize = 64;
 const HIGHEST_RISE: i32 = 32;
 
-/// The least windows of a comfortable, a tight and a merely possible jump.
-pub const GRADES: [(usize, &str); 3] = [(EASY, "comfortable"), (TIGHT, "tight"), (1, "possible")];
+/// The least windows of a comfortable, a tight and a merely possible jump. The first two are times.
+pub fn grades(tick_rate: u32) -> [(usize, &'static str); 3] {
+    let [easy, tight] = [EASY, TIGHT].map(|ticks| (ticks * tick_rate as usize).div_ceil(60));
+    [(easy, "comfortable"), (tight, "tight"), (1, "possible")]
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Metrics {
@@ -41,6 +44,7 @@ pub struct Sheet {
     /// In order of rise, then of gap. A gap of 0 is a wall.
     pub jumps: Vec<Jump>,
     pub is_complete: bool,
+    pub grades: [(usize, &'static str); 3],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +130,8 @@ impl Technique {
 impl Sheet {
     fn of(controller: &Controller, technique: Technique) -> Self {
         let mut runner = Runner::new(controller, technique);
-        let mut sheet = Self { technique, jumps: Vec::new(), is_complete: false };
+        let grades = grades(controller.tick_rate());
+        let mut sheet = Self { technique, jumps: Vec::new(), is_complete: false, grades };
         // Level ground comes first, so that a sheet that is cut short has what matters most.
         let rises = (0..=HIGHEST_RISE)
             .map_while(|rise| sheet.add_row(&mut runner, rise).then_some(()))
@@ -161,9 +166,9 @@ impl Sheet {
         rises
     }
 
-    /// For each of [`GRADES`], the widest gap with that window or more.
+    /// For each grade, the widest gap with that window or more.
     pub fn widest(&self, rise: i32) -> [Option<Jump>; 3] {
-        GRADES.map(|(least, _)| {
+        self.grades.map(|(least, _)| {
             self.jumps.iter().copied().rfind(|jump| jump.rise == rise && jump.window >= least)
         })
     }

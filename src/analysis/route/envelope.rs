@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::sim::params::Move;
-use crate::sim::{Controller, CutStyle, Input, Level, Params, State, TICK_RATE, Tile};
+use crate::sim::{Controller, CutStyle, Input, Level, Params, State, Tile};
 
 /// Added to every height, for rounding.
 const MARGIN: f32 = 0.05;
@@ -39,9 +39,11 @@ impl Envelope {
         let rise = (heights.iter().copied().fold(0.0, f32::max) + extra_rise)
             .min(level.height() as f32) as i32;
 
-        let top_speed = params.sprint_speed().max(params.max_speed) * (1.0 + params.slope_drag)
+        let top_speed = params.max_speed.max(params.air_speed)
+            * params.sprint_multiplier.max(1.0)
+            * (1.0 + params.slope_drag)
             + params.jump_boost;
-        let tick_length = top_speed / TICK_RATE as f32;
+        let tick_length = top_speed * controller.seconds(1) as f32;
         // The body overhangs both floors, and may slide round a corner in each row that it rises.
         let slack = params.body_width
             + tick_length * (controller.coyote_ticks as f32 + 3.0)
@@ -98,7 +100,7 @@ fn flight(controller: &Controller, launch: Launch, lowest: f32) -> Option<Vec<f3
     };
     let mut heights = vec![0.0];
     let mut height = 0.0;
-    for tick in 0..60 * TICK_RATE {
+    for tick in 0..60 * controller.tick_rate() {
         let mut input = Input::new(1.0, true, tick == 0 && launch == Launch::Jump);
         input.sprint_held = true;
         controller.step(&SKY, &mut state, input);

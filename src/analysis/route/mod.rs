@@ -20,7 +20,8 @@ pub use search::{Budget, Progress};
 pub use survey::{Care, Reach, reach, traps};
 pub use take_off::{TakeOffs, take_offs};
 pub use verdict::{
-    EASY, Impasse, Jump, Kind, Route, Shortfall, TIGHT, Verdict, difficulty_word, grade_of,
+    EASY, Impasse, Jump, Kind, Route, Shortfall, TIGHT, Verdict, at_60_hz, difficulty_word,
+    grade_of,
 };
 
 use crate::sim::{Buttons, Controller, Frame, Level, Tile};

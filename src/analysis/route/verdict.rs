@@ -44,6 +44,7 @@ pub struct Jump {
     pub window_unforgiving: usize,
     /// The consecutive lengths of hold that work. There is none if holding until the landing works.
     pub hold_window: Option<usize>,
+    pub tick_rate: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +96,7 @@ impl Verdict {
             Self::Found(route) => route.hardest().map_or("route found".to_owned(), |jump| {
                 format!(
                     "route found: {} ({})",
-                    difficulty_word(jump.difficulty()),
+                    difficulty_word(at_60_hz(jump.difficulty(), jump.tick_rate)),
                     ticks(jump.difficulty())
                 )
             }),
@@ -107,6 +108,11 @@ impl Verdict {
             Self::NoGoal => "no goal".to_owned(),
         }
     }
+}
+
+/// A grade goes by time, and is stated in ticks of a sixtieth of a second.
+pub fn at_60_hz(ticks: usize, tick_rate: u32) -> usize {
+    ticks.saturating_mul(60) / tick_rate.max(1) as usize
 }
 
 /// The least window of the grade that `window` has.
@@ -142,7 +148,7 @@ impl Jump {
 
     /// "easy (33 ticks to press)".
     pub fn in_words(&self) -> String {
-        let word = difficulty_word(self.difficulty());
+        let word = difficulty_word(at_60_hz(self.difficulty(), self.tick_rate));
         let what = if self.difficulty() < self.window { "let go" } else { "press" };
         format!("{word} ({} to {what})", ticks(self.difficulty()))
     }

@@ -178,6 +178,7 @@ impl<'a> Trial<'a> {
                 .max()
                 .unwrap_or(0),
             hold_window: self.hold_window(usize::MAX, is_safe),
+            tick_rate: self.terrain.controller.tick_rate(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use serde_json::Value;
 
-use crate::analysis::route::{difficulty_word, grade_of};
+use crate::analysis::route::{at_60_hz, difficulty_word, grade_of};
 use crate::app::files;
 use crate::formats::without_bom;
 
@@ -78,12 +78,12 @@ fn likeness(old: &Value, new: &Value) -> usize {
 
 fn losses(old: &Value, new: &Value) -> Vec<String> {
     let mut losses = Vec::new();
-    let [had_route, has_route] = [old, new].map(|room| room["found"] == true);
+    let [passed, passes_now] = [old, new].map(|room| room["found"] == true);
     if new["reason"] == "error" && old["reason"] != "error" {
         losses.push("it can no longer be read".to_owned());
     } else if new["meant_closed"] == true {
-        losses.extend((has_route && !had_route).then(|| "the gate has opened".to_owned()));
-    } else if had_route && !has_route || old["reason"] == "window" && new["reason"] == "states" {
+        losses.extend((passes_now && !passed).then(|| "the gate has opened".to_owned()));
+    } else if passed && !passes_now || old["reason"] == "window" && new["reason"] == "states" {
         losses.push("the route is lost".to_owned());
     } else if let (Some(before), Some(after)) = (hardest(old), hardest(new))
         && grade_of(after) < grade_of(before)
@@ -121,7 +121,13 @@ fn hardest(room: &Value) -> Option<usize> {
         None => room["jumps"].as_array().filter(|_| room["found"] == true)?,
     };
     let windows = jumps.iter().flat_map(|jump| [&jump["window"], &jump["hold_window"]]);
-    Some(windows.filter_map(Value::as_u64).min().map_or(usize::MAX, |ticks| ticks as usize))
+    let rate = jumps.first().and_then(|jump| jump["tick_rate"].as_u64()).unwrap_or(60) as u32;
+    Some(
+        windows
+            .filter_map(Value::as_u64)
+            .min()
+            .map_or(usize::MAX, |ticks| at_60_hz(ticks as usize, rate)),
+    )
 }
 
 fn title(room: &Value) -> String {

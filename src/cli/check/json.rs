@@ -29,6 +29,9 @@ pub fn object(one: &Checked) -> Value {
     object["rounded"] = report.list(&[Topic::Rounded]).into();
     object["assumed"] = report.list(&[Topic::Assumed]).into();
     object["unproved"] = audit.unproved.clone().into();
+    if let Some(differences) = &one.in_game {
+        object["in_game"] = differences.clone().into();
+    }
     object["meant_closed"] = loaded.is_meant_to_be_closed.into();
     object["traps"] =
         audit.traps.iter().map(|[column, row]| json!({ "column": column, "row": row })).collect();
@@ -70,7 +73,7 @@ fn jump(jump: &Jump) -> Value {
     json!({
         "tick": jump.tick, "column": jump.column, "window": jump.window,
         "window_unforgiving": jump.window_unforgiving, "hold_window": jump.hold_window,
-        "kind": jump.kind.name(), "row": jump.row,
+        "kind": jump.kind.name(), "row": jump.row, "tick_rate": jump.tick_rate,
     })
 }
 

@@ -1,6 +1,7 @@
 //! `feellab check`
 
 mod baseline;
+mod in_game;
 mod json;
 mod report;
 
@@ -17,13 +18,14 @@ use crate::analysis::audit::{Audit, Brief, audit};
 use crate::analysis::parallel;
 use crate::analysis::route::{Budget, Progress, Shortfall, Verdict};
 use crate::app::files::{self, Wait};
+use crate::app::game_files::GameFiles;
 use crate::app::level_file::{Loaded, Room};
 use crate::formats::names::without_number;
 use crate::formats::script::{Address, proof};
 use crate::formats::{FormatError, Preset, json_text, printable, typed};
+use crate::sim::Controller;
 use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::params::Move;
-use crate::sim::{Controller, TICK_RATE};
 use crate::terminal::Meter;
 use baseline::Baseline;
 
@@ -48,6 +50,12 @@ pub struct Args {
     /// Fail only on what is worse than in this earlier output of --json
     #[arg(long, value_name = "FILE.json")]
     baseline: Option<PathBuf>,
+    /// Play each route in the real scene, with the real player. This runs your Godot game's code
+    #[arg(long)]
+    in_game: bool,
+    /// The Godot to run [default: $GODOT4, $GODOT, or the one on the PATH]
+    #[arg(long, value_name = "PROGRAM", requires = "in_game")]
+    godot: Option<PathBuf>,
     /// Write the route as an input script (one level and one preset)
     #[arg(long, value_name = "FILE.tas")]
     proof: Option<PathBuf>,
@@ -68,15 +76,32 @@ struct Checked<'a> {
     /// A room of many that cannot be read does not keep the others from being checked.
     outcome: Result<(&'a Loaded, Audit), FormatError>,
     is_strict: bool,
+    /// Where the real game left the route, if it has played it.
+    in_game: Option<Vec<String>>,
 }
 
 pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     args.numbers.use_game(&args.paths);
     let presets = args.numbers.chosen(&args.numbers.load()?)?;
-    let controllers = presets.iter().map(|preset| numbers::controller(preset, TICK_RATE));
+    let controllers = presets.iter().map(numbers::controller);
     let controllers = controllers.collect::<Result<Vec<_>, _>>()?;
     let mut rooms = args.levels.load(&args.paths)?;
     take_options(&args, &mut rooms)?;
+    let game = GameFiles::open(args.numbers.root())?;
+    let own = presets
+        .iter()
+        .find(|preset| preset.name == crate::game::PRESET)
+        .filter(|_| args.numbers.keys_set().is_empty());
+    for mismatch in game
+        .linked()
+        .zip(own)
+        .map(|(linked, preset)| linked.mismatches(&preset.params))
+        .unwrap_or_default()
+    {
+        super::note(&format!(
+            "warning: {mismatch}; `feellab capture` or `feellab apply` makes them agree"
+        ));
+    }
     let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
     if args.proof.is_some() && rooms.len() * presets.len() > 1 {
         bail!("--proof writes one route, so give it one level and one preset");
@@ -84,7 +109,17 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
 
     // All bad input is found before any long search.
     args.proof.as_deref().map_or(Ok(()), |path| files::check_output(path, "tas"))?;
-    let results = check_all(&args, &rooms, &presets, &controllers)?;
+    let mut results = check_all(&args, &rooms, &presets, &controllers)?;
+    if args.in_game {
+        let player = game.manifest.game.player.as_deref();
+        in_game::play(
+            args.numbers.root(),
+            player,
+            args.godot.as_deref(),
+            &mut results,
+            &controllers,
+        )?;
+    }
     if let (Some(path), [Checked { outcome: Ok((loaded, audit)), .. }]) =
         (&args.proof, &results[..])
     {
@@ -191,7 +226,7 @@ fn check_all<'a>(
     let checked = |((room, preset), outcome): ((&'a Room, &'a Preset), _)| {
         let is_strict =
             args.strict || room.file.manifest.as_ref().is_some_and(|project| project.is_strict);
-        Checked { room, preset: &preset.name, outcome, is_strict }
+        Checked { room, preset: &preset.name, outcome, is_strict, in_game: None }
     };
     Ok(pairs.zip(outcomes).map(checked).collect())
 }
@@ -230,7 +265,8 @@ impl Checked<'_> {
         };
         let is_asked = !loaded.level.needs.reach.is_empty() && !loaded.is_meant_to_be_closed;
         let misses_a_thing = is_asked && audit.things.iter().any(|(_, is_touched)| !is_touched);
-        is_as_meant && !misses_a_thing && !self.is_too_unsure()
+        let is_confirmed = self.in_game.as_ref().is_none_or(Vec::is_empty);
+        is_as_meant && is_confirmed && !misses_a_thing && !self.is_too_unsure()
     }
 
     /// Whether the objects to reach stand in for a goal that the room does not have.

@@ -86,6 +86,10 @@ fn caveats(one: &Checked) -> Vec<String> {
         )
     };
     lines.extend(audit.traps.iter().map(trap));
+    if let Some(differences) = &one.in_game {
+        lines.extend(differences.iter().map(|difference| format!("in the game, {difference}")));
+        lines.extend(differences.is_empty().then(|| "the game confirms the route".to_owned()));
+    }
     if !audit.unproved.is_empty() && !one.is_won_by_collecting() {
         lines.push(format!(
             "this does not show that it is impossible: {}",

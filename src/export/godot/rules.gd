@@ -109,7 +109,7 @@ func tick(stick: float, held: bool, pressed: bool, on_floor: bool) -> Vector2:
 	_climb(pressed or buffer_left > 0)
 	if motion == Motion.FREE:
 		_run()
-	_take_off(pressed)
+	_take_off(held, pressed)
 	var moving := _speed
 	if motion == Motion.FREE:
 		if can_cut and not held:
@@ -205,6 +205,10 @@ func _refill() -> void:
 
 func _run() -> void:
 	var target := Vector2(_stick, 0.0) * float(feel.max_speed)
+	#region air_speed
+	if feel.air_speed > 0.0 and not _on_floor:
+		target = Vector2(_stick, 0.0) * float(feel.air_speed)
+	#endregion
 	#region run_button
 	if sprint_held:
 		target *= feel.sprint_multiplier
@@ -214,6 +218,17 @@ func _run() -> void:
 		target *= 1.0 - feel.slope_drag * gradient
 	#endregion
 	var time: float = feel.decel_time if _stick == 0.0 else feel.accel_time
+	var control: float = 1.0 if _on_floor else feel.air_control
+	#region air_accel_time
+	if feel.air_accel_time > 0.0 and not _on_floor and _stick != 0.0:
+		time = feel.air_accel_time
+		control = 1.0
+	#endregion
+	#region air_decel_time
+	if feel.air_decel_time > 0.0 and not _on_floor and _stick == 0.0:
+		time = feel.air_decel_time
+		control = 1.0
+	#endregion
 	var rate: Vector2 = Vector2(feel.max_speed, 0.0) / max(time, 0.000000001)
 	if _stick * _speed.x < 0.0:
 		rate *= feel.turn_boost
@@ -221,14 +236,24 @@ func _run() -> void:
 	elif _stick != 0.0 and abs(_speed.x) > top_speed():
 		rate *= feel.overspeed_drag
 	#endregion
-	if not _on_floor:
-		rate *= feel.air_control
-	_speed.x = move_toward(_speed.x, _limited(target.x), (rate * DT).x)
+	var most: float = (rate * control * DT).x
+	#region ease_accel
+	if feel.ease_accel and _stick != 0.0 and most > 0.0:
+		most = max(most * abs(_limited(target.x) - _speed.x) / feel.max_speed, 0.001)
+	#endregion
+	#region ease_decel
+	if feel.ease_decel and _stick == 0.0 and most > 0.0:
+		most = max(most * abs(_speed.x) / feel.max_speed, 0.001)
+	#endregion
+	_speed.x = move_toward(_speed.x, _limited(target.x), most)
 
 # A press and a floor each stay good for a few ticks. A jump spends both.
-func _take_off(pressed: bool) -> void:
+func _take_off(_held: bool, pressed: bool) -> void:
 	var has_press: bool = pressed or buffer_left > 0
 	var has_floor: bool = _has_footing() or coyote_left > 0
+	#region jump_repeats
+	has_press = has_press or (feel.jump_repeats and _held and has_floor)
+	#endregion
 	buffer_left = _ticks(feel.buffer_time) if pressed else buffer_left - 1
 	coyote_left = _ticks(feel.coyote_time) if _has_footing() else coyote_left - 1
 	_throw = max(min(_throw, -_speed.y), 0.0)
@@ -240,6 +265,10 @@ func _take_off(pressed: bool) -> void:
 		_launch(_throw)
 		_refill()
 		events.append("sprang")
+	#region ladder_jump
+	elif motion == Motion.CLIMB and feel.ladder_jump == 0.0:
+		pass
+	#endregion
 	#region drop_through
 	elif has_press and feel.drop_through and stick_y > 0.0 and can_drop and _on_floor:
 		#region dash
@@ -254,6 +283,10 @@ func _take_off(pressed: bool) -> void:
 		#region running_jump
 		height += feel.speed_jump_bonus * min(abs(_speed.x) / top_speed(), 1.0)
 		_speed.x = _limited(_speed.x + feel.jump_boost * _stick)
+		#endregion
+		#region ladder_jump
+		if motion == Motion.CLIMB:
+			height *= feel.ladder_jump
 		#endregion
 		_jump(height)
 		#region platform_momentum
@@ -340,16 +373,26 @@ func _change_motion(next: int) -> void:
 func _cut() -> void:
 	can_cut = false
 	sustain_left = 0
+	if _speed.y >= 0.0:
+		return
+	#region cut_repeats
+	can_cut = feel.cut_repeats
+	#endregion
 	if feel.cut_style == "multiply":
 		_speed.y = max(_speed.y, _speed.y * _single(feel.jump_cut))
 	elif feel.cut_style == "clamp":
 		_speed.y = max(_speed.y, -take_off_speed() * _single(feel.jump_cut))
-	if _throw > 0.0:
-		_speed.y = min(_speed.y, -_throw)
+	elif feel.cut_style == "subtract":
+		_speed.y += take_off_speed() * _single(feel.jump_cut)
+	_speed.y = min(_speed.y, -_throw)
 
 # Applies gravity, and returns the vertical speed to move by.
 func _pull(held: bool) -> float:
 	var before := _speed.y
+	#region take_off_gravity
+	if not feel.take_off_gravity and ("jumped" in events or (_on_floor and before == 0.0)):
+		return before
+	#endregion
 	var fall_weight: float = feel.fall_multiplier
 	var fastest: float = feel.max_fall_speed
 	#region fast_fall
@@ -358,7 +401,7 @@ func _pull(held: bool) -> float:
 		fastest *= feel.fast_fall
 	#endregion
 	#region wall_slide
-	if _is_sliding():
+	if _is_sliding() and feel.wall_slide_speed > 0.0:
 		fastest = min(fastest, feel.wall_slide_speed)
 	#endregion
 
@@ -373,6 +416,10 @@ func _pull(held: bool) -> float:
 		weight = fall_weight
 	elif before < 0.0 and _is_in_jump and not held and feel.cut_style == "gravity":
 		weight = feel.cut_gravity
+	#region wall_slide_gravity
+	if _is_sliding() and before > 0.0:
+		weight *= feel.wall_slide_gravity
+	#endregion
 	_speed.y = before + (Vector2(0.0, gravity()) * weight * DT).y
 	if _throw > 0.0:
 		_throw = _single(_throw - (Vector2(0.0, gravity()) * DT).y)
@@ -387,7 +434,11 @@ func _pull(held: bool) -> float:
 func _is_sliding() -> bool:
 	#region wall_slide
 	var wall: float = wall_right if _stick > 0.0 else wall_left
-	if feel.wall_slide_speed > 0.0 and not _on_floor and _stick != 0.0 and wall <= SKIN:
+	var slides: bool = feel.wall_slide_speed > 0.0
+	#region wall_slide_gravity
+	slides = slides or feel.wall_slide_gravity != 1.0
+	#endregion
+	if slides and not _on_floor and _stick != 0.0 and wall <= SKIN:
 		return true
 	#endregion
 	return false

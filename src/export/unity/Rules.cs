@@ -140,7 +140,7 @@ public class PlatformerRules
         #endregion
         Climb(pressed || bufferLeft > 0);
         if (Motion == PlatformerMotion.Free) Run();
-        TakeOff(pressed);
+        TakeOff(held, pressed);
         if (canCut && !held) Cut();
         MoveVx = speedX * tile;
         #region platform_momentum
@@ -191,6 +191,9 @@ public class PlatformerRules
     void Run()
     {
         float target = steering * Feel.maxSpeed;
+        #region air_speed
+        if (Feel.airSpeed > 0f && !isOnFloor) target = steering * Feel.airSpeed;
+        #endregion
         #region run_button
         if (SprintHeld) target *= Feel.sprintMultiplier;
         #endregion
@@ -198,20 +201,43 @@ public class PlatformerRules
         if (isOnFloor) target *= 1f - Feel.slopeDrag * Gradient;
         #endregion
         target = Limited(target);
-        float rate = Feel.maxSpeed / Math.Max(steering == 0f ? Feel.decelTime : Feel.accelTime, 1e-9f);
+        float time = steering == 0f ? Feel.decelTime : Feel.accelTime, control = isOnFloor ? 1f : Feel.airControl;
+        #region air_accel_time
+        if (Feel.airAccelTime > 0f && !isOnFloor && steering != 0f)
+        {
+            time = Feel.airAccelTime;
+            control = 1f;
+        }
+        #endregion
+        #region air_decel_time
+        if (Feel.airDecelTime > 0f && !isOnFloor && steering == 0f)
+        {
+            time = Feel.airDecelTime;
+            control = 1f;
+        }
+        #endregion
+        float rate = Feel.maxSpeed / Math.Max(time, 1e-9f);
         if (steering * speedX < 0f) rate *= Feel.turnBoost;
         #region overspeed
         else if (steering != 0f && Math.Abs(speedX) > TopSpeed) rate *= Feel.overspeedDrag;
         #endregion
-        if (!isOnFloor) rate *= Feel.airControl;
-        float most = rate * Dt, gap = target - speedX;
+        float most = rate * control * Dt, gap = target - speedX;
+        #region ease_accel
+        if (Feel.easeAccel && steering != 0f && most > 0f) most = Math.Max(most * Math.Abs(gap) / Feel.maxSpeed, 0.001f);
+        #endregion
+        #region ease_decel
+        if (Feel.easeDecel && steering == 0f && most > 0f) most = Math.Max(most * Math.Abs(gap) / Feel.maxSpeed, 0.001f);
+        #endregion
         speedX = Math.Abs(gap) <= most ? target : speedX + most * Math.Sign(gap);
     }
 
     // A press and a floor each stay good for a few ticks. A jump spends both.
-    void TakeOff(bool pressed)
+    void TakeOff(bool held, bool pressed)
     {
         bool hasPress = pressed || bufferLeft > 0, hasFloor = HasFooting || coyoteLeft > 0;
+        #region jump_repeats
+        hasPress |= Feel.jumpRepeats && held && hasFloor;
+        #endregion
         bufferLeft = pressed ? Ticks(Feel.bufferTime) : Math.Max(bufferLeft - 1, 0);
         coyoteLeft = HasFooting ? Ticks(Feel.coyoteTime) : Math.Max(coyoteLeft - 1, 0);
         throwSpeed = Math.Max(Math.Min(throwSpeed, speedY), 0f);
@@ -225,6 +251,9 @@ public class PlatformerRules
             Refill();
             Events |= PlatformerEvents.Sprang;
         }
+        #region ladder_jump
+        else if (Motion == PlatformerMotion.Climb && Feel.ladderJump == 0f) return;
+        #endregion
         #region drop_through
         else if (hasPress && Feel.dropThrough && StickY < 0f && CanDrop && isOnFloor)
         {
@@ -241,6 +270,9 @@ public class PlatformerRules
             #region running_jump
             height += Feel.speedJumpBonus * Math.Min(Math.Abs(speedX) / TopSpeed, 1f);
             speedX = Limited(speedX + Feel.jumpBoost * steering);
+            #endregion
+            #region ladder_jump
+            if (Motion == PlatformerMotion.Climb) height *= Feel.ladderJump;
             #endregion
             Jump(height);
             #region platform_momentum
@@ -324,15 +356,24 @@ public class PlatformerRules
     {
         canCut = false;
         sustainLeft = 0;
+        if (speedY <= 0f) return;
+        #region cut_repeats
+        canCut = Feel.cutRepeats;
+        #endregion
         if (Feel.cutStyle == PlatformerFeel.CutStyle.Multiply) speedY = Math.Min(speedY, speedY * Feel.jumpCut);
         if (Feel.cutStyle == PlatformerFeel.CutStyle.Clamp) speedY = Math.Min(speedY, TakeOffSpeed * Feel.jumpCut);
-        if (throwSpeed > 0f) speedY = Math.Max(speedY, throwSpeed);
+        if (Feel.cutStyle == PlatformerFeel.CutStyle.Subtract) speedY -= TakeOffSpeed * Feel.jumpCut;
+        speedY = Math.Max(speedY, throwSpeed);
     }
 
     // Applies gravity, and returns the vertical speed to move by.
     float Pull(bool held)
     {
         float before = speedY, fallWeight = Feel.fallMultiplier, fastest = Feel.maxFallSpeed;
+        #region take_off_gravity
+        bool isTakingOff = (Events & PlatformerEvents.Jumped) != 0 || (isOnFloor && before == 0f);
+        if (!Feel.takeOffGravity && isTakingOff) return before;
+        #endregion
         #region fast_fall
         if (StickY < 0f && !IsSliding())
         {
@@ -341,7 +382,7 @@ public class PlatformerRules
         }
         #endregion
         #region wall_slide
-        if (IsSliding()) fastest = Math.Min(fastest, Feel.wallSlideSpeed);
+        if (IsSliding() && Feel.wallSlideSpeed > 0f) fastest = Math.Min(fastest, Feel.wallSlideSpeed);
         #endregion
 
         float weight = 1f;
@@ -354,6 +395,9 @@ public class PlatformerRules
         else if (held && isNearTop && (before >= 0f || Feel.apexOnFall)) weight = Feel.apexMultiplier;
         else if (before < 0f) weight = fallWeight;
         else if (before > 0f && isInJump && !held && Feel.cutStyle == PlatformerFeel.CutStyle.Gravity) weight = Feel.cutGravity;
+        #region wall_slide_gravity
+        if (IsSliding() && before < 0f) weight *= Feel.wallSlideGravity;
+        #endregion
         speedY = before - Gravity * weight * Dt;
         if (throwSpeed > 0f)
         {
@@ -371,7 +415,11 @@ public class PlatformerRules
     {
         #region wall_slide
         float wall = steering > 0f ? WallRight : WallLeft;
-        if (Feel.wallSlideSpeed > 0f && !isOnFloor && steering != 0f && wall <= 0f) return true;
+        bool slides = Feel.wallSlideSpeed > 0f;
+        #region wall_slide_gravity
+        slides |= Feel.wallSlideGravity != 1f;
+        #endregion
+        if (slides && !isOnFloor && steering != 0f && wall <= 0f) return true;
         #endregion
         return false;
     }

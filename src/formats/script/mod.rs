@@ -183,7 +183,9 @@ impl Script {
         for (param, value) in self.sets_at(tick) {
             (param.set)(&mut params, value);
         }
-        Controller::with_tick_rate(params, controller.tick_rate())
+        let has_new_rate = params.tick_rate != controller.params().tick_rate;
+        let rate = if has_new_rate { params.tick_rate.into() } else { controller.tick_rate() };
+        Controller::with_tick_rate(params, rate)
             .map_err(|error| FormatError::new(self.line_of(tick, &error.keys), error))
     }
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::{Address, LEVEL_COMMENT, MAP_MARK, OPTION_COMMENT, PRESET_COMMENT, comment};
 use crate::formats::AnnotatedLevel;
+use crate::sim::params::TICK_RATE_KEY;
 use crate::sim::{Buttons, Params};
 
 /// Builds the text of a recording, which gives the same states wherever it is replayed.
@@ -33,7 +34,9 @@ impl Recording {
     pub fn set(&mut self, params: Params) {
         let before = self.params.replace(params);
         for param in params.stated() {
-            if before.is_none_or(|before| params.changes(&before, param)) {
+            // A script that names no tick rate is at the usual one.
+            let is_unsaid = before.is_none() && param.key == TICK_RATE_KEY && params.spares(param);
+            if before.is_none_or(|before| params.changes(&before, param)) && !is_unsaid {
                 let _ = writeln!(self.text, "Set, {}, {}", param.key, param.text(&params));
             }
         }

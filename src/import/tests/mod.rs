@@ -118,7 +118,6 @@ fn our_own_levels_take_other_ends() {
 #[test]
 fn a_file_of_another_kind_is_refused_for_what_it_is() {
     let cases = [
-        ("a.unity", "%YAML 1.1", "a Unity file"),
         ("a.json", r#"{"ogmoVersion": "3"}"#, "an Ogmo level"),
         ("a.json", r#"{"tilewidth": 8}"#, "a Tiled tileset"),
         ("a.dat", "<?xml version='1.0'?><a/>", "this is XML"),

@@ -68,7 +68,7 @@ fn layers_that_collide_are_merged_and_scenery_is_skipped() {
                 layer("Lava", "00000 00100"),
             ],
             ".H... ##^##",
-            "layer Background (10), which cannot",
+            "layer Background (10) as scenery",
         ),
         (vec![layer("Platforms", "00000 11011")], "..... ##.##", "layer Platforms as solid"),
         (

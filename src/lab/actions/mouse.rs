@@ -121,7 +121,7 @@ impl Lab {
             }
             UnderMouse::World if self.editor().is_some() => {}
             UnderMouse::World => {
-                self.session.transport.mouse_button(true, at, self.session.in_play.setup())
+                self.session.transport.mouse_button(true, at, self.session.in_play.setup());
             }
             UnderMouse::Knob(knob @ Knob::Group(_)) => self.fold(knob),
             UnderMouse::Slider(knob @ Knob::Group(_)) => {
@@ -134,7 +134,7 @@ impl Lab {
                 self.session.screen.set_gesture(Gesture::Slide { has_changed: false });
             }
             UnderMouse::Strip { tick } => {
-                self.session.screen.set_gesture(Gesture::Scrub { column, tick })
+                self.session.screen.set_gesture(Gesture::Scrub { column, tick });
             }
             UnderMouse::Nothing => {}
         }

@@ -69,9 +69,9 @@ impl Lab {
 
     pub(super) fn toggle_pause(&mut self) {
         if self.session.transport.is_paused() {
-            self.resume()
+            self.resume();
         } else {
-            self.session.transport.pause()
+            self.session.transport.pause();
         }
     }
 

@@ -24,6 +24,8 @@ impl Lab {
             if let Knob::Param(index) = knob {
                 let base = lab.session.tuning.numbers().base;
                 lab.retune(lab.session.tuning.tweaked(|params| params.copy(&PARAMS[index], &base))?)
+            } else if let Knob::Linked(index) = knob {
+                lab.turn_linked(index, None)
             } else if let Knob::Group(group) = knob {
                 let base = lab.session.tuning.numbers().base;
                 let own = || PARAMS.iter().filter(|param| param.group == group);
@@ -44,6 +46,9 @@ impl Lab {
         if let Knob::Param(index) = knob {
             return self
                 .retune(self.session.tuning.tweaked(|params| (PARAMS[index].set)(params, value))?);
+        }
+        if let Knob::Linked(index) = knob {
+            return self.turn_linked(index, Some(value));
         }
         if let Knob::Group(group) = knob {
             self.session.screen.set_folded(group, value == 0.0 && knob.as_move().is_none());

@@ -52,6 +52,7 @@ pub enum Change {
     AtLeast(f32),
     AtMost(f32),
     Any,
+    AnyBut(&'static str),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,7 +108,7 @@ impl Lesson {
                 ))),
                 "press" => {
                     let (reason, is_inferred) = lab.outlook().latest().press?;
-                    Some(reason.told(is_inferred))
+                    Some(reason.told(is_inferred, lab.controller().tick_rate()))
                 }
                 _ => figure().or_else(|| slider().map(|slider| slider.kind.text(slider.value))),
             }
@@ -125,6 +126,9 @@ impl Lesson {
             }
             Some((Change::AtMost(most), _)) => {
                 readings.next().is_some_and(|first| first.value <= most)
+            }
+            Some((Change::AnyBut(choice), _)) => {
+                readings.next().is_some_and(|first| first.kind.text(first.value) != choice)
             }
             Some((Change::Any, _)) => {
                 readings.any(|reading| reading.origin == super::Origin::Tweak)

@@ -1,6 +1,6 @@
 //! The steps of the lesson. Each starts from a feel that lacks one thing, and has the learner add it.
 
-use super::Change::{Any, AtLeast, AtMost};
+use super::Change::{Any, AnyBut, AtLeast, AtMost};
 use super::Deed::{Jump, Land, ReachFlag, SlideRoundCorner, TurnInAir};
 use super::Feel::{Own, TightWith};
 use super::Step;
@@ -134,7 +134,7 @@ pub static STEPS: [Step; 12] = [
         title: "The cut and its shapes", map: LOW_SPIKES,
         feel: TightWith(&[("cut_style", "none")]), sliders: &["cut_style", "jump_cut", "cut_gravity", "sustain_time"],
         intro: "Every jump here is a full one, and meets the spikes. A cut lets a short press make a small jump. {charts} draws the shape of each style.",
-        change: Some((AtMost(3.0), "Choose a cut style")),
+        change: Some((AnyBut("none"), "Choose a cut style")),
         deed: (ReachFlag, "At the block, {small_jump}, and get to the flag"),
         learned: "With {cut_style}, the shortest press rises {tap_height} and a held one {peak_height}. Multiply and clamp take speed away at once, gravity rounds the jump off, and sustain pushes for as long as you hold.",
     },

@@ -47,6 +47,8 @@ choice! {
         Clamp: "clamp",
         /// Nothing: every jump is a full jump.
         None: "none",
+        /// Takes the fraction `jump_cut` of take-off speed from upward speed.
+        Subtract: "subtract",
     }
 }
 

@@ -37,7 +37,7 @@ moves! {
     AirJump: "Air jump", "Jump again in the air", ["air_jumps"], |params| params.air_jumps = 1;
     WallJump: "Wall jump", "Jump off a wall", ["wall_jump_height"],
         |params| params.wall_jump_height = tenths(0.9 * params.jump_height);
-    WallSlide: "Wall slide", "Push against a wall to fall slowly", ["wall_slide_speed"],
+    WallSlide: "Wall slide", "Push against a wall to fall slowly", ["wall_slide_speed", "wall_slide_gravity"],
         |params| params.wall_slide_speed = tenths(params.max_fall_speed.min(20.0) / 5.0);
     Dash: "Dash", "A burst of speed, once between floors", ["dashes"], |params| params.dashes = 1;
     RunButton: "Run button", "Hold a button to run faster", ["sprint_multiplier"],

@@ -9,6 +9,7 @@ pub(crate) use groups::{Group, Move};
 pub(crate) use table::PARAMS;
 pub use table::Params;
 
+use super::Release;
 use super::dial::{Dial, ParamError, did_you_mean};
 
 /// No speed passes this, in tiles a second.
@@ -65,7 +66,11 @@ impl Params {
     }
 
     pub(crate) fn uses_walls(&self) -> bool {
-        self.has_wall_jump() || self.wall_slide_speed > 0.0
+        self.has_wall_jump() || self.has_wall_slide()
+    }
+
+    pub(crate) fn has_wall_slide(&self) -> bool {
+        self.wall_slide_speed > 0.0 || self.wall_slide_gravity != 1.0
     }
 
     pub(crate) fn has_dash(&self) -> bool {
@@ -88,11 +93,18 @@ impl Params {
     /// Whether `param` has any effect under the present cut style, and with the moves that are on.
     pub(crate) fn uses(&self, param: Param) -> bool {
         match param.key {
-            "jump_cut" => matches!(self.cut_style, CutStyle::Multiply | CutStyle::Clamp),
+            "jump_cut" => {
+                matches!(self.cut_style, CutStyle::Multiply | CutStyle::Clamp | CutStyle::Subtract)
+            }
             "cut_gravity" => self.cut_style == CutStyle::Gravity,
             "sustain_time" => self.cut_style == CutStyle::Sustain,
             _ => param.group.as_move().is_none_or(|own| own.is_on(self) || own.has_switch(param)),
         }
+    }
+
+    /// Whether `param` is one that few characters need, and is at its default. The panel hides it then.
+    pub(crate) fn spares(&self, param: Param) -> bool {
+        param.since == Release::Third && !self.changes(&Self::TIGHT, param)
     }
 
     /// Every parameter except the apex key that is derived.
@@ -127,6 +139,7 @@ impl Default for Params {
 
 pub(crate) type Param = &'static Dial<Params>;
 
+pub(crate) const TICK_RATE_KEY: &str = "tick_rate";
 pub(crate) const TIME_TO_APEX: &str = "time_to_apex";
 pub(crate) const DISTANCE_TO_APEX: &str = "distance_to_apex";
 

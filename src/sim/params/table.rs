@@ -200,6 +200,39 @@ params! {
     /// How far above its top a spring throws the body, in tiles.
     spring_height: f32 = 7.0, since Second, in Springs as "spring throw",
         number(Tiles, Positive, [1.0, 15.0, 0.5]), "How high a spring throws you";
+    /// Ticks a second for [`Controller::new`](crate::Controller::new).
+    tick_rate: u16 = 60, since Third, in Body as "tick rate",
+        number(Count, Between(10.0, 1000.0), [30.0, 120.0, 10.0]), "Physics ticks a second in your game";
+    /// Seconds from rest to top speed in the air. 0 leaves it to `accel_time` and `air_control`.
+    air_accel_time: f32 = 0.0, since Third, in Run as "air speed up",
+        number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "Rest to top speed in the air. 0 goes by air control";
+    /// Seconds from top speed to rest in the air. 0 leaves it to `decel_time` and `air_control`.
+    air_decel_time: f32 = 0.0, since Third, in Run as "air brake",
+        number(Seconds, ZeroOrMore, [0.0, 2.0, 0.01]), "Top speed to rest in the air. 0 goes by air control";
+    /// Top speed in the air, in tiles a second. 0 is the same as on the ground.
+    air_speed: f32 = 0.0, since Third, in Run as "air speed",
+        number(TilesPerSecond, SPEED, [0.0, 25.0, 0.5]), "Top speed in the air. 0 is the ground's";
+    /// Whether speeding up closes a share of the gap on each tick, as `lerp` does.
+    ease_accel: bool = false, since Third, in Run as "ease in",
+        Flag, "Speed up by a share of what is left, as lerp does";
+    /// The same for slowing down.
+    ease_decel: bool = false, since Third, in Run as "ease out",
+        Flag, "Slow down by a share of what is left, as lerp does";
+    /// Whether the cut acts on every tick of the rise for which jump is not held.
+    cut_repeats: bool = false, since Third, in JumpCut as "cut repeats",
+        Flag, "Cut on every tick after letting go, and not once";
+    /// Whether gravity acts on the tick of a jump, and on a floor.
+    take_off_gravity: bool = true, since Third, in Jump as "first pull",
+        Flag, "Whether gravity acts on the tick of take-off";
+    /// Whether a held button jumps again on landing.
+    jump_repeats: bool = false, since Third, in Jump as "auto jump",
+        Flag, "A held button jumps again on landing";
+    /// Multiplies gravity while falling against a wall. 1 is off.
+    wall_slide_gravity: f32 = 1.0, since Third, in Move(WallSlide) as "slide weight",
+        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "The share of gravity while pushing at a wall. 1 is off";
+    /// Multiplies the height of a jump off a ladder. 0 is no such jump.
+    ladder_jump: f32 = 1.0, since Third, in Ladders as "ladder jump",
+        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "The height of a jump off a ladder. 0 is none";
 }
 
 /// Two keys share the field `to_apex`.

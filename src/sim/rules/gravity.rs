@@ -10,9 +10,17 @@ pub(super) fn pull(tick: &mut Tick) -> f32 {
     let params = tick.params;
     let dt = tick.controller.dt;
     let before = tick.state.vy;
+    let is_taking_off = tick.events.jumped.is_some() || (tick.state.grounded && before == 0.0);
+    if !params.take_off_gravity && is_taking_off {
+        return before;
+    }
     let is_against_wall = wall::is_pushed_against(tick);
     let haste = if tick.holds_down() && !is_against_wall { params.fast_fall } else { 1.0 };
-    let mut unchecked = before - tick.controller.gravity() * scale(tick, haste) * dt;
+    let mut weight = scale(tick, haste);
+    if is_against_wall && before < 0.0 {
+        weight *= params.wall_slide_gravity;
+    }
+    let mut unchecked = before - tick.controller.gravity() * weight * dt;
     if tick.state.throw_speed > 0.0 {
         // Nothing that jump does may slow the body below what a spring alone gives.
         tick.state.throw_speed -= tick.controller.gravity() * dt;
@@ -20,10 +28,12 @@ pub(super) fn pull(tick: &mut Tick) -> f32 {
     }
 
     let mut cap = (params.max_fall_speed * haste).min(SPEED_LIMIT);
-    if is_against_wall && params.wall_slide_speed <= cap {
+    if is_against_wall && params.wall_slide_speed > 0.0 && params.wall_slide_speed <= cap {
         cap = params.wall_slide_speed;
         tick.events.slid_down_wall = unchecked < -cap;
     }
+    tick.events.slid_down_wall |=
+        is_against_wall && before < 0.0 && params.wall_slide_gravity != 1.0;
     tick.state.vy = unchecked.max(-cap);
     match params.integrator {
         Integrator::Average => (before + tick.state.vy) * 0.5,

@@ -10,7 +10,9 @@ use crate::sim::{CutStyle, JumpKind};
 pub(super) fn take_off(tick: &mut Tick) {
     let pressed = tick.input.jump_pressed;
     let has_press = tick.has_jump_press();
+    let is_stuck_to_ladder = tick.state.is_climbing() && tick.params.ladder_jump == 0.0;
     let has_floor = tick.state.has_footing() || tick.state.coyote_left > 0;
+    let repeats = tick.params.jump_repeats && tick.input.jump_held && has_floor;
     count_down(tick);
     let wall = wall::look(tick);
 
@@ -20,8 +22,8 @@ pub(super) fn take_off(tick: &mut Tick) {
         tick.state.throw_speed = tick.state.vy;
         super::refill(tick.state);
         tick.events.sprang = true;
-    } else if !has_press {
-        // Nothing was asked for.
+    } else if !(has_press || repeats) || is_stuck_to_ladder {
+        // Nothing was asked for, or nothing can be done.
     } else if can_drop(tick) {
         drop_through(tick);
     } else if has_floor {
@@ -84,7 +86,8 @@ fn from_floor(tick: &mut Tick) {
         (false, _) => JumpKind::Buffered,
     };
     let share_of_top_speed = (tick.state.vx.abs() / params.sprint_speed()).min(1.0);
-    jump(tick, kind, params.jump_height + params.speed_jump_bonus * share_of_top_speed);
+    let scale = if tick.state.is_climbing() { params.ladder_jump } else { 1.0 };
+    jump(tick, kind, (params.jump_height + params.speed_jump_bonus * share_of_top_speed) * scale);
 
     let state = &mut *tick.state;
     let limited = |speed: f32| speed.clamp(-SPEED_LIMIT, SPEED_LIMIT);
@@ -123,7 +126,7 @@ fn launch(tick: &mut Tick, speed: f32) {
     state.wall.lock_left = 0;
 }
 
-/// Acts on the first release of a jump.
+/// Acts on the first release of a jump, or on every tick of the rise after it.
 #[inline(always)]
 pub(super) fn cut(tick: &mut Tick) {
     let params = tick.params;
@@ -132,12 +135,14 @@ pub(super) fn cut(tick: &mut Tick) {
         return;
     }
     let rising = state.vy;
+    state.cut_armed = params.cut_repeats && rising > 0.0;
     if rising > 0.0 {
         match params.cut_style {
             CutStyle::Multiply => state.vy *= params.jump_cut,
             CutStyle::Clamp => {
                 state.vy = rising.min(params.jump_cut * tick.controller.take_off_speed());
             }
+            CutStyle::Subtract => state.vy -= params.jump_cut * tick.controller.take_off_speed(),
             CutStyle::Gravity | CutStyle::Sustain | CutStyle::None => {}
         }
         state.vy = state.vy.max(state.throw_speed);

@@ -89,7 +89,7 @@ pub(super) fn is_pushed_against(tick: &Tick) -> bool {
     let gap =
         |side| if side == Side::Left { tick.senses.wall_left } else { tick.senses.wall_right };
     let touches = |side| gap(side).is_some_and(|gap| gap <= SKIN);
-    tick.params.wall_slide_speed > 0.0
+    tick.params.has_wall_slide()
         && !tick.state.grounded
         && Side::of(tick.stick).is_some_and(touches)
 }

@@ -9,7 +9,6 @@ use super::{CELL, Scene};
 use crate::formats::printable;
 use crate::input::Action;
 use crate::lab::Lab;
-use crate::sim::TICK_RATE;
 use crate::ui::{Layout, frame, indent, inspector, lesson, put, theme, verdict, width, wrap};
 
 /// The rulers number one tile in this many.
@@ -133,7 +132,8 @@ fn transport(lab: &Lab) -> String {
         }
         _ if lab.transport().is_paused() => format!(" paused, tick {cursor} "),
         Some((looping, (done, all))) => {
-            let [done, all] = [done, all].map(|ticks| ticks.div_ceil(TICK_RATE as usize));
+            let [done, all] =
+                [done, all].map(|ticks| ticks.div_ceil(lab.controller().tick_rate() as usize));
             format!(" {} {done}/{all} s ", if looping { "loop" } else { "replay" })
         }
         None => String::new(),

@@ -296,7 +296,8 @@ impl<'a> Search<'a> {
         if self.aim == Aim::Survey {
             return cost;
         }
-        let ticks_a_tile = TICK_RATE as f32 / self.controller.params().max_speed.clamp(0.5, 12.0);
+        let ticks_a_tile = self.controller.tick_rate() as f32
+            / self.controller.params().max_speed.clamp(0.5, 12.0);
         cost + PROGRESS_WEIGHT * self.terrain.distance(self.tree.state(index)) * ticks_a_tile
     }
 

@@ -1,5 +1,6 @@
 //! Scenes of Godot 4.
 
+pub mod facts;
 mod motion;
 mod outline;
 mod player;
@@ -132,7 +133,7 @@ impl Walk<'_> {
             // What a character carries, such as its hit box, is no part of the level.
             "CharacterBody2D" | "RigidBody2D" => return self.object(node, &here, label),
             "" | "Area2D" | "StaticBody2D" | "AnimatableBody2D" => {
-                self.object(node, &here, label)?
+                self.object(node, &here, label)?;
             }
             "Marker2D" | "Node2D" | "Sprite2D"
                 if node.children.is_empty() && is_an_end(&node.name) =>

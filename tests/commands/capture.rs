@@ -1,0 +1,124 @@
+//! A character from another engine: captured from a log, tuned, and written back.
+
+use std::fmt::Write;
+
+use super::Folder;
+
+const SCRIPT: &str = "\
+-- The hero, in pixels and seconds.\r
+local RUN_SPEED = 120\r
+local JUMP_SPEED = -330 -- up is negative\r
+local GRAVITY = 1100.0\r
+local LIVES = 3\r
+";
+const CAPTURE: &str = "capture game --trace play.csv --pixels-per-tile 16 --y-down --body 12x20";
+
+/// Half a minute of a plain character, whose rules are written here and share nothing with the lab's.
+fn log(round: fn(f64) -> f64) -> String {
+    let mut text = String::from("tick,x,y,left,right,jump\n");
+    let (mut x, mut y, mut vy, mut was_held) = (0.0, 200.0, 0.0, false);
+    for tick in 0..1800 {
+        let way = [0, 1, 1, 0, -1, 1, 0, -1, -1, 0, 0][tick / 23 % 11];
+        let is_held = (20..24 + tick / 70 % 5 * 9).contains(&(tick % 70));
+        vy += 1100.0 / 60.0;
+        if is_held && !was_held && y >= 200.0 {
+            vy = -330.0;
+        }
+        x += f64::from(way) * 2.0;
+        y += vy / 60.0;
+        if y >= 200.0 {
+            (y, vy) = (200.0, 0.0);
+        }
+        was_held = is_held;
+        let [left, right, jump] = [way < 0, way > 0, is_held].map(u8::from);
+        writeln!(text, "{tick},{},{},{left},{right},{jump}", round(x), round(y)).unwrap();
+    }
+    text
+}
+
+fn captured(round: fn(f64) -> f64) -> Folder {
+    let folder = Folder::new();
+    folder.write("game/hero.lua", SCRIPT);
+    folder.write("play.csv", log(round));
+    folder.ok(CAPTURE);
+    folder
+}
+
+#[test]
+fn a_log_gives_its_character_and_no_assists_even_in_whole_pixels() {
+    for round in [|exact| exact, f64::round] {
+        let folder = captured(round);
+        let figures = folder.json("measure --presets game/presets.toml --preset game --json");
+        // The body rises for 18 ticks, from 5.5 px a tick down by 11/36 px each.
+        let peak = 16.0 * figures["peak_height"].as_f64().unwrap();
+        assert!((peak - 52.25).abs() < 0.5, "{peak}");
+        let preset = folder.read("game/presets.toml");
+        for line in
+            ["coyote_time = 0\n", "buffer_time = 0\n", "cut_style = \"none\"", "body_width = 0.75"]
+        {
+            assert!(preset.contains(line), "{preset}");
+        }
+    }
+}
+
+#[test]
+fn apply_changes_the_linked_numbers_and_nothing_else() {
+    let folder = captured(|exact| exact);
+    let diff = folder.ok("apply game --set max_speed=10");
+    assert!(diff.contains("+local RUN_SPEED = 160"), "{diff}");
+    assert_eq!(folder.read("game/hero.lua"), SCRIPT);
+
+    folder.ok("apply game --set max_speed=10 --write");
+    assert_eq!(folder.read("game/hero.lua"), SCRIPT.replace("120", "160"));
+}
+
+#[test]
+fn a_new_height_moves_both_the_take_off_speed_and_gravity() {
+    let folder = captured(|exact| exact);
+    // The same apex time with twice the height of 49.5 px.
+    folder.ok("apply game --set jump_height=6.1875 --write");
+    let script = folder.read("game/hero.lua");
+    assert_eq!(script, SCRIPT.replace("330", "660").replace("1100.0", "2200.0"));
+}
+
+#[test]
+fn a_number_that_someone_else_changed_is_refused() {
+    let folder = captured(|exact| exact);
+    let theirs = SCRIPT.replace("120", "125");
+    folder.write("game/hero.lua", &theirs);
+    let ran = folder.run("apply game --set max_speed=10 --write");
+    assert!(ran.code != 0 && ran.err.contains("RUN_SPEED"), "{}", ran.err);
+    assert_eq!(folder.read("game/hero.lua"), theirs);
+}
+
+#[test]
+fn a_change_without_a_number_is_named() {
+    let said = captured(|exact| exact).ok("apply game --set coyote_time=0.1");
+    assert!(said.contains("no linked number for: coyote_time 0 → 0.1"), "{said}");
+}
+
+#[test]
+fn a_tuned_preset_outlives_another_capture() {
+    let folder = captured(|exact| exact);
+    let tuned = folder.read("game/presets.toml").replace("coyote_time = 0", "coyote_time = 0.2");
+    folder.write("game/presets.toml", &tuned);
+    assert!(folder.ok(CAPTURE).contains("left alone"));
+    assert_eq!(folder.read("game/presets.toml"), tuned);
+}
+
+#[test]
+fn a_log_that_is_upside_down_gets_advice_and_no_preset() {
+    let folder = Folder::new();
+    folder.write("play.csv", log(|exact| exact));
+    let ran = folder.run("capture --trace play.csv --pixels-per-tile 16");
+    assert!(ran.code != 0 && ran.out.is_empty() && ran.err.contains("--y-down"), "{}", ran.err);
+}
+
+#[test]
+fn grades_keep_their_times_at_another_tick_rate() {
+    let sheet = Folder::new().ok("metrics --preset tight --tick-rate 120");
+    assert!(
+        sheet.contains("Comfortable leaves 24 ticks or more to press in, and tight 12."),
+        "{sheet}"
+    );
+}

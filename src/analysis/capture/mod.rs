@@ -169,6 +169,10 @@ fn rounded(mut params: Params) -> Params {
         let value = (param.get)(&params);
         (param.set)(&mut params, format!("{value:.3e}").parse().unwrap_or(value));
     }
+    // So slight a weight is the error of the fit.
+    if (params.fall_multiplier - 1.0).abs() < 0.01 {
+        params.fall_multiplier = 1.0;
+    }
     // A number that is of no use goes back to its default, so that it is not written down.
     for param in PARAMS.iter().filter(|param| !params.uses(param)).collect::<Vec<_>>() {
         params.copy(param, &Params::TIGHT);

@@ -119,7 +119,9 @@ impl Take {
         let first = self.samples.iter().position(|sample| sample.is_grounded);
         self.samples.drain(..first.unwrap_or(self.samples.len()));
         if self.name.starts_with("wall") {
-            self.wall = self.samples.iter().map(|sample| sample.x).reduce(f32::max);
+            // A body that squashes as it jumps gets nearer to the wall, so only the walk to it counts.
+            let walk = self.samples.iter().take_while(|sample| !sample.buttons.holds_jump());
+            self.wall = walk.map(|sample| sample.x).reduce(f32::max);
         }
     }
 
@@ -133,14 +135,23 @@ impl Take {
         let dt = controller.seconds(1) as f32;
         let mut state = State { grounded: true, ..State::new(0.0, 0.0) };
         let mut x_error = 0.0;
+        let mut had_to_wait = false;
         let mut y = self.samples.first().map_or(0.0, |first| first.y);
         for pair in self.samples.windows(2) {
             let [before, now] = [&pair[0], &pair[1]];
             let gap = |sample: &Sample| self.wall.map(|wall| (wall - sample.x - noise).max(0.0));
             let senses = Senses { wall_right: gap(before), ..Senses::default() };
+            let was_buffered = state.buffer_left > 0;
             let decision =
                 controller.decide(&mut state, now.buttons.input(before.buttons), &senses);
             let [dx, dy] = decision.velocity.map(|speed| speed * dt);
+
+            // Some games take a buffered jump a tick later than our rules do.
+            let is_early = was_buffered && dy > 0.0 && now.is_grounded && !had_to_wait;
+            had_to_wait = is_early;
+            if is_early {
+                state.buffer_left = 2;
+            }
 
             let hits_wall = dx > 0.0 && gap(now) == Some(0.0);
             x_error = if hits_wall { 0.0 } else { x_error + dx - (now.x - before.x) };

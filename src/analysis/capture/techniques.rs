@@ -49,10 +49,10 @@ const fn x(ways: &'static [&'static str], guesses: &'static [f32]) -> Technique 
 
 /// Those that decide whether a jump happens come first, since they explain the largest errors.
 pub const TECHNIQUES: &[Technique] = &[
-    y(&["jump_repeats=true"], &[]),
-    y(&["buffer_time=*"], &[]),
+    y(&["buffer_time=*", "jump_repeats=true"], &[]),
     y(&["coyote_time=*"], &[]),
     y(&["air_jumps=1 air_jump_scale=*", "air_jumps=2 air_jump_scale=*"], &[0.4, 0.65, 1.0]),
+    y(&["buffer_time=*"], &[]),
     y(
         &[
             "cut_style=multiply jump_cut=*",

@@ -39,7 +39,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
     }
     if !args.json {
-        return super::print(as_table(&measured) + &move_lines(&measured));
+        let scale = args.numbers.manifest()?.game.pixels_per_tile;
+        let pixels = scale.map(|scale| in_pixels(&measured, scale)).unwrap_or_default();
+        return super::print(as_table(&measured) + &pixels + &move_lines(&measured));
     }
     let mut objects: Vec<_> =
         measured.iter().map(|(preset, figures)| as_json(preset, figures)).collect();
@@ -60,6 +62,23 @@ fn as_json(preset: &Preset, figures: &Figures) -> Value {
     let all = FIGURES.iter().chain(figures_for(&preset.params).map(|of_move| &of_move.figure));
     object.extend(all.map(|figure| (figure.key.to_owned(), value(figure))));
     object.into()
+}
+
+/// The figures that are in tiles, in a captured game's own units.
+fn in_pixels(measured: &[(&Preset, Figures)], scale: f32) -> String {
+    let lengths = || FIGURES.iter().filter(|figure| figure.unit.starts_with('t'));
+    let row = |first: String, cell: &dyn Fn(&Figure) -> String| {
+        [first].into_iter().chain(lengths().map(cell)).collect()
+    };
+    let mut rows = vec![
+        row(format!("{scale} px a tile"), &|figure| figure.label.to_owned()),
+        row(String::new(), &|figure| figure.unit.replacen('t', "px", 1)),
+    ];
+    for (preset, figures) in measured {
+        let pixels = |figure: &Figure| format!("{:.1}", (figure.read)(figures) * scale);
+        rows.push(row(preset.name.clone(), &pixels));
+    }
+    format!("\n{}", super::table(&rows, 1))
 }
 
 /// For each preset that has moves on, a short table of what they do.

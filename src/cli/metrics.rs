@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     super::print(if args.json {
         as_json(&preset.name, &metrics)
     } else {
-        as_text(&preset.name, &metrics)
+        as_text(&preset.name, &metrics, args.numbers.manifest()?.game.pixels_per_tile)
     })
 }
 
@@ -85,7 +85,7 @@ fn write_practice(
     Ok(())
 }
 
-fn as_text(preset: &str, metrics: &Metrics) -> String {
+fn as_text(preset: &str, metrics: &Metrics, pixels_per_tile: Option<f32>) -> String {
     let mut parts = vec![format!(
         "{}: the widest gaps in tiles, at top speed between wide floors.\n\
          Comfortable leaves {} ticks or more to press in, and tight {}.\n",
@@ -93,6 +93,10 @@ fn as_text(preset: &str, metrics: &Metrics) -> String {
         metrics.sheets[0].grades[0].0,
         metrics.sheets[0].grades[1].0
     )];
+    let with_pixels = |cell: String| match (cell.parse::<f32>(), pixels_per_tile) {
+        (Ok(tiles), Some(scale)) => format!("{cell} ({} px)", tiles * scale),
+        _ => cell,
+    };
     for sheet in &metrics.sheets {
         let mut rows = vec![
             ["rise"]
@@ -101,7 +105,9 @@ fn as_text(preset: &str, metrics: &Metrics) -> String {
                 .map(str::to_owned)
                 .collect(),
         ];
-        rows.extend(sheet.rises().into_iter().map(|rise| sheet.row(rise).to_vec()));
+        rows.extend(
+            sheet.rises().into_iter().map(|rise| sheet.row(rise).map(with_pixels).to_vec()),
+        );
         parts.push(format!(
             "{}\n{}{}\n",
             sheet.technique.title(),

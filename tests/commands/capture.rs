@@ -122,3 +122,15 @@ fn grades_keep_their_times_at_another_tick_rate() {
         "{sheet}"
     );
 }
+
+#[test]
+fn a_captured_game_is_measured_in_pixels_too() {
+    let folder = captured(|exact| exact);
+    let in_game = |args: &str| {
+        let output = folder.command(args).current_dir(folder.0.path().join("game")).output();
+        String::from_utf8(output.unwrap().stdout).unwrap()
+    };
+    let figures = in_game("measure --preset game");
+    assert!(figures.contains("px/s") && figures.contains(" 330.0"), "{figures}");
+    assert!(in_game("metrics").contains("3 (48 px)"));
+}

@@ -7,7 +7,7 @@ use super::presets_file::PRESETS_FILE;
 use super::workspace;
 use crate::formats::save::{self, TableEdit};
 use crate::formats::{Presets, quoted};
-use crate::game::edits::Linked;
+use crate::game::edits::{Linked, Plan};
 use crate::game::quantities::Scale;
 use crate::game::{PRESET, Source};
 use crate::import::game_table::{Link, measured_toml};
@@ -47,6 +47,21 @@ impl GameFiles {
 
     pub fn presets_path(&self) -> PathBuf {
         self.manifest.root.join(self.manifest.presets_file.as_deref().unwrap_or(PRESETS_FILE))
+    }
+
+    /// Makes the plan's changes, and brings the preset and the links up to date.
+    pub fn write(&self, plan: &Plan) -> anyhow::Result<()> {
+        let path = |source: &Source| self.manifest.root.join(&source.path);
+        // Half of a change would be a character that nobody chose.
+        for (source, _) in &plan.files {
+            let is_read_only = path(source).metadata()?.permissions().readonly();
+            anyhow::ensure!(!is_read_only, "{} is read-only. Nothing was changed", source.name());
+        }
+        for (source, text) in &plan.files {
+            files::replace(&path(source), text, Wait::ForDisk)?;
+        }
+        self.save_preset(plan.outcome)?;
+        self.save_links(&plan.outcome, &plan.links, &[])
     }
 
     /// Saves `params` as the game's preset, unless the user has made that their own. Says whether it did.

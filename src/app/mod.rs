@@ -1,5 +1,6 @@
 //! The loop, and the lab's other effects on the world: polling files, and saving them.
 
+mod applying;
 mod checker;
 pub mod files;
 pub mod game_files;
@@ -45,6 +46,8 @@ pub struct App {
     pub presets: Watched<PresetsFile>,
     pub level: Watched<LevelFile>,
     pub round: Round,
+    /// The folder of the user's game. It is empty for the current one.
+    pub game: PathBuf,
     pub replay: Option<Watched<PathBuf>>,
     pub settings_path: Option<PathBuf>,
     pub recorder: Option<Recorder>,
@@ -142,6 +145,7 @@ impl App {
                 Effect::OpenLevel(index) => self.or_warn(|app| app.pick_level(index)),
                 Effect::StartWith(preset) => self.or_warn(|app| app.start_with(&preset)),
                 Effect::Reply(reply) => self.or_warn(|app| app.keep_reply(&reply)),
+                Effect::Apply(accepted) => self.or_warn(|app| app.apply(accepted.as_deref())),
                 Effect::KeepProgress => self.or_warn(|app| progress::keep(app.lab.progress())),
                 Effect::Suspend => self.suspend(terminal, Stop::Job),
                 Effect::Quit => return Some(Ending::Quit),

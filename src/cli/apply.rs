@@ -1,6 +1,6 @@
 //! `feellab apply`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, ensure};
@@ -9,7 +9,6 @@ use similar::TextDiff;
 use super::capture;
 use super::numbers::{self, Numbers};
 use crate::analysis::measure::{FIGURES, measure};
-use crate::app::files::{self, Wait};
 use crate::app::game_files::GameFiles;
 use crate::app::godot;
 use crate::app::probing::GodotGame;
@@ -59,7 +58,10 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     if plan.files.is_empty() {
         super::note("No linked number changes.");
     } else if args.write {
-        write(&plan, &files)?;
+        files.write(&plan)?;
+        for (source, _) in &plan.files {
+            super::note(&format!("Wrote {}.", source.name()));
+        }
         return confirm(&args, &preset.params, &plan);
     } else {
         super::note("Nothing was changed. --write makes these changes.");
@@ -96,21 +98,6 @@ fn missing(plan: &Plan, linked: &Linked, wanted: &Params, project: Option<&Godot
         "\nYour game has no linked number for: {}.\n{offer}{code}",
         changes.collect::<Vec<_>>().join(", ")
     )
-}
-
-fn write(plan: &Plan, files: &GameFiles) -> anyhow::Result<()> {
-    let path = |inside: &Path| files.manifest.root.join(inside);
-    // Half of a change would be a character that nobody chose.
-    for (source, _) in &plan.files {
-        let is_read_only = path(&source.path).metadata()?.permissions().readonly();
-        ensure!(!is_read_only, "{} is read-only. Nothing was changed", source.name());
-    }
-    for (source, text) in &plan.files {
-        files::replace(&path(&source.path), text, Wait::ForDisk)?;
-        super::note(&format!("Wrote {}.", source.name()));
-    }
-    files.save_preset(plan.outcome)?;
-    files.save_links(&plan.outcome, &plan.links, &[])
 }
 
 /// Captures the game again, and says whether it now moves as `wanted` does.

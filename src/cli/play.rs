@@ -299,6 +299,7 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
     let round = Round::new(level.file.clone(), workspace.listed(&args.import));
     let settings_path = args.terminal.settings_path();
     Ok(App {
+        game: args.numbers.root().to_owned(),
         lab,
         presets,
         level,

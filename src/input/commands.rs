@@ -22,6 +22,7 @@ pub enum Action {
     Level(i32),
     Save,
     SaveAs,
+    Apply,
     Pause,
     TickForward,
     TickBack,
@@ -185,6 +186,7 @@ pub static GROUPS: &[Group] = {
             &[once(Second, Find(Scope::Presets), "pick_preset", "pick a preset", "ctrl-p")],
             &[once(First, Save, "save", "save", "ctrl-s"),
               once(First, SaveAs, "save_as", "save as new", "ctrl-n")],
+            &[once(Third, Apply, "apply", "apply to your game", "ctrl-g")],
         ] },
         Group { title: "Time", context: Context::Lab, lines: &[
             &[once(First, Pause, "pause", "pause, resume", "p")],

@@ -1,6 +1,7 @@
 //! The game's own numbers as sliders, under their names and in their units.
 
 use super::knobs::{Origin, Reading};
+use super::screen::{Offer, Overlay};
 use super::{Knob, Lab};
 use crate::formats::{FormatError, printable};
 use crate::game::edits::Linked;
@@ -68,6 +69,10 @@ impl Lab {
         if let Some(first) = self.linked.first() {
             self.session.screen.select(Knob::Linked(first.index));
         }
+    }
+
+    pub fn offer_to_apply(&mut self, preview: String) {
+        self.session.screen.open(Overlay::Offer(Offer::Apply(preview)));
     }
 
     pub(super) fn linked_knobs(&self) -> impl Iterator<Item = Knob> {

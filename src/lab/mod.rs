@@ -96,6 +96,8 @@ pub enum Effect {
     StartWith(String),
     /// An answer to keep in the project's file.
     Reply(Reply),
+    /// Write the linked numbers, if this is the preview of them. Otherwise offer to.
+    Apply(Option<String>),
     KeepProgress,
     Suspend,
     Quit,

@@ -88,6 +88,8 @@ pub enum Offer {
     Quit { letter: char },
     /// To start with a preset that has just been saved.
     StartWith(String),
+    /// To write these changes into the user's game.
+    Apply(String),
     /// One of the level's doubts, which has a key for each answer.
     Doubt(usize),
     /// The level needs moves that are off. It names `preset`, and without one they can be turned on.

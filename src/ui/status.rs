@@ -110,6 +110,7 @@ fn describe(lab: &Lab, offer: &Offer) -> String {
         Offer::Quit { letter } => {
             format!("`{letter}` does nothing here. Switch to a Latin layout, or {accept} quits")
         }
+        Offer::Apply(preview) => format!("{accept} writes to your game: {preview}"),
         Offer::StartWith(preset) => format!("Start with {preset} next time? {accept} says yes"),
         Offer::Moves { missing, preset: Some(preset) } => {
             format!(

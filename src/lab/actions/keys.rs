@@ -102,6 +102,7 @@ impl Lab {
             Action::Preset(direction) => self.switch_preset(direction),
             Action::Level(direction) => self.effects.push(Effect::SwitchLevel(direction)),
             Action::Save => self.effects.push(Effect::Save),
+            Action::Apply => self.effects.push(Effect::Apply(None)),
             Action::SaveAs => self.ask(Purpose::PresetName),
             Action::Pause => self.toggle_pause(),
             Action::TickForward => self.step_forward(),
@@ -158,6 +159,9 @@ impl Lab {
             }
             Some(Overlay::Offer(Offer::StartWith(preset))) => {
                 self.effects.push(Effect::StartWith(preset));
+            }
+            Some(Overlay::Offer(Offer::Apply(preview))) => {
+                self.effects.push(Effect::Apply(Some(preview)));
             }
             Some(Overlay::Offer(Offer::Doubt(index))) => self.skip_doubt(index),
             Some(Overlay::Picker(picker)) => self.choose(picker, at),

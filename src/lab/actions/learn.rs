@@ -73,6 +73,7 @@ impl Lab {
         match action {
             Action::Level(1) if lesson.is_last() => self.ask(Purpose::PresetName),
             Action::Save | Action::SaveAs => self.ask(Purpose::PresetName),
+            Action::Apply => self.say("Leave the lesson to write to your game".to_owned()),
             Action::Level(steps) => {
                 self.begin_lesson(Some(number.saturating_add_signed(steps as isize)));
             }

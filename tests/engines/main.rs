@@ -4,6 +4,7 @@
 //! `.ci/run` installs them.
 //! With `--nocapture` they print the largest errors.
 
+mod capture;
 mod cases;
 mod engine;
 mod godot;

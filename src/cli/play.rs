@@ -269,11 +269,13 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
 
     lab.recall(app::progress::recall());
     lab.select_hinted_slider();
-    if let Some(linked) = GameFiles::open(args.numbers.root())?.linked() {
+    let game = GameFiles::open(args.numbers.root())?;
+    if let Some(linked) = game.linked() {
         lab.show_links(&linked);
     }
     app::mention_rescued_files(&mut lab);
     lab.set_chose_preset(args.numbers.are_chosen()?);
+    lab.set_character_caveat(game.manifest.game.caveat());
     lab.mention_caveats();
     if let Some(warning) = presets.file.warning() {
         lab.warn(warning);

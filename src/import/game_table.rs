@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::Deserialize;
 
 use crate::formats::table::Entry;
-use crate::formats::{FormatError, quoted};
+use crate::formats::{FormatError, printable, quoted};
 use crate::sim::Params;
 use crate::sim::params::find;
 
@@ -18,6 +18,8 @@ pub struct Game {
     /// How the character moved while its numbers had the values in `links`.
     pub measured: Option<Params>,
     pub links: Vec<Link>,
+    /// The tests in which the lab did not follow the character.
+    pub unfollowed: Vec<String>,
 }
 
 /// One number in the game's files, and the quantity that it is.
@@ -40,9 +42,16 @@ fn first() -> usize {
 }
 
 impl Game {
+    /// What every verdict with this character rests on, if its capture was not exact.
+    pub fn caveat(&self) -> Option<String> {
+        let tests = printable(&self.unfollowed.join(", "));
+        (!tests.is_empty()).then(|| format!("the lab moves unlike your character in: {tests}"))
+    }
+
     pub(super) fn take(&mut self, entry: Entry) -> Result<(), FormatError> {
         match entry.key {
             "tick_rate" => self.tick_rate = Some(entry.read("a whole number")?),
+            "unfollowed" => self.unfollowed = entry.read("a list of names")?,
             "player" => self.player = Some(entry.string()?),
             "pixels_per_tile" => {
                 let pixels = Some(entry.read::<f32>("a number")?)

@@ -11,7 +11,7 @@ use crate::sim::dial::did_you_mean_or_list;
 
 pub const FILE: &str = "feellab.toml";
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "levels",
     "presets",
     "preset",
@@ -27,6 +27,7 @@ const KEYS: [&str; 15] = [
     "player",
     "measured",
     "links",
+    "unfollowed",
 ];
 const ROOM_KEYS: [&str; 7] = ["from", "to", "min_window", "no_route", "layers", "map", "reach"];
 
@@ -64,7 +65,8 @@ impl Manifest {
                 "presets" => manifest.presets_file = Some(entry.string()?),
                 "preset" => manifest.presets = texts(entry)?,
                 "strict" => manifest.is_strict = entry.read("true or false")?,
-                "tick_rate" | "pixels_per_tile" | "player" | "measured" | "links" => {
+                "tick_rate" | "pixels_per_tile" | "player" | "measured" | "links"
+                | "unfollowed" => {
                     manifest.game.take(entry)?;
                 }
                 "rooms" => {

@@ -71,6 +71,10 @@ impl Lab {
         }
     }
 
+    pub fn set_character_caveat(&mut self, caveat: Option<String>) {
+        self.character_caveat = caveat;
+    }
+
     pub fn offer_to_apply(&mut self, preview: String) {
         self.session.screen.open(Overlay::Offer(Offer::Apply(preview)));
     }

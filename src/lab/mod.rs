@@ -75,6 +75,8 @@ pub struct Lab {
     /// Whether the user said, on starting, which preset is their character.
     chose_preset: bool,
     linked: Vec<linked::LinkedNumber>,
+    /// How the lab differs from the captured character, if it does.
+    character_caveat: Option<String>,
     alphabet: Alphabet,
     link: LinkReport,
     /// Set while `session` is a step of the lesson. It holds the user's own session.
@@ -117,6 +119,7 @@ impl Lab {
             settings,
             chose_preset: false,
             linked: Vec::new(),
+            character_caveat: None,
             alphabet: Alphabet::default(),
             link: LinkReport::default(),
             lesson: None,

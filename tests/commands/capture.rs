@@ -134,3 +134,22 @@ fn a_captured_game_is_measured_in_pixels_too() {
     assert!(figures.contains("px/s") && figures.contains(" 330.0"), "{figures}");
     assert!(in_game("metrics").contains("3 (48 px)"));
 }
+
+#[test]
+fn a_check_says_when_the_lab_did_not_follow_the_character() {
+    let folder = captured(|exact| exact);
+    folder.write("game/room.txt", "P...G\n#####\n");
+    assert_eq!(folder.run("check game").err, "");
+
+    // The lab has no rule for a belt that drags the body along.
+    let drag = |(tick, row): (usize, &str)| {
+        let mut cells: Vec<_> = row.split(',').map(str::to_owned).collect();
+        if let Ok(x) = cells[1].parse::<f64>() {
+            cells[1] = (x + 3.0 * (tick.clamp(500, 520) - 500) as f64).to_string();
+        }
+        cells.join(",") + "\n"
+    };
+    folder.write("play.csv", log(|exact| exact).lines().enumerate().map(drag).collect::<String>());
+    assert!(folder.ok(CAPTURE).contains("does not follow `play`"));
+    assert!(folder.run("check game").err.contains("moves unlike your character in: play"));
+}

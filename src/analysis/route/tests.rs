@@ -311,7 +311,7 @@ fn a_sample_of_the_gaps_on_the_metrics_sheets_pass_within_a_tick_but_for_one() {
 }
 
 #[test]
-#[ignore = "it takes a minute"]
+#[ignore = "it takes minutes, and fails with a list of what the search still misses"]
 fn the_widest_gaps_on_the_metrics_sheets_pass_within_a_tick_whatever_the_run_up() {
     let missed = missed_obstacles(&[23, 40], |_| true);
     assert!(missed.is_empty(), "{missed:#?}");
@@ -346,7 +346,7 @@ fn has_route_by_brute_force(controller: &Controller, level: &Level) -> bool {
 }
 
 #[test]
-#[ignore = "it takes a minute"]
+#[ignore = "it takes minutes, and fails with a list of what the search still misses"]
 fn the_search_finds_what_brute_force_finds_in_small_rooms() {
     let controller = Controller::new(Params::TIGHT).unwrap();
     let is_missed = |&seed: &u64| {

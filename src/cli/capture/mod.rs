@@ -223,7 +223,7 @@ pub fn keep(
     measured: &Measured,
     player: Option<&str>,
 ) -> anyhow::Result<Vec<String>> {
-    let Measured { capture: Capture { params, .. }, scale, .. } = measured;
+    let Measured { capture: Capture { params, partings, .. }, scale, .. } = measured;
     let root = &files.manifest.root;
     let sources = project.map_or_else(
         || sources::of_folder(root, &Watch::default()),
@@ -248,6 +248,11 @@ pub fn keep(
         ("pixels_per_tile", scale.pixels_per_tile.to_string()),
     ];
     more.extend(player.map(|scene| ("player", quoted(scene))));
+    // Tests that differ only in a number of ticks are named once.
+    let kinds = partings.iter().map(|(name, ..)| name.trim_end_matches(char::is_numeric).trim());
+    let mut unfollowed: Vec<_> = kinds.map(quoted).collect();
+    unfollowed.dedup();
+    more.push(("unfollowed", format!("[{}]", unfollowed.join(", "))));
     files.save_links(params, &links, &more)?;
     Ok(report::saved(&files.presets_path(), is_saved, &links))
 }

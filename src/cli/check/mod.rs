@@ -102,6 +102,10 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
             "warning: {mismatch}; `feellab capture` or `feellab apply` makes them agree"
         ));
     }
+    let is_own = presets.iter().any(|preset| preset.name == crate::game::PRESET);
+    if let Some(caveat) = game.manifest.game.caveat().filter(|_| is_own) {
+        super::note(&format!("warning: {caveat}"));
+    }
     let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
     if args.proof.is_some() && rooms.len() * presets.len() > 1 {
         bail!("--proof writes one route, so give it one level and one preset");

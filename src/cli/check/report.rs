@@ -73,12 +73,17 @@ fn unchecked_rooms(all: &[Checked]) -> Option<String> {
 }
 
 fn caveats(one: &Checked) -> Vec<String> {
+    const MOST_MISSED: usize = 5;
     let Ok((loaded, audit)) = &one.outcome else { return Vec::new() };
     let place = |[column, row]: [i32; 2]| format!("column {column}, row {row}");
     let missed = audit.things.iter().filter(|(_, is_touched)| !is_touched);
     let mut lines: Vec<_> = missed
         .map(|(thing, _)| format!("found no way to {} at {}", thing.name(), place(thing.feet)))
         .collect();
+    if lines.len() > MOST_MISSED + 1 {
+        let more = lines.split_off(MOST_MISSED).len();
+        lines.push(format!("found no way to {more} more, which --json lists"));
+    }
     let trap = |&tile| {
         format!(
             "a trap: the floor at {} can be reached, and leads neither to the goal nor to a death",

@@ -192,7 +192,8 @@ impl Lab {
 
     pub fn mention_caveats(&mut self) {
         let source = &self.level().source;
-        let lines: Vec<_> = source.warning.iter().chain(&source.caveats.lines).cloned().collect();
+        let of_level = source.warning.iter().chain(&source.caveats.lines);
+        let lines: Vec<_> = of_level.chain(&self.character_caveat).cloned().collect();
         if !lines.is_empty() {
             self.warn(lines.join("; "));
         }

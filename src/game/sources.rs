@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Source;
 use crate::formats::extension;
-use crate::import::Disk;
+use crate::import::{Disk, unity_guid};
 
 const MOST_FILES: usize = 200;
 const CODE: [&str; 12] = ["gd", "cs", "lua", "py", "js", "ts", "rs", "cpp", "c", "h", "java", "hx"];
@@ -53,7 +53,7 @@ pub fn of_folder(root: &Path, disk: &dyn Disk) -> Vec<Source> {
 
     let guid = |source: &Source| {
         let meta = disk.peek(&root.join(&source.path).with_extension("cs.meta"))?;
-        Some(meta.lines().find_map(|line| line.strip_prefix("guid: "))?.trim().to_owned())
+        unity_guid(&meta)
     };
     let guids: Vec<_> = sources.iter().filter_map(guid).collect();
     let uses_one = |source: &Source| {

@@ -231,3 +231,8 @@ fn own_level(own: &AnnotatedLevel, options: &Options) -> Result<Imported, Format
     }
     Ok(Imported { level, report })
 }
+
+/// The id that a Unity `.meta` file gives its asset.
+pub fn unity_guid(meta: &str) -> Option<String> {
+    Some(meta.lines().find_map(|line| line.strip_prefix("guid: "))?.trim().to_owned())
+}

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::yaml::{self, Part};
 use crate::formats::{FormatError, extension};
-use crate::import::Read;
+use crate::import::{Read, unity_guid};
 
 /// A few small prefabs that instance each other can come to billions of parts.
 const MOST_PARTS: usize = 500_000;
@@ -35,10 +35,7 @@ impl<'a> Assets<'a> {
         let with_guid = |file: PathBuf| {
             let kind = Some(extension(&file)).filter(|kind| kind == "prefab" || kind == "cs")?;
             let meta = read.peek(&file.with_extension(kind + ".meta"))?;
-            Some((
-                meta.lines().find_map(|line| line.strip_prefix("guid: "))?.trim().to_owned(),
-                file,
-            ))
+            Some((unity_guid(&meta)?, file))
         };
         let by_guid = files.into_iter().flatten().filter_map(with_guid).collect();
         Ok(Self { read, by_guid, prefabs: HashMap::new(), open: Vec::new(), parts: 0, missing: 0 })

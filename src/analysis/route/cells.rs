@@ -107,8 +107,8 @@ impl<'a> Cells<'a> {
         } else {
             -i32::from(state.dash.ticks_left > 0)
         };
-        let flags =
-            pack(self.moves_left(state), [state.is_climbing(), buttons.has(Buttons::SPRINT)]);
+        let flags = [state.is_climbing(), buttons.has(Buttons::SPRINT), state.buffer_left > 0];
+        let flags = pack(self.moves_left(state), flags);
         let near = [(state.x * self.grain.on_floor) as i32, self.run(state), coyote];
         let own = Cell::new(near, [Use::Floor as i32, (state.y * heights) as i32, dash, flags]);
         self.with_platform(own, state, self.grain.in_air.min(3.0))
@@ -137,7 +137,7 @@ impl<'a> Cells<'a> {
             coyote_left: _,
             motion: _,
             floor_velocity: _,
-            // The search never presses early, and it holds the stick that a dash needs.
+            // The search presses early only as it lands, and it holds the stick that a dash needs.
             buffer_left: _,
             facing: _,
             // These nearly follow from the place and the speed. Merging them can only miss a route.

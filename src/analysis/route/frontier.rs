@@ -82,13 +82,16 @@ impl<'a> Frontier<'a> {
 
     /// The floors from which no inputs at all lead to the goal or to a death, and that the body might get to.
     pub fn dead_ends(&mut self) -> HashSet<Floor> {
-        let is_certain = Envelope::is_certain(self.terrain.controller, self.terrain.level);
-        is_certain.then(|| self.bound()?.dead_ends()).flatten().unwrap_or_default()
+        self.is_certain().then(|| self.bound()?.dead_ends()).flatten().unwrap_or_default()
     }
 
     pub fn is_goal_out_of_reach(&mut self) -> bool {
+        self.is_certain() && self.bound().and_then(Bound::might_reach_goal) == Some(false)
+    }
+
+    /// Whether no input at all can get further than the bound says.
+    pub fn is_certain(&self) -> bool {
         Envelope::is_certain(self.terrain.controller, self.terrain.level)
-            && self.bound().and_then(Bound::might_reach_goal) == Some(false)
     }
 }
 

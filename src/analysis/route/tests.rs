@@ -303,15 +303,12 @@ fn missed_obstacles(run_ups: &[usize], takes: impl Fn(usize) -> bool) -> Vec<Str
 }
 
 #[test]
-fn a_sample_of_the_gaps_on_the_metrics_sheets_pass_within_a_tick_but_for_one() {
-    // The search times a dash less well than the sheet does, as the manual says.
-    let known = "celeste-moves Jump { gap: 15, rise: 2, window: 15 } after 23 tiles: \
-                 too hard: the jump at column 25 has 6 ticks, not 14";
-    assert_eq!(missed_obstacles(&[23], |count| count % 40 == 0), [known]);
+fn a_sample_of_the_gaps_on_the_metrics_sheets_pass_within_a_tick() {
+    assert_eq!(missed_obstacles(&[23], |count| count % 40 == 0), [""; 0]);
 }
 
 #[test]
-#[ignore = "it takes minutes, and fails with a list of what the search still misses"]
+#[ignore = "it takes minutes"]
 fn the_widest_gaps_on_the_metrics_sheets_pass_within_a_tick_whatever_the_run_up() {
     let missed = missed_obstacles(&[23, 40], |_| true);
     assert!(missed.is_empty(), "{missed:#?}");
@@ -345,25 +342,43 @@ fn has_route_by_brute_force(controller: &Controller, level: &Level) -> bool {
     false
 }
 
+/// A small room with blocks and holes, in which about `spikes` tiles in 32 are spikes.
+fn small_room(seed: u64, spikes: u64) -> Level {
+    let tile_at = |column: usize, row: usize| {
+        let place = seed << 16 | (column as u64) << 8 | row as u64;
+        let mixed = place.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let roll = (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 59;
+        match (column, row, roll) {
+            (0, 1 | 2, _) => Tile::Empty,
+            (13, 1, _) => Tile::Goal,
+            (0 | 13, 0, _) | (_, 7, _) | (_, 0, 0..12) | (_, _, 0..2) => Tile::Solid,
+            _ if roll >= 32 - spikes => Tile::Hazard,
+            _ => Tile::Empty,
+        }
+    };
+    Level::new([14, 8], [0, 1], tile_at).unwrap()
+}
+
 #[test]
-#[ignore = "it takes minutes, and fails with a list of what the search still misses"]
+fn a_tap_before_the_landing_passes_under_spikes_and_is_graded_as_tight() {
+    for seed in [95, 120] {
+        let level = AnnotatedLevel::from_grid(&small_room(seed, 4).grid()).unwrap();
+        let verdict = find(&controller(&[]), &level, 1, Budget::of(400), &mut |_| true).unwrap();
+        let route = verdict.route().unwrap_or_else(|| panic!("{seed}: {verdict}"));
+        assert!(wins(&controller(&[]), &level, &route.buttons));
+        assert!(route.hardest().unwrap().difficulty() < TIGHT);
+    }
+}
+
+#[test]
+#[ignore = "it takes minutes"]
 fn the_search_finds_what_brute_force_finds_in_small_rooms() {
     let controller = Controller::new(Params::TIGHT).unwrap();
-    let is_missed = |&seed: &u64| {
-        let tile_at = |column: usize, row: usize| {
-            let mixed = (seed << 16 | (column as u64) << 8 | row as u64)
-                .wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            match (column, row, (mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 60) {
-                (0, 1 | 2, _) => Tile::Empty,
-                (13, 1, _) => Tile::Goal,
-                (0 | 13, 0, _) | (_, 7, _) | (_, 0, 0..=5) | (_, _, 0) => Tile::Solid,
-                (_, _, 14..) => Tile::Hazard,
-                _ => Tile::Empty,
-            }
-        };
-        let level = Level::new([14, 8], [0, 1], tile_at).unwrap();
+    let is_missed = |&(seed, spikes): &(u64, u64)| {
+        let level = small_room(seed, spikes);
         let verdict = find(&controller, &level, 1, Budget::of(400), &mut |_| true).unwrap();
         verdict.route().is_none() && has_route_by_brute_force(&controller, &level)
     };
-    assert_eq!((0..150).filter(is_missed).collect::<Vec<_>>(), [0; 0]);
+    let rooms = (0..150).flat_map(|seed| [(seed, 4), (seed, 2)]);
+    assert_eq!(rooms.filter(is_missed).collect::<Vec<_>>(), []);
 }

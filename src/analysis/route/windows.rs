@@ -229,6 +229,10 @@ impl<'a> Trial<'a> {
     ) -> Option<usize> {
         let works = |held: &usize| self.works(self.terrain.controller, shift, *held, is_safe);
         let whole_flight = self.end + 1 - self.press;
+        if self.held == 0 && self.kind() != Kind::Dash {
+            // It was tapped and let go before the landing, and only that one tap has been run.
+            return Some(1);
+        }
         if self.kind() == Kind::Dash
             || self.held >= whole_flight
             || works(&(whole_flight + PATIENCE))

@@ -3,7 +3,7 @@
 use super::tree::Node;
 use super::{CHANGE_IN_AIR, DASH, JUMP, Search, Task};
 use crate::analysis::route::cell_set::Cell;
-use crate::sim::{Buttons, Frame, TICK_RATE};
+use crate::sim::{Buttons, Frame, TICK_RATE, Tile};
 
 /// No single input is held for longer than this.
 const LONGEST_HOLD: u32 = 600 * TICK_RATE;
@@ -84,6 +84,9 @@ impl Search<'_> {
                 continue;
             }
             let cost = cost - (length - ticks) as f32;
+            if ticks + 2 == length {
+                self.tap_before_landing(parent, &frame, ticks, cost);
+            }
             let mut fork = None;
             let mut fork = |search: &mut Self| {
                 *fork.get_or_insert_with(|| search.add(parent, &frame, ticks, cost))
@@ -108,6 +111,24 @@ impl Search<'_> {
                     self.fly(index, changed, cost + CHANGE_IN_AIR, Flight::Merging);
                 }
             }
+        }
+    }
+
+    /// A buffered jump whose button is already up is lower than any other, and may pass under spikes.
+    fn tap_before_landing(&mut self, parent: u32, frame: &Frame, ticks: u32, cost: f32) {
+        if self.pass == 0 || !self.level.has(Tile::Hazard) {
+            return;
+        }
+        let released = frame.buttons.without_jump();
+        let mut tapped = *frame;
+        self.step(&mut tapped, released | frame.buttons.fresh_jump());
+        let mut landed = tapped;
+        self.step(&mut landed, released);
+        let will_hop = landed.state.grounded && landed.state.buffer_left > 0;
+        if will_hop && !landed.events.respawned && self.is_new(&landed.state, released) {
+            let before = self.add(parent, frame, ticks, cost);
+            let tap = self.add(before, &tapped, 1, cost + 1.0);
+            self.fly(tap, released, cost + JUMP + CHANGE_IN_AIR, Flight::Plain);
         }
     }
 

@@ -116,9 +116,11 @@ pub struct Search<'a> {
     ticks_run: usize,
     /// The value of `ticks_run` when the last new floor was reached.
     progressed_at: usize,
-    /// Whether the goal is out of reach, once that has been asked. Then all that is left to find out
-    /// is how far the body can get, so every pass looks only near the frontier.
+    /// Whether the goal is out of reach, once that has been asked.
     is_hopeless: Option<bool>,
+    /// Set once the search has been stuck, if the frontier is certain. From then on even the coarse
+    /// pass looks only near it.
+    keeps_to_frontier: bool,
     /// The least distance to the goal from any floor so far, and that place.
     pub nearest: (f32, [f32; 2]),
     pub reached: HashSet<Floor>,
@@ -148,6 +150,7 @@ impl<'a> Search<'a> {
             ticks_run: 0,
             progressed_at: 0,
             is_hopeless: None,
+            keeps_to_frontier: false,
             nearest: (f32::INFINITY, level.spawn_point()),
             reached: HashSet::new(),
             wanted: Wanted::default(),
@@ -203,13 +206,14 @@ impl<'a> Search<'a> {
     pub fn is_impossible(&mut self) -> bool {
         if self.is_hopeless.is_none() {
             self.is_hopeless = Some(self.frontier.is_goal_out_of_reach());
+            self.keeps_to_frontier = self.frontier.is_certain();
             self.follow_frontier();
         }
         self.is_hopeless == Some(true)
     }
 
     fn follow_frontier(&mut self) {
-        if self.is_hopeless == Some(true) {
+        if self.keeps_to_frontier {
             self.frontier.update(&self.reached);
         }
     }
@@ -249,12 +253,11 @@ impl<'a> Search<'a> {
             self.is_near_something_new(self.tree.state(index), grain.jumps_from_frontier)
         };
         let grain = self.passes[self.pass].cells.grain;
-        let is_hopeless = self.is_hopeless == Some(true);
         match task {
             _ if node.wins => true,
             Task::Arrive | Task::Leap if self.pass > 0 => is_near(index, grain),
-            Task::Leap if is_hopeless => is_near(index, Grain::ALL[1]),
-            Task::Steer if is_hopeless => is_near(node.parent, Grain::ALL[1]),
+            Task::Leap if self.keeps_to_frontier => is_near(index, Grain::ALL[1]),
+            Task::Steer if self.keeps_to_frontier => is_near(node.parent, Grain::ALL[1]),
             _ => true,
         }
     }

@@ -102,8 +102,13 @@ impl Search<'_> {
             if ticks % EVERY == 0 {
                 let cost = cost + ticks as f32;
                 let node = self.add(take_off, &frame, ticks, cost);
-                let presses =
-                    [(can_jump, Buttons::OTHER_JUMP), (can_dash, Buttons::JUMP | Buttons::DASH)];
+                let dash = Buttons::JUMP | Buttons::DASH;
+                let can_aim = can_dash && self.controller.params().has_aimed_dash();
+                let presses = [
+                    (can_jump, Buttons::OTHER_JUMP),
+                    (can_dash, dash),
+                    (can_aim, dash | Buttons::UP),
+                ];
                 for (_, press) in presses.into_iter().filter(|(can, _)| *can) {
                     self.fly(node, running | press, cost + JUMP, Flight::Plain);
                 }

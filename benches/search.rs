@@ -3,6 +3,11 @@
 //! Run it with `cargo bench --bench search`. `FEELLAB_BASELINE=/path/to/feellab` times another build
 //! beside this one.
 
+#[cfg(unix)]
+#[path = "../tests/pty/session.rs"]
+#[expect(dead_code, reason = "the pty tests use the rest")]
+mod session;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,6 +27,7 @@ fn main() {
     {
         println!("{}", build.display());
         fixed_levels(&build, folder);
+        project(&build, &folder.join("game"));
         known_routes(&build, folder);
         any_goals(&build, folder);
         #[cfg(target_os = "linux")]
@@ -57,6 +63,48 @@ fn fixed_levels(build: &Path, folder: &Path) {
         let (time, verdict) = check(build, folder, &["pipes.txt", "--set", set]);
         println!("  {columns} columns, last gap {last_gap}, {set}: {time:.1?}, {verdict}");
     }
+}
+
+/// A folder of twenty Tiled rooms, with no `feellab.toml` to say where they are.
+fn project(build: &Path, game: &Path) {
+    fs::create_dir_all(game.join("maps")).unwrap();
+    let rooms = (0..).filter_map(|seed| level_with_a_route(&mut Random(seed)));
+    for (number, room) in rooms.take(20).enumerate() {
+        fs::write(game.join(format!("maps/room{number}.tmx")), as_tiled(&room)).unwrap();
+    }
+    let (time, first) = check(build, game, &["."]);
+    println!("  a project of 20 rooms: {time:.1?}, {first}");
+    #[cfg(unix)]
+    {
+        let start = Instant::now();
+        let command = [build, game].map(|path| path.to_str().unwrap());
+        session::Session::start(&command, &[], &[]).shows("keys:");
+        println!("  its first frame: {:.1?}", start.elapsed());
+    }
+}
+
+fn as_tiled(grid: &str) -> String {
+    let width = grid.lines().next().unwrap().len();
+    let size = format!(r#"width="{width}" height="{}""#, grid.lines().count());
+    let tiles = || grid.lines().flat_map(str::chars);
+    let layer = |(name, mark)| {
+        let cells: Vec<_> = tiles().map(|tile| if tile == mark { "1" } else { "0" }).collect();
+        format!(
+            r#"<layer name="{name}" {size}><data encoding="csv">{}</data></layer>"#,
+            cells.join(",")
+        )
+    };
+    let object = |(name, mark)| {
+        let index = tiles().position(|tile| tile == mark).unwrap();
+        let [x, y] = [index % width * 8, index / width * 8];
+        format!(r#"<object name="{name}" x="{x}" y="{y}" width="8" height="8"/>"#)
+    };
+    let layers = [("solid", '#'), ("one-way", '='), ("hazard", '^')].map(layer).concat();
+    let objects = [("spawn", 'P'), ("goal", 'G')].map(object).concat();
+    let tile_size = r#"tilewidth="8" tileheight="8""#;
+    format!(
+        r#"<map orientation="orthogonal" {size} {tile_size}><tileset firstgid="1" {tile_size}/>{layers}<objectgroup>{objects}</objectgroup></map>"#
+    )
 }
 
 /// A search that cannot end: slow to speed up, with three air jumps, and the goal walled in.

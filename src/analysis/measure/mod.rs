@@ -100,12 +100,7 @@ impl Figure {
 pub fn measure(controller: &Controller) -> Figures {
     let top_speed = controller.params().max_speed;
     let ms = |ticks: usize| (ticks as f32 * 1000.0 / controller.tick_rate() as f32).round();
-    let time_to = |from: f32, stick: f32| {
-        let mut samples = on_flat_ground(controller, from, |_| Input::new(stick, false, false));
-        samples
-            .position(|sample| sample.vx == stick * top_speed)
-            .map_or(f32::INFINITY, |index| ms(index + 1))
-    };
+    let time_to = |from, stick| ticks_to_speed(controller, from, stick).map_or(f32::INFINITY, ms);
     let full = jump(controller, Start::TopSpeed, usize::MAX);
     // Only a speed bonus makes a jump at top speed another jump.
     let has_bonus = controller.params().speed_jump_bonus > 0.0;
@@ -124,6 +119,13 @@ pub fn measure(controller: &Controller) -> Figures {
         jump_distance: length(&full),
         moves: MoveFigures::of(controller),
     }
+}
+
+/// How long it takes to get from the speed `from` to the one that `stick` asks for, if it ever does.
+pub fn ticks_to_speed(controller: &Controller, from: f32, stick: f32) -> Option<usize> {
+    let wanted = stick * controller.params().max_speed;
+    let mut samples = on_flat_ground(controller, from, |_| Input::new(stick, false, false));
+    samples.position(|sample| sample.vx == wanted).map(|index| index + 1)
 }
 
 /// Why the top of a jump comes at another time than was asked. All times are in ms.

@@ -2,15 +2,18 @@
 
 pub mod audit;
 pub mod capture;
+pub mod chance;
 pub mod charts;
 pub mod compare;
 pub mod death;
+pub mod diagnosis;
 pub mod fit;
 pub mod grace;
 pub mod grade;
 mod least_squares;
 pub mod measure;
 pub mod metrics;
+pub mod mishaps;
 pub mod parallel;
 pub mod presses;
 pub mod route;

@@ -4,7 +4,9 @@ use std::process::ExitCode;
 
 use serde_json::{Map, Value};
 
+use super::diagnosis;
 use super::numbers::{self, Numbers};
+use crate::analysis::diagnosis::diagnose;
 use crate::analysis::measure::moves::figures_for;
 use crate::analysis::measure::{FIGURES, Figure, Figures, measure};
 use crate::formats::{Preset, json_number, json_text, printable};
@@ -28,9 +30,13 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         all.iter().map(|preset| args.numbers.with_sets(preset)).collect::<Result<_, _>>()?
     };
     let mut measured = Vec::new();
+    let mut diagnoses = Vec::new();
     for preset in &presets {
         match numbers::controller(preset) {
-            Ok(controller) => measured.push((preset, measure(&controller))),
+            Ok(controller) => {
+                measured.push((preset, measure(&controller)));
+                diagnoses.push((preset, diagnose(&controller)));
+            }
             // A `--set` need not suit every preset that the user did not ask for.
             Err(error) if !args.numbers.names_a_preset() && !measured.is_empty() => {
                 super::note(&format!("{error:#}"));
@@ -41,10 +47,14 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if !args.json {
         let scale = args.numbers.manifest()?.game.pixels_per_tile;
         let pixels = scale.map(|scale| in_pixels(&measured, scale)).unwrap_or_default();
-        return super::print(as_table(&measured) + &pixels + &move_lines(&measured));
+        let figures = as_table(&measured) + &pixels + &move_lines(&measured);
+        return super::print(figures + &diagnosis::as_text(&diagnoses));
     }
     let mut objects: Vec<_> =
         measured.iter().map(|(preset, figures)| as_json(preset, figures)).collect();
+    for (object, (_, own)) in objects.iter_mut().zip(&diagnoses) {
+        object["diagnosis"] = diagnosis::as_json(own);
+    }
     let json = if args.numbers.names_a_preset() && objects.len() == 1 {
         objects.remove(0)
     } else {

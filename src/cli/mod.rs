@@ -4,6 +4,7 @@ mod apply;
 mod capture;
 mod check;
 mod compare;
+mod diagnosis;
 mod export;
 mod fit;
 mod import;

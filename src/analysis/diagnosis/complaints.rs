@@ -1,0 +1,191 @@
+//! Every complaint, described once: the figure that it rests on, its limit, and the numbers that
+//! answer it. The manual gives the reason for each limit.
+
+use super::remedy::Patient;
+use super::traits::{Traits, heights, percent, time};
+use crate::sim::CutStyle;
+
+pub struct Complaint {
+    pub name: &'static str,
+    /// What its remedy does, in the words that a user might search for.
+    pub cure: &'static str,
+    pub figure: fn(&Traits) -> f32,
+    /// The figure as it is shown.
+    pub text: fn(f32) -> String,
+    pub limit: Limit,
+    /// What a remedy aims for. It is well inside the limit.
+    pub aim: f32,
+    /// The figure in a sentence.
+    pub finding: fn(&Traits) -> String,
+    /// Changes numbers until the patient's figure is at its aim.
+    pub(super) treat: fn(&mut Patient),
+}
+
+/// Where the complaint begins.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    Above(f32),
+    Below(f32),
+}
+
+pub static COMPLAINTS: [Complaint; 7] = [
+    Complaint {
+        name: "floaty",
+        cure: "A quicker fall, for a jump that feels slow, or like the moon",
+        figure: |traits| traits.fall_time,
+        text: time,
+        limit: Limit::Above(0.39),
+        aim: 0.35,
+        finding: fall,
+        treat: |patient| {
+            patient.raise("fall_multiplier", 2.0);
+            patient.change(|params| params.apex_on_fall = false);
+            patient.raise("max_fall_speed", 100.0);
+            patient.lower("time_to_apex", 0.05);
+        },
+    },
+    Complaint {
+        name: "heavy",
+        cure: "A slower fall, for a jump that drops like a stone",
+        figure: |traits| traits.fall_time,
+        text: time,
+        limit: Limit::Below(0.24),
+        aim: 0.28,
+        finding: fall,
+        treat: |patient| {
+            patient.lower("fall_multiplier", 1.2);
+            patient.raise("time_to_apex", 1.0);
+        },
+    },
+    Complaint {
+        name: "slippery",
+        cure: "A shorter skid, for a run that slides as on ice",
+        figure: |traits| traits.skid,
+        text: heights,
+        limit: Limit::Above(1.0),
+        aim: 0.4,
+        finding: |traits| {
+            format!("It skids {} body heights after you let go", heights(traits.skid))
+        },
+        treat: |patient| {
+            // A huge time is brought down first, so that halving is fine enough.
+            patient.change(|params| params.decel_time = params.decel_time.min(1.0));
+            patient.lower("decel_time", 0.01);
+        },
+    },
+    Complaint {
+        name: "twitchy",
+        cure: "A gentler start, for a run that is jerky or too sensitive",
+        figure: |traits| traits.to_top_speed,
+        text: time,
+        limit: Limit::Below(0.05),
+        aim: 0.08,
+        finding: |traits| {
+            let speed = heights(traits.speed);
+            format!(
+                "It is at top speed, {speed} body heights a second, in {}",
+                time(traits.to_top_speed)
+            )
+        },
+        treat: |patient| patient.raise("accel_time", 1.0),
+    },
+    Complaint {
+        name: "stiff in the air",
+        cure: "More steering, for a jump that cannot be corrected",
+        figure: |traits| traits.steering_share,
+        text: percent,
+        limit: Limit::Below(0.33),
+        aim: 0.6,
+        finding: |traits| {
+            let steered = heights(traits.steering_share * traits.length);
+            let share = percent(traits.steering_share);
+            format!(
+                "A standing jump can be steered {steered} body heights, {share} of a running jump"
+            )
+        },
+        treat: |patient| {
+            patient.change(|params| params.air_accel_time = 0.0);
+            patient.raise("air_control", 2.0);
+            patient.lower("accel_time", 0.1);
+        },
+    },
+    Complaint {
+        name: "no control of height",
+        cure: "A smaller hop from a short press, for variable jump height",
+        figure: |traits| traits.tap_share,
+        text: percent,
+        limit: Limit::Above(0.7),
+        aim: 0.35,
+        finding: |traits| {
+            let tap = heights(traits.tap_share * traits.height);
+            let share = percent(traits.tap_share);
+            format!("The shortest press rises {tap} body heights, {share} of a held jump")
+        },
+        treat: |patient| {
+            patient.change(|params| params.cut_style = CutStyle::Multiply);
+            patient.lower("jump_cut", 0.05);
+        },
+    },
+    Complaint {
+        name: "eaten presses",
+        cure: "Coyote time and a jump buffer, for when it eats my jumps",
+        figure: |traits| traits.late.min(traits.early),
+        text: time,
+        limit: Limit::Below(0.05),
+        aim: 0.1,
+        finding: |traits| {
+            let [late, early] = [traits.late, traits.early].map(time);
+            format!("A press counts up to {late} after a ledge and {early} before a landing")
+        },
+        treat: |patient| {
+            let aim = patient.aim();
+            patient.change(|params| {
+                params.coyote_time = params.coyote_time.max(aim);
+                params.buffer_time = params.buffer_time.max(aim);
+            });
+        },
+    },
+];
+
+fn fall(traits: &Traits) -> String {
+    format!("It comes down {} body heights in {}", heights(traits.height), time(traits.fall_time))
+}
+
+impl Complaint {
+    pub fn applies(&self, traits: &Traits) -> bool {
+        self.limit.is_worse((self.figure)(traits), self.limit.value())
+    }
+
+    /// "above 0.39 s".
+    pub fn limit_in_words(&self) -> String {
+        let side = if matches!(self.limit, Limit::Above(_)) { "above" } else { "below" };
+        format!("{side} {}", (self.text)(self.limit.value()))
+    }
+}
+
+impl Limit {
+    fn value(self) -> f32 {
+        let (Self::Above(value) | Self::Below(value)) = self;
+        value
+    }
+
+    /// Whether `figure` is further towards the complaint than `other` is.
+    pub(super) fn is_worse(self, figure: f32, other: f32) -> bool {
+        match self {
+            Self::Above(_) => figure > other,
+            Self::Below(_) => figure < other,
+        }
+    }
+}
+
+impl PartialEq for Complaint {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl std::fmt::Debug for Complaint {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}

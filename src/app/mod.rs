@@ -168,10 +168,19 @@ impl App {
 
     /// Reloads the files that have changed, and says whether the screen may have.
     fn poll(&mut self, now: Duration) -> bool {
-        // The lesson has numbers and levels of its own. Any change is seen on coming back.
-        if self.lab.lesson().is_some() {
-            return false;
+        // The lesson and a blind comparison have numbers of their own. Any change is seen afterwards.
+        let is_apart = self.lab.lesson().is_some() || self.lab.blind().is_some();
+        let mut changed = !is_apart && self.reload_changed_files(now);
+        if self.recorder.as_mut().is_some_and(|recorder| recorder.is_due(now))
+            && let Err(error) = self.flush_recording()
+        {
+            self.lab.warn(format!("{error:#}"));
+            changed = true;
         }
+        changed
+    }
+
+    fn reload_changed_files(&mut self, now: Duration) -> bool {
         let mut changed = false;
         if self.presets.watch.has_changed(now) {
             self.reload_presets();
@@ -187,12 +196,6 @@ impl App {
         {
             let script = watch.read(file).and_then(|text| Script::parse(&text));
             self.lab.reload_replay(&file.to_string_lossy(), script);
-            changed = true;
-        }
-        if self.recorder.as_mut().is_some_and(|recorder| recorder.is_due(now))
-            && let Err(error) = self.flush_recording()
-        {
-            self.lab.warn(format!("{error:#}"));
             changed = true;
         }
         changed

@@ -10,6 +10,7 @@ use super::files::{self, Wait};
 use super::{App, Watched, progress};
 use crate::formats::{FormatError, printable, quoted, save};
 use crate::input::Action;
+use crate::lab::blind::Blind;
 use crate::lab::{Draft, Lab, Settings, Source};
 use crate::terminal::Ending;
 
@@ -123,6 +124,8 @@ impl App {
                 Err(error) => format!("{error:#}"),
             });
         }
+        self.lab.end_blind();
+        notes.extend(self.lab.last_blind().map(Blind::report).unwrap_or_default());
         let flushed = self.flush_recording();
         match (flushed, &self.recorder) {
             (Err(error), _) => notes.push(format!(

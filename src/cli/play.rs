@@ -1,6 +1,7 @@
 //! `feellab play`
 
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -17,6 +18,7 @@ use crate::app::{self, App, Recorder, Round, Watched, files};
 use crate::formats::{Script, extension};
 use crate::import::Options;
 use crate::input::{KeyMode, Keyboard, Pad, RepeatTiming};
+use crate::lab::blind::Side;
 use crate::lab::lesson::STEPS;
 use crate::lab::{Glyphs, Lab, Picture, Settings, Theme, Tuning, new_level};
 use crate::terminal::{self, Ending, Modes};
@@ -43,6 +45,9 @@ pub struct Args {
     /// Pin a preset as the ghost, B
     #[arg(long, value_name = "NAME")]
     ghost: Option<String>,
+    /// Play two presets in a hidden order, and say which feels better
+    #[arg(long, value_names = ["A", "B"], num_args = 2, action = clap::ArgAction::Set, conflicts_with_all = ["replay", "ghost"])]
+    blind: Vec<String>,
     /// Keep running until told otherwise
     #[arg(long)]
     sticky: bool,
@@ -146,6 +151,12 @@ pub fn run(mut args: Args, start: Start) -> anyhow::Result<ExitCode> {
     let args = &args;
     let made = if start == Start::Editing { make_level(args)? } else { None };
     let mut app = load(args, made.as_ref().or(args.level.as_ref()))?;
+    if let [a, b] = &args.blind[..] {
+        if start != Start::Playing {
+            bail!("--blind goes with playing, as in `feellab gaps --blind {a} {b}`");
+        }
+        begin_blind(&mut app, &args.numbers, [a, b])?;
+    }
     terminal::require()?;
     if start == Start::Editing {
         app.lab.toggle_editor();
@@ -177,6 +188,18 @@ pub fn run(mut args: Args, start: Start) -> anyhow::Result<ExitCode> {
         terminal::run(args.terminal.modes(app.lab.settings()), |terminal| app.run(terminal))?;
     app.finish(&ending, can_print);
     Ok(exit_code(&ending, can_print))
+}
+
+fn begin_blind(app: &mut App, numbers: &Numbers, names: [&String; 2]) -> anyhow::Result<()> {
+    let all = app.presets.file.load(&mut app.presets.watch)?;
+    let side = |name| -> anyhow::Result<_> {
+        let preset = numbers.with_sets(all.find(name)?)?;
+        numbers::controller(&preset)?;
+        Ok(Side::new(preset.name, preset.params))
+    };
+    let sides = [side(names[0])?, side(names[1])?];
+    let seed = RandomState::new().hash_one(names);
+    Ok(app.lab.begin_blind(sides, seed).map_err(|error| app.level.file.blame(error))?)
 }
 
 pub fn exit_code(ending: &Ending, can_print: bool) -> ExitCode {

@@ -9,6 +9,9 @@ pub enum Action {
     Edit(Edit),
     Editor,
     Metrics,
+    Diagnose,
+    Blind,
+    Mishaps,
     HardestJump,
     Respawn,
     Sticky,
@@ -201,9 +204,12 @@ pub static GROUPS: &[Group] = {
             &[once(First, Charts, "charts", "charts", "c"),
               once(First, Euler, "euler", "Euler's arc", "y")],
             &[once(First, Arcs, "arcs", "jump arcs", "v")],
+            &[once(Third, Diagnose, "diagnose", "what players will complain of", "ctrl-d")],
             &[once(First, Timing, "timing", "timing of your presses", "i")],
             &[once(First, PinGhost, "pin_ghost", "pin a ghost", "b"),
               once(First, SwapGhost, "swap_ghost", "swap with a ghost", "B")],
+            &[once(Third, Blind, "blind", "blind test: my tweak against the saved one", "&")],
+            &[once(Third, Mishaps, "mark_mishaps", "mark deaths and lost presses", "*")],
             &[once(First, Forgiveness, "forgiveness", "forgiveness off, on", "f")],
             &[once(First, Reach, "mark_floors", "mark reachable floors", "m")],
             &[once(First, PlayRoute, "play_route", "play the route to the goal", "g")],
@@ -282,6 +288,8 @@ impl Action {
                 | Self::Preset(_)
                 | Self::Find(_)
                 | Self::Fold
+                | Self::Diagnose
+                | Self::Blind
                 | Self::SaveRun
                 | Self::PlayRoute
                 | Self::HardestJump

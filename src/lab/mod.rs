@@ -5,6 +5,7 @@
 //! only says how the parts work together.
 
 mod actions;
+pub mod blind;
 mod camera;
 pub mod editor;
 mod feedback;
@@ -45,7 +46,7 @@ pub use knobs::{Knob, Origin, Reading, Row};
 pub use link::LinkReport;
 pub use notices::{Source, Tone};
 pub use outlook::Latest;
-pub use questions::{Answer, Question};
+pub use questions::{Answer, Question, SideEffects};
 pub use screen::{Fit, HelpPage, Layer, Offer, Overlay, Prompt, Purpose, View};
 pub use settings::{Glyphs, Picture, Settings, Theme};
 pub use tuning::Tuning;

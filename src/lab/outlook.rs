@@ -5,6 +5,7 @@ use super::ghost::Ghost;
 use super::timeline::Timeline;
 use super::transport::Transport;
 use crate::analysis::death::Death;
+use crate::analysis::mishaps::{self, Press};
 use crate::analysis::presses::{self, Reason, Timing};
 use crate::sim::{Buttons, Controller, Frame, Input, TICK_RATE};
 
@@ -169,6 +170,28 @@ impl<'a> Outlook<'a> {
         let (frames, index) = self.known_at(tick)?;
         let before = frames[index.checked_sub(1)?].state;
         frames[index].events.died.then(|| Death::after(&before, &self.setup.controller))
+    }
+
+    /// The frames from `tick`, or the earliest that is kept, to the one shown.
+    pub fn since(self, tick: usize) -> &'a [Frame] {
+        let past = self.timeline.past();
+        past.get(tick.saturating_sub(self.timeline.first())..).unwrap_or_default()
+    }
+
+    /// The presses of jump after `tick`, newest first. Those that were inferred are left out.
+    pub fn presses_since(self, tick: usize) -> impl Iterator<Item = Press> + 'a {
+        let Setup { controller, level } = self.setup;
+        let first = tick.max(self.timeline.first());
+        let is_inferred = move |index| self.timeline.inferred(first + index).jump;
+        mishaps::presses(self.since(tick), controller, level, is_inferred)
+    }
+
+    /// What came of the latest presses, in a sentence or two.
+    pub fn review(self) -> Option<String> {
+        const LATEST: usize = 40;
+        let reasons: Vec<_> =
+            self.presses_since(0).take(LATEST).map(|press| press.reason).collect();
+        mishaps::review(&reasons, self.setup.controller.tick_rate())
     }
 
     pub fn timing(self) -> Timing {

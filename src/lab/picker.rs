@@ -6,6 +6,7 @@ use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 
 use super::{Knob, Setup};
+use crate::analysis::diagnosis::Complaint;
 use crate::analysis::route::Verdict;
 use crate::input::{Action, Scope};
 
@@ -33,6 +34,7 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Choice {
     Command(Action),
+    Remedy(&'static Complaint),
     Slider(Knob),
     Preset(String),
     /// Its place among the levels that were listed.

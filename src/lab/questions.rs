@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::track::{Subject, Track};
 use super::{Knob, Lab, Layer, Overlay, Setup, View};
+use crate::analysis::diagnosis::{Diagnosis, Remedy, diagnose};
 use crate::analysis::grade::{Grade, grade};
 use crate::analysis::metrics::{Metrics, metrics};
-use crate::analysis::route::{self, Budget, Care, Reach, TakeOffs, Verdict};
+use crate::analysis::route::{self, Budget, Care, Reach, TakeOffs, Verdict, Watcher};
 use crate::sim::params::PARAMS;
-use crate::sim::{Controller, Frame, Tile};
+use crate::sim::{Controller, Frame, Level, Tile};
 
 /// With the rest of the lab, this keeps the process under 100 MB.
 const MEGABYTES: usize = 80;
@@ -26,6 +27,9 @@ enum Topic {
     /// The window of the press at this index.
     Jump(Vec<Frame>, usize),
     Metrics,
+    Diagnosis,
+    /// Rooms that have a route now, each by name and with the numbers of a remedy.
+    Remedy(Vec<(String, Setup)>),
     Route,
     Reach(Care),
     /// The route in one of the project's rooms.
@@ -44,6 +48,8 @@ pub struct Answer {
 enum Finding {
     TakeOffs(TakeOffs),
     Metrics(Metrics),
+    Diagnosis(Diagnosis),
+    Broken(Vec<String>),
     Verdict(Verdict),
     Reach(Reach),
     Grade(Grade),
@@ -54,25 +60,41 @@ enum Finding {
 pub struct Findings {
     take_offs: Option<(Question, TakeOffs)>,
     metrics: Option<(Controller, Metrics)>,
+    diagnosis: Option<(Controller, Diagnosis)>,
+    /// The names of the rooms that each remedy of the diagnosis breaks.
+    broken: Vec<(Topic, Vec<String>)>,
     track: Track,
+}
+
+/// What a remedy would do to the rooms that have a route.
+pub struct SideEffects<'a> {
+    pub rooms: usize,
+    pub broken: &'a [String],
 }
 
 impl Question {
     /// Works it out, unless `is_wanted` turns false first.
     pub fn answer(self, is_wanted: &dyn Fn() -> bool) -> Option<Answer> {
         let Setup { controller, level } = &self.setup;
-        // The level and the search's own maps of it take about sixteen bytes a tile.
-        let megabytes = MEGABYTES - level.width() * level.height() * 16 / 1_000_000;
-        let budget = Budget { megabytes, ..Budget::of(Budget::DEFAULT_MEGABYTES) };
+        let budget = budget_for(level);
         let watcher = &mut |_| is_wanted();
         let finding = match &self.topic {
             Topic::Jump(frames, press) => {
                 Finding::TakeOffs(route::take_offs(controller, level, frames.clone(), *press))
             }
             Topic::Metrics => Finding::Metrics(metrics(controller)),
+            Topic::Diagnosis => Finding::Diagnosis(diagnose(controller)),
+            Topic::Remedy(rooms) => {
+                let mut broken = Vec::new();
+                for (name, setup) in rooms {
+                    if find_route(setup, watcher)?.route().is_none() {
+                        broken.push(name.clone());
+                    }
+                }
+                Finding::Broken(broken)
+            }
             Topic::Route | Topic::Room(_) | Topic::Entry(_) => {
-                let min_window = level.needs.min_window.unwrap_or(1);
-                Finding::Verdict(route::find(controller, level, min_window, budget, watcher)?)
+                Finding::Verdict(find_route(&self.setup, watcher)?)
             }
             &Topic::Reach(care) => {
                 let things: Vec<_> = level.things_to_reach().map(|thing| thing.bounds).collect();
@@ -88,8 +110,22 @@ impl Question {
     }
 }
 
+fn budget_for(level: &Level) -> Budget {
+    // The level and the search's own maps of it take about sixteen bytes a tile.
+    let megabytes = MEGABYTES - level.width() * level.height() * 16 / 1_000_000;
+    Budget { megabytes, ..Budget::of(Budget::DEFAULT_MEGABYTES) }
+}
+
+fn find_route(Setup { controller, level }: &Setup, watcher: Watcher) -> Option<Verdict> {
+    let min_window = level.needs.min_window.unwrap_or(1);
+    route::find(controller, level, min_window, budget_for(level), watcher)
+}
+
 impl Lab {
     pub fn open_question(&self) -> Option<Question> {
+        if self.blind().is_some() {
+            return None;
+        }
         if let Some(Overlay::Picker(picker)) = self.session.screen.overlay()
             && let Some((index, setup)) = picker.open_question()
         {
@@ -118,11 +154,13 @@ impl Lab {
             Some(self.ask_about(Topic::Track(Box::new(subject), cell)))
         };
         jump.or_else(|| lacks_metrics.then(|| self.ask_about(Topic::Metrics)))
+            .or_else(|| self.diagnosis_question())
             .or_else(|| {
                 self.session.in_play.verdict().is_none().then(|| self.ask_about(Topic::Route))
             })
             .or_else(|| care.map(|care| self.ask_about(Topic::Reach(care))))
             .or_else(room)
+            .or_else(|| self.remedy_question())
             .or_else(track)
     }
 
@@ -153,6 +191,13 @@ impl Lab {
             (_, Finding::Metrics(metrics)) => {
                 self.session.findings.metrics = Some((controller, metrics));
             }
+            (_, Finding::Diagnosis(diagnosis)) => {
+                self.session.findings.diagnosis = Some((controller, diagnosis));
+                self.session.findings.broken.clear();
+            }
+            (_, Finding::Broken(names)) => {
+                self.session.findings.broken.push((question.topic, names))
+            }
             (_, Finding::TakeOffs(take_offs)) => {
                 self.session.findings.take_offs = Some((question, take_offs));
             }
@@ -171,6 +216,48 @@ impl Lab {
             .metrics
             .as_ref()
             .map(|(controller, metrics)| (metrics, controller == self.controller()))
+    }
+
+    /// The diagnosis of the numbers in play, once it is known. Turning forgiveness off is no part of them.
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        let (controller, diagnosis) = self.session.findings.diagnosis.as_ref()?;
+        (*controller.params() == self.tuning().params()).then_some(diagnosis)
+    }
+
+    pub fn side_effects(&self, remedy: &Remedy) -> Option<SideEffects<'_>> {
+        let rooms = self.rooms_with(remedy)?;
+        let count = rooms.len();
+        let topic = Topic::Remedy(rooms);
+        let (_, broken) = self.session.findings.broken.iter().find(|(known, _)| *known == topic)?;
+        Some(SideEffects { rooms: count, broken })
+    }
+
+    /// This room and the project's others, if they have a route now, with the numbers of `remedy`.
+    fn rooms_with(&self, remedy: &Remedy) -> Option<Vec<(String, Setup)>> {
+        let controller = Controller::new(remedy.after).ok()?;
+        let has_route = self.session.in_play.verdict()?.route().is_some();
+        let here = has_route.then(|| (self.level_title(), &self.session.in_play.setup().level));
+        let others = self.session.rooms.with_a_route(self.session.transport.address());
+        let room = |(name, level): (&str, &Arc<_>)| {
+            (name.to_owned(), Setup { controller, level: Arc::clone(level) })
+        };
+        Some(here.into_iter().chain(others).map(room).collect())
+    }
+
+    fn diagnosis_question(&self) -> Option<Question> {
+        if self.session.screen.view() != View::Diagnosis || self.diagnosis().is_some() {
+            return None;
+        }
+        let mut question = self.ask_about(Topic::Diagnosis);
+        question.setup.controller = Controller::new(self.tuning().params()).ok()?;
+        Some(question)
+    }
+
+    fn remedy_question(&self) -> Option<Question> {
+        let shown = self.diagnosis().filter(|_| self.session.screen.view() == View::Diagnosis)?;
+        let mut remedies = shown.symptoms.iter().map(|symptom| &symptom.remedy);
+        let remedy = remedies.find(|remedy| self.side_effects(remedy).is_none())?;
+        Some(self.ask_about(Topic::Remedy(self.rooms_with(remedy)?)))
     }
 
     /// Where the coming jump could take off, while paused just before it.

@@ -50,6 +50,20 @@ impl Rooms {
         self.rooms.iter().filter(counts).map(|room| &room.level)
     }
 
+    /// The rooms besides `here` in which the last search found a route, each with its name.
+    pub(super) fn with_a_route(
+        &self,
+        here: &Address,
+    ) -> impl Iterator<Item = (&str, &Arc<AnnotatedLevel>)> {
+        let counts = move |room: &&Room| {
+            room.address != *here && matches!(room.status, Status::Open | Status::Mended)
+        };
+        self.rooms
+            .iter()
+            .filter(counts)
+            .map(|room| (title(&room.address, &room.level), &room.level))
+    }
+
     /// A room whose verdict is not known under `controller`, and what to search it with.
     pub(super) fn open_question(&self, controller: &Controller) -> Option<(usize, Setup)> {
         self.rooms.iter().enumerate().find_map(|(index, room)| {

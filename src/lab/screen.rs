@@ -53,6 +53,9 @@ pub enum View {
     Charts,
     Timing,
     Metrics,
+    Diagnosis,
+    /// What a blind comparison came to.
+    Outcome,
 }
 
 /// Something extra that is drawn on a view.
@@ -61,6 +64,8 @@ pub enum Layer {
     Arcs,
     Euler,
     Reach,
+    /// Where the run died, and where presses were lost.
+    Mishaps,
     /// The world hides the panels.
     FullWindow,
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::blind::Blind;
 use super::camera::Camera;
 use super::editor::Sketch;
 use super::ghost::Ghost;
@@ -31,6 +32,8 @@ pub(super) struct Session {
     pub history: History,
     pub rooms: Rooms,
     pub ghost: Option<Ghost>,
+    /// The blind comparisons in the run on this level. Only the last can be under way.
+    pub blinds: Vec<Blind>,
     pub camera: Camera,
     pub screen: Screen,
     pub notices: Notices,
@@ -54,6 +57,7 @@ impl Session {
             history: History::default(),
             rooms: Rooms::default(),
             ghost: None,
+            blinds: Vec::new(),
             camera: Camera::default(),
             screen: Screen::default(),
             notices: Notices::default(),

@@ -34,6 +34,11 @@ pub enum Ink {
 }
 
 impl Ink {
+    /// The box is drawn in blocks, so that it is the most solid thing on the screen.
+    pub fn is_solid(self) -> bool {
+        self >= Self::SpentBody
+    }
+
     pub fn style(self) -> Style {
         match self {
             Self::Grid | Self::Faint => theme::FAINT,
@@ -184,11 +189,19 @@ impl Dots {
         })
     }
 
+    fn cell(&self, Position { x, y }: Position) -> Cell {
+        let row = usize::from(y - self.area.y);
+        self.cells[row * usize::from(self.area.width) + usize::from(x - self.area.x)]
+    }
+
     /// Whether a cell has more in it than the grid or a path.
-    pub fn has_a_thing_in(&self, Position { x, y }: Position) -> bool {
-        let index = usize::from(y - self.area.y) * usize::from(self.area.width)
-            + usize::from(x - self.area.x);
-        self.cells[index].ink > Ink::Grace || self.cells[index].ground != 0
+    pub fn has_a_thing_in(&self, position: Position) -> bool {
+        let cell = self.cell(position);
+        cell.ink > Ink::Grace || cell.ground != 0
+    }
+
+    pub fn has_the_box_in(&self, position: Position) -> bool {
+        self.cell(position).ink.is_solid()
     }
 
     /// Every dot of one ink, counted from the top left.

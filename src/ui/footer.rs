@@ -68,6 +68,7 @@ fn draw_hints(lab: &Lab, mut rest: Rect, buffer: &mut Buffer) {
     if lab.screen().view() == View::World
         && lab.screen().overlay().is_none()
         && lab.lesson().is_none()
+        && lab.blind().is_none()
         && (lab.tuning().has_tweaks() || lab.edited_level().is_some())
     {
         hints.insert(2, (lab.key_for(Action::Save), "save"));
@@ -104,10 +105,10 @@ fn held(lab: &Lab) -> String {
     let mut text = if lab.transport().is_paused() { "next " } else { "" }.to_owned();
     text.extend(marks);
     // These show only for a preset or a level that uses them.
-    if lab.in_play().setup().situation(lab.frame()).uses_down() {
+    if lab.in_play().setup().situation(lab.frame()).uses_down() && lab.blind().is_none() {
         text.push(['↓', '·', '↑'][(buttons.vertical() + 1) as usize]);
     }
-    let params = lab.controller().params();
+    let params = lab.shown_params();
     for (is_used, button, mark) in
         [(params.has_dash(), Buttons::ANY_DASH, 'D'), (params.has_sprint(), Buttons::SPRINT, '»')]
     {
@@ -163,6 +164,15 @@ fn hints(lab: &Lab) -> Vec<Hint> {
             hint(&[Action::Preset(1)], "preset"),
             close,
         ],
+        View::Diagnosis => {
+            vec![hint(&[Action::Undo], "undo"), hint(&[Action::Preset(1)], "preset"), close]
+        }
+        View::Outcome => vec![hint(&[Action::Quit], "quit"), hint(&[Action::Close], "see the map")],
+        View::World if lab.blind().is_some() => {
+            let mut hints = moving_hints(lab);
+            hints.push(hint(&[Action::Close], "end the test"));
+            hints
+        }
         View::Metrics => vec![hint(&[Action::Preset(1)], "preset"), close],
         View::World if lab.editor().is_some() => {
             let tool = |edit, what| hint(&[Action::Edit(edit)], what);
@@ -190,14 +200,14 @@ fn hints(lab: &Lab) -> Vec<Hint> {
     }
 }
 
-fn playing_hints(lab: &Lab) -> Vec<Hint> {
+fn moving_hints(lab: &Lab) -> Vec<Hint> {
     let hint = |actions: &[Action], what| hint(lab, actions, what);
     let moving = |control, what| hint(&[Action::Move(control)], what);
     let mut hints = vec![
         hint(&[-1, 1].map(|way| Action::Move(Control::Run(way))), "run"),
         moving(Control::Jump, "jump"),
     ];
-    let params = lab.controller().params();
+    let params = lab.shown_params();
     hints.extend(params.has_dash().then(|| moving(Control::Dash, "dash")));
     hints.extend(params.has_sprint().then(|| moving(Control::Sprint, "faster")));
     if lab.level().has(Tile::Ladder) {
@@ -209,6 +219,12 @@ fn playing_hints(lab: &Lab) -> Vec<Hint> {
     if !lab.transport().pad().keyboard.has_releases() {
         hints.extend([moving(Control::Stop, "stop"), moving(Control::Hop, "hop")]);
     }
+    hints
+}
+
+fn playing_hints(lab: &Lab) -> Vec<Hint> {
+    let hint = |actions: &[Action], what| hint(lab, actions, what);
+    let mut hints = moving_hints(lab);
     if lab.lesson().is_some() {
         hints.extend([hint(&[Action::Respawn], "again"), hint(&[Action::Learn], "leave")]);
         return hints;

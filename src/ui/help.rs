@@ -55,6 +55,7 @@ const ESSENTIALS: [(&str, &[(&str, &str)]); 4] = [
         "Go further",
         &[
             ("{learn}", "a short lesson"),
+            ("{diagnose}", "what is wrong with it?"),
             ("{find}", "find anything by name"),
             ("{pick_preset}", "pick a preset"),
             ("{pick_level}", "pick a level"),

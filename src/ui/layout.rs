@@ -33,7 +33,13 @@ impl Layout {
         if area.width < SMALLEST[0] || area.height < SMALLEST[1] {
             return None;
         }
-        let is_full = lab.screen().shows(Layer::FullWindow) && lab.screen().view() == View::World;
+        let is_full = match lab.screen().view() {
+            View::World => lab.screen().shows(Layer::FullWindow) || lab.blind().is_some(),
+            View::Outcome => true,
+            // Its sentences need the width.
+            View::Diagnosis => area.width < 110,
+            View::Charts | View::Timing | View::Metrics => false,
+        };
         let panel_width = match area.width {
             _ if is_full => 0,
             _ if area.height < 18 => 0,

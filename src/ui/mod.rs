@@ -1,6 +1,8 @@
 //! The screen. Each file draws one panel, as a pure view of the lab.
 
+mod blind;
 mod charts;
+mod diagnosis;
 pub mod dots;
 mod editor;
 mod footer;
@@ -52,12 +54,15 @@ pub fn draw_with(
                 format!("feellab needs {width}x{height}; this is {}x{}", area.width, area.height);
             Paragraph::new(text).wrap(Wrap { trim: true }).render(area, buffer);
         }
+        Some(layout) if lab.blind().is_some() => blind::draw(lab, &layout, buffer),
         Some(layout) => {
             if let Some(&Overlay::Help(page)) = lab.screen().overlay() {
                 help::draw(lab, page, layout.above_footer(), buffer);
             } else {
                 match lab.screen().view() {
                     View::Charts => charts::draw(lab, layout.stage, buffer),
+                    View::Diagnosis => diagnosis::draw(lab, layout.stage, buffer),
+                    View::Outcome => blind::draw_outcome(lab, layout.stage, buffer),
                     View::Metrics => metrics::draw(lab, layout.stage, buffer),
                     View::Timing => timing::draw(lab, layout.stage, buffer),
                     View::World => {

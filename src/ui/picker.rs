@@ -49,7 +49,7 @@ pub(super) fn line_at(picker: &Picker, screen: Rect, at: Position) -> Option<usi
 
 pub fn draw(picker: &Picker, screen: Rect, buffer: &mut Buffer) {
     let title = match picker.scope() {
-        Scope::Everything => " Find a command, slider, preset or level ",
+        Scope::Everything => " Find a command, remedy, slider, preset or level ",
         Scope::Presets => " Presets, and how each does on this level ",
         Scope::Levels => " Levels, and how this feel does on each ",
     };
@@ -87,6 +87,7 @@ pub fn draw(picker: &Picker, screen: Rect, buffer: &mut Buffer) {
 fn draw_kind(entry: &Entry, row: Rect, buffer: &mut Buffer) -> Rect {
     let kind = match entry.choice {
         Choice::Command(_) => "command ",
+        Choice::Remedy(_) => "remedy  ",
         Choice::Slider(_) => "slider  ",
         Choice::Preset(_) => "preset  ",
         Choice::Level(_) => "level   ",

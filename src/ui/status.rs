@@ -9,14 +9,31 @@ use crate::analysis::presses::ticks;
 use crate::analysis::route::TakeOffs;
 use crate::formats::{About, printable};
 use crate::input::Action;
-use crate::lab::{Lab, Latest, Offer, Overlay, Prompt, Purpose, Source, Tone};
+use crate::lab::{Lab, Latest, Offer, Overlay, Prompt, Purpose, Source, Tone, View};
 use crate::sim::JumpKind;
 use crate::sim::params::Move;
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
+    if !matches!(lab.screen().overlay(), Some(Overlay::Prompt(_))) {
+        draw_about(lab, layout, buffer);
+    }
+    draw_messages(lab, messages(lab), layout, buffer);
+    draw_faults(lab, layout.world(), buffer);
+}
+
+/// Only `instruction`, under any notice or offer.
+pub fn draw_with(lab: &Lab, instruction: &str, layout: &Layout, buffer: &mut Buffer) {
+    let main = match lab.screen().overlay() {
+        Some(Overlay::Offer(offer)) => (describe(lab, offer), theme::CURSOR),
+        _ => (instruction.to_owned(), theme::ACCENT),
+    };
+    draw_messages(lab, notice(lab).into_iter().chain([main]).collect(), layout, buffer);
+}
+
+fn draw_messages(lab: &Lab, messages: Vec<(String, Style)>, layout: &Layout, buffer: &mut Buffer) {
     // Messages that are too long for their line run on upwards, over the lines above.
     let mut lines = Vec::new();
-    for (message, style) in messages(lab) {
+    for (message, style) in messages {
         let mut wrapped = wrap(&printable(&message), layout.status.width - 2);
         if wrapped.len() > 2 {
             wrapped.truncate(2);
@@ -25,16 +42,12 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         lines.extend(wrapped.into_iter().map(|line| (line, style)));
     }
     let mut rows = (0..layout.status.bottom()).rev().map(|y| Rect { y, ..layout.status });
-    if !matches!(lab.screen().overlay(), Some(Overlay::Prompt(_))) {
-        draw_about(lab, layout, buffer);
-    }
     for ((line, style), row) in lines.into_iter().rev().zip(&mut rows) {
         fill(buffer, row, &line, style);
     }
     if let Some((Overlay::Prompt(prompt), row)) = lab.screen().overlay().zip(rows.next()) {
         draw_prompt(lab, prompt, row, buffer);
     }
-    draw_faults(lab, layout.world(), buffer);
 }
 
 /// Writes `text` over the whole of `row`.
@@ -155,9 +168,6 @@ fn describe_window(take_offs: &TakeOffs) -> (String, Style) {
 /// From the top down. A notice goes above a question, a miss or a death, and takes the place of
 /// anything else.
 fn messages(lab: &Lab) -> Vec<(String, Style)> {
-    let notice = lab.notices().latest().map(|(tone, text)| {
-        (text.to_owned(), if tone == Tone::Warning { theme::BAD } else { theme::TITLE })
-    });
     let (main, must_show) = match lab.screen().overlay() {
         Some(Overlay::Prompt(prompt)) => return vec![prompt_message(lab, prompt)],
         Some(Overlay::Offer(offer)) => ((describe(lab, offer), theme::CURSOR), true),
@@ -167,10 +177,15 @@ fn messages(lab: &Lab) -> Vec<(String, Style)> {
             (message, is_trouble)
         }
     };
-    match notice {
+    match notice(lab) {
         Some(notice) if must_show => vec![notice, main],
         notice => vec![notice.unwrap_or(main)],
     }
+}
+
+fn notice(lab: &Lab) -> Option<(String, Style)> {
+    let (tone, text) = lab.notices().latest()?;
+    Some((text.to_owned(), if tone == Tone::Warning { theme::BAD } else { theme::TITLE }))
 }
 
 /// The latest press, and any death that followed it.
@@ -187,7 +202,9 @@ fn describe_latest(lab: &Lab) -> Option<(String, Style)> {
 
 fn message(lab: &Lab) -> (String, Style) {
     let key = |action| lab.key_for(action);
-    if let Some(editor) = lab.editor() {
+    if matches!(lab.screen().view(), View::Outcome | View::Diagnosis) {
+        (String::new(), theme::PLAIN)
+    } else if let Some(editor) = lab.editor() {
         (editor::reading(lab, editor), theme::PLAIN)
     } else if let Some(take_offs) = lab.take_offs() {
         describe_window(take_offs)

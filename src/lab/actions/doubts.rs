@@ -68,13 +68,9 @@ impl Lab {
         }
     }
 
-    /// Says whether `key` was one of the answers.
-    pub(super) fn reply(&mut self, key: char) -> bool {
-        let number = key.to_digit(10).and_then(|digit| (digit as usize).checked_sub(1));
-        let Some((_, reply)) = number.and_then(|index| self.replies().into_iter().nth(index))
-        else {
-            return false;
-        };
+    /// Says whether there is an answer at `index`.
+    pub(super) fn reply(&mut self, index: usize) -> bool {
+        let Some((_, reply)) = self.replies().into_iter().nth(index) else { return false };
         let spawn = self.level().spawn_tile().map(|tiles| tiles as i32);
         if reply == Reply::End(spawn) {
             self.warn("The run starts here. Go to where the room ends first");

@@ -15,7 +15,7 @@ use crate::lab::replay::Replay;
 use crate::lab::rooms::Rooms;
 use crate::lab::timeline::{Take, Timeline};
 use crate::lab::tuning::Numbers;
-use crate::lab::{Lab, Source, Tuning};
+use crate::lab::{Lab, Source, Tuning, View};
 use crate::sim::{Buttons, Params};
 
 /// The presets file as a save will leave it.
@@ -128,6 +128,9 @@ impl Lab {
         let sketch = self.sketch_of(&address, level);
         self.session.adopt(self.session.tuning.clone(), sketch.present().level.clone())?;
         self.session.screen.close_editor();
+        if !std::mem::take(&mut self.session.blinds).is_empty() {
+            self.session.screen.show(View::World);
+        }
         if self.doubt().is_some() {
             self.session.screen.take_overlay();
         }
@@ -328,11 +331,17 @@ impl Lab {
 
     /// The run as a `.tas` file.
     pub fn recording(&self) -> String {
-        self.timeline().recording(
+        let mut text = self.timeline().recording(
             self.session.transport.address(),
             self.session.sketch.saved(),
             self.session.tuning.name(),
-        )
+        );
+        for blind in &self.session.blinds {
+            for line in blind.report().into_iter().chain(blind.log()) {
+                let _ = writeln!(text, "# blind: {}", printable(&line));
+            }
+        }
+        text
     }
 }
 

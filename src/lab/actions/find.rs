@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::analysis::diagnosis::{COMPLAINTS, Complaint};
 use crate::formats::script::Address;
 use crate::formats::{AnnotatedLevel, FormatError};
 use crate::input::{Action, Context, Scope, commands};
@@ -30,6 +31,7 @@ impl Lab {
         let mut present = 0;
         if scope == Scope::Everything {
             entries.extend(self.command_entries());
+            entries.extend(COMPLAINTS.iter().map(remedy_entry));
             entries.extend(self.slider_entries());
         }
         if scope != Scope::Levels {
@@ -131,6 +133,7 @@ impl Lab {
                 self.say(format!("Press {} to do that", self.key_for(action)));
             }
             &Choice::Command(action) => self.act(action, at),
+            &Choice::Remedy(complaint) => self.answer_complaint(complaint),
             &Choice::Slider(knob) => {
                 self.session.screen.set_layer(Layer::FullWindow, false);
                 self.session.screen.select(knob);
@@ -142,6 +145,16 @@ impl Lab {
             }
             &Choice::Level(index) => self.effects.push(Effect::OpenLevel(index)),
         }
+    }
+}
+
+fn remedy_entry(complaint: &'static Complaint) -> Entry {
+    Entry {
+        choice: Choice::Remedy(complaint),
+        name: complaint.name.to_owned(),
+        alias: String::new(),
+        description: complaint.cure.to_owned(),
+        status: Status::Text("try a remedy".to_owned()),
     }
 }
 

@@ -15,9 +15,7 @@ use crate::lab::{
 impl Lab {
     pub fn key(&mut self, event: KeyEvent, at: Duration) {
         let key = Key::from(event);
-        if event.kind == KeyEventKind::Press
-            && key.code.as_char().is_some_and(|typed| self.reply(typed))
-        {
+        if event.kind == KeyEventKind::Press && self.choose_by_number(key) {
             return;
         }
         let bindings = &self.settings.bindings;
@@ -39,6 +37,22 @@ impl Lab {
             (_, Some(command)) => self.act(command.action, at),
             (_, None) => self.unbound_key(key),
         }
+    }
+
+    /// While the lab shows a numbered list, the digits choose from it. Says whether `key` did.
+    fn choose_by_number(&mut self, key: Key) -> bool {
+        let digit = key.code.as_char().and_then(|typed| typed.to_digit(10));
+        let Some(index) = digit.and_then(|digit| (digit as usize).checked_sub(1)) else {
+            return false;
+        };
+        if self.session.screen.overlay().is_some() {
+            return self.reply(index);
+        }
+        if self.blind().is_some() {
+            self.vote(index);
+            return true;
+        }
+        self.try_listed_remedy(index)
     }
 
     fn unbound_key(&mut self, key: Key) {
@@ -72,6 +86,10 @@ impl Lab {
         if self.lesson.is_some() && self.act_in_lesson(action) {
             return;
         }
+        let is_answer = is_offering && matches!(action, Action::Accept | Action::Close);
+        if self.blind().is_some() && !is_answer && self.act_blind(action) {
+            return;
+        }
         if !matches!(action, Action::Move(_)) {
             self.session.screen.split_drag();
         }
@@ -82,6 +100,9 @@ impl Lab {
             Action::Edit(edit) => self.edit(edit),
             Action::Editor => self.toggle_editor(),
             Action::Metrics => self.session.screen.toggle_view(View::Metrics),
+            Action::Diagnose => self.session.screen.toggle_view(View::Diagnosis),
+            Action::Blind => self.compare_blind(at),
+            Action::Mishaps => self.toggle_mishaps(),
             Action::HardestJump => self.go_to_hardest_jump(),
             Action::Move(Control::Sprint) if !self.controller().params().has_sprint() => {
                 self.say("The run button is off in this preset. Turn it on under Run button in the panel");
@@ -230,6 +251,15 @@ impl Lab {
             "Floors: ✓ reached by the search, × no way found, ? out of budget"
         } else {
             "Floor marks are off"
+        });
+    }
+
+    fn toggle_mishaps(&mut self) {
+        self.session.screen.toggle_layer(Layer::Mishaps);
+        self.say(if self.session.screen.shows(Layer::Mishaps) {
+            "In this run: † a death, ! a press of jump that did nothing"
+        } else {
+            "Deaths and lost presses are no longer marked"
         });
     }
 

@@ -1,5 +1,6 @@
 //! How the lab's parts work together: a file for each kind of thing that the user can do.
 
+mod blind;
 mod doubts;
 mod edit;
 mod files;
@@ -7,6 +8,7 @@ mod find;
 mod keys;
 mod learn;
 mod mouse;
+mod remedies;
 mod time;
 mod tune;
 

@@ -163,6 +163,9 @@ impl Lab {
     }
 
     fn wheel(&mut self, target: UnderMouse, steps: i32) {
+        if self.blind().is_some() {
+            return;
+        }
         self.session.screen.split_drag();
         match target {
             UnderMouse::Slider(knob) => {

@@ -60,6 +60,8 @@ impl Lab {
         let frame = *self.frame();
         if self.lesson.is_some() {
             self.watch_learner();
+        } else if self.blind().is_some() {
+            self.watch_tester();
         } else if frame.events.reached_goal {
             let seconds = self.controller().seconds(frame.state.clock);
             let next = self.key_for(Action::Level(1));

@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::lab::Lab;
-use crate::sim::{Activity, Controller, Frame};
+use crate::sim::{Activity, Controller, Frame, Params};
 use crate::ui::dots::Ink;
 
 impl Scene {
@@ -16,7 +16,7 @@ impl Scene {
             self.dots.dot(self.at(speck), Ink::Faint);
         }
         for frame in feedback.dash_trail(past) {
-            let (corner, size) = self.outline(controller, frame, [1.0; 2]);
+            let (corner, size) = self.outline(controller.params(), frame, [1.0; 2]);
             self.dots
                 .fill(corner, size, Ink::Spark, |x, y| y % 2 == 0 && (corner[0] + x + y) % 3 == 0);
         }
@@ -26,15 +26,20 @@ impl Scene {
         self.body(controller, lab.frame(), feedback.shape(past, controller), Ink::Body);
     }
 
+    /// A plain box of one size for both feels. Squash and dust follow the numbers, so they are left out.
+    pub fn disguised_hero(&mut self, lab: &Lab) {
+        let (corner, size) = self.outline(&lab.shown_params(), lab.frame(), [1.0; 2]);
+        self.dots.fill(corner, size, Ink::Body, |_, _| true);
+    }
+
     /// The bottom left dot of a box, and its size. The size is rounded apart from the place, so the
     /// box keeps one size and still ends flush.
     fn outline(
         &self,
-        controller: &Controller,
+        params: &Params,
         Frame { state, .. }: &Frame,
         shape: [f32; 2],
     ) -> ([i32; 2], [i32; 2]) {
-        let params = controller.params();
         let size = [params.body_width * shape[0], params.body_height * shape[1]];
         let size = size.map(|tiles| self.length(tiles));
         let half_width = size[0] as f32 / 2.0 / self.scale as f32;
@@ -49,7 +54,7 @@ impl Scene {
         shape: [f32; 2],
         ink: Ink,
     ) {
-        let (corner, size @ [width, height]) = self.outline(controller, frame, shape);
+        let (corner, size @ [width, height]) = self.outline(controller.params(), frame, shape);
         let faces_right = frame.state.facing() > 0.0;
         let is_spent = controller.params().has_dash() && controller.dashes_left(&frame.state) == 0;
         let activity = frame.activity();

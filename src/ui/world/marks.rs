@@ -1,15 +1,17 @@
-//! Characters that lie over the world: what can be reached, and what is being asked about.
+//! Characters that lie over the world: what can be reached, what went wrong, and what is being asked about.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 use super::{CELL, Scene};
+use crate::analysis::mishaps;
 use crate::analysis::route::Reach;
 use crate::lab::Lab;
 use crate::ui::theme;
 
 impl Scene {
+    /// A mark in the cell just above the middle of each tile of floor.
     pub(super) fn mark_floors(&self, reach: &Reach, area: Rect, buffer: &mut Buffer) {
         for position in area.positions() {
             let [x, y] = self.dot_in(area, position);
@@ -26,6 +28,19 @@ impl Scene {
                     None => continue,
                 };
             buffer[position].set_char(mark).set_style(style);
+        }
+    }
+
+    /// Neither mark hides the box. A fall is marked at the bottom edge.
+    pub(super) fn mark_mishaps(&self, lab: &Lab, area: Rect, buffer: &mut Buffer) {
+        let lost = lab.outlook().presses_since(0).filter(|press| press.reason.is_miss());
+        let lost = lost.map(|press| (press.feet, '!', theme::OTHER));
+        let deaths = mishaps::deaths(lab.timeline().past()).map(|feet| (feet, '†', theme::BAD));
+        for ([x, y], mark, style) in lost.chain(deaths) {
+            let position = self.cell_at([x, y.max(0.0)], area);
+            if let Some(position) = position.filter(|&at| !self.dots.has_the_box_in(at)) {
+                buffer[position].set_char(mark).set_style(style.bold());
+            }
         }
     }
 

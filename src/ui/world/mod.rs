@@ -17,7 +17,7 @@ use super::dots::{Dots, Ink};
 use super::{Layout, editor, put, theme};
 use crate::analysis::route::TakeOffs;
 use crate::lab::{Lab, Layer};
-use crate::sim::{Frame, JumpKind, TICK_RATE};
+use crate::sim::{Frame, JumpKind, State, TICK_RATE};
 
 /// The trail is this many ticks of movement. Standing still leaves it there to be looked at.
 const TRAIL_TICKS: usize = 90;
@@ -30,6 +30,9 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     scene.dots.render(lab.settings(), buffer);
     if let Some(reach) = lab.in_play().reach().filter(|_| lab.shows_reach()) {
         scene.mark_floors(reach, layout.world(), buffer);
+    }
+    if lab.screen().shows(Layer::Mishaps) {
+        scene.mark_mishaps(lab, layout.world(), buffer);
     }
     scene.mark_things(lab, layout.world(), buffer);
     if let Some(editor) = lab.editor() {
@@ -81,23 +84,23 @@ impl Scene {
         })
     }
 
+    /// The tiles, and the platforms where `state` finds them.
+    pub fn paint_level(&mut self, lab: &Lab, state: &State) {
+        self.tiles(lab);
+        for platform in lab.level().platforms() {
+            let [left, top] = self.at(lab.controller().platform_position(platform, state));
+            let thickness = self.scale / 4 + 1;
+            let size = [self.length(platform.width), thickness];
+            self.dots.fill([left, top - thickness], size, Ink::Platform, |_, _| true);
+        }
+    }
+
     fn paint(&mut self, lab: &Lab) {
         let level = lab.level();
         // The editor shows the level as a run finds it.
         let start = Frame::start(lab.controller().spawn_state(level));
         let state = if lab.editor().is_some() { &start.state } else { &lab.frame().state };
-        self.tiles(lab);
-        for platform in level.platforms() {
-            let [left, top] = self.at(lab.controller().platform_position(platform, state));
-            let thickness = self.scale / 4 + 1;
-            self.dots.fill(
-                [left, top - thickness],
-                [self.length(platform.width), thickness],
-                Ink::Platform,
-                |_, _| true,
-            );
-        }
-
+        self.paint_level(lab, state);
         if let Some(editor) = lab.editor() {
             editor::paint(lab, editor, self);
             return self.body(lab.controller(), &start, [1.0; 2], Ink::Body);
@@ -151,7 +154,6 @@ impl Scene {
         put(buffer, Rect::new(area.x + column, area.bottom() - 1 - row, 2, 1), text, theme::OTHER);
     }
 
-    /// A mark in the cell just above the middle of each tile of floor.
     fn length(&self, tiles: f32) -> i32 {
         ((tiles * self.scale as f32).round() as i32).max(1)
     }

@@ -264,6 +264,17 @@ proptest! {
     }
 }
 
+fn obstacle(run_up: usize, gap: usize, rise: i32) -> Level {
+    let far = run_up + gap;
+    let top = (8 + rise) as usize;
+    let tile_at = |column: usize, row: usize| match column {
+        _ if column < run_up && row < 8 || column >= far && row < top => Tile::Solid,
+        _ if column == far + 8 && row == top => Tile::Goal,
+        _ => Tile::Empty,
+    };
+    Level::new([far + 10, top.max(8) + 8], [1, 8], tile_at).unwrap()
+}
+
 /// The obstacles of each built-in preset's sheet that `check` grades more than a tick below it.
 fn missed_obstacles(run_ups: &[usize], takes: impl Fn(usize) -> bool) -> Vec<String> {
     let presets = crate::formats::Presets::built_in().unwrap();
@@ -284,14 +295,7 @@ fn missed_obstacles(run_ups: &[usize], takes: impl Fn(usize) -> bool) -> Vec<Str
             if !takes(count) {
                 continue;
             }
-            let far = run_up + jump.gap;
-            let top = (8 + jump.rise) as usize;
-            let tile_at = |column: usize, row: usize| match column {
-                _ if column < run_up && row < 8 || column >= far && row < top => Tile::Solid,
-                _ if column == far + 8 && row == top => Tile::Goal,
-                _ => Tile::Empty,
-            };
-            let level = Level::new([far + 10, top.max(8) + 8], [1, 8], tile_at).unwrap();
+            let level = obstacle(run_up, jump.gap, jump.rise);
             let least = jump.window.saturating_sub(1).clamp(1, 30);
             let verdict = find(&controller, &level, least, Budget::of(400), &mut |_| true).unwrap();
             if verdict.route().is_none() {
@@ -305,6 +309,17 @@ fn missed_obstacles(run_ups: &[usize], takes: impl Fn(usize) -> bool) -> Vec<Str
 #[test]
 fn a_sample_of_the_gaps_on_the_metrics_sheets_pass_within_a_tick() {
     assert_eq!(missed_obstacles(&[23], |count| count % 40 == 0), [""; 0]);
+}
+
+#[test]
+fn a_jump_with_an_air_jump_or_a_dash_has_the_window_that_its_sheet_gives() {
+    let presets = crate::formats::Presets::built_in().unwrap();
+    for (preset, gap, rise, least) in [("floaty", 13, 8, 15), ("celeste-moves", 11, 7, 13)] {
+        let controller = Controller::new(presets.get(preset).unwrap().params).unwrap();
+        let level = obstacle(23, gap, rise);
+        let verdict = find(&controller, &level, least, Budget::of(400), &mut |_| true).unwrap();
+        assert!(verdict.route().is_some(), "{preset}: {verdict}");
+    }
 }
 
 #[test]
@@ -371,7 +386,7 @@ fn a_tap_before_the_landing_passes_under_spikes_and_is_graded_as_tight() {
 }
 
 #[test]
-#[ignore = "it takes minutes"]
+#[ignore = "it takes minutes, and still fails on three rooms"]
 fn the_search_finds_what_brute_force_finds_in_small_rooms() {
     let controller = Controller::new(Params::TIGHT).unwrap();
     let is_missed = |&(seed, spikes): &(u64, u64)| {

@@ -69,7 +69,7 @@ pub struct Trial<'a> {
     pub origin: Option<Floor>,
     /// The floor that it lands on. After the goal, only one from which the goal is easy counts.
     pub target: Option<Floor>,
-    /// Whether its flight has a wall jump or a dash.
+    /// Whether its flight has a wall jump, an air jump or a dash.
     is_a_chain: bool,
     ticks_run: Cell<usize>,
 }
@@ -125,9 +125,10 @@ impl<'a> Trial<'a> {
             end,
             origin,
             target: terrain.floor(&frames[end].state).filter(counts),
-            is_a_chain: flight
-                .iter()
-                .any(|frame| frame.events.dashed || frame.events.jumped == Some(JumpKind::Wall)),
+            is_a_chain: flight.iter().any(|frame| {
+                frame.events.dashed
+                    || matches!(frame.events.jumped, Some(JumpKind::Wall | JumpKind::Air))
+            }),
             ticks_run: Cell::new(0),
         }
     }
@@ -298,9 +299,7 @@ impl<'a> Trial<'a> {
         frame.state.coyote_left = frame.state.coyote_left.min(controller.coyote_ticks);
         frame.state.wall.coyote_left =
             frame.state.wall.coyote_left.min(controller.wall_coyote_ticks);
-        // An earlier jump that was still held at the press is held until the press comes.
-        let earlier_hold = first - 1 + hold_length(&self.frames[first - 1..self.press]);
-        let mut release = if earlier_hold == self.press { moved } else { earlier_hold };
+        let mut release = self.earlier_release(first, moved);
         let is_dash = self.kind() == Kind::Dash;
         let mut take_off = None;
         for tick in first..self.end + PATIENCE {
@@ -340,6 +339,16 @@ impl<'a> Trial<'a> {
             }
         }
         None
+    }
+
+    /// When the jump button that is held before the tick `first` comes up, with the press at `moved`.
+    fn earlier_release(&self, first: usize, moved: usize) -> usize {
+        match first - 1 + hold_length(&self.frames[first - 1..=self.end]) {
+            // It was held through a dash and up to the landing, wherever that now is.
+            release if release > self.end => self.end + PATIENCE,
+            release if release == self.press => moved,
+            release => release,
+        }
     }
 
     /// For one tick of a changed run: what is held besides jump and dash, and the tick of the route

@@ -36,6 +36,8 @@ const STUCK: usize = 30_000;
 /// The finest pass gets one part in this many of the budget to reach a new floor. Its states are so
 /// many that on a cluttered level it would take seconds to run out of them.
 const FINEST_SHARE: usize = 40;
+/// It may go on for longer while the whole search has used less than one part in this many.
+const SMALL_SEARCH_SHARE: usize = 16;
 
 /// What a search may use. Both are counted at fixed prices, so a verdict is the same on any machine.
 #[derive(Clone, Copy, Debug)]
@@ -167,7 +169,9 @@ impl<'a> Search<'a> {
         while let Some((task, index)) = self.next_task() {
             if self.pass + 1 < Grain::ALL.len() {
                 finest_since = self.ticks_run;
-            } else if (self.ticks_run - finest_since) * tick_price > budget.ticks / FINEST_SHARE {
+            } else if (self.ticks_run - finest_since) * tick_price > budget.ticks / FINEST_SHARE
+                && self.ticks_run * tick_price > budget.ticks / SMALL_SEARCH_SHARE
+            {
                 break;
             }
             match task {

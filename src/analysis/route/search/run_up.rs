@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use super::air::Flight;
-use super::{JUMP, Search, Task};
+use super::{Aim, DASH, JUMP, Search, Task};
 use crate::analysis::route::terrain::Floor;
 use crate::sim::{Buttons, TICK_RATE};
 
@@ -16,11 +16,16 @@ const LONGEST_RUN: u32 = 20 * TICK_RATE;
 const LEADS: [u32; 12] = [0, 1, 2, 4, 6, 9, 12, 16, 21, 27, 34, 42];
 
 impl Search<'_> {
-    /// It waits until the coarse pass has run out.
+    /// It waits until the coarse pass has run out. A search for an easier route would use up its budget
+    /// on judging acrobatics before then, so there it waits only for plain jumps.
     pub(super) fn plan_run_up(&mut self, index: u32) {
         let state = self.tree.state(index);
-        let is_on_ground = state.grounded && state.riding.is_none();
-        if let Some(pass) = self.passes.get_mut(1).filter(|_| is_on_ground) {
+        if !state.grounded || state.riding.is_some() {
+            return;
+        }
+        if matches!(self.aim, Aim::Goal { min_window: 2.. }) {
+            self.plan(self.promise(index) + DASH, Task::RunUp, index);
+        } else if let Some(pass) = self.passes.get_mut(1) {
             pass.queue.push(Reverse((0, Task::RunUp, index)));
         }
     }
@@ -59,7 +64,7 @@ impl Search<'_> {
     }
 
     /// Says whether there was anything to jump for at the end of the run.
-    fn run_and_jump(&mut self, start: u32, running: Buttons, tries_air_moves: bool) -> bool {
+    fn run_and_jump(&mut self, start: u32, running: Buttons, is_first_run: bool) -> bool {
         let mut frame = self.tree.frame(start);
         let mut frames = Vec::new();
         let mut ticks_at_wall = 0;
@@ -76,20 +81,30 @@ impl Search<'_> {
             return false;
         }
         let cost = self.tree.node(start).cost;
-        for ticks in LEADS.iter().filter_map(|&lead| (frames.len() as u32).checked_sub(lead + 1)) {
+        for lead in 0..=LEADS[LEADS.len() - 1] {
+            let Some(ticks) = (frames.len() as u32).checked_sub(lead + 1) else { break };
+            // The longest jump of all needs its air move on the very tick. Others have some slack.
+            let air_move_every = match lead {
+                0 => Some(1),
+                _ => (is_first_run && lead % 2 == 0).then_some(2),
+            };
+            if air_move_every.is_none() && !LEADS.contains(&lead) {
+                continue;
+            }
             let cost = cost + ticks as f32;
             let node = self.add(start, &frames[ticks as usize], ticks + 1, cost);
-            self.fly(node, running | Buttons::JUMP, cost + JUMP, Flight::Plain);
-            if tries_air_moves {
-                self.jump_with_air_move(node, running, cost + JUMP);
+            if LEADS.contains(&lead) {
+                self.fly(node, running | Buttons::JUMP, cost + JUMP, Flight::Plain);
+            }
+            if let Some(every) = air_move_every {
+                self.jump_with_air_move(node, running, every, cost + JUMP);
             }
         }
         true
     }
 
-    /// A held jump, with an air jump or a dash at each of several points along it.
-    fn jump_with_air_move(&mut self, take_off: u32, running: Buttons, cost: f32) {
-        const EVERY: u32 = 5;
+    /// A held jump, with an air jump or a dash after each multiple of `every` ticks.
+    fn jump_with_air_move(&mut self, take_off: u32, running: Buttons, every: u32, cost: f32) {
         let mut frame = self.tree.frame(take_off);
         for ticks in 1..LONGEST_RUN {
             self.step(&mut frame, running | Buttons::JUMP);
@@ -99,7 +114,7 @@ impl Search<'_> {
             if is_over || !(can_jump || can_dash) {
                 return;
             }
-            if ticks % EVERY == 0 {
+            if ticks % every == 0 {
                 let cost = cost + ticks as f32;
                 let node = self.add(take_off, &frame, ticks, cost);
                 let dash = Buttons::JUMP | Buttons::DASH;

@@ -3,7 +3,7 @@
 
 use std::f32::consts::TAU;
 
-use crate::sim::{Controller, Frame, TICK_RATE};
+use crate::sim::{Controller, Frame, Level, TICK_RATE, Tile};
 
 /// A squash or a stretch wears off in this many ticks.
 const SHAPE_TICKS: usize = 10;
@@ -45,6 +45,19 @@ fn ticks_in(seconds: f32) -> usize {
     (seconds * TICK_RATE as f32).round() as usize
 }
 
+/// Whether there is no ground between `from` and a speck, at the speck's height.
+fn is_in_the_open(level: &Level, from: f32, [x, y]: [f32; 2]) -> bool {
+    /// A speck is drawn at the nearest dot, which can be this much further out.
+    const ROUNDING: f32 = 0.13;
+    let far = x + ROUNDING.copysign(x - from);
+    let row = (y + 0.01).floor() as i32;
+    let is_ground = |column| match level.slope(column, row) {
+        Some(slope) => column == x.floor() as i32 && slope.height_at(x) > y + 0.01,
+        None => level.tile(column, row) == Tile::Solid,
+    };
+    !(from.min(far).floor() as i32..=from.max(far).floor() as i32).any(is_ground)
+}
+
 impl Recent<'_> {
     /// How hard the box landed, from 0 to 1.
     fn impact(&self, controller: &Controller) -> Option<f32> {
@@ -66,7 +79,8 @@ impl Feedback {
         [1.0 / height, height]
     }
 
-    pub fn dust(&self, past: &[Frame], controller: &Controller) -> Vec<[f32; 2]> {
+    /// A speck that meets a wall is gone.
+    pub fn dust(&self, past: &[Frame], controller: &Controller, level: &Level) -> Vec<[f32; 2]> {
         let mut specks = Vec::new();
         for tick in recent(past, DUST_TICKS) {
             let took_off = tick.frame.events.launched() && !tick.frame.events.respawned;
@@ -80,7 +94,10 @@ impl Feedback {
                 let share = (speck + 1) as f32 / count as f32;
                 let out = controller.params().body_width / 2.0 + 1.2 * share * tick.age.sqrt();
                 let up = (0.2 + 0.25 * (speck % 3) as f32) * tick.age;
-                specks.extend([-out, out].map(|out| [state.x + out, state.y + up]));
+                let places = [-out, out].map(|out| [state.x + out, state.y + up]);
+                specks.extend(
+                    places.into_iter().filter(|&place| is_in_the_open(level, state.x, place)),
+                );
             }
         }
         specks
@@ -111,5 +128,18 @@ impl Feedback {
             })
         };
         deaths.flat_map(burst).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::lab::testing::Rig;
+
+    #[test]
+    fn dust_flies_away_from_a_wall_and_never_into_it() {
+        let rig = Rig::after("60,L; 8,J");
+        let dust =
+            rig.feedback().unwrap().dust(rig.timeline().past(), rig.controller(), rig.level());
+        assert!(!dust.is_empty() && dust.iter().all(|[x, _]| *x > 0.35), "{dust:?}");
     }
 }

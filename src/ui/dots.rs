@@ -58,6 +58,8 @@ impl Ink {
 pub struct Dots {
     area: Rect,
     cells: Vec<Cell>,
+    /// Whether ground that fills part of a cell is drawn in blocks. That suits tiles smaller than a cell.
+    pub has_solid_ground: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -73,24 +75,31 @@ struct Cell {
 pub struct Look {
     pub bits: u8,
     pub style: Style,
+    /// Whether it is drawn in blocks, whatever the glyphs.
+    is_solid: bool,
 }
 
 impl Cell {
     const EMPTY: Self = Self { bits: 0, ink: Ink::Grid, ground: 0, ground_colour: Color::Reset };
 
-    fn look(self, has_colour: bool) -> Look {
+    fn look(self, has_colour: bool, has_solid_ground: bool) -> Look {
         let has_a_thing = self.bits != 0 && self.ink > Ink::Edge;
+        let own = Look { bits: self.bits, style: self.ink.style(), is_solid: self.ink.is_solid() };
         match self.ground {
-            0 => Look { bits: self.bits, style: self.ink.style() },
+            0 => own,
             u8::MAX if has_colour => {
                 let bits = if self.ink == Ink::Grid { 0 } else { self.bits };
-                Look { bits, style: self.ink.style().bg(self.ground_colour) }
+                Look { bits, style: own.style.bg(self.ground_colour), ..own }
             }
             // Ground in the colour of the box would look like part of it.
-            _ if self.ink >= Ink::Spark => Look { bits: self.bits, style: self.ink.style() },
-            _ if has_a_thing => Look { bits: self.bits | self.ground, style: self.ink.style() },
-            bits if has_colour => Look { bits, style: theme::PLAIN.fg(self.ground_colour) },
-            bits => Look { bits, style: theme::FAINT },
+            _ if self.ink >= Ink::Spark => own,
+            _ if has_a_thing => Look { bits: self.bits | self.ground, ..own },
+            bits if has_colour => Look {
+                bits,
+                style: theme::PLAIN.fg(self.ground_colour),
+                is_solid: has_solid_ground,
+            },
+            bits => Look { bits, style: theme::FAINT, is_solid: false },
         }
     }
 }
@@ -100,7 +109,7 @@ pub const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40,
 
 impl Dots {
     pub fn new(area: Rect) -> Self {
-        Self { area, cells: vec![Cell::EMPTY; area.area() as usize] }
+        Self { area, cells: vec![Cell::EMPTY; area.area() as usize], has_solid_ground: false }
     }
 
     pub fn size(&self) -> [i32; 2] {
@@ -124,6 +133,7 @@ impl Dots {
         // A faint dot would take on the colour of a thing in its cell, and look like part of it.
         let hides = |top: Ink, under: Ink| {
             (top >= Ink::Spark && under < Ink::Ladder)
+                || (top.is_solid() && !under.is_solid())
                 || (top > Ink::Spark && under == Ink::Spark)
                 || (top > Ink::Grid && under == Ink::Grid)
         };
@@ -219,12 +229,16 @@ impl Dots {
     pub fn looks(&self, has_colour: bool) -> impl Iterator<Item = (Position, Look)> {
         let cells = self.area.positions().zip(&self.cells);
         let painted = cells.filter(|(_, cell)| cell.bits | cell.ground != 0);
-        painted.map(move |(position, cell)| (position, cell.look(has_colour)))
+        painted
+            .map(move |(position, cell)| (position, cell.look(has_colour, self.has_solid_ground)))
     }
 
     pub fn render(&self, settings: &Settings, buffer: &mut Buffer) {
-        for (position, Look { bits, style }) in self.looks(settings.theme != Some(Theme::Mono)) {
-            let glyph = if bits == 0 { ' ' } else { glyph(bits, settings.glyphs) };
+        for (position, Look { bits, style, is_solid }) in
+            self.looks(settings.theme != Some(Theme::Mono))
+        {
+            let glyphs = if is_solid { Glyphs::Blocks } else { settings.glyphs };
+            let glyph = if bits == 0 { ' ' } else { glyph(bits, glyphs) };
             buffer[position].set_char(glyph).set_style(style);
         }
     }

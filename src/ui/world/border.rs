@@ -74,13 +74,9 @@ fn rule_rows(scene: &Scene, world: Rect, buffer: &mut Buffer) {
         let [_, dots] = scene.dot_in(world, Position::new(world.x, y));
         let row = dots / scene.scale;
         if dots >= 0 && dots % scene.scale == 0 {
-            let has_room = row.to_string().len() <= usize::from(y - world.y) + 1;
-            let label =
-                if row % NUMBERED == 0 && has_room { row.to_string() } else { "┤".to_owned() };
-            // The frame is one cell wide, so a number's digits stand on top of each other.
-            for (digit, y) in label.chars().rev().zip((world.top()..=y).rev()) {
-                buffer[(world.x - 1, y)].set_char(digit);
-            }
+            let label = if row % NUMBERED == 0 { row.to_string() } else { "┤".to_owned() };
+            // The frame is one cell wide, so a longer number reaches into the world.
+            put(buffer, Rect::new(world.x - 1, y, world.width, 1), &label, theme::FAINT);
         }
     }
 }

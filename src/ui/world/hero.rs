@@ -5,6 +5,9 @@ use crate::lab::Lab;
 use crate::sim::{Activity, Controller, Frame, Params};
 use crate::ui::dots::Ink;
 
+/// The height in dots of the blocks that the box is drawn in. Their width is one dot.
+const BLOCK: i32 = 2;
+
 impl Scene {
     pub(super) fn hero(&mut self, lab: &Lab) {
         let controller = lab.controller();
@@ -12,7 +15,7 @@ impl Scene {
         let Some(feedback) = lab.feedback() else {
             return self.body(controller, lab.frame(), [1.0; 2], Ink::Body);
         };
-        for speck in feedback.dust(past, controller) {
+        for speck in feedback.dust(past, controller, lab.level()) {
             self.dots.dot(self.at(speck), Ink::Faint);
         }
         for frame in feedback.dash_trail(past) {
@@ -41,9 +44,12 @@ impl Scene {
         shape: [f32; 2],
     ) -> ([i32; 2], [i32; 2]) {
         let size = [params.body_width * shape[0], params.body_height * shape[1]];
-        let size = size.map(|tiles| self.length(tiles));
-        let half_width = size[0] as f32 / 2.0 / self.scale as f32;
-        (self.at([state.x - half_width, state.y]), size)
+        let width = self.length(size[0]);
+        let half_width = width as f32 / 2.0 / self.scale as f32;
+        let [left, _] = self.at([state.x - half_width, state.y]);
+        let in_blocks = |tiles: f32| (tiles * self.scale as f32 / BLOCK as f32).round() as i32;
+        let bottom = in_blocks(state.y).saturating_mul(BLOCK).saturating_sub(self.origin[1]);
+        ([left, bottom], [width, BLOCK * in_blocks(size[1]).max(1)])
     }
 
     /// `shape` scales its width and height.
@@ -59,14 +65,15 @@ impl Scene {
         let is_spent = controller.params().has_dash() && controller.dashes_left(&frame.state) == 0;
         let activity = frame.activity();
 
-        let is_edge = |x, y| x == 0 || y == 0 || x == width - 1 || y == height - 1;
+        let rim = if ink.is_solid() { BLOCK } else { 1 };
+        let is_edge = |x, y| x == 0 || y < rim || x == width - 1 || y >= height - rim;
         let is_eye =
             |x, y| is_eye(if faces_right { width - 1 - x } else { x }, height - 1 - y, size);
         // Each state has a pattern of its own, so that none rests on colour.
         let is_lit = |x, y: i32| match activity {
             _ if ink == Ink::Ghost => is_edge(x, y),
-            Activity::Dashing => y % 2 == 0,
-            Activity::Climbing => y < height - 2 || x == 0 || x == width - 1,
+            Activity::Dashing => y / BLOCK % 2 == 0,
+            Activity::Climbing => y < height - BLOCK || x == 0 || x == width - 1,
             _ if is_spent => is_edge(x, y) || is_eye(x, y),
             _ => !is_eye(x, y),
         };
@@ -82,11 +89,7 @@ impl Scene {
     }
 }
 
-/// Counted from the top of the side that the box faces. A small box has only a notch.
+/// Counted from the top of the side that the box faces. A small box has no room for one.
 fn is_eye(from_front: i32, from_top: i32, [width, height]: [i32; 2]) -> bool {
-    match width.min(height) {
-        ..3 => false,
-        3..5 => (from_front, from_top) == (0, 1),
-        _ => (1..3).contains(&from_front) && (0..2).contains(&(from_top - (height / 4).max(1))),
-    }
+    width >= 5 && height >= 3 * BLOCK && (1..3).contains(&from_front) && from_top / BLOCK == 1
 }

@@ -7,6 +7,7 @@ mod compare;
 mod diagnosis;
 mod export;
 mod fit;
+mod help;
 mod import;
 mod init;
 mod keys;
@@ -25,7 +26,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::app::level_file::LevelFile;
 use crate::formats::printable;
@@ -53,13 +54,13 @@ struct Cli {
 enum Command {
     /// Play a level and tune the feel (the default)
     Play(play::Args),
-    /// Learn what makes a jump feel good, in twelve short steps
+    /// Learn what makes a jump feel good, in short steps
     Learn(play::LearnArgs),
     /// Draw a level while you play it
     Edit(play::Args),
     /// Run an input script, and print the state after each tick as CSV
     Sim(sim::Args),
-    /// Show what presets really do, found by running them
+    /// Show what presets really do, and what players will complain of
     Measure(measure::Args),
     /// Look for a route to the goal, and say how tight its jumps are
     Check(check::Args),
@@ -67,7 +68,7 @@ enum Command {
     Metrics(metrics::Args),
     /// Show how hard levels are over a range of one or two parameters
     Sweep(sweep::Args),
-    /// Print the nearest preset under which levels have a chosen difficulty
+    /// Print the nearest preset that gives levels a chosen difficulty
     Tune(tune::Args),
     /// Measure your own game's character, and save it as a preset
     Capture(capture::Args),
@@ -106,7 +107,8 @@ pub fn main() -> ExitCode {
     if let Some(message) = hidden_level() {
         note(&message);
     }
-    let cli = Cli::parse();
+    let matches = help::grouped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(args) => play::run(args, play::Start::Playing),
         Command::Learn(args) => play::run(args.play, play::Start::Learning(args.step)),

@@ -23,6 +23,10 @@ use crate::lab::lesson::STEPS;
 use crate::lab::{Glyphs, Lab, Picture, Settings, Theme, Tuning, new_level};
 use crate::terminal::{self, Ending, Modes};
 
+const RECORDINGS: &str = "Recordings";
+const TERMINAL: &str = "Keys and screen";
+const LINKS: &str = "Slow links";
+
 #[derive(clap::Args)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Args {
@@ -31,16 +35,16 @@ pub struct Args {
     #[command(flatten)]
     numbers: Numbers,
     /// Write the run to an input script
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = RECORDINGS)]
     record: Option<PathBuf>,
     /// Play an input script, and again whenever it is saved
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = RECORDINGS)]
     replay: Option<PathBuf>,
     /// Start the replay again each time it ends
-    #[arg(long = "loop", requires = "replay")]
+    #[arg(long = "loop", requires = "replay", help_heading = RECORDINGS)]
     looping: bool,
     /// Replay under your own numbers, without the script's Set lines
-    #[arg(long, requires = "replay")]
+    #[arg(long, requires = "replay", help_heading = RECORDINGS)]
     ignore_set: bool,
     /// Pin a preset as the ghost, B
     #[arg(long, value_name = "NAME")]
@@ -49,22 +53,22 @@ pub struct Args {
     #[arg(long, value_names = ["A", "B"], num_args = 2, action = clap::ArgAction::Set, conflicts_with_all = ["replay", "ghost"])]
     blind: Vec<String>,
     /// Keep running until told otherwise
-    #[arg(long)]
+    #[arg(long, help_heading = TERMINAL)]
     sticky: bool,
     /// Delay input on purpose, to feel lag
-    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(..=1000))]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(..=1000), help_heading = LINKS)]
     input_delay: Option<u32>,
     /// Draw at most this many frames a second; the game ticks as fast as ever
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000), help_heading = LINKS)]
     fps: Option<u32>,
     /// How many bytes to spend on the picture [default: auto]
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, help_heading = LINKS)]
     picture: Option<Picture>,
     /// Never ask the terminal what has arrived
-    #[arg(long)]
+    #[arg(long, help_heading = LINKS)]
     no_queries: bool,
     /// How to draw the world
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, help_heading = TERMINAL)]
     glyphs: Option<Glyphs>,
     #[command(flatten)]
     terminal: TerminalArgs,
@@ -85,18 +89,18 @@ pub struct LearnArgs {
 #[derive(clap::Args)]
 pub struct TerminalArgs {
     /// Where key releases come from
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, help_heading = TERMINAL)]
     keys: KeyMode,
     /// This keyboard's auto-repeat, in place of learning it
-    #[arg(long, value_name = "DELAY_MS,INTERVAL_MS")]
+    #[arg(long, value_name = "DELAY_MS,INTERVAL_MS", help_heading = TERMINAL)]
     repeat: Option<RepeatTiming>,
-    #[arg(long, value_enum, help = "The colours [default: mono if NO_COLOR is set]")]
+    #[arg(long, value_enum, help = "The colours [default: mono if NO_COLOR is set]", help_heading = TERMINAL)]
     theme: Option<Theme>,
     /// Leave the mouse to the terminal
-    #[arg(long)]
+    #[arg(long, help_heading = TERMINAL)]
     no_mouse: bool,
     /// The settings file [default: feellab/settings.toml in your config folder]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = TERMINAL)]
     settings: Option<PathBuf>,
 }
 
@@ -290,12 +294,12 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
     let mut lab = Lab::new(tuning, loaded.address, loaded.level, settings, pad)
         .map_err(|error| level.file.blame(error))?;
 
-    lab.recall(app::progress::recall());
     lab.select_hinted_slider();
     let game = GameFiles::open(args.numbers.root())?;
     if let Some(linked) = game.linked() {
         lab.show_links(&linked);
     }
+    lab.recall(app::progress::recall());
     app::mention_rescued_files(&mut lab);
     lab.set_chose_preset(args.numbers.are_chosen()?);
     lab.set_character_caveat(game.manifest.game.caveat());

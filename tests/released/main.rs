@@ -139,8 +139,7 @@ impl Run {
     /// The flags in each command's help.
     fn flags(&self) -> Value {
         let help = self.text(&["-h"]);
-        let listing = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-        let lines = listing.take_while(|line| !line.is_empty());
+        let lines = help.lines().take_while(|line| *line != "Arguments:");
         let commands = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
         let flags_of = |command: &str| {
             let help = self.text(&["help", command]);
@@ -150,7 +149,8 @@ impl Run {
             let flags: Map<_, _> = flags.map(|flag| (flag.to_owned(), true.into())).collect();
             (command.to_owned(), flags)
         };
-        commands.filter(|command| !command.is_empty()).map(flags_of).collect()
+        let commands = commands.filter(|command| !command.is_empty() && *command != "help");
+        commands.chain(["help"]).map(flags_of).collect()
     }
 
     /// What the release gave, with any corrections on top.

@@ -2,6 +2,7 @@
 
 pub mod charts;
 pub mod metrics;
+pub mod room;
 
 use crate::formats::printable;
 

@@ -6,6 +6,7 @@ mod design;
 mod export;
 mod games;
 mod projects;
+mod share;
 
 use std::fs;
 use std::io::Read;

@@ -88,6 +88,11 @@ impl Reach {
         index.ok().map(|index| self.floors[index].1)
     }
 
+    /// The tiles of floor to which no way was found.
+    pub fn missed_floors(&self) -> impl Iterator<Item = [i32; 2]> {
+        self.floors.iter().filter(|(_, is_reached)| !is_reached).map(|&(tile, _)| tile)
+    }
+
     /// For one of the objects that were looked for.
     pub fn has_touched(&self, thing: Rect) -> bool {
         !self.untouched.contains(&thing)

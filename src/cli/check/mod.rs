@@ -4,6 +4,7 @@ mod baseline;
 mod in_game;
 mod json;
 mod report;
+mod share;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -31,6 +32,7 @@ use baseline::Baseline;
 
 #[derive(clap::Args)]
 #[group(id = "check-args")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 #[command(mut_arg("preset", |arg| arg.help("A preset to check with; repeat it for a table [default: the first in the file]")))]
 pub struct Args {
     /// Level files, names of levels, or a game's folder [default: those of feellab.toml]
@@ -62,6 +64,12 @@ pub struct Args {
     /// Print a JSON list, with an object for each level and preset
     #[arg(long)]
     json: bool,
+    /// Print a table for a pull request
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+    /// Draw each level with its route, and what cannot be reached
+    #[arg(long, value_name = "FILE.svg")]
+    svg: Option<PathBuf>,
     /// The memory that each search may use, in megabytes
     #[arg(long, value_name = "MB", default_value_t = 400, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     budget: u32,
@@ -113,6 +121,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
 
     // All bad input is found before any long search.
     args.proof.as_deref().map_or(Ok(()), |path| files::check_output(path, "tas"))?;
+    args.svg.as_deref().map_or(Ok(()), |path| files::check_output(path, "svg"))?;
     let mut results = check_all(&args, &rooms, &presets, &controllers)?;
     if args.in_game {
         let player = game.manifest.game.player.as_deref();
@@ -130,11 +139,26 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         write_proof(path, &loaded.address, &presets[0], &audit.verdict)?;
     }
 
+    if let Some(path) = &args.svg {
+        let picture = share::as_svg(&results, &controllers, Budget::of(args.budget as usize));
+        files::replace(path, &picture, Wait::No)?;
+    }
+    print(&args, &results, presets.len(), baseline)
+}
+
+fn print(
+    args: &Args,
+    results: &[Checked],
+    presets: usize,
+    baseline: Option<Baseline>,
+) -> anyhow::Result<ExitCode> {
     let objects: Vec<_> = results.iter().map(json::object).collect();
     let mut output = if args.json {
         json_text(&objects.clone().into())
+    } else if args.markdown {
+        share::as_markdown(results)
     } else {
-        report::as_text(&results, presets.len())
+        report::as_text(results, presets)
     };
     let Some(baseline) = baseline else {
         let code = super::conclude(&output, results.iter().all(Checked::holds))?;
@@ -143,7 +167,13 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     };
     let comparison = baseline.compare(&objects)?;
     for line in comparison.lines() {
-        if args.json { super::note(&line) } else { output += &(printable(&line) + "\n") }
+        if args.json {
+            super::note(&line);
+        } else if args.markdown {
+            output += &share::paragraph(&line);
+        } else {
+            output += &(printable(&line) + "\n");
+        }
     }
     super::conclude(&output, comparison.worse.is_empty())
 }

@@ -49,7 +49,7 @@ pub fn as_text(results: &[Checked], presets: usize) -> String {
 }
 
 /// A room's name, and its place in its file unless all of that was checked.
-fn title(one: &Checked, all: &[Checked]) -> String {
+pub fn title(one: &Checked, all: &[Checked]) -> String {
     let is_one_file = all.iter().all(|other| other.room.file.name == one.room.file.name);
     match (left_out(one, all), &one.room.name) {
         (Some([number, count]), _) => format!("{} ({number} of {count})", levels::title(one.room)),
@@ -67,12 +67,12 @@ fn left_out(one: &Checked, all: &[Checked]) -> Option<[usize; 2]> {
     (beside.count() < count).then_some(place)
 }
 
-fn unchecked_rooms(all: &[Checked]) -> Option<String> {
+pub fn unchecked_rooms(all: &[Checked]) -> Option<String> {
     let is_partial = all.iter().any(|one| left_out(one, all).is_some());
     is_partial.then(|| "The other rooms were not checked; --all-levels checks them".to_owned())
 }
 
-fn caveats(one: &Checked) -> Vec<String> {
+pub fn caveats(one: &Checked) -> Vec<String> {
     const MOST_MISSED: usize = 5;
     let Ok((loaded, audit)) = &one.outcome else { return Vec::new() };
     let place = |[column, row]: [i32; 2]| format!("column {column}, row {row}");
@@ -113,7 +113,7 @@ fn caveats(one: &Checked) -> Vec<String> {
     lines
 }
 
-fn summary(one: &Checked) -> String {
+pub fn summary(one: &Checked) -> String {
     let (loaded, audit) = match &one.outcome {
         Ok(outcome) => outcome,
         Err(error) => return format!("error: {error}"),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::level_file::{LevelFile, Room, Which};
 use super::watch::Watch;
 use crate::formats::script::Address;
-use crate::formats::{AnnotatedLevel, FormatError};
+use crate::formats::{AnnotatedLevel, FormatError, demos};
 use crate::import::manifest::Manifest;
 use crate::lab::going_round;
 
@@ -75,6 +75,7 @@ impl Round {
             return self.rooms.clone();
         }
         let mut all = LevelFile::all();
+        all.sort_by_key(|file| demos::has_level(&file.name));
         match all.iter_mut().find(|file| file.is_same_file(&self.first)) {
             Some(file) => *file = self.first.clone(),
             None => all.insert(0, self.first.clone()),

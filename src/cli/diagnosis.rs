@@ -7,24 +7,28 @@ use crate::formats::{Preset, printable};
 use crate::sim::params::Param;
 use crate::ui::wrap;
 
-/// With more presets than this, each gets only the names of its complaints.
-const MOST_IN_FULL: usize = 3;
 const WIDTH: u16 = 76;
 
-pub fn as_text(all: &[(&Preset, Diagnosis)]) -> String {
-    if all.len() <= MOST_IN_FULL {
-        return all.iter().map(|(preset, diagnosis)| in_full(preset, diagnosis)).collect();
-    }
+/// The `chosen` presets get the whole of their diagnosis, and the others only the names of their complaints.
+pub fn as_text(all: &[(&Preset, Diagnosis)], chosen: &[Preset]) -> String {
+    let is_chosen = |(preset, _): &&(&Preset, _)| chosen.iter().any(|own| own.name == preset.name);
+    let (chosen, others): (Vec<_>, Vec<_>) = all.iter().partition(is_chosen);
+    let full: String =
+        chosen.iter().map(|(preset, diagnosis)| in_full(preset, diagnosis)).collect();
+    full + &in_brief(&others)
+}
+
+fn in_brief(all: &[&(&Preset, Diagnosis)]) -> String {
     let row = |(preset, diagnosis): &(&Preset, Diagnosis)| {
         let names: Vec<_> =
             diagnosis.symptoms.iter().map(|symptom| symptom.complaint.name).collect();
         (!names.is_empty()).then(|| vec![format!("  {}", preset.name), names.join(", ")])
     };
-    let rows: Vec<_> = all.iter().filter_map(row).collect();
+    let rows: Vec<_> = all.iter().copied().filter_map(row).collect();
     if rows.is_empty() {
         return String::new();
     }
-    let heading = "What players may complain of; --preset NAME says why, and what to try";
+    let heading = "What players of the others may complain of; --preset NAME says why";
     format!("\n{heading}\n{}", super::table(&rows, 2))
 }
 

@@ -48,7 +48,8 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         let scale = args.numbers.manifest()?.game.pixels_per_tile;
         let pixels = scale.map(|scale| in_pixels(&measured, scale)).unwrap_or_default();
         let figures = as_table(&measured) + &pixels + &move_lines(&measured);
-        return super::print(figures + &diagnosis::as_text(&diagnoses));
+        let chosen = args.numbers.chosen(&all)?;
+        return super::print(figures + &diagnosis::as_text(&diagnoses, &chosen));
     }
     let mut objects: Vec<_> =
         measured.iter().map(|(preset, figures)| as_json(preset, figures)).collect();

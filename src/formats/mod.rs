@@ -1,6 +1,8 @@
 //! Text to values and back. Nothing here opens a file.
 
 mod annotated;
+#[cfg(feature = "lab")]
+pub(crate) mod demos;
 mod error;
 pub(crate) mod level;
 pub(crate) mod names;

@@ -43,6 +43,7 @@ pub enum Action {
     PlayRoute,
     Zoom(u8),
     FullWindow,
+    WholeRoom,
     Find(Scope),
     Learn,
     Help,
@@ -218,6 +219,7 @@ pub static GROUPS: &[Group] = {
             &[once(First, Zoom(1), "zoom_1", "zoom 1", "1"),
               once(First, Zoom(2), "zoom_2", "zoom 2", "2"),
               once(First, Zoom(3), "zoom_3", "zoom 3", "3")],
+            &[once(Third, WholeRoom, "whole_room", "the whole room", "4")],
             &[once(Second, FullWindow, "full_window", "world in the whole window", "ctrl-f")],
         ] },
         Group { title: "Lab", context: Context::Lab, lines: &[

@@ -1,7 +1,7 @@
 //! Where the screen looks. It watches the simulation and never touches it.
 
 use super::Setup;
-use crate::sim::{Frame, JumpKind, TICK_RATE};
+use crate::sim::{Frame, JumpKind, Level, TICK_RATE};
 
 /// A page turns when the box is within this share of the view from a side.
 const PAGE_EDGE: f32 = 0.15;
@@ -69,6 +69,15 @@ impl Camera {
                 .min((tile - margin).max(tile.min(0.0)));
             self.centre[axis] = corner.max(tile.min(0.0)) + half;
         }
+    }
+
+    pub fn can_show_all(&self, level: &Level) -> bool {
+        self.viewport[0] >= level.width() as f32 && self.viewport[1] >= level.height() as f32
+    }
+
+    pub fn show_all(&mut self, level: &Level) {
+        self.focus = None;
+        self.centre = [level.width() as f32 / 2.0, self.viewport[1] / 2.0];
     }
 
     /// Stays where it is for a tick, and cuts to the box when it next follows.

@@ -1,7 +1,7 @@
 //! The rows of the panel: the parameters in their groups, then the settings that have sliders.
 
 use super::settings::DIALS;
-use super::{Lab, Settings, linked};
+use super::{Detail, Lab, Settings, linked};
 use crate::game::quantities::QUANTITIES;
 use crate::sim::dial::{Dial, Kind};
 use crate::sim::params::{Group, Move, PARAMS};
@@ -23,7 +23,20 @@ pub enum Row {
     /// The heading of an open group that is no move. There is nothing to do with it.
     Heading(Group),
     Knob(Knob),
+    /// The end of the short list, which leads to all the others.
+    More,
 }
+
+/// The sliders that matter most, which are all that a first start shows.
+const FIRST_SLIDERS: [&str; 7] = [
+    "jump_height",
+    "time_to_apex",
+    "distance_to_apex",
+    "fall_multiplier",
+    "max_speed",
+    "accel_time",
+    "decel_time",
+];
 
 impl Row {
     /// The rows that show. A selected knob always does, even in a move that it has just turned off.
@@ -33,6 +46,13 @@ impl Row {
         }
         let params = lab.session.tuning.params();
         let selected = lab.session.screen.selected();
+        if lab.session.screen.detail() < Detail::Everything {
+            // The apex may be given as a time or as a distance.
+            let is_given = |knob: &Knob| !matches!(*knob, Knob::Param(index) if !params.states(&PARAMS[index]));
+            let knobs = FIRST_SLIDERS.into_iter().filter_map(Knob::with_key);
+            let knobs = knobs.filter(|knob| is_given(knob) || *knob == selected);
+            return knobs.map(Self::Knob).chain([Self::More]).collect();
+        }
         let base = lab.session.tuning.numbers().base;
         let is_spare = |param| params.spares(param) && base.spares(param);
         let is_wanted = |&knob: &Knob| {
@@ -116,6 +136,18 @@ impl Knob {
             Self::Linked(index) => QUANTITIES[index].name,
             Self::Group(group) => group.title(),
         }
+    }
+
+    pub(super) fn matters_most(self) -> bool {
+        FIRST_SLIDERS.contains(&self.key())
+    }
+
+    /// Whether `steps` from here would leave the short list.
+    pub(super) fn steps_out(self, lab: &Lab, steps: i32) -> bool {
+        let rows = Row::all(lab);
+        let index = rows.iter().position(|&row| row == Row::Knob(self));
+        let next = index.and_then(|index| rows.get(index.checked_add_signed(steps as isize)?));
+        !matches!(next, Some(Row::Knob(_)))
     }
 
     /// The knob `steps` further down the panel, which wraps round.

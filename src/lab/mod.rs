@@ -47,7 +47,7 @@ pub use link::LinkReport;
 pub use notices::{Source, Tone};
 pub use outlook::Latest;
 pub use questions::{Answer, Question, SideEffects};
-pub use screen::{Fit, HelpPage, Layer, Offer, Overlay, Prompt, Purpose, View};
+pub use screen::{Detail, Fit, HelpPage, Layer, Offer, Overlay, Prompt, Purpose, View};
 pub use settings::{Glyphs, Picture, Settings, Theme};
 pub use tuning::Tuning;
 
@@ -153,6 +153,10 @@ impl Lab {
         &self.session.screen
     }
 
+    pub fn is_calm(&self) -> bool {
+        self.session.screen.detail() == Detail::Calm
+    }
+
     pub fn notices(&self) -> &Notices {
         &self.session.notices
     }
@@ -176,6 +180,16 @@ impl Lab {
     /// The level, if it has edits that its file does not.
     pub fn edited_level(&self) -> Option<&AnnotatedLevel> {
         self.session.sketch.has_edits().then(|| &*self.session.sketch.present().level)
+    }
+
+    /// The level as its file has it.
+    pub fn saved_level(&self) -> &AnnotatedLevel {
+        self.session.sketch.saved()
+    }
+
+    /// The editor needs each tile to have cells of its own, so it never does.
+    pub fn shows_whole_room(&self) -> bool {
+        self.session.screen.shows(Layer::WholeRoom) && self.editor().is_none()
     }
 
     pub fn level_title(&self) -> &str {
@@ -241,6 +255,11 @@ impl Lab {
                     Gesture::Paint { .. } | Gesture::Outline(_)
                 ) => {}
             Some(editor) => self.session.camera.keep_in_view(editor.cursor()),
+            None if self.session.screen.shows(Layer::WholeRoom)
+                && self.session.camera.can_show_all(&setup.level) =>
+            {
+                self.session.camera.show_all(&setup.level);
+            }
             None if self.is_thrifty() => self.session.camera.turn_pages(timeline.frame(), setup),
             None if pace == Pace::OneTick
                 && self.feedback().is_some_and(|shown| shown.shows_a_death(timeline.past())) =>
@@ -265,6 +284,7 @@ impl Lab {
             self.ignore_set_lines();
         }
         if *self.session.in_play.setup() != before {
+            self.session.screen.reveal(Detail::Results);
             self.rerun_future();
             self.follow(Pace::AtOnce);
         }

@@ -8,6 +8,7 @@ use nucleo_matcher::{Config, Matcher, Utf32Str};
 use super::{Knob, Setup};
 use crate::analysis::diagnosis::Complaint;
 use crate::analysis::route::Verdict;
+use crate::formats::demos;
 use crate::input::{Action, Scope};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +49,16 @@ pub enum Status {
     Trouble(String),
     /// A route is still to be looked for.
     Unknown(Box<Setup>),
+}
+
+impl Entry {
+    pub fn is_demo(&self) -> bool {
+        match &self.choice {
+            Choice::Preset(name) => demos::has_preset(name),
+            Choice::Level(_) => demos::has_level(&self.name),
+            Choice::Command(_) | Choice::Remedy(_) | Choice::Slider(_) => false,
+        }
+    }
 }
 
 impl Picker {

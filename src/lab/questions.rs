@@ -67,6 +67,7 @@ pub struct Findings {
 }
 
 /// What a remedy would do to the rooms that have a route.
+#[derive(Clone, Copy)]
 pub struct SideEffects<'a> {
     pub rooms: usize,
     pub broken: &'a [String],
@@ -196,7 +197,7 @@ impl Lab {
                 self.session.findings.broken.clear();
             }
             (_, Finding::Broken(names)) => {
-                self.session.findings.broken.push((question.topic, names))
+                self.session.findings.broken.push((question.topic, names));
             }
             (_, Finding::TakeOffs(take_offs)) => {
                 self.session.findings.take_offs = Some((question, take_offs));
@@ -290,7 +291,7 @@ impl Lab {
         let others = self.session.rooms.to_finish(self.session.transport.address());
         let levels = [here].into_iter().chain(others).cloned().collect();
         let cells = self.session.screen.track_cells();
-        (here.has(Tile::Goal) && cells > 1 && self.lesson.is_none())
+        (here.has(Tile::Goal) && cells > 1 && self.lesson.is_none() && !self.is_calm())
             .then(|| Subject::new(index, *self.controller().params(), levels, cells))
     }
 }

@@ -17,6 +17,7 @@ const LONGEST_ANSWER: usize = 40;
 
 #[derive(Default)]
 pub struct Screen {
+    detail: Detail,
     view: View,
     overlay: Option<Overlay>,
     layers: Vec<Layer>,
@@ -45,6 +46,17 @@ pub struct Fit {
     pub track_cells: usize,
 }
 
+/// How much the panels show. A first start shows little, and it only ever grows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// The sliders that matter most, and nothing about them.
+    Calm,
+    /// The same sliders, with what they do and what that comes to.
+    Results,
+    #[default]
+    Everything,
+}
+
 /// What fills the world's place on the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
@@ -68,6 +80,8 @@ pub enum Layer {
     Mishaps,
     /// The world hides the panels.
     FullWindow,
+    /// It does so too, at a size at which all of the level shows.
+    WholeRoom,
 }
 
 /// What lies over the lab and gets the keys first. There is at most one.
@@ -153,6 +167,18 @@ pub(super) enum Gesture {
 impl Screen {
     pub fn view(&self) -> View {
         self.view
+    }
+
+    pub fn detail(&self) -> Detail {
+        self.detail
+    }
+
+    pub(super) fn start_calm(&mut self) {
+        self.detail = Detail::Calm;
+    }
+
+    pub(super) fn reveal(&mut self, detail: Detail) {
+        self.detail = self.detail.max(detail);
     }
 
     pub fn overlay(&self) -> Option<&Overlay> {
@@ -243,12 +269,17 @@ impl Screen {
         self.layers.extend(is_on.then_some(layer));
     }
 
+    pub(super) fn show_panels(&mut self) {
+        self.layers.retain(|layer| !matches!(layer, Layer::FullWindow | Layer::WholeRoom));
+    }
+
     pub(super) fn toggle_layer(&mut self, layer: Layer) {
         self.set_layer(layer, !self.shows(layer));
     }
 
     pub(super) fn select(&mut self, knob: Knob) {
         self.selected = knob;
+        self.reveal(if knob.matters_most() { Detail::Results } else { Detail::Everything });
     }
 
     pub fn is_folded(&self, group: Group) -> bool {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::going_round;
 use crate::formats::presets::same_name;
 use crate::formats::save::TableEdit;
-use crate::formats::{FormatError, Presets, quoted};
+use crate::formats::{FormatError, Presets, demos, quoted};
 use crate::sim::params::Param;
 use crate::sim::{Controller, Params};
 
@@ -199,10 +199,16 @@ impl Tuning {
         self.with_numbers(&Numbers { own, lent, ..now })
     }
 
+    /// In the file's order, but with the demos last.
+    pub(super) fn names(&self) -> Vec<String> {
+        let mut names: Vec<_> = self.presets.iter().map(|preset| preset.name.clone()).collect();
+        names.sort_by_key(|name| demos::has_preset(name));
+        names
+    }
+
     /// The other presets' names, going round from this one in `direction`.
     pub(super) fn others(&self, direction: i32) -> Vec<String> {
-        let names = self.presets.iter().map(|preset| preset.name.clone()).collect();
-        going_round(names, |name: &String| same_name(name, &self.name), direction)
+        going_round(self.names(), |name: &String| same_name(name, &self.name), direction)
     }
 
     /// This tuning over a new version of the file. Keys that changed there win, and every other

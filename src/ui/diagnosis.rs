@@ -90,7 +90,7 @@ fn rows(
     rows
 }
 
-fn describe(effects: Option<SideEffects>) -> (String, Style) {
+fn describe(effects: Option<SideEffects<'_>>) -> (String, Style) {
     match effects {
         None => ("· checking the remedy…".to_owned(), theme::FAINT),
         Some(SideEffects { rooms: 0, .. }) => (String::new(), theme::FAINT),

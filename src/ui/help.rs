@@ -48,7 +48,7 @@ const ESSENTIALS: [(&str, &[(&str, &str)]); 4] = [
             ("{previous_take_off}", "back to your last jump"),
             ("{arcs}", "draw the jump's arc"),
             ("{charts}", "charts"),
-            ("{full_window}", "world in the whole window"),
+            ("{whole_room}", "see the whole room"),
         ],
     ),
     (

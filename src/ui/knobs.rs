@@ -1,12 +1,12 @@
 //! The sliders, in their groups.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-use super::{Layout, frame, indent, put, put_right, theme};
+use super::{Layout, frame, hint, indent, put, put_right, theme};
 use crate::analysis::grade::Grade;
 use crate::analysis::route::{EASY, TIGHT, at_60_hz};
 use crate::input::Action;
@@ -59,6 +59,7 @@ pub(super) fn target(lab: &Lab, area: Rect, at: Position) -> UnderMouse {
         Some(&Row::Knob(knob @ (Knob::Group(_) | Knob::Linked(_)))) => UnderMouse::Knob(knob),
         Some(&Row::Knob(knob)) if slider(area).contains(at) => UnderMouse::Slider(knob),
         Some(&Row::Knob(knob)) => UnderMouse::Knob(knob),
+        Some(Row::More) => UnderMouse::MoreSliders,
         None => UnderMouse::Nothing,
     }
 }
@@ -71,7 +72,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let rows = rows(lab);
     let shown = rows.get(lab.screen().panel_scroll()..).unwrap_or_default();
     let group = match shown.first() {
-        _ if lab.lesson().is_some() => "Sliders",
+        _ if lab.lesson().is_some() || rows.contains(&Row::More) => "Sliders",
         Some(&Row::Knob(knob @ Knob::Group(_))) => knob.as_move().map_or("Sliders", |_| "Moves"),
         Some(&Row::Knob(knob)) => knob.group().title(),
         _ => "",
@@ -96,6 +97,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     for (line, &row) in area.rows().zip(shown) {
         match row {
             Row::Heading(_) if line.bottom() == area.bottom() => {}
+            Row::More => _ = put(buffer, line, " more sliders ↓", theme::FAINT),
             Row::Heading(group) => heading(group.title(), line, buffer),
             Row::Knob(knob @ Knob::Linked(_)) => draw_linked(lab, knob, line, buffer),
             Row::Knob(knob @ Knob::Group(_)) => draw_switch(lab, knob, line, buffer),
@@ -105,6 +107,12 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
                     draw_grades(&lab.track().unwrap_or_default(), slider(line), buffer);
                 }
             }
+        }
+    }
+    if lab.is_calm() {
+        let below = area.rows().skip(shown.len() + 1).map(|row| row.inner(Margin::new(1, 0)));
+        for (row, (line, style)) in below.zip(hint::lines(lab, area.width - 2)) {
+            put(buffer, row, &line, style);
         }
     }
 }

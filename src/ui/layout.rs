@@ -8,8 +8,14 @@ use crate::lab::{Fit, Lab, Layer, Overlay, Pointer, UnderMouse, View};
 
 pub const SMALLEST: [u16; 2] = [30, 10];
 
-/// The default zoom is the largest that shows this many tiles.
-const ENOUGH_TILES: [u16; 2] = [21, 11];
+/// The dots to a tile at each zoom, the largest first.
+const SCALES: [u16; 3] = [12, 8, 4];
+/// Only the view of a whole room goes down to these.
+const SMALL_SCALES: [u16; 2] = [2, 1];
+/// The default zoom is the largest that shows the whole room, or else this many tiles.
+const ENOUGH_TILES: [usize; 2] = [32, 18];
+/// A smaller room is still shown with this many.
+const LEAST_TILES: [usize; 2] = [21, 11];
 
 /// A panel that there is no room for has an empty area.
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +30,8 @@ pub struct Layout {
     pub status: Rect,
     pub strip: Rect,
     pub footer: Rect,
-    /// A tile is `2 × zoom` cells wide and `zoom` high.
-    pub zoom: u16,
+    /// Dots to a tile.
+    pub scale: u16,
 }
 
 impl Layout {
@@ -34,7 +40,11 @@ impl Layout {
             return None;
         }
         let is_full = match lab.screen().view() {
-            View::World => lab.screen().shows(Layer::FullWindow) || lab.blind().is_some(),
+            View::World => {
+                lab.screen().shows(Layer::FullWindow)
+                    || lab.shows_whole_room()
+                    || lab.blind().is_some()
+            }
             View::Outcome => true,
             // Its sentences need the width.
             View::Diagnosis => area.width < 110,
@@ -69,13 +79,8 @@ impl Layout {
         let summary = take(u16::from(panel_width == 0 && !is_full));
         let stage = Rect { width: rest.width - panel_width, ..rest };
         let panel = Rect { x: stage.right(), width: panel_width, ..rest };
-        let zoom = match lab.settings().zoom {
-            0 => ((stage.width - 2) / (2 * ENOUGH_TILES[0]))
-                .min((stage.height - 2) / ENOUGH_TILES[1])
-                .clamp(1, 3),
-            zoom => zoom.into(),
-        };
-        Some(Self { stage, panel, summary, about, status, strip, footer, zoom })
+        let scale = scale(lab, stage.inner(Margin::new(1, 1)));
+        Some(Self { stage, panel, summary, about, status, strip, footer, scale })
     }
 
     pub fn world(&self) -> Rect {
@@ -102,9 +107,7 @@ impl Layout {
 
     /// The size of the world in tiles.
     fn viewport(&self) -> [f32; 2] {
-        let world = self.world();
-        let zoom = f32::from(self.zoom);
-        [f32::from(world.width) / (2.0 * zoom), f32::from(world.height) / zoom]
+        tiles_in(self.world(), self.scale)
     }
 
     pub fn fit(&self, lab: &Lab) -> Fit {
@@ -133,7 +136,8 @@ impl Layout {
             along_slider: (f32::from(at.x) - f32::from(slider.x))
                 / f32::from(slider.width.max(2) - 1),
             tile: Scene::blank(lab, self, CELL).tile_in(world, inside),
-            across: (f32::from(at.x) + 0.5 - f32::from(world.x)) / f32::from(2 * self.zoom),
+            across: (f32::from(at.x) + 0.5 - f32::from(world.x)) * CELL[0] as f32
+                / f32::from(self.scale),
             is_modified: false,
         }
     }
@@ -156,5 +160,31 @@ impl Layout {
         } else {
             UnderMouse::Nothing
         }
+    }
+}
+
+fn tiles_in(world: Rect, scale: u16) -> [f32; 2] {
+    let cells = [world.width, world.height];
+    [0, 1].map(|axis| f32::from(cells[axis]) * CELL[axis] as f32 / f32::from(scale))
+}
+
+fn scale(lab: &Lab, world: Rect) -> u16 {
+    let room = [lab.level().width(), lab.level().height()];
+    let shows = |scale, tiles: [usize; 2]| {
+        tiles_in(world, scale).into_iter().zip(tiles).all(|(shown, wanted)| shown >= wanted as f32)
+    };
+    if lab.shows_whole_room() {
+        let mut scales = SCALES.into_iter().chain(SMALL_SCALES);
+        return scales.find(|&scale| shows(scale, room)).unwrap_or(1);
+    }
+    // The tiles must not change size as the editor grows the map.
+    let saved = lab.saved_level();
+    let enough = [
+        saved.width().clamp(LEAST_TILES[0], ENOUGH_TILES[0]),
+        saved.height().clamp(LEAST_TILES[1], ENOUGH_TILES[1]),
+    ];
+    match lab.settings().zoom {
+        0 => SCALES.into_iter().find(|&scale| shows(scale, enough)).unwrap_or(4),
+        zoom => 4 * u16::from(zoom),
     }
 }

@@ -36,11 +36,17 @@ fn paragraphs(lab: &Lab, lesson: &Lesson) -> ((String, Style), Vec<(String, Styl
     if let Some(learned) = lesson.learned() {
         let next =
             if lesson.is_last() { "saves your feel as a preset" } else { "goes to the next step" };
-        let onward = format!("✓ Done. {} {next}.", lab.key_for(Action::Level(1)));
+        let judgement = lesson.judgement().map(|text| format!(" {text}")).unwrap_or_default();
+        let onward = format!("✓ Done.{judgement} {} {next}.", lab.key_for(Action::Level(1)));
         return ((learned.to_owned(), theme::PLAIN), vec![(onward, theme::GOOD.bold())]);
     }
     let ask = |mark, text, style| (format!("{mark} {}", lesson.say(text, lab)), style);
     let now = theme::ACCENT.bold();
+    let story = (lesson.story(lab), theme::PLAIN);
+    if let Some(guess) = lesson.open_guess(lab) {
+        let options = (1..).zip(guess.options()).map(|(key, option)| format!("  {key} {option} "));
+        return (story, vec![(format!("? {}", guess.question()), now), (options.collect(), now)]);
+    }
     let asks = match step.change {
         None => vec![ask('▸', step.deed.1, now)],
         Some((_, text)) if lesson.has_change(lab) => {
@@ -48,7 +54,7 @@ fn paragraphs(lab: &Lab, lesson: &Lesson) -> ((String, Style), Vec<(String, Styl
         }
         Some((_, text)) => vec![ask('▸', text, now), ask(' ', step.deed.1, theme::FAINT)],
     };
-    ((lesson.say(step.intro, lab), theme::PLAIN), asks)
+    (story, asks)
 }
 
 /// A mark for each step, which is solid once that is done.

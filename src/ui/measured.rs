@@ -19,7 +19,11 @@ const PAIRS: [[Figure; 2]; 4] =
     [[AIR_MS, PEAK_MS], [TAP_HEIGHT, JUMP_DISTANCE], [STOP_MS, TOP_SPEED_MS], [TURN_MS, GRAVITY]];
 
 pub(super) fn height(lab: &Lab) -> u16 {
-    if lab.ghost().is_some() { 8 } else { 5 }
+    match lab.ghost() {
+        _ if lab.is_calm() => 0,
+        Some(_) => 8,
+        None => 5,
+    }
 }
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {

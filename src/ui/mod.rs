@@ -7,6 +7,7 @@ pub mod dots;
 mod editor;
 mod footer;
 mod help;
+mod hint;
 mod inspector;
 pub mod keys;
 mod knobs;

@@ -70,8 +70,8 @@ pub fn draw(picker: &Picker, screen: Rect, buffer: &mut Buffer) {
 
     let columns = Columns::of(picker, area);
     for (row, (line, entry)) in area.rows().zip(picker.matches().enumerate().skip(first)) {
-        let row =
-            if picker.scope() == Scope::Everything { draw_kind(entry, row, buffer) } else { row };
+        let has_kinds = picker.scope() == Scope::Everything;
+        let row = if has_kinds { draw_kind(entry, row, buffer) } else { row };
         draw_entry(entry, line == picker.cursor(), &columns, row, buffer);
     }
 
@@ -86,13 +86,15 @@ pub fn draw(picker: &Picker, screen: Rect, buffer: &mut Buffer) {
 
 fn draw_kind(entry: &Entry, row: Rect, buffer: &mut Buffer) -> Rect {
     let kind = match entry.choice {
-        Choice::Command(_) => "command ",
-        Choice::Remedy(_) => "remedy  ",
-        Choice::Slider(_) => "slider  ",
-        Choice::Preset(_) => "preset  ",
-        Choice::Level(_) => "level   ",
+        Choice::Command(_) => "command",
+        Choice::Remedy(_) => "remedy",
+        Choice::Slider(_) => "slider",
+        Choice::Preset(_) if entry.is_demo() => "demo preset",
+        Choice::Preset(_) => "preset",
+        Choice::Level(_) if entry.is_demo() => "demo level",
+        Choice::Level(_) => "level",
     };
-    put(buffer, row, kind, theme::FAINT)
+    put(buffer, row, &format!("{kind:12}"), theme::FAINT)
 }
 
 fn status(entry: &Entry) -> (&str, Style) {

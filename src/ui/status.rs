@@ -14,7 +14,9 @@ use crate::sim::JumpKind;
 use crate::sim::params::Move;
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
-    if !matches!(lab.screen().overlay(), Some(Overlay::Prompt(_))) {
+    let is_prompting = matches!(lab.screen().overlay(), Some(Overlay::Prompt(_)));
+    // Without the panel, this line is all that shows of the selected slider.
+    if !is_prompting && (!lab.is_calm() || layout.panel.is_empty()) {
         draw_about(lab, layout, buffer);
     }
     draw_messages(lab, messages(lab), layout, buffer);
@@ -218,7 +220,9 @@ fn message(lab: &Lab) -> (String, Style) {
             ),
             theme::PLAIN,
         )
-    } else if lab.lesson().is_some() {
+    } else if lab.lesson().is_some()
+        || (lab.is_calm() && lab.transport().pad().keyboard.has_releases())
+    {
         (String::new(), theme::PLAIN)
     } else if lab.transport().pad().keyboard.has_releases() {
         ("Edit presets.toml while you play, and the change is in at once".to_owned(), theme::FAINT)

@@ -11,6 +11,7 @@ use ratatui::style::Color;
 use super::*;
 use crate::formats::{AnnotatedLevel, Presets};
 use crate::input::{KeyMode, Keyboard, Probe};
+use crate::lab::blind::Side;
 use crate::lab::testing::{LEVEL, Rig};
 use crate::lab::{Glyphs, Knob, LinkReport, Settings, UnderMouse};
 
@@ -93,10 +94,45 @@ fn each_view() {
         ("run_chart", "c k", 80, 24),
         ("all_charts", "b tab c", 120, 36),
         ("timing", "i", 80, 24),
+        ("whole_room", "4", 80, 24),
+        ("mishaps", "*", 80, 24),
         ("typing_a_value", "enter 4", 80, 24),
     ] {
         assert_snapshot!(name, screen(Rig::after(RUN).press(keys), width, height));
     }
+}
+
+#[test]
+fn a_first_start() {
+    let mut rig = Rig::new();
+    rig.open_level("playground".into(), AnnotatedLevel::from_toml(LEVEL).unwrap()).unwrap();
+    rig.recall(crate::lab::lesson::Progress::default());
+    assert_snapshot!(screen(rig.settle(), 80, 24));
+}
+
+#[test]
+fn a_diagnosis_with_four_complaints() {
+    let mut rig = Rig::after(RUN);
+    let text =
+        "[tight]\nfall_multiplier = 0.7\naccel_time = 0\ncut_style = 'none'\ncoyote_time = 0";
+    rig.reload_presets("presets.toml", Presets::parse(text));
+    assert_snapshot!(screen(rig.press("esc ctrl-d").settle(), 80, 24));
+}
+
+#[test]
+fn a_blind_comparison_looks_the_same_with_either_feel() {
+    let mut rig = Rig::new();
+    let other =
+        crate::Params { dashes: 1, body_width: 1.5, jump_height: 1.0, ..crate::Params::TIGHT };
+    let start = |rig: &mut Rig, params: [crate::Params; 2]| {
+        rig.begin_blind(params.map(|params| Side::new("secret", params)), 0).unwrap();
+        render(rig.wait(2).settle(), 80, 24)
+    };
+    let first = start(rig.press("b v m"), [crate::Params::TIGHT, other]);
+    assert_eq!(start(&mut Rig::new(), [other, crate::Params::TIGHT]), first);
+    assert_snapshot!("blind", text_with_ground(&first));
+    rig.press("right").wait(90).press("tab space").wait(9).press("1 esc");
+    assert_snapshot!("blind_outcome", screen(&mut rig, 80, 24));
 }
 
 #[test]
@@ -266,7 +302,7 @@ proptest! {
     fn any_state_draws_at_any_size_without_control_characters(
         width in prop_oneof![0..90u16, 70..250u16],
         height in prop_oneof![0..26u16, 16..70u16],
-        keys in vec(select("c y i ? p < b tab v m j k l 3 enter ctrl-n f t ctrl-p ctrl-f ctrl-t n N".split(' ').collect::<Vec<_>>()), 0..8),
+        keys in vec(select("c y i ? p < b tab v m j k l 3 enter ctrl-n f t ctrl-p ctrl-f ctrl-t n N ctrl-d 1 4 & * esc".split(' ').collect::<Vec<_>>()), 0..8),
         set in select(&["air_jumps,1", "coyote_time,1e9", "max_speed,500", "jump_height,1e-30", "time_to_apex,40", "accel_time,1e30", "body_height,99"][..]),
     ) {
         let mut rig = Rig::after(&format!("Set,{set}; {RUN}"));

@@ -14,6 +14,10 @@ const PLACE: u16 = 10;
 
 /// Returns the part of the edge that is left.
 pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
+    let is_trouble = lab.in_play().verdict().is_some_and(|verdict| verdict.route().is_none());
+    if lab.is_calm() && !is_trouble {
+        return bottom;
+    }
     let mut edge = bottom;
     let (long, short, style) = match lab.in_play().verdict() {
         Some(verdict @ (Verdict::Found(_) | Verdict::NoGoal)) => {

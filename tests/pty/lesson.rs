@@ -36,12 +36,15 @@ fn step(number: usize, nth: u64) -> (String, Attempt) {
         2 => (raise(10), run(2600)),
         3 => (raise(10), vec![("r", 100), (RIGHT, 200), (" ", 60), (LEFT, 700)]),
         4 => (raise(12), run_and_jump(1300, " ")),
-        5 => (raise(1), run_and_jump(1300, " ")),
-        6 | 11 => (raise(5), vec![(" ", 1000)]),
-        7 => ("h".repeat(8), vec![(" ", 1000)]),
-        8 => (raise(1), run_and_jump(near(840, 30), "x")),
-        9 => (raise(15), [vec![("r", 100)], run(near(900, 30)), vec![(" ", 400)]].concat()),
-        10 => (raise(10), vec![(" ", near(660, 10)), (" ", 1200)]),
+        5 | 10 => (raise(5), vec![(" ", 1000)]),
+        6 => ("h".repeat(8), vec![(" ", 1000)]),
+        7 => (raise(1), run_and_jump(near(840, 30), "x")),
+        8 => (raise(15), [vec![("r", 100)], run(near(900, 30)), vec![(" ", 400)]].concat()),
+        9 => (raise(10), vec![(" ", near(660, 10)), (" ", 1200)]),
+        11 => (raise(1), run_and_jump(1300, " ")),
+        13 => ("2jj\r2\r".to_owned(), run_and_jump(near(540, 60), " ")),
+        14 => ("3jjjjj\r0\r".to_owned(), run_and_jump(near(540, 60), " ")),
+        15 => ("1jjj\r0\rjjj\r1\r".to_owned(), run_and_jump(near(540, 60), " ")),
         _ => {
             let leaps = [(RIGHT, 30), (" ", 900)].repeat(9);
             (raise(1), [vec![("r", 100)], run(near(720, 60)), leaps].concat())
@@ -62,8 +65,8 @@ fn attempt(session: &mut Session, keys: &Attempt) -> bool {
 #[test]
 fn every_step_is_done_with_the_keys_that_it_names() {
     let mut session = Session::start(&[BINARY, "learn"], &[], &[]);
-    for number in 1..=12 {
-        session.shows(&format!(" {number}/12"));
+    for number in 1..=15 {
+        session.shows(&format!(" {number}/15"));
         session.send(&step(number, 0).0);
         let is_done = (0..MOST_ATTEMPTS).any(|nth| attempt(&mut session, &step(number, nth).1));
         assert!(is_done, "{}", session.screen());

@@ -1,6 +1,7 @@
 //! The real binary, driven through a pseudo-terminal.
 #![cfg(unix)]
 
+mod blind;
 mod game;
 mod lesson;
 mod session;
@@ -368,7 +369,7 @@ fn ctrl_c_quits_on_a_russian_layout_with_the_kitty_protocol() {
 #[test]
 fn the_lesson_ends_with_a_preset_that_can_be_the_start() {
     let mut session = Session::start(&[BINARY, "learn", "--step", "2"], &[], &[]);
-    session.shows("2/12");
+    session.shows("2/15");
     session.send(&format!("lll{CTRL_S}mine\r"));
     session.shows("Start with mine next time?");
     session.send("\r");

@@ -7,7 +7,7 @@ use crate::input::{Action, Edit, Inferred};
 use crate::lab::camera::Pace;
 use crate::lab::editor::{Brush, Canvas, Editor, Place, Sketch, Version, Way};
 use crate::lab::screen::Gesture;
-use crate::lab::{Lab, View};
+use crate::lab::{Detail, Lab, View};
 use crate::sim::params::SPEED_LIMIT;
 use crate::sim::{Buttons, Level, Platform, TICK_RATE, Tile};
 
@@ -38,6 +38,7 @@ impl Lab {
             .collect();
         let state = self.frame().state;
         let brush = self.session.screen.last_brush();
+        self.session.screen.reveal(Detail::Results);
         self.session.screen.open_editor(Editor::new(
             [state.x as i32, (state.y + 0.01) as i32],
             brush,

@@ -15,7 +15,7 @@ use crate::lab::replay::Replay;
 use crate::lab::rooms::Rooms;
 use crate::lab::timeline::{Take, Timeline};
 use crate::lab::tuning::Numbers;
-use crate::lab::{Lab, Source, Tuning, View};
+use crate::lab::{Detail, Lab, Source, Tuning, View};
 use crate::sim::{Buttons, Params};
 
 /// The presets file as a save will leave it.
@@ -161,6 +161,7 @@ impl Lab {
         self.session.transport.load_level(address, timeline);
         self.session.camera = Camera::new(self.session.camera.viewport());
         self.follow(Pace::AtOnce);
+        self.session.screen.reveal(Detail::Results);
         self.select_hinted_slider();
         self.offer_missing_moves();
         self.ask_next_doubt();

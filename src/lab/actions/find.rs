@@ -8,7 +8,7 @@ use crate::formats::script::Address;
 use crate::formats::{AnnotatedLevel, FormatError};
 use crate::input::{Action, Context, Scope, commands};
 use crate::lab::picker::{Choice, Entry, Picker, Status};
-use crate::lab::{Effect, Knob, Lab, Layer, Overlay, Setup, Tuning};
+use crate::lab::{Effect, Knob, Lab, Overlay, Setup, Tuning};
 use crate::sim::params::{Group, Move};
 
 /// A level that can be opened, under the name that the user knows it by.
@@ -35,11 +35,9 @@ impl Lab {
             entries.extend(self.slider_entries());
         }
         if scope != Scope::Levels {
-            let presets = self.session.tuning.presets().iter();
+            let tuning = &self.session.tuning;
             entries.extend(
-                presets.map(|preset| {
-                    self.preset_entry(&self.session.tuning.with_preset(&preset.name))
-                }),
+                tuning.names().iter().map(|name| self.preset_entry(&tuning.with_preset(name))),
             );
             present = entries
                 .iter()
@@ -56,6 +54,7 @@ impl Lab {
             }
             entries.push(self.level_entry(index, listed));
         }
+        entries.sort_by_key(Entry::is_demo);
         let mut picker = Picker::new(scope, entries);
         picker.point_at(if scope == Scope::Everything { 0 } else { present });
         self.session.screen.open(Overlay::Picker(picker));
@@ -135,7 +134,7 @@ impl Lab {
             &Choice::Command(action) => self.act(action, at),
             &Choice::Remedy(complaint) => self.answer_complaint(complaint),
             &Choice::Slider(knob) => {
-                self.session.screen.set_layer(Layer::FullWindow, false);
+                self.session.screen.show_panels();
                 self.session.screen.select(knob);
             }
             Choice::Preset(name) => {

@@ -9,7 +9,7 @@ use crate::input::{Action, Context, Control, Key, foreign_letter};
 use crate::lab::editor::Brush;
 use crate::lab::screen::Gesture;
 use crate::lab::{
-    Effect, HelpPage, Knob, Lab, Layer, Offer, Overlay, Prompt, Purpose, Source, View,
+    Detail, Effect, HelpPage, Knob, Lab, Layer, Offer, Overlay, Prompt, Purpose, Source, View,
 };
 
 impl Lab {
@@ -52,7 +52,7 @@ impl Lab {
             self.vote(index);
             return true;
         }
-        self.try_listed_remedy(index)
+        self.take_guess(index) || self.try_listed_remedy(index)
     }
 
     fn unbound_key(&mut self, key: Key) {
@@ -140,8 +140,12 @@ impl Lab {
             Action::Forgiveness => self.toggle_forgiveness(),
             Action::Reach => self.toggle_reach(),
             Action::PlayRoute => self.play_route(),
-            Action::Zoom(zoom) => self.settings.zoom = zoom,
-            Action::FullWindow => self.toggle_full_window(),
+            Action::Zoom(zoom) => {
+                self.session.screen.set_layer(Layer::WholeRoom, false);
+                self.settings.zoom = zoom;
+            }
+            Action::FullWindow => self.toggle_panels(Layer::FullWindow, action),
+            Action::WholeRoom => self.toggle_panels(Layer::WholeRoom, action),
             Action::Find(scope) => self.open_picker(scope),
             Action::Learn => self.begin_lesson(None),
             Action::Help => self.toggle_help(),
@@ -157,7 +161,11 @@ impl Lab {
     /// Scrolls the help or a picker if one is open, and otherwise moves the selection.
     pub(super) fn scroll(&mut self, steps: i32) {
         if !self.session.screen.scroll_overlay(steps) {
-            self.session.screen.select(self.session.screen.selected().stepped(self, steps));
+            let selected = self.session.screen.selected();
+            if selected.steps_out(self, steps) {
+                self.session.screen.reveal(Detail::Everything);
+            }
+            self.session.screen.select(selected.stepped(self, steps));
         }
     }
 
@@ -230,11 +238,14 @@ impl Lab {
         self.session.screen.open(Overlay::Help(page));
     }
 
-    fn toggle_full_window(&mut self) {
-        self.session.screen.toggle_layer(Layer::FullWindow);
+    /// Gives the world the whole window by way of `layer`, or brings the panels back.
+    fn toggle_panels(&mut self, layer: Layer, action: Action) {
+        let was_on = self.session.screen.shows(layer);
+        self.session.screen.show_panels();
+        self.session.screen.set_layer(layer, !was_on);
         self.session.screen.show(View::World);
-        if self.session.screen.shows(Layer::FullWindow) {
-            self.say(format!("{} brings the panels back", self.key_for(Action::FullWindow)));
+        if !was_on {
+            self.say(format!("{} brings the panels back", self.key_for(action)));
         }
     }
 

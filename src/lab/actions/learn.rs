@@ -1,8 +1,9 @@
 //! Going into the lesson, through its steps and out again.
 
+use crate::analysis::diagnosis::Traits;
 use crate::formats::{AnnotatedLevel, FormatError, Presets};
 use crate::input::Action;
-use crate::lab::lesson::{Deed, Lesson, Progress, STEPS};
+use crate::lab::lesson::{Deed, Feel, Lesson, Progress, STEPS};
 use crate::lab::{Effect, Lab, Purpose, Session, Tuning};
 use crate::sim::params::twin;
 
@@ -15,8 +16,15 @@ impl Lab {
         &self.progress
     }
 
+    /// Takes in how far the lesson has got. Somebody who seems to be new gets a calm screen.
     pub fn recall(&mut self, progress: Progress) {
         self.progress = progress;
+        let has_asked_for_more = !self.linked.is_empty()
+            || self.tuning().has_tweaks()
+            || !self.screen().selected().matters_most();
+        if self.offers_lesson() && !has_asked_for_more {
+            self.session.screen.start_calm();
+        }
     }
 
     /// Whether this looks like somebody's first screen.
@@ -28,13 +36,16 @@ impl Lab {
     /// Opens the step with this number, from 1, or else the one that was left.
     pub fn begin_lesson(&mut self, number: Option<usize>) {
         self.leave_lesson();
-        let index = number.unwrap_or(self.progress.step).clamp(1, STEPS.len()) - 1;
+        let left_at = STEPS.iter().position(|step| step.id == self.progress.step).unwrap_or(0);
+        let index = number.map_or(left_at, |number| number.clamp(1, STEPS.len()) - 1);
         match self.session_for(index) {
             Ok(step) => {
                 let before = *step.in_play.figures();
                 let own = self.session.swap_for(step);
-                self.lesson = Some(Box::new(Lesson { own, index, before, learned: None }));
-                self.progress.step = index + 1;
+                let lesson =
+                    Lesson { own, index, before, guess: None, judgement: None, learned: None };
+                self.lesson = Some(Box::new(lesson));
+                self.progress.step = STEPS[index].id;
                 self.effects.push(Effect::KeepProgress);
             }
             Err(error) => self.warn(error),
@@ -57,7 +68,8 @@ impl Lab {
     pub fn leave_lesson(&mut self) {
         let Some(lesson) = self.lesson.take() else { return };
         let numbers = self.session.tuning.numbers();
-        for param in numbers.tweaks() {
+        let is_own = !matches!(lesson.step().feel, Feel::Broken(_));
+        for param in numbers.tweaks().filter(|_| is_own) {
             if let Some(twin) = twin(param.key) {
                 self.progress.numbers.remove(twin);
             }
@@ -96,18 +108,35 @@ impl Lab {
         true
     }
 
+    /// Says whether the step asks for a guess that has an option at `index`.
+    pub(super) fn take_guess(&mut self, index: usize) -> bool {
+        let guess = self.lesson().and_then(|lesson| lesson.open_guess(self));
+        let Some(guess) = guess.filter(|guess| index < guess.options().len()) else { return false };
+        let judgement = guess.judge_complaint(index, Traits::of(self.controller()));
+        if let Some(lesson) = &mut self.lesson {
+            lesson.guess = Some(index);
+            lesson.judgement = judgement;
+        }
+        true
+    }
+
     /// Looks at the tick just played for what the step asks.
     pub(super) fn watch_learner(&mut self) {
         let Some(lesson) = self.lesson().filter(|lesson| lesson.learned.is_none()) else { return };
         let step = lesson.step();
-        let number = lesson.index + 1;
         if !step.deed.0.is_done(self.timeline().past()) {
             return;
         }
         if lesson.has_change(self) {
             let learned = lesson.say(step.learned, self);
-            self.lesson.iter_mut().for_each(|lesson| lesson.learned = Some(learned.clone()));
-            self.progress.done.insert(number);
+            let figures = [&lesson.before, self.session.in_play.figures()];
+            let guessed = step.guess.as_ref().zip(lesson.guess);
+            let judgement = guessed.and_then(|(guess, chosen)| guess.judge_figure(chosen, figures));
+            if let Some(lesson) = &mut self.lesson {
+                lesson.learned = Some(learned);
+                lesson.judgement = judgement;
+            }
+            self.progress.done.insert(step.id);
             self.session.notices.clear();
         } else if step.deed.0 == Deed::ReachFlag {
             let again = self.key_for(Action::Respawn);

@@ -7,7 +7,7 @@ use crossterm::event::{MouseButton, MouseEventKind};
 use crate::input::{Action, Edit};
 use crate::lab::editor::{Brush, Place};
 use crate::lab::screen::{Chase, Gesture};
-use crate::lab::{Knob, Lab, View};
+use crate::lab::{Detail, Knob, Lab, View};
 
 /// What is under the mouse.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,6 +15,7 @@ pub enum UnderMouse {
     World,
     Knob(Knob),
     Slider(Knob),
+    MoreSliders,
     Strip {
         tick: usize,
     },
@@ -136,6 +137,7 @@ impl Lab {
             UnderMouse::Strip { tick } => {
                 self.session.screen.set_gesture(Gesture::Scrub { column, tick });
             }
+            UnderMouse::MoreSliders => self.session.screen.reveal(Detail::Everything),
             UnderMouse::Nothing => {}
         }
     }
@@ -175,7 +177,10 @@ impl Lab {
             UnderMouse::Strip { .. } => {
                 self.wind_to(self.timeline().cursor().saturating_add_signed(steps as isize));
             }
-            UnderMouse::Knob(_) | UnderMouse::Line(_) | UnderMouse::Nothing => self.scroll(steps),
+            UnderMouse::Knob(_)
+            | UnderMouse::MoreSliders
+            | UnderMouse::Line(_)
+            | UnderMouse::Nothing => self.scroll(steps),
             UnderMouse::World => self.edit(Edit::Move([4 * steps as i8, 0])),
             UnderMouse::Brush(_) => self.edit(Edit::Brush(steps as i8)),
         }

@@ -6,7 +6,7 @@ use crate::lab::camera::Pace;
 use crate::lab::ghost::Ghost;
 use crate::lab::history::Step;
 use crate::lab::tuning::Numbers;
-use crate::lab::{Knob, Lab, Offer, Overlay};
+use crate::lab::{Detail, Knob, Lab, Offer, Overlay};
 use crate::sim::params::{Group, Move, PARAMS};
 
 impl Lab {
@@ -223,6 +223,7 @@ impl Lab {
 
     fn pin(&mut self, numbers: Numbers) {
         self.session.ghost = Ghost::new(numbers);
+        self.session.screen.reveal(Detail::Results);
         self.follow(Pace::AtOnce);
     }
 

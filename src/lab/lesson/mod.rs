@@ -1,15 +1,18 @@
 //! The guided lesson. It plays in a lab of its own, while the learner's lab waits untouched.
 
+mod guess;
 mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+pub use guess::Guess;
 pub use steps::STEPS;
 
 use super::hints::fill;
 use super::{Knob, Lab};
+use crate::analysis::diagnosis::{Traits, complaints};
 use crate::analysis::measure::{FIGURES, Figures};
 use crate::sim::{Controller, Frame, JumpKind, Params};
 
@@ -19,6 +22,10 @@ pub struct Lesson {
     pub(super) index: usize,
     /// What the step's feel measured before the learner tuned it.
     pub(super) before: Figures,
+    /// The option that the learner chose for the step's guess.
+    pub(super) guess: Option<usize>,
+    /// What that guess came to, once it is known.
+    pub(super) judgement: Option<String>,
     /// What was learned, once the step is done.
     pub(super) learned: Option<String>,
 }
@@ -26,12 +33,15 @@ pub struct Lesson {
 /// Its texts may name a command, a slider or a figure in braces. `was_` before a figure gives its
 /// value at the start of the step.
 pub struct Step {
+    /// Its name in a learner's saved progress. It stays the same when the steps are put in another order.
+    pub id: usize,
     pub title: &'static str,
     pub map: &'static str,
     pub feel: Feel,
     /// The keys of the sliders that show. The first is selected.
     pub sliders: &'static [&'static str],
     pub intro: &'static str,
+    pub guess: Option<Guess>,
     /// What to change first, and how to ask for it.
     pub change: Option<(Change, &'static str)>,
     /// What to do then, and how to ask for it.
@@ -42,6 +52,8 @@ pub struct Step {
 /// The numbers that a step starts from.
 pub enum Feel {
     TightWith(&'static [(&'static str, &'static str)]),
+    /// The same, but what the learner does to it is no part of their own feel.
+    Broken(&'static [(&'static str, &'static str)]),
     /// All that the learner has chosen so far.
     Own,
 }
@@ -53,6 +65,8 @@ pub enum Change {
     AtMost(f32),
     Any,
     AnyBut(&'static str),
+    /// Whatever leaves the figures with no complaint.
+    Mended,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,7 +82,7 @@ pub enum Deed {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Progress {
-    /// The step to come back to, from 1. It is 0 until the lesson has been opened.
+    /// The id of the step to come back to. It is 0 until the lesson has been opened.
     pub(super) step: usize,
     pub(super) done: BTreeSet<usize>,
     /// The values that the learner has chosen, by key.
@@ -80,7 +94,7 @@ impl Lesson {
         &STEPS[self.index]
     }
 
-    /// "3/12".
+    /// "3/15".
     pub fn place(&self) -> String {
         format!("{}/{}", self.index + 1, STEPS.len())
     }
@@ -91,6 +105,35 @@ impl Lesson {
 
     pub fn learned(&self) -> Option<&str> {
         self.learned.as_deref()
+    }
+
+    pub fn judgement(&self) -> Option<&str> {
+        self.judgement.as_deref()
+    }
+
+    /// The guess to be made, until it has been or the learner has gone on without.
+    pub fn open_guess(&self, lab: &Lab) -> Option<&'static Guess> {
+        let is_open = self.guess.is_none() && !lab.tuning().has_tweaks() && self.learned.is_none();
+        self.step().guess.as_ref().filter(|_| is_open)
+    }
+
+    /// The step's introduction. For a broken character that gives way to its first complaint.
+    pub fn story(&self, lab: &Lab) -> String {
+        let is_mending =
+            matches!(self.step().feel, Feel::Broken(_)) && self.open_guess(lab).is_none();
+        if !is_mending {
+            return self.say(self.step().intro, lab);
+        }
+        let traits = Traits::of(lab.controller());
+        let Some(complaint) = complaints(traits).next() else {
+            return "No figure points to a complaint now.".to_owned();
+        };
+        let judgement = self.judgement().filter(|_| !lab.tuning().has_tweaks()).unwrap_or_default();
+        let finding = (complaint.finding)(&traits);
+        let limit = complaint.limit_in_words();
+        format!("{judgement} {finding}. Players say “{}” {limit}.", complaint.name)
+            .trim_start()
+            .to_owned()
     }
 
     /// One of the step's texts, with the learner's own keys and figures.
@@ -130,6 +173,7 @@ impl Lesson {
             Some((Change::AnyBut(choice), _)) => {
                 readings.next().is_some_and(|first| first.kind.text(first.value) != choice)
             }
+            Some((Change::Mended, _)) => complaints(Traits::of(lab.controller())).next().is_none(),
             Some((Change::Any, _)) => {
                 readings.any(|reading| reading.origin == super::Origin::Tweak)
             }
@@ -144,7 +188,7 @@ impl Step {
 
     pub(super) fn params(&self, progress: &Progress) -> Params {
         match self.feel {
-            Feel::TightWith(numbers) => tight_with(numbers.iter().copied()),
+            Feel::TightWith(numbers) | Feel::Broken(numbers) => tight_with(numbers.iter().copied()),
             Feel::Own => progress.params(),
         }
     }
@@ -169,7 +213,7 @@ impl Deed {
 
 impl Progress {
     pub fn is_done(&self, index: usize) -> bool {
-        self.done.contains(&(index + 1))
+        self.done.contains(&STEPS[index].id)
     }
 
     /// Tight, with the learner's choices.

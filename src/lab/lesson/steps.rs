@@ -1,9 +1,12 @@
 //! The steps of the lesson. Each starts from a feel that lacks one thing, and has the learner add it.
+//! The last three have the learner find out what is lacking.
 
-use super::Change::{Any, AnyBut, AtLeast, AtMost};
+use super::Change::{Any, AnyBut, AtLeast, AtMost, Mended};
 use super::Deed::{Jump, Land, ReachFlag, SlideRoundCorner, TurnInAir};
-use super::Feel::{Own, TightWith};
+use super::Feel::{Broken, Own, TightWith};
+use super::Guess::{Complaint, Figure};
 use super::Step;
+use crate::analysis::measure::{GRAVITY, JUMP_DISTANCE, PEAK_HEIGHT, TURN_MS};
 use crate::sim::JumpKind;
 
 const FLAT: &str = "
@@ -73,102 +76,154 @@ const COURSE: &str = "
 ####################...##########^^##########....###########
 ####################...######################....###########";
 
+/// The same for each broken character, so that the list gives nothing away.
+const TO_MEND: &[&str] = &[
+    "jump_height",
+    "time_to_apex",
+    "fall_multiplier",
+    "jump_cut",
+    "accel_time",
+    "decel_time",
+    "air_control",
+    "coyote_time",
+    "buffer_time",
+];
+
 #[rustfmt::skip]
-pub static STEPS: [Step; 12] = [
+pub static STEPS: [Step; 15] = [
     Step {
-        title: "Your keys", map: BLOCK, feel: TightWith(&[]), sliders: &["max_speed"],
-        intro: "You are the box. In twelve short steps you will tune how it moves, and end with a feel of your own. {left} and {right} run, and {jump} jumps.",
+        id: 1, title: "Your keys", map: BLOCK, feel: TightWith(&[]), sliders: &["max_speed"],
+        intro: "You are the box. In a few short steps you will tune how it moves, and end with a feel of your own. {left} and {right} run, and {jump} jumps.",
+        guess: None,
         change: None,
         deed: (ReachFlag, "Get over the block to the flag"),
         learned: "{key_mode}",
     },
     Step {
-        title: "Weight in the run", map: FLAT,
+        id: 2, title: "Weight in the run", map: FLAT,
         feel: TightWith(&[("accel_time", "0"), ("decel_time", "0")]), sliders: &["accel_time", "decel_time"],
         intro: "This box starts and stops dead, like a cursor. Run a little to feel that. {increase} and {decrease} move a slider, and {select_next} selects the next.",
+        guess: Some(Figure { question: "With a slower start, will turning round be", figure: &TURN_MS, words: ["slower", "quicker"] }),
         change: Some((AtLeast(0.1), "Raise speed up to 0.1 s or more")),
         deed: (ReachFlag, "Run to the flag"),
         learned: "You now take {top_speed_ms} to reach top speed, and {stop_ms} to stop. Those few frames are what a player feels as weight. A long stop feels like ice.",
     },
     Step {
-        title: "Turning and air control", map: OPEN,
+        id: 3, title: "Turning and air control", map: OPEN,
         feel: TightWith(&[("air_control", "0"), ("turn_boost", "1")]), sliders: &["air_control", "turn_boost"],
         intro: "Jump, and try to turn round. Like a real body, this one cannot steer in the air. Turn boost adds push whenever you reverse.",
+        guess: Some(Figure { question: "With air control, will a straight running jump be", figure: &JUMP_DISTANCE, words: ["longer", "shorter"] }),
         change: Some((AtLeast(0.5), "Raise air control to 0.5 or more")),
         deed: (TurnInAir, "Run, jump and turn back in the air"),
         learned: "In the air you now steer with {air_control} of your grip on the ground, where a full turn takes {turn_ms}. More control lets a player mend a bad jump; less makes each jump a promise.",
     },
     Step {
-        title: "Height and time", map: WALL_OF_4,
+        id: 4, title: "Height and time", map: WALL_OF_4,
         feel: TightWith(&[("apex_multiplier", "1")]), sliders: &["jump_height", "time_to_apex"],
         intro: "This wall is 4 tiles high. Do not guess at gravity: say how high the jump goes and how soon it gets there. The top of a jump is its apex.",
+        guess: Some(Figure { question: "For a higher jump in the same time, must gravity be", figure: &GRAVITY, words: ["stronger", "weaker"] }),
         change: Some((AtLeast(4.1), "Raise jump height above 4")),
         deed: (ReachFlag, "Get to the flag"),
         learned: "To rise {jump_height} tiles in {time_to_apex} s takes a gravity of 2 × height ÷ time² = {gravity}; it was {was_gravity}. Choose the jump, and let gravity follow.",
     },
     Step {
-        title: "Euler's short jump", map: WALL_OF_3,
-        feel: TightWith(&[("apex_multiplier", "1"), ("jump_height", "3.1"), ("integrator", "euler")]), sliders: &["integrator"],
-        intro: "The jump is set to 3.1 and the wall is 3, yet you fall short. Like most first games, this one adds gravity and then moves at the new speed.",
-        change: Some((AtMost(0.0), "Switch integrator to average")),
-        deed: (ReachFlag, "Get to the flag"),
-        learned: "Euler's method reached {was_peak_height}. Moving at the average of the old and the new speed reaches {peak_height}, and the frame rate hardly changes that.",
-    },
-    Step {
-        title: "The heavier fall", map: OPEN,
+        id: 6, title: "The heavier fall", map: OPEN,
         feel: TightWith(&[("apex_multiplier", "1"), ("fall_multiplier", "1")]), sliders: &["fall_multiplier", "max_fall_speed"],
         intro: "Jump. It comes down as slowly as it goes up, as a thrown ball does. In a game that feels floaty.",
+        guess: Some(Figure { question: "With a heavier fall, will a running jump be", figure: &JUMP_DISTANCE, words: ["longer", "shorter"] }),
         change: Some((AtLeast(1.5), "Raise fall weight to 1.5 or more")),
         deed: (Land, "Jump and land"),
         learned: "The jump lasted {was_air_ms}, and now lasts {air_ms}. A quicker fall gives the ground back to the player sooner, and makes a landing feel firm.",
     },
     Step {
-        title: "The hang", map: OPEN,
+        id: 7, title: "The hang", map: OPEN,
         feel: TightWith(&[("apex_multiplier", "1")]), sliders: &["apex_multiplier", "apex_threshold"],
         intro: "The top of a jump is where a player aims the landing. Weaker gravity just there gives them time.",
+        guess: Some(Figure { question: "With a hang, will the jump be", figure: &PEAK_HEIGHT, words: ["higher", "lower"] }),
         change: Some((AtMost(0.6), "Lower hang gravity to 0.6 or less")),
         deed: (Land, "Jump and land"),
         learned: "The top came after {was_peak_ms} at {was_peak_height}, and now comes after {peak_ms} at {peak_height}. That is why a jump can measure longer than its apex time.",
     },
     Step {
-        title: "The cut and its shapes", map: LOW_SPIKES,
+        id: 8, title: "The cut and its shapes", map: LOW_SPIKES,
         feel: TightWith(&[("cut_style", "none")]), sliders: &["cut_style", "jump_cut", "cut_gravity", "sustain_time"],
         intro: "Every jump here is a full one, and meets the spikes. A cut lets a short press make a small jump. {charts} draws the shape of each style.",
+        guess: Some(Figure { question: "With a cut, will a held jump be", figure: &PEAK_HEIGHT, words: ["higher", "lower"] }),
         change: Some((AnyBut("none"), "Choose a cut style")),
         deed: (ReachFlag, "At the block, {small_jump}, and get to the flag"),
         learned: "With {cut_style}, the shortest press rises {tap_height} and a held one {peak_height}. Multiply and clamp take speed away at once, gravity rounds the jump off, and sustain pushes for as long as you hold.",
     },
     Step {
-        title: "Coyote time", map: LEDGE,
+        id: 9, title: "Coyote time", map: LEDGE,
         feel: TightWith(&[("coyote_time", "0")]), sliders: &["coyote_time"],
         intro: "Players press late. Coyote time keeps the floor under them for a moment, and is drawn at the ledge. {respawn} puts you back.",
+        guess: Some(Figure { question: "With coyote time, will a jump on flat ground be", figure: &JUMP_DISTANCE, words: ["longer", "shorter"] }),
         change: Some((AtLeast(0.1), "Raise coyote time to 0.1 s or more")),
         deed: (Jump(JumpKind::Coyote), "Run off the ledge, and only then jump"),
         learned: "{press}. Without coyote time that press would have done nothing, and the player would blame the game. About 0.1 s is too short to be seen.",
     },
     Step {
-        title: "The jump buffer", map: OPEN,
+        id: 10, title: "The jump buffer", map: OPEN,
         feel: TightWith(&[("buffer_time", "0")]), sliders: &["buffer_time"],
         intro: "Players also press early. A buffer keeps a press until the feet are down, and is drawn over the floor.",
+        guess: None,
         change: Some((AtLeast(0.1), "Raise jump buffer to 0.1 s or more")),
         deed: (Jump(JumpKind::Buffered), "Jump, and press again just before you land"),
         learned: "{press}. The buffer held it for up to {buffer_time} s, so a chain of jumps never drops one.",
     },
     Step {
-        title: "Corners", map: OVERHANG,
+        id: 11, title: "Corners", map: OVERHANG,
         feel: TightWith(&[("corner_correction", "0"), ("body_width", "1.3")]), sliders: &["corner_correction"],
         intro: "Jump straight up. A sliver of your head meets the roof, and the whole jump is lost.",
+        guess: None,
         change: Some((AtLeast(0.2), "Raise corner slide to 0.2 or more")),
         deed: (SlideRoundCorner, "Jump up again from where you began"),
         learned: "A head that clips a corner by up to {corner_correction} tiles now slides round it. The game did what the player meant, and nobody notices the help.",
     },
     Step {
-        title: "Camera and feedback", map: COURSE, feel: Own,
+        id: 5, title: "Euler's short jump", map: WALL_OF_3,
+        feel: TightWith(&[("apex_multiplier", "1"), ("jump_height", "3.1"), ("integrator", "euler")]), sliders: &["integrator"],
+        intro: "The jump is set to 3.1 and the wall is 3, yet you fall short. Like most first games, this one adds gravity and then moves at the new speed.",
+        guess: None,
+        change: Some((AtMost(0.0), "Switch integrator to average")),
+        deed: (ReachFlag, "Get to the flag"),
+        learned: "Euler's method reached {was_peak_height}. Moving at the average of the old and the new speed reaches {peak_height}, and the frame rate hardly changes that.",
+    },
+    Step {
+        id: 12, title: "Camera and feedback", map: COURSE, feel: Own,
         sliders: &["squash", "stretch", "dust", "look_ahead", "smoothing", "dead_zone", "jump_height", "max_speed"],
         intro: "This is your feel, with all that you chose. The first six sliders change only what you see, and yet they change how it feels.",
+        guess: None,
         change: Some((Any, "Move any slider")),
         deed: (ReachFlag, "Run to the flag, far to the right"),
         learned: "Your jump rises {peak_height}, lasts {air_ms} and carries you {jump_distance}. Squash, dust and the camera change none of that: they tell the player what happened.",
+    },
+    Step {
+        id: 13, title: "A broken character", map: BLOCK,
+        feel: Broken(&[("time_to_apex", "0.5"), ("fall_multiplier", "0.7")]), sliders: TO_MEND,
+        intro: "Now three characters that somebody else tuned. Players do not like this one. Run and jump until you can say why.",
+        guess: Some(Complaint(["heavy", "floaty", "slippery"])),
+        change: Some((Mended, "Move sliders until no complaint is left")),
+        deed: (ReachFlag, "Get to the flag"),
+        learned: "Its jump lasted {was_air_ms}, and now lasts {air_ms}. Its length went from {was_jump_distance} to {jump_distance}, so a real game's gaps would need another look.",
+    },
+    Step {
+        id: 14, title: "Another one", map: BLOCK,
+        feel: Broken(&[("decel_time", "0.6")]), sliders: TO_MEND,
+        intro: "Players of this one keep falling off ledges. Try to stop on top of the block.",
+        guess: Some(Complaint(["twitchy", "eaten presses", "slippery"])),
+        change: Some((Mended, "Move sliders until no complaint is left")),
+        deed: (ReachFlag, "Get to the flag"),
+        learned: "It took {was_stop_ms} to stop, and now takes {stop_ms}. Mario and Sonic skid too, but their levels are built for it: a complaint is a fault only if you did not choose it.",
+    },
+    Step {
+        id: 15, title: "Two faults at once", map: BLOCK,
+        feel: Broken(&[("air_control", "0.05"), ("jump_cut", "1")]), sliders: TO_MEND,
+        intro: "Players say that this one does not do what they tell it. There are two reasons, and one of them is listed here.",
+        guess: Some(Complaint(["stiff in the air", "heavy", "twitchy"])),
+        change: Some((Mended, "Move sliders until no complaint is left")),
+        deed: (ReachFlag, "Get to the flag"),
+        learned: "A tap rose {was_tap_height}, and now rises {tap_height}. Outside the lesson, {diagnose} makes this diagnosis of any character, your own game's too.",
     },
 ];
 

@@ -1,30 +1,35 @@
-use crate::lab::lesson::{Progress, STEPS};
+use crate::lab::lesson::{Feel, Progress, STEPS};
 use crate::lab::testing::Rig;
 use crate::lab::{Effect, Origin};
 use crate::sim::Params;
 
 /// For each step: the keys that make its change, and those that do its deed. A number waits that
-/// many ticks. No key is ever released.
-const SOLUTIONS: [(&str, &str); 12] = [
-    ("", "right 30 space 50 right 40 right 40"),
+/// many ticks, unless it has a `#` before it. No key is ever released.
+const SOLUTIONS: [(&str, &str); 15] = [
+    ("", OVER_THE_BLOCK),
     ("l l l l l l l l l l l l", "right 40 right 40 right 60"),
     ("l l l l l l l l l l l l", "right 10 space 5 left 30"),
     ("l l l l l l l l l l l", "right 40 right 40 right space 60 right 40 right 40"),
-    ("l", "right 40 right 40 right space 60 right 40 right 40"),
     ("l l l l l l l l", "space 60"),
     ("h h h h h h h h h", "space 60"),
     ("l", "right 35 right 14 x 30 right 40 right 40"),
     ("l l l l l l l l l l l l", "right 36 right 14 space 10"),
     ("l l l l l l l l l l l l", "space 29 space 20"),
     ("l l l l l", "space 30"),
+    ("l", "right 40 right 40 right space 60 right 40 right 40"),
     ("l", ""),
+    ("j j enter #2 enter", OVER_THE_BLOCK),
+    ("j j j j j enter #0 enter", OVER_THE_BLOCK),
+    ("j j j enter #0 enter j j j enter #1 enter", OVER_THE_BLOCK),
 ];
+
+const OVER_THE_BLOCK: &str = "right 30 space 50 right 40 right 40";
 
 fn play(rig: &mut Rig, script: &str) {
     for word in script.split_whitespace() {
         match word.parse() {
             Ok(ticks) => rig.wait(ticks),
-            Err(_) => rig.press(word),
+            Err(_) => rig.press(word.trim_start_matches('#')),
         };
     }
 }
@@ -60,9 +65,14 @@ fn each_step_is_finished_with_emulated_keys_and_the_feel_is_saved() {
     rig.press("l ctrl-t");
     for (step, (change, deed)) in STEPS.iter().zip(SOLUTIONS) {
         assert_eq!(step.knobs().count(), step.sliders.len(), "{}", step.title);
+        if let Some(guess) = &step.guess {
+            assert_fits(&format!("? {}", guess.question()), 1);
+            rig.press("1");
+            assert_fits(&rig.lesson().unwrap().story(&rig), 2);
+        }
         play(&mut rig, change);
         play(&mut rig, deed);
-        if rig.lesson().unwrap().is_last() {
+        if matches!(step.feel, Feel::Own) {
             run_the_course(&mut rig);
         }
         let state = rig.frame().state;
@@ -81,6 +91,7 @@ fn each_step_is_finished_with_emulated_keys_and_the_feel_is_saved() {
     for line in ["accel_time = 0.12", "jump_height = 4.3", "coyote_time = 0.12"] {
         assert!(text.contains(line), "{text}");
     }
+    assert!(!text.contains("decel_time"), "mending a broken character is no choice: {text}");
     assert!(rig.unsaved_text().contains("jump_height = 3.3"), "the earlier tweak is kept");
 }
 
@@ -105,7 +116,41 @@ fn the_lesson_remembers_its_place_and_leaves_the_lab_as_it_was() {
     let progress: Progress = toml::from_str(&toml::to_string(rig.progress()).unwrap()).unwrap();
     let mut later = Rig::new();
     later.recall(progress);
-    assert_eq!(later.press("f1").lesson().unwrap().place(), "4/12");
+    assert_eq!(later.press("f1").lesson().unwrap().place(), "4/15");
     later.begin_lesson(Some(12));
     assert_eq!(later.tuning().params().jump_height, 3.3);
+}
+
+#[test]
+fn a_prediction_is_judged_by_what_was_measured() {
+    for (key, expected) in
+        [("1", "You said longer, but it is shorter."), ("2", "As you said, it is shorter.")]
+    {
+        let mut rig = Rig::new();
+        rig.begin_lesson(Some(5));
+        play(rig.press(key), "l l l l l l l l space 60");
+        assert_eq!(rig.lesson().unwrap().judgement(), Some(expected));
+    }
+}
+
+#[test]
+fn a_broken_character_shows_each_complaint_until_its_figure_is_mended() {
+    let mut rig = Rig::new();
+    rig.begin_lesson(Some(15));
+    let mut story_after = |keys| {
+        rig.press(keys);
+        rig.lesson().unwrap().story(&rig)
+    };
+    assert!(story_after("2").starts_with("Not heavy. A standing jump"));
+    assert!(story_after("j j j j j j enter 1 enter").contains("no control of height"));
+    assert!(story_after("k k k enter 0 enter").starts_with("No figure"));
+}
+
+#[test]
+fn a_place_that_was_kept_in_the_first_order_of_steps_is_the_same_step() {
+    let mut rig = Rig::new();
+    rig.recall(toml::from_str("step = 5\ndone = [6]").unwrap());
+    assert_eq!(rig.press("f1").lesson().unwrap().step().title, "Euler's short jump");
+    let done = (0..STEPS.len()).filter(|&index| rig.progress().is_done(index));
+    assert_eq!(done.map(|index| STEPS[index].title).collect::<Vec<_>>(), ["The heavier fall"]);
 }

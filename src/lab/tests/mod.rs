@@ -1,4 +1,5 @@
 mod editor;
+mod feel;
 mod find;
 mod keys;
 mod lesson;

@@ -7,9 +7,8 @@ use ratatui::widgets::Widget;
 
 use super::{CELL, Scene};
 use crate::formats::printable;
-use crate::input::Action;
 use crate::lab::Lab;
-use crate::ui::{Layout, frame, indent, inspector, lesson, put, theme, verdict, width, wrap};
+use crate::ui::{Layout, frame, hint, indent, inspector, lesson, put, theme, verdict, width};
 
 /// The rulers number one tile in this many.
 const NUMBERED: i32 = 5;
@@ -27,7 +26,6 @@ pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         .render(layout.stage, buffer);
     let scene = Scene::blank(lab, layout, CELL);
     rule_columns(&scene, layout.world(), free, buffer);
-    rule_rows(&scene, layout.world(), buffer);
     let bottom = Rect { y: layout.stage.bottom() - 1, ..top };
     let rest = if lab.lesson().is_some() {
         lesson::draw_progress(lab, bottom, buffer)
@@ -36,13 +34,17 @@ pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     };
     draw_place(lab, rest, buffer);
 
-    if lab.editor().is_some() {
-        // The map must not be hidden.
-    } else if lab.transport().is_paused() {
-        inspector::draw(lab, layout.world(), buffer);
-    } else if layout.world().height >= 10 {
-        draw_hint(lab, layout.world(), buffer);
-    }
+    let world = layout.world();
+    // The editor's map must not be hidden, and a calm panel has room for the hint.
+    let is_hint_elsewhere = lab.is_calm() && !layout.panel.is_empty();
+    let has_hint = world.height >= 10 && !is_hint_elsewhere && !lab.shows_whole_room();
+    let covered = match () {
+        () if lab.editor().is_some() => 0,
+        () if lab.transport().is_paused() => inspector::draw(lab, world, buffer),
+        () if has_hint => draw_hint(lab, world, buffer),
+        () => 0,
+    };
+    rule_rows(&scene, world, covered, buffer);
 }
 
 fn title(lab: &Lab) -> String {
@@ -68,13 +70,15 @@ fn rule_columns(scene: &Scene, world: Rect, free: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// A mark for each row, and a number for every fifth.
-fn rule_rows(scene: &Scene, world: Rect, buffer: &mut Buffer) {
+/// A mark for each row, and a number for every fifth. Text lies over the first `covered` rows.
+fn rule_rows(scene: &Scene, world: Rect, covered: usize, buffer: &mut Buffer) {
     for y in world.top()..world.bottom() {
         let [_, dots] = scene.dot_in(world, Position::new(world.x, y));
         let row = dots / scene.scale;
         if dots >= 0 && dots % scene.scale == 0 {
-            let label = if row % NUMBERED == 0 { row.to_string() } else { "┤".to_owned() };
+            let has_room = row < 10 || usize::from(y - world.y) >= covered;
+            let label =
+                if row % NUMBERED == 0 && has_room { row.to_string() } else { "┤".to_owned() };
             // The frame is one cell wide, so a longer number reaches into the world.
             put(buffer, Rect::new(world.x - 1, y, world.width, 1), &label, theme::FAINT);
         }
@@ -97,21 +101,18 @@ fn draw_place(lab: &Lab, edge: Rect, buffer: &mut Buffer) {
     put(buffer, indent(bar, cell + 1), "■", theme::HERO);
 }
 
-/// The level's hint, while the box is near the spawn.
-fn draw_hint(lab: &Lab, world: Rect, buffer: &mut Buffer) {
-    let ([x, y], state) = (lab.level().spawn_point(), &lab.frame().state);
+/// The level's hint, while the box is near the spawn. Returns how many rows it takes.
+fn draw_hint(lab: &Lab, world: Rect, buffer: &mut Buffer) -> usize {
+    let [x, y] = lab.level().spawn_point();
+    let state = &lab.frame().state;
     if (state.x - x).abs() >= 7.5 || (state.y - y).abs() >= 5.0 {
-        return;
+        return 0;
     }
-    let mut rows = world.rows();
-    let hint = wrap(&printable(lab.hint().trim()), world.width - 2);
-    for (line, row) in hint.iter().filter(|line| !line.is_empty()).take(4).zip(&mut rows) {
-        put(buffer, row, &format!(" {line} "), theme::PLAIN);
+    let lines = hint::lines(lab, world.width - 2);
+    for (row, (line, style)) in world.rows().zip(&lines) {
+        put(buffer, row, &format!(" {line} "), *style);
     }
-    if lab.offers_lesson() {
-        let offer = format!(" New here? {} starts a short lesson. ", lab.key_for(Action::Learn));
-        put(buffer, rows.next().unwrap_or_default(), &offer, theme::ACCENT);
-    }
+    lines.len()
 }
 
 fn transport(lab: &Lab) -> String {

@@ -13,21 +13,20 @@ use crate::ui::theme;
 impl Scene {
     /// A mark in the cell just above the middle of each tile of floor.
     pub(super) fn mark_floors(&self, reach: &Reach, area: Rect, buffer: &mut Buffer) {
-        for position in area.positions() {
-            let [x, y] = self.dot_in(area, position);
-            if self.dots.has_a_thing_in(position)
-                || (x.rem_euclid(self.scale), y.rem_euclid(self.scale)) != (self.scale / 2, 0)
-            {
-                continue;
+        let [columns, rows] = self.visible_tiles();
+        for tile in columns.flat_map(|column| rows.clone().map(move |row| [column, row])) {
+            let (mark, style) = match reach.is_reached(tile) {
+                Some(true) => ('✓', theme::ACCENT),
+                Some(false) if reach.is_complete => ('×', theme::BAD),
+                Some(false) => ('?', theme::FAINT),
+                None => continue,
+            };
+            // A small tile can share its cell with the floor, and is then marked in the next one up.
+            let lift = (CELL[1] - self.scale).max(0) as f32 / self.scale as f32;
+            let position = self.cell_at([tile[0] as f32 + 0.5, tile[1] as f32 + lift], area);
+            if let Some(position) = position.filter(|&at| !self.dots.has_a_thing_in(at)) {
+                buffer[position].set_char(mark).set_style(style);
             }
-            let (mark, style) =
-                match reach.is_reached([x, y].map(|dots| dots.div_euclid(self.scale))) {
-                    Some(true) => ('✓', theme::ACCENT),
-                    Some(false) if reach.is_complete => ('×', theme::BAD),
-                    Some(false) => ('?', theme::FAINT),
-                    None => continue,
-                };
-            buffer[position].set_char(mark).set_style(style);
         }
     }
 

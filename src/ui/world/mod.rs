@@ -59,11 +59,14 @@ impl Scene {
     }
 
     pub fn blank(lab: &Lab, layout: &Layout, stride: [i32; 2]) -> Self {
-        let scale = 4 * i32::from(layout.zoom);
+        let scale = i32::from(layout.scale);
         let corner = lab.camera().corner();
-        let strides = |axis: usize| (corner[axis] * (scale / stride[axis]) as f32).round() as i32;
+        let strides =
+            |axis: usize| (corner[axis] * scale as f32 / stride[axis] as f32).round() as i32;
         let origin = [0, 1].map(|axis| strides(axis) * stride[axis]);
-        Self { dots: Dots::new(layout.world()), origin, scale }
+        let mut dots = Dots::new(layout.world());
+        dots.has_solid_ground = scale < CELL[1];
+        Self { dots, origin, scale }
     }
 
     /// The dot of the level at the bottom left of a cell of `area`.

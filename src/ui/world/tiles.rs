@@ -1,6 +1,6 @@
 //! What each tile looks like. Each has a shape of its own, so that none rests on colour.
 
-use super::Scene;
+use super::{CELL, Scene};
 use crate::lab::{Lab, Theme};
 use crate::sim::{Level, Tile};
 use crate::ui::dots::Ink;
@@ -60,9 +60,10 @@ impl Scene {
             () if !is_top || y < scale - 4 => Some(theme::EARTH),
             // Without colour, a notch tells one tile from the next.
             () if !has_colour && x == scale - 1 && y < scale - 1 => None,
+            () if scale < CELL[1] => Some(theme::TURF[0]),
             () => Some(theme::TURF[column as usize % 2]),
         });
-        if is_top {
+        if is_top && scale >= CELL[1] {
             self.dots.fill([corner[0], corner[1] + scale - 1], [scale, 1], Ink::Edge, |_, _| true);
         }
     }

@@ -1,0 +1,51 @@
+//! What the learner predicts before a change. The answer is measured, and is written down nowhere.
+
+use crate::analysis::diagnosis::{Traits, complaints};
+use crate::analysis::measure::{Figure, Figures};
+
+pub enum Guess {
+    /// Whether the change makes a figure larger or smaller, for which there are `words`, or leaves it.
+    Figure { question: &'static str, figure: &'static Figure, words: [&'static str; 2] },
+    /// Which of these complaints a character has.
+    Complaint([&'static str; 3]),
+}
+
+impl Guess {
+    pub fn question(&self) -> String {
+        match self {
+            Self::Figure { question, .. } => format!("Predict first. {question}…"),
+            Self::Complaint(_) => "What is wrong with it? Press a number".to_owned(),
+        }
+    }
+
+    pub fn options(&self) -> [&'static str; 3] {
+        match *self {
+            Self::Figure { words: [more, less], .. } => [more, less, "the same"],
+            Self::Complaint(names) => names,
+        }
+    }
+
+    /// How the option at `chosen` compares with what a change from `before` to `after` did.
+    pub fn judge_figure(&self, chosen: usize, [before, after]: [&Figures; 2]) -> Option<String> {
+        let Self::Figure { figure, .. } = self else { return None };
+        let truth = match () {
+            () if figure.number(before) == figure.number(after) => 2,
+            () if (figure.read)(after) > (figure.read)(before) => 0,
+            () => 1,
+        };
+        let [said, is] = [chosen, truth].map(|index| self.options()[index]);
+        Some(if said == is {
+            format!("As you said, it is {is}.")
+        } else {
+            format!("You said {said}, but it is {is}.")
+        })
+    }
+
+    /// Whether a character with these traits has the complaint at `chosen`.
+    pub fn judge_complaint(&self, chosen: usize, traits: Traits) -> Option<String> {
+        let Self::Complaint(names) = self else { return None };
+        let said = names[chosen];
+        let is_right = complaints(traits).any(|complaint| complaint.name == said);
+        Some(if is_right { "Yes.".to_owned() } else { format!("Not {said}.") })
+    }
+}

@@ -1,0 +1,152 @@
+//! The diagnosis with its remedies, the blind comparison, and the calm first screen.
+
+use crate::formats::{Presets, Script};
+use crate::input::Scope;
+use crate::lab::blind::{ROUNDS, Side};
+use crate::lab::lesson::Progress;
+use crate::lab::testing::{LEVEL, Rig};
+use crate::lab::{Detail, Row, View};
+use crate::sim::Params;
+
+fn with_presets(text: &str) -> Rig {
+    let mut rig = Rig::new();
+    rig.reload_presets("presets.toml", Presets::parse(text));
+    rig
+}
+
+#[test]
+fn one_key_tries_a_remedy_and_one_undoes_it() {
+    let mut rig = with_presets("[tight]\ntime_to_apex = 0.6\nfall_multiplier = 1\ncoyote_time = 0");
+    let before = rig.tuning().params();
+    let complaints = |rig: &mut Rig| -> Vec<_> {
+        let diagnosis = rig.press("ctrl-d").settle().diagnosis().unwrap();
+        diagnosis.symptoms.iter().map(|symptom| symptom.complaint.name).collect()
+    };
+    assert_eq!(complaints(&mut rig), ["floaty", "eaten presses"]);
+    assert_eq!(rig.press("1").screen().view(), View::World);
+    assert_eq!(complaints(&mut rig), ["eaten presses"]);
+    assert_eq!(rig.press("u").tuning().params(), before);
+}
+
+#[test]
+fn a_remedy_names_the_rooms_that_it_breaks() {
+    let mut rig = with_presets("[tight]\ntime_to_apex = 2\nmax_speed = 5");
+    let gap = format!("P{}G\n###{}###", ".".repeat(20), ".".repeat(16));
+    rig.watch_rooms(vec![(
+        "wide".into(),
+        crate::formats::AnnotatedLevel::from_grid(&gap).unwrap(),
+    )]);
+    let remedy = rig.press("ctrl-d").settle().diagnosis().unwrap().symptoms[0].remedy.clone();
+    let effects = rig.side_effects(&remedy).unwrap();
+    assert_eq!((effects.rooms, effects.broken), (2, &["wide".to_owned()][..]));
+}
+
+#[test]
+fn the_palette_finds_a_remedy_before_a_preset_of_its_name() {
+    let mut rig = with_presets("[tight]\n[floaty]");
+    rig.show_picker(Scope::Everything, Vec::new());
+    rig.press("f l o a t y enter");
+    assert_eq!(rig.tuning().name(), "tight");
+    assert!(rig.in_play().figures().air_ms < 717.0);
+}
+
+#[test]
+fn the_review_of_presses_names_the_window_that_saves_them() {
+    let rig = Rig::after("1,J; 60; 49,R; 1,R,J; 5");
+    assert_eq!(
+        rig.outlook().review().unwrap(),
+        "1 of your last 2 presses did nothing. A coyote time of 0.14 s would have saved 1."
+    );
+}
+
+fn blind(seed: u64) -> Rig {
+    let mut rig = Rig::new();
+    let low = Params { jump_height: 1.5, ..Params::TIGHT };
+    rig.begin_blind([Side::new("high", Params::TIGHT), Side::new("low", low)], seed).unwrap();
+    rig
+}
+
+/// Plays both feels, and votes for the higher jump. Says whether that came first.
+fn vote_for_the_high_jump(rig: &mut Rig) -> bool {
+    let is_first = rig.controller().params().jump_height > 2.0;
+    rig.press("space").wait(60).press("tab").wait(1).press("right").wait(120);
+    rig.press(if is_first { "1" } else { "2" }).wait(1);
+    is_first
+}
+
+#[test]
+fn a_blind_comparison_is_shuffled_and_balanced_and_finds_the_favourite() {
+    let order = |seed| {
+        let mut rig = blind(seed);
+        let order = [(); ROUNDS].map(|()| vote_for_the_high_jump(&mut rig));
+        assert_eq!(order.iter().filter(|is_first| **is_first).count(), ROUNDS / 2);
+        assert!(rig.last_blind().unwrap().verdict().starts_with("high was preferred, 6 to 0."));
+        assert_eq!((rig.screen().view(), rig.tuning().params()), (View::Outcome, Params::TIGHT));
+        order
+    };
+    assert!((1..5).any(|seed| order(seed) != order(0)));
+}
+
+#[test]
+fn a_vote_needs_both_feels_and_no_other_command_works() {
+    let mut rig = blind(0);
+    let params = rig.tuning().params();
+    rig.press("space").wait(5).press("1 l p c ctrl-d ctrl-e n f b :").wait(5);
+    assert_eq!(rig.blind().unwrap().place(), [1, 1]);
+    assert_eq!((rig.tuning().params(), rig.take_effects()), (params, Vec::new()));
+    assert!(!rig.transport().is_paused() && rig.screen().overlay().is_none());
+}
+
+#[test]
+fn the_recording_of_a_blind_comparison_replays_and_holds_its_result() {
+    let mut rig = blind(3);
+    vote_for_the_high_jump(&mut rig);
+    rig.press("t right").wait(100).press("esc").wait(1);
+    let text = rig.recording();
+    for line in
+        ["high was preferred, 1 to 0. That could be chance", "; chose high", "; not finished"]
+    {
+        assert!(text.contains(line), "{text}");
+    }
+    let deaths = rig.timeline().past().iter().filter(|frame| frame.events.died).count();
+    let [_, of_high, of_low] = &rig.last_blind().unwrap().table()[2];
+    assert!(
+        deaths > 0
+            && of_high.parse::<usize>().unwrap() + of_low.parse::<usize>().unwrap() == deaths
+    );
+
+    let level = crate::Level::from_toml(LEVEL).unwrap();
+    let script = Script::parse(&text).unwrap();
+    let replayed: Vec<_> = script.play(rig.controller(), &level).unwrap().collect();
+    assert_eq!(replayed, rig.timeline().past()[1..]);
+}
+
+#[test]
+fn a_tweak_is_compared_with_the_saved_numbers_and_is_still_there_afterwards() {
+    let mut rig = Rig::new();
+    assert!(rig.press("&").blind().is_none());
+    assert_eq!(rig.press("l &").blind().unwrap().table()[0], ["", "saved", "tweak"]);
+    rig.press("tab esc");
+    assert!(rig.tuning().params().jump_height == 3.3 && !rig.tuning().has_lent_numbers());
+}
+
+#[test]
+fn a_first_start_is_calm_until_more_is_asked_for() {
+    let detail_after = |keys| {
+        let mut rig = Rig::new();
+        rig.session.transport.rename("playground".into());
+        rig.recall(Progress::default());
+        assert_eq!(Row::all(&rig).len(), 7);
+        rig.press(keys).screen().detail()
+    };
+    let details = ["space p", "l", "tab", "j", "k", "j j j j j j"].map(detail_after);
+    let [results, everything] = [Detail::Results, Detail::Everything];
+    assert_eq!(details, [Detail::Calm, results, results, results, everything, everything]);
+}
+
+#[test]
+fn presets_that_only_show_a_move_come_last() {
+    let mut rig = with_presets("[tight]\n[ninja]\n[mine]");
+    assert_eq!(rig.press("tab").tuning().name(), "mine");
+    assert_eq!(rig.press("shift-tab shift-tab").tuning().name(), "hopper");
+}

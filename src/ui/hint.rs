@@ -1,0 +1,21 @@
+//! The level's hint, and the way into the lesson.
+
+use ratatui::style::Style;
+
+use super::{theme, wrap};
+use crate::formats::printable;
+use crate::input::Action;
+use crate::lab::Lab;
+
+const MOST_LINES: usize = 4;
+
+pub fn lines(lab: &Lab, width: u16) -> Vec<(String, Style)> {
+    let hint =
+        wrap(&printable(lab.hint().trim()), width).into_iter().filter(|line| !line.is_empty());
+    let mut lines: Vec<_> = hint.take(MOST_LINES).map(|line| (line, theme::PLAIN)).collect();
+    if lab.offers_lesson() {
+        let offer = format!("New here? {} starts a short lesson.", lab.key_for(Action::Learn));
+        lines.extend(wrap(&offer, width).into_iter().map(|line| (line, theme::ACCENT)));
+    }
+    lines
+}

@@ -194,7 +194,12 @@ impl<'a> Painter<'a> {
         for (kind, colour, shape) in looks {
             let mut path = String::new();
             for ([column, row], _) in level.tiles().filter(|(_, tile)| *tile == kind) {
-                let _ = write!(path, "M{column} {row}{shape}");
+                let hangs = level.has_hanging_spike([column, row]);
+                let _ = write!(
+                    path,
+                    "M{column} {row}{}",
+                    if hangs { "m0 1h1l-.5 -.95z" } else { shape }
+                );
             }
             if kind == Tile::Solid {
                 path += &slopes(level);

@@ -203,6 +203,13 @@ impl Level {
         goals.map(|([x, y], _)| x.abs_diff(column) + y.abs_diff(row)).min().unwrap_or(0) as usize
     }
 
+    /// Whether this tile has spikes that are best drawn pointing down. It makes no difference to play.
+    #[cfg(feature = "lab")]
+    pub(crate) fn has_hanging_spike(&self, [column, row]: [i32; 2]) -> bool {
+        let is_solid = |row| self.tile(column, row) == Tile::Solid;
+        self.tile(column, row) == Tile::Hazard && is_solid(row + 1) && !is_solid(row - 1)
+    }
+
     #[inline]
     pub(crate) fn has(&self, tile: Tile) -> bool {
         self.kinds.has(tile)

@@ -11,14 +11,15 @@ use crate::analysis::diagnosis::{Diagnosis, Symptom};
 use crate::formats::printable;
 use crate::lab::{Lab, SideEffects};
 
-/// The width of a complaint's number.
-const INDENT: u16 = 2;
+/// What is said of a complaint starts under its name.
+const INDENT: &str = "  ";
 
 /// How much is said of each complaint. The most that fits is shown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Detail {
     Spaced,
     Full,
+    WithoutSummary,
     OnlyFigures,
     OnlyNames,
 }
@@ -43,7 +44,9 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     };
     let review = lab.outlook().review();
     let set = |detail| rows(lab, diagnosis, review.as_deref(), detail, inner.width);
-    let mut fuller = [Detail::Spaced, Detail::Full, Detail::OnlyFigures].into_iter().map(set);
+    let mut fuller = [Detail::Spaced, Detail::Full, Detail::WithoutSummary, Detail::OnlyFigures]
+        .into_iter()
+        .map(set);
     let rows = fuller.find(|rows| rows.len() <= inner.height.into());
     for (mut rest, row) in inner.rows().zip(rows.unwrap_or_else(|| set(Detail::OnlyNames))) {
         for (text, style) in row {
@@ -64,9 +67,8 @@ fn rows(
         lines.into_iter().map(|line| vec![(format!("{lead}{line}"), style)]).collect()
     };
     let gap = || (detail == Detail::Spaced).then(Row::new);
-    let lead = " ".repeat(INDENT.into());
     let mut rows = Vec::new();
-    if detail != Detail::OnlyNames || diagnosis.symptoms.is_empty() {
+    if detail <= Detail::Full || diagnosis.symptoms.is_empty() {
         rows.extend(paragraph(&diagnosis.summary(), "", theme::PLAIN));
     }
     for (number, Symptom { complaint, because, remedy }) in (1..).zip(&diagnosis.symptoms) {
@@ -77,10 +79,10 @@ fn rows(
             describe(lab.side_effects(remedy)),
         ]);
         if detail != Detail::OnlyNames {
-            rows.extend(paragraph(because, &lead, theme::PLAIN));
+            rows.extend(paragraph(because, INDENT, theme::PLAIN));
         }
-        if matches!(detail, Detail::Spaced | Detail::Full) {
-            rows.extend(paragraph(&format!("Try: {}", remedy.in_words()), &lead, theme::ACCENT));
+        if detail <= Detail::WithoutSummary {
+            rows.extend(paragraph(&format!("Try: {}", remedy.in_words()), INDENT, theme::ACCENT));
         }
     }
     if let Some(review) = review {

@@ -170,7 +170,7 @@ fn hints(lab: &Lab) -> Vec<Hint> {
         View::Outcome => vec![hint(&[Action::Quit], "quit"), hint(&[Action::Close], "see the map")],
         View::World if lab.blind().is_some() => {
             let mut hints = moving_hints(lab);
-            hints.push(hint(&[Action::Close], "end the test"));
+            hints.push(hint(&[Action::Close], "end"));
             hints
         }
         View::Metrics => vec![hint(&[Action::Preset(1)], "preset"), close],

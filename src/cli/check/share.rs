@@ -8,10 +8,10 @@ use crate::analysis::parallel;
 use crate::analysis::route::{self, Budget, Care};
 use crate::formats::printable;
 use crate::pictures::room::{self, Map, Room};
-use crate::sim::Controller;
+use crate::sim::{Controller, Tile};
 
 /// `controllers` has one for each preset, in the order in which the results repeat them.
-pub fn as_svg(results: &[Checked], controllers: &[Controller], budget: Budget) -> String {
+pub fn as_svg<'a>(results: &'a [Checked], controllers: &'a [Controller], budget: Budget) -> String {
     let tasks = results.iter().zip(controllers.iter().cycle());
     let tasks: Vec<_> =
         tasks.map(|(one, controller)| (one.outcome.as_ref().ok(), controller)).collect();
@@ -23,10 +23,15 @@ pub fn as_svg(results: &[Checked], controllers: &[Controller], budget: Budget) -
         let route = audit.verdict.route();
         Some(Map { level: &loaded.level, controller, route, reach, things: &audit.things })
     });
-    let room = |(one, map): (&Checked, _)| Room {
-        title: format!("{} with {}: {}", title(one, results), one.preset, mark(one)),
-        notes: [summary(one)].into_iter().chain(caveats(one)).collect(),
-        map,
+    let room = |(one, map): (&Checked, Option<Map<'a>>)| {
+        let has_guessed_goal =
+            one.is_won_by_collecting() && map.as_ref().is_some_and(|map| map.level.has(Tile::Goal));
+        let guess = has_guessed_goal.then(|| "the flag is only a guess at the goal".to_owned());
+        Room {
+            title: format!("{} with {}: {}", title(one, results), one.preset, mark(one)),
+            notes: [summary(one)].into_iter().chain(caveats(one)).chain(guess).collect(),
+            map,
+        }
     };
     room::draw(&results.iter().zip(maps).map(room).collect::<Vec<_>>())
 }

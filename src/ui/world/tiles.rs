@@ -33,8 +33,7 @@ impl Scene {
             Tile::SlopeUp | Tile::SlopeDown => self.slope(level, place),
             Tile::OneWay => fill(Ink::Plank, &|x, y| is_plank(x, y, scale)),
             Tile::Hazard => {
-                let hangs = level.tile(column, row + 1) == Tile::Solid
-                    && level.tile(column, row - 1) != Tile::Solid;
+                let hangs = level.has_hanging_spike(place);
                 fill(Ink::Hazard, &|x, y| {
                     is_spike(x, if hangs { scale - 1 - y } else { y }, scale)
                 });

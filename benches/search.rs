@@ -78,7 +78,8 @@ fn project(build: &Path, game: &Path) {
     {
         let start = Instant::now();
         let command = [build, game].map(|path| path.to_str().unwrap());
-        session::Session::start(&command, &[], &[]).shows("keys:");
+        let session = session::Session::start(&command, &[], &[]);
+        session.shows("keys:");
         println!("  its first frame: {:.1?}", start.elapsed());
     }
 }

@@ -159,7 +159,7 @@ mod tests {
     #[test]
     fn the_wire_stays_within_its_budget() {
         for (width, height, bytes_a_second) in
-            [(80, 24, 10_000), (120, 36, 22_000), (240, 60, 46_000)]
+            [(80, 24, 8_600), (120, 36, 19_600), (240, 60, 41_500)]
         {
             let mut workload = Workload::new(width, height);
             let mut ours = 0;

@@ -8,8 +8,7 @@ use super::{put, theme, wrap};
 use crate::lab::Lab;
 use crate::sim::Frame;
 
-/// Returns how many rows it takes.
-pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) -> usize {
+pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     let (frame @ Frame { state, events, .. }, controller) =
         (lab.frame(), &lab.timeline().setup().controller);
     // Walking off a ledge refills coyote time first, so on a floor it is as good as full.
@@ -55,9 +54,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) -> usize {
     let lines = paragraphs.iter().flat_map(|(text, style)| {
         wrap(text, area.width - 2).into_iter().map(|line| (line.replace('\u{a0}', " "), *style))
     });
-    let lines: Vec<_> = lines.collect();
-    for (row, (line, style)) in area.rows().zip(&lines).filter(|(_, (line, _))| !line.is_empty()) {
-        put(buffer, row, &format!(" {line} "), *style);
+    for (row, (line, style)) in area.rows().zip(lines).filter(|(_, (line, _))| !line.is_empty()) {
+        put(buffer, row, &format!(" {line} "), style);
     }
-    lines.len()
 }

@@ -3,7 +3,7 @@
 use ratatui::layout::{Margin, Position, Rect};
 
 use super::world::{CELL, Scene};
-use super::{editor, help, knobs, lesson, measured, picker, strip};
+use super::{editor, help, indent, knobs, lesson, measured, picker, strip};
 use crate::lab::{Fit, Lab, Layer, Overlay, Pointer, UnderMouse, View};
 
 pub const SMALLEST: [u16; 2] = [30, 10];
@@ -78,6 +78,9 @@ impl Layout {
         let about = take(u16::from(!is_full));
         let summary = take(u16::from(panel_width == 0 && !is_full));
         let stage = Rect { width: rest.width - panel_width, ..rest };
+        // The ruler's numbers are two cells wide, and the frame only one.
+        let stage =
+            indent(stage, u16::from(lab.screen().view() == View::World && lab.blind().is_none()));
         let panel = Rect { x: stage.right(), width: panel_width, ..rest };
         let scale = scale(lab, stage.inner(Margin::new(1, 1)));
         Some(Self { stage, panel, summary, about, status, strip, footer, scale })

@@ -257,7 +257,7 @@ fn the_box_keeps_its_size_and_stands_flush() {
 fn a_slash_in_a_levels_name_is_no_path() {
     let mut rig = Rig::new();
     rig.reload_level("test.toml", AnnotatedLevel::from_toml(&LEVEL.replace("Test", "Up/down")));
-    assert!(screen(&mut rig, 80, 24).starts_with("╭ Up/down · tight"));
+    assert!(screen(&mut rig, 80, 24).starts_with(" ╭ Up/down · tight"));
 }
 
 #[test]

@@ -26,6 +26,7 @@ pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         .render(layout.stage, buffer);
     let scene = Scene::blank(lab, layout, CELL);
     rule_columns(&scene, layout.world(), free, buffer);
+    rule_rows(&scene, layout.world(), buffer);
     let bottom = Rect { y: layout.stage.bottom() - 1, ..top };
     let rest = if lab.lesson().is_some() {
         lesson::draw_progress(lab, bottom, buffer)
@@ -38,13 +39,14 @@ pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     // The editor's map must not be hidden, and a calm panel has room for the hint.
     let is_hint_elsewhere = lab.is_calm() && !layout.panel.is_empty();
     let has_hint = world.height >= 10 && !is_hint_elsewhere && !lab.shows_whole_room();
-    let covered = match () {
-        () if lab.editor().is_some() => 0,
-        () if lab.transport().is_paused() => inspector::draw(lab, world, buffer),
-        () if has_hint => draw_hint(lab, world, buffer),
-        () => 0,
-    };
-    rule_rows(&scene, world, covered, buffer);
+    if lab.editor().is_some() {
+        return;
+    }
+    if lab.transport().is_paused() {
+        inspector::draw(lab, world, buffer);
+    } else if has_hint {
+        draw_hint(lab, world, buffer);
+    }
 }
 
 fn title(lab: &Lab) -> String {
@@ -70,17 +72,14 @@ fn rule_columns(scene: &Scene, world: Rect, free: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// A mark for each row, and a number for every fifth. Text lies over the first `covered` rows.
-fn rule_rows(scene: &Scene, world: Rect, covered: usize, buffer: &mut Buffer) {
+/// A mark for each row, and a number for every fifth.
+fn rule_rows(scene: &Scene, world: Rect, buffer: &mut Buffer) {
     for y in world.top()..world.bottom() {
         let [_, dots] = scene.dot_in(world, Position::new(world.x, y));
         let row = dots / scene.scale;
         if dots >= 0 && dots % scene.scale == 0 {
-            let has_room = row < 10 || usize::from(y - world.y) >= covered;
-            let label =
-                if row % NUMBERED == 0 && has_room { row.to_string() } else { "┤".to_owned() };
-            // The frame is one cell wide, so a longer number reaches into the world.
-            put(buffer, Rect::new(world.x - 1, y, world.width, 1), &label, theme::FAINT);
+            let label = if row % NUMBERED == 0 { format!("{row:2}") } else { " ┤".to_owned() };
+            put(buffer, Rect::new(world.x - 2, y, world.width, 1), &label, theme::FAINT);
         }
     }
 }
@@ -101,18 +100,16 @@ fn draw_place(lab: &Lab, edge: Rect, buffer: &mut Buffer) {
     put(buffer, indent(bar, cell + 1), "■", theme::HERO);
 }
 
-/// The level's hint, while the box is near the spawn. Returns how many rows it takes.
-fn draw_hint(lab: &Lab, world: Rect, buffer: &mut Buffer) -> usize {
+/// The level's hint, while the box is near the spawn.
+fn draw_hint(lab: &Lab, world: Rect, buffer: &mut Buffer) {
     let [x, y] = lab.level().spawn_point();
     let state = &lab.frame().state;
     if (state.x - x).abs() >= 7.5 || (state.y - y).abs() >= 5.0 {
-        return 0;
+        return;
     }
-    let lines = hint::lines(lab, world.width - 2);
-    for (row, (line, style)) in world.rows().zip(&lines) {
-        put(buffer, row, &format!(" {line} "), *style);
+    for (row, (line, style)) in world.rows().zip(hint::lines(lab, world.width - 2)) {
+        put(buffer, row, &format!(" {line} "), style);
     }
-    lines.len()
 }
 
 fn transport(lab: &Lab) -> String {

@@ -46,6 +46,8 @@ mod lab;
 #[cfg(feature = "lab")]
 mod pictures;
 #[cfg(feature = "lab")]
+mod system;
+#[cfg(feature = "lab")]
 mod terminal;
 #[cfg(feature = "lab")]
 mod ui;

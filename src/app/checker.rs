@@ -21,9 +21,7 @@ impl Checker {
         let latest = Arc::new(AtomicU64::new(0));
         let wanted = latest.clone();
         thread::spawn(move || {
-            // Only on Linux does this apply to the one thread.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(10);
+            crate::system::lower_thread_priority();
             for (number, question) in inbox {
                 let is_wanted = || wanted.load(Ordering::Relaxed) == number;
                 if let Some(answer) =

@@ -3,11 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
-use tempfile::NamedTempFile;
+use anyhow::{Context, bail, ensure};
+use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
 use crate::formats::{FormatError, extension};
+use crate::system::{self, System};
 
 const LARGEST_FILE: u64 = 16 << 20;
 
@@ -68,13 +71,27 @@ fn replace_target(target: &Path, text: &str, wait: Wait) -> anyhow::Result<()> {
     }
     let new = write_beside(target, text, wait)?;
     if let Some(old) = old {
-        if !can_stand_in(new.as_file(), &old) {
+        if !system::can_stand_in(new.as_file(), &old) {
             return write_in_place(target, text, new);
         }
         new.as_file().set_permissions(old.permissions())?;
     }
-    new.persist(target)?;
-    Ok(())
+    Ok(put_in_place(new, |path| path.persist(target))?)
+}
+
+/// Gives `new` its real name by way of `persist`. It is deleted if that fails.
+fn put_in_place(
+    new: NamedTempFile,
+    persist: impl Fn(TempPath) -> Result<(), PathPersistError>,
+) -> io::Result<()> {
+    let mut unnamed = Some(new.into_temp_path());
+    let rename = || {
+        unnamed.take().map_or(Ok(()), &persist).map_err(|failure| {
+            unnamed = Some(failure.path);
+            failure.error
+        })
+    };
+    System::HERE.rename_patiently(rename, thread::sleep)
 }
 
 /// Writing in place can fail half way, so `spare` holds the whole text until it is done.
@@ -103,18 +120,6 @@ fn write_beside(target: &Path, text: &str, wait: Wait) -> io::Result<NamedTempFi
     Ok(file)
 }
 
-/// Gives `new` the owner of `old`, and says whether it can then take its place unnoticed.
-#[cfg(unix)]
-fn can_stand_in(new: &File, old: &fs::Metadata) -> bool {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    old.nlink() == 1 && fchown(new, Some(old.uid()), Some(old.gid())).is_ok()
-}
-
-#[cfg(not(unix))]
-fn can_stand_in(_: &File, _: &fs::Metadata) -> bool {
-    true
-}
-
 /// Where any symbolic links lead, even if nothing is there yet.
 fn target_of(path: &Path) -> PathBuf {
     if fs::metadata(path).is_ok_and(|file| !file.is_file()) {
@@ -132,17 +137,10 @@ fn folder_of(path: &Path) -> &Path {
 /// the lock is on its folder. Where folders cannot be locked, saving goes ahead without.
 pub fn lock(path: &Path) -> anyhow::Result<Option<File>> {
     let Ok(folder) = File::open(folder_of(&target_of(path))) else { return Ok(None) };
-    #[cfg(unix)]
-    {
-        use rustix::fs::{FlockOperation, flock};
-        use std::time::{Duration, Instant};
-        let deadline = Instant::now() + Duration::from_secs(2);
-        while flock(&folder, FlockOperation::NonBlockingLockExclusive)
-            == Err(rustix::io::Errno::WOULDBLOCK)
-        {
-            anyhow::ensure!(Instant::now() < deadline, "another lab is saving {}", path.display());
-            std::thread::sleep(Duration::from_millis(2));
-        }
+    let deadline = Instant::now() + Duration::from_secs(2);
+    while system::is_locked_elsewhere(&folder) {
+        ensure!(Instant::now() < deadline, "another lab is saving {}", path.display());
+        thread::sleep(Duration::from_millis(2));
     }
     Ok(Some(folder))
 }
@@ -153,9 +151,9 @@ pub fn create(path: &Path, text: &str) -> anyhow::Result<bool> {
         return Ok(false);
     }
     let write =
-        || write_beside(path, text, Wait::No)?.persist_noclobber(path).map_err(|error| error.error);
+        || put_in_place(write_beside(path, text, Wait::No)?, |new| new.persist_noclobber(path));
     match write() {
-        Ok(_) => Ok(true),
+        Ok(()) => Ok(true),
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
         Err(error) => Err(error).with_context(|| format!("cannot write {}", path.display())),
     }

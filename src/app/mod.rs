@@ -32,7 +32,8 @@ pub use saving::mention_rescued_files;
 
 use crate::formats::Script;
 use crate::lab::{Effect, Lab, Pointer};
-use crate::terminal::{Ending, Stop, Terminal, Wake};
+use crate::system::Stop;
+use crate::terminal::{Ending, Terminal, Wake};
 use crate::ui::{self, Layout};
 use checker::Checker;
 use level_file::LevelFile;

@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::play::{TerminalArgs, exit_code};
 use crate::input::{Action, Alphabet, Bindings, Context, Key, Probe};
 use crate::lab::Settings;
-use crate::terminal::{self, Ending, Stop, Wake};
+use crate::system::Stop;
+use crate::terminal::{self, Ending, Wake};
 use crate::ui;
 
 #[derive(clap::Args)]

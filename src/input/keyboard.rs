@@ -72,7 +72,7 @@ impl Keyboard {
         Some(if !self.has_releases() {
             self.repeats.byte(key, at)
         } else if index.is_some() || event.kind == KeyEventKind::Repeat {
-            // Windows labels repeats as presses.
+            // A key that is already down cannot be pressed, whatever the event is labelled.
             Stroke::Repeat
         } else {
             Stroke::Press

@@ -19,7 +19,7 @@ mod tests;
 pub use alphabet::{Alphabet, foreign_letter};
 pub use bindings::Bindings;
 pub use commands::{Action, Command, Context, Control, Edit, Scope};
-pub use key::Key;
+pub use key::{Key, is_symbol, physical};
 pub use keyboard::{KeyMode, Keyboard, Stroke};
 pub use pad::{HOP_TICKS, Inferred, Pad, PadEvent, STEP_TICKS};
 pub use probe::Probe;

@@ -25,6 +25,7 @@ pub use modes::Modes;
 
 use crate::input::{Rejoin, Sieve, Sifted};
 use crate::lab::LinkReport;
+use crate::system::{self, Stop, System};
 use link::Link;
 use threads::Message;
 
@@ -46,14 +47,6 @@ pub enum Wake {
     /// Another process asks the lab to stop for now.
     Stop,
     End(Ending),
-}
-
-/// What a suspend stops.
-#[derive(Clone, Copy)]
-pub enum Stop {
-    /// The shell's whole job, as Ctrl-Z does.
-    Job,
-    Process,
 }
 
 pub struct Terminal {
@@ -85,7 +78,7 @@ pub fn run(
         messages,
         output: threads::start_writer(sender.clone()),
         writes_in_flight: 0,
-        link: Link::new(modes.queries && cfg!(unix)),
+        link: Link::new(modes.queries && !System::HERE.has_console()),
         sieve: Sieve::default(),
         rejoin: Rejoin::default(),
         ready: VecDeque::new(),
@@ -162,7 +155,7 @@ impl Terminal {
                 }
                 Ok(Message::Continued) => {
                     // The keyboard flags are a stack, so they must come off before they go on again.
-                    self.write(self.modes.leaving().into_bytes());
+                    self.write(self.modes.leaving(System::HERE).into_bytes());
                     return self.resume();
                 }
                 Ok(Message::Stop) => return Wake::Stop,
@@ -232,8 +225,8 @@ impl Terminal {
 
     fn enter(&mut self) -> io::Result<()> {
         let (width, height) = crossterm::terminal::size()?;
-        let sequence = self.modes.enter()?;
-        self.write(sequence.into_bytes());
+        system::enter_console(self.modes.mouse)?;
+        self.write(self.modes.entering(System::HERE).into_bytes());
         self.ask_if_needed();
         self.resize(width, height);
         Ok(())
@@ -241,7 +234,7 @@ impl Terminal {
 
     /// Restores the terminal, and says whether it took all that was written within `patience`.
     fn leave(&mut self, patience: Duration) -> bool {
-        self.write(self.modes.leaving().into_bytes());
+        self.write(self.modes.leaving(System::HERE).into_bytes());
         // Answers, and the release of the key that quit, are on their way and must not reach the shell.
         if let Some(number) = self.link.last_question(self.now()) {
             self.write(query(number));
@@ -267,20 +260,20 @@ impl Terminal {
             }
         }
         self.ready.clear();
-        modes::leave_raw_mode();
+        system::leave_console(self.modes.mouse);
         self.writes_in_flight == 0
     }
 
     /// Stops as Ctrl-Z does in a shell, and takes the terminal back on being continued.
     pub fn suspend(&mut self, stop: Stop) {
         self.leave(Duration::from_secs(3));
-        threads::stop(stop);
+        system::stop(stop);
         self.resume();
     }
 
     /// Whatever had the terminal meanwhile may have changed its modes, and keys may have been released.
     fn resume(&mut self) -> Wake {
-        modes::leave_raw_mode();
+        system::leave_console(self.modes.mouse);
         match self.enter() {
             Ok(()) => Wake::Input(Event::FocusLost, self.now()),
             Err(_) => Wake::End(threads::HANG_UP),

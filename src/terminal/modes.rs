@@ -1,6 +1,6 @@
 //! The terminal modes that the lab switches on, and how to switch them off again.
 
-use std::io;
+use crate::system::System;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Modes {
@@ -22,33 +22,32 @@ const MOUSE: [&str; 2] = ["\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[
 const RELEASES: [&str; 2] = ["\x1b[>15u", "\x1b[<1u"];
 
 impl Modes {
-    /// Enters raw mode, and returns the sequence that does the rest.
-    pub(super) fn enter(self) -> io::Result<String> {
-        crossterm::terminal::enable_raw_mode()?;
-        // The Windows console takes these through its own API.
-        #[cfg(windows)]
-        if crossterm::ansi_support::supports_ansi() && self.mouse {
-            crossterm::execute!(io::stdout(), crossterm::event::EnableMouseCapture)?;
-        }
-        Ok(self.in_use().map(|[on, _]| on).collect())
+    pub(super) fn entering(self, system: System) -> String {
+        self.in_use(system).map(|[on, _]| on).collect()
     }
 
-    pub(super) fn leaving(self) -> String {
-        self.in_use().rev().map(|[_, off]| off).collect()
+    pub(super) fn leaving(self, system: System) -> String {
+        self.in_use(system).rev().map(|[_, off]| off).collect()
     }
 
-    fn in_use(self) -> impl DoubleEndedIterator<Item = [&'static str; 2]> {
-        [
-            Some(SCREEN),
-            self.mouse.then_some(MOUSE),
-            (self.releases && cfg!(unix)).then_some(RELEASES),
-        ]
-        .into_iter()
-        .flatten()
+    fn in_use(self, system: System) -> impl DoubleEndedIterator<Item = [&'static str; 2]> {
+        let asks_for_releases = self.releases && !system.has_console();
+        let modes =
+            [Some(SCREEN), self.mouse.then_some(MOUSE), asks_for_releases.then_some(RELEASES)];
+        modes.into_iter().flatten()
     }
 }
 
-/// After a hang-up this fails, and there is nothing left to restore.
-pub(super) fn leave_raw_mode() {
-    let _ = crossterm::terminal::disable_raw_mode();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_console_is_not_asked_for_the_releases_that_it_gives_anyway() {
+        let modes = Modes { mouse: true, releases: true, queries: true };
+        for (system, asks) in [(System::Unix, true), (System::Windows, false)] {
+            assert_eq!(modes.entering(system).contains(RELEASES[0]), asks);
+            assert_eq!(modes.leaving(system).contains(RELEASES[1]), asks);
+        }
+    }
 }

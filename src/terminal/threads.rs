@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode};
 
-use super::{Ending, Stop};
+use super::Ending;
+use crate::system::{self, ConsoleKeys, Signal, System};
 
 pub const HANG_UP: Ending = Ending::Signal(1);
 
@@ -15,10 +16,8 @@ pub enum Message {
     Input(Event, Duration),
     Written,
     /// The process was stopped from outside, and now goes on.
-    #[cfg_attr(not(unix), expect(dead_code))]
     Continued,
     /// A SIGTSTP came from outside.
-    #[cfg_attr(not(unix), expect(dead_code))]
     Stop,
     End(Ending),
 }
@@ -26,8 +25,12 @@ pub enum Message {
 /// `event::poll` can block far past its time-out, so events are read and stamped here.
 pub fn start_reader(sender: Sender<Message>, epoch: Instant) {
     thread::spawn(move || {
-        while let Ok(events) = read() {
+        let mut console = System::HERE.has_console().then(ConsoleKeys::default);
+        while let Ok(mut events) = read() {
             let at = epoch.elapsed();
+            if let Some(console) = &mut console {
+                events = console.translate(events, at);
+            }
             if events.into_iter().any(|event| sender.send(Message::Input(event, at)).is_err()) {
                 return;
             }
@@ -37,9 +40,13 @@ pub fn start_reader(sender: Sender<Message>, epoch: Instant) {
 }
 
 /// The next event. An Esc comes with any event that was read with it, so that they get the same time.
+/// From a console all that are waiting come together, since that is how a paste is known.
 fn read() -> io::Result<Vec<Event>> {
     let mut events = vec![event::read()?];
     if events[0] == Event::Key(KeyCode::Esc.into()) && event::poll(Duration::ZERO)? {
+        events.push(event::read()?);
+    }
+    while System::HERE.has_console() && event::poll(Duration::ZERO)? {
         events.push(event::read()?);
     }
     Ok(events)
@@ -59,42 +66,12 @@ pub fn start_writer(sender: Sender<Message>) -> Sender<Vec<u8>> {
     output
 }
 
-#[cfg(unix)]
 pub fn watch_signals(sender: Sender<Message>) -> io::Result<()> {
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGCONT, SIGTSTP])?;
-    thread::spawn(move || {
-        for signal in &mut signals {
-            let _ = sender.send(match signal {
-                SIGCONT => Message::Continued,
-                SIGTSTP => Message::Stop,
-                _ => Message::End(Ending::Signal(signal as u8)),
-            });
-        }
-    });
-    Ok(())
+    system::watch_signals(move |signal| {
+        let _ = sender.send(match signal {
+            Signal::Continue => Message::Continued,
+            Signal::Stop => Message::Stop,
+            Signal::End(number) => Message::End(Ending::Signal(number)),
+        });
+    })
 }
-
-/// Returns when the process is continued. SIGTSTP is caught, so this uses SIGSTOP.
-#[cfg(unix)]
-pub fn stop(stop: Stop) {
-    use rustix::process::{
-        Signal, getpgrp, getpid, getsid, kill_current_process_group, kill_process,
-    };
-    let _ = match stop {
-        Stop::Process => kill_process(getpid(), Signal::STOP),
-        // With no shell to return to, nothing would ever continue the lab, so it plays on.
-        Stop::Job if getsid(None) == Ok(getpgrp()) => Ok(()),
-        Stop::Job => kill_current_process_group(Signal::STOP),
-    };
-}
-
-#[cfg(not(unix))]
-#[expect(clippy::unnecessary_wraps)]
-pub fn watch_signals(_: Sender<Message>) -> io::Result<()> {
-    Ok(())
-}
-
-#[cfg(not(unix))]
-pub fn stop(_: Stop) {}

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::watch::Watch;
 use crate::formats::presets::same_name;
 use crate::formats::script::Address;
-use crate::formats::{AnnotatedLevel, FormatError, extension, level, printable};
+use crate::formats::{AnnotatedLevel, FormatError, extension, level, printable, with_slashes};
 use crate::import::manifest::{Answers, Manifest};
 use crate::import::{self, Imported, Options, Project, Report};
 use crate::sim::dial::did_you_mean_or_list;
@@ -66,7 +66,7 @@ impl LevelFile {
 
     /// The level with this path, else with this name.
     pub fn find(wanted: &Path) -> Result<Self, FormatError> {
-        let name = wanted.to_string_lossy().into_owned();
+        let name = with_slashes(wanted);
         if wanted.exists() && !wanted.is_dir() {
             return Ok(Self::at(name, wanted.to_owned()));
         }

@@ -30,6 +30,18 @@ pub fn as_root(wanted: &Path) -> Option<PathBuf> {
     is_folder.then(|| wanted.components().filter(|&part| part != Component::CurDir).collect())
 }
 
+/// The files under `root` that `pattern` stands for. One that matches nothing may be the name of a level.
+pub fn matching(root: &Path, pattern: &Path) -> Vec<PathBuf> {
+    let exact = root.join(pattern);
+    if exact.exists() {
+        return vec![exact];
+    }
+    let folder = PathBuf::from(glob::Pattern::escape(&root.to_string_lossy()));
+    let matches = glob::glob(&folder.join(pattern).to_string_lossy());
+    let paths: Vec<_> = matches.into_iter().flatten().flatten().collect();
+    if paths.is_empty() { vec![pattern.to_owned()] } else { paths }
+}
+
 impl Workspace {
     /// The current folder, with the levels that it lists.
     pub fn open() -> Result<Self, FormatError> {
@@ -53,15 +65,8 @@ impl Workspace {
     fn listing(root: &Path) -> Result<Self, FormatError> {
         let manifest = Rc::new(manifest(root)?);
         let mut workspace = Self { manifest: manifest.clone(), levels: Vec::new() };
-        let folder = PathBuf::from(glob::Pattern::escape(&root.to_string_lossy()));
         for pattern in &manifest.levels {
-            let matches = glob::glob(&folder.join(pattern).to_string_lossy());
-            let mut paths: Vec<_> = matches.into_iter().flatten().flatten().collect();
-            if paths.is_empty() {
-                let path = root.join(pattern);
-                paths.push(if path.exists() { path } else { pattern.into() });
-            }
-            for path in paths {
+            for path in matching(root, Path::new(pattern)) {
                 workspace.add(&path).map_err(|error| {
                     FormatError::new(None, error).in_file(manifest.path().display())
                 })?;

@@ -40,11 +40,12 @@ impl Levels {
         let mut files = Vec::new();
         let mut rooms = Vec::new();
         let which = if self.all_levels { Which::All } else { Which::Chosen };
-        for path in paths {
-            if let Some(root) = workspace::as_root(path) {
+        // Windows' shells leave `*` to the program.
+        for path in paths.iter().flat_map(|path| workspace::matching(Path::new(""), path)) {
+            if let Some(root) = workspace::as_root(&path) {
                 rooms.extend(rooms_of(&Workspace::of_game(&root)?, &self.options)?);
             } else {
-                files.push(here.find(path, &self.options)?);
+                files.push(here.find(&path, &self.options)?);
             }
         }
         if files.iter().any(|file| file.manifest.is_some()) {

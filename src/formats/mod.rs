@@ -45,6 +45,12 @@ pub(crate) fn json_number(number: f32) -> serde_json::Value {
     number.to_string().parse().unwrap_or_default()
 }
 
+/// A path as our files and reports write it, which is the same on every system.
+#[cfg(feature = "lab")]
+pub(crate) fn with_slashes(path: &std::path::Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// The extension in lower case, which says what format a file has.
 pub(crate) fn extension(path: &std::path::Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()

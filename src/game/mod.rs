@@ -12,6 +12,8 @@ pub mod sources;
 
 use std::path::PathBuf;
 
+use crate::formats::with_slashes;
+
 /// The name of the preset that a capture is saved as.
 pub const PRESET: &str = "game";
 
@@ -25,6 +27,6 @@ pub struct Source {
 impl Source {
     /// Its path as `feellab.toml` and a diff write it.
     pub fn name(&self) -> String {
-        self.path.to_string_lossy().replace('\\', "/")
+        with_slashes(&self.path)
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::words;
 use crate::formats::names::is_called;
+use crate::formats::with_slashes;
 use crate::sim::Tile;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -77,7 +78,7 @@ impl Options {
             ("level", self.rooms.clone()),
             ("layer", self.layers.clone()),
             ("map", self.map.iter().map(Mapping::to_string).collect()),
-            ("legend", self.legend.iter().map(|path| path.display().to_string()).collect()),
+            ("legend", self.legend.iter().map(|path| with_slashes(path)).collect()),
             ("from", self.from.iter().cloned().collect()),
             ("to", self.to.iter().cloned().collect()),
         ];

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::Folder;
 
-const SCRIPT: &str = "\
+pub const SCRIPT: &str = "\
 -- The hero, in pixels and seconds.\r
 local RUN_SPEED = 120\r
 local JUMP_SPEED = -330 -- up is negative\r
@@ -14,7 +14,7 @@ local LIVES = 3\r
 const CAPTURE: &str = "capture game --trace play.csv --pixels-per-tile 16 --y-down --body 12x20";
 
 /// Half a minute of a plain character, whose rules are written here and share nothing with the lab's.
-fn log(round: fn(f64) -> f64) -> String {
+pub fn log(round: fn(f64) -> f64) -> String {
     let mut text = String::from("tick,x,y,left,right,jump\n");
     let (mut x, mut y, mut vy, mut was_held) = (0.0, 200.0, 0.0, false);
     for tick in 0..1800 {

@@ -39,11 +39,11 @@ fn body(name: &str, kind: &str, [x, y]: [i32; 2], shape: &str, fields: &str) -> 
     )
 }
 
-fn area(name: &str, place: [i32; 2]) -> String {
+pub fn area(name: &str, place: [i32; 2]) -> String {
     body(name, "Area2D", place, "small", "")
 }
 
-fn game(levels: &[(&str, String)]) -> Folder {
+pub fn game(levels: &[(&str, String)]) -> Folder {
     let folder = Folder::new();
     folder.write("game/project.godot", "config_version=5\n");
     folder.write("game/knight.tscn", PLAYER);

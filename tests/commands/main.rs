@@ -5,6 +5,7 @@ mod compare;
 mod design;
 mod export;
 mod games;
+mod paths;
 mod projects;
 mod share;
 
@@ -21,6 +22,15 @@ struct Ran {
     code: i32,
     out: String,
     err: String,
+}
+
+impl Ran {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap(), out, err }
+    }
 }
 
 /// A four-tile gap, whose ledge a run leaves on tick 82.
@@ -50,15 +60,12 @@ impl Folder {
         command
             .args(args.split_whitespace())
             .current_dir(self.0.path())
-            .env("XDG_CONFIG_HOME", self.0.path());
+            .envs(["XDG_CONFIG_HOME", "APPDATA"].map(|key| (key, self.0.path())));
         command
     }
 
     fn run(&self, args: &str) -> Ran {
-        let output = self.command(args).output().unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { code: output.status.code().unwrap(), out, err }
+        Ran::of(&mut self.command(args))
     }
 
     #[track_caller]

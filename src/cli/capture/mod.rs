@@ -15,7 +15,7 @@ use crate::app::watch::Watch;
 use crate::app::workspace::Workspace;
 use crate::app::{files, godot};
 use crate::formats::save::TableEdit;
-use crate::formats::{printable, quoted, typed};
+use crate::formats::{printable, quoted, typed, with_slashes};
 use crate::game::quantities::Scale;
 use crate::game::{PRESET, links, probe, sources};
 use crate::import::Options;
@@ -233,7 +233,7 @@ pub fn keep(
         links::find(params, *scale, &sources, project.map(|project| project.facts.gravity));
     for link in found.iter_mut().filter(|link| link.file == SETTINGS_FILE) {
         let path = project.map(|project| project.inside.join(SETTINGS_FILE)).unwrap_or_default();
-        link.file = path.to_string_lossy().replace('\\', "/");
+        link.file = with_slashes(&path);
     }
     // The user may have put a link right, so one whose number is still there stays.
     let mut links = files.linked().map(|linked| linked.refreshed()).unwrap_or_default();

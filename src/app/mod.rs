@@ -16,6 +16,8 @@ mod saving;
 mod saving_level;
 mod schedule;
 mod switching;
+#[cfg(test)]
+mod tests;
 mod walk;
 pub mod watch;
 pub mod workspace;

@@ -1,8 +1,9 @@
 //! What is wrong with a file, and where.
 
 use std::fmt;
+use std::path::Path;
 
-use super::printable;
+use super::{printable, with_slashes};
 
 /// A fault in a file. It prints as `file:line: cause`, with as much of that as is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +45,8 @@ impl FormatError {
     /// Names the file that the text came from, unless the error already names one.
     #[must_use]
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.file.get_or_insert_with(|| file.to_string());
+        // A path that was joined on Windows would otherwise show both kinds of slash.
+        self.file.get_or_insert_with(|| with_slashes(Path::new(&file.to_string())));
         self
     }
 

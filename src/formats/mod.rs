@@ -46,7 +46,6 @@ pub(crate) fn json_number(number: f32) -> serde_json::Value {
 }
 
 /// A path as our files and reports write it, which is the same on every system.
-#[cfg(feature = "lab")]
 pub(crate) fn with_slashes(path: &std::path::Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

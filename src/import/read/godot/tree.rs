@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::settings;
 use super::text::{self, Fields, Link, Section, Value};
-use crate::formats::{FormatError, extension};
+use crate::formats::{FormatError, extension, with_slashes};
 use crate::import::Read;
 use crate::import::disk::root_with;
 use crate::import::read::{beside, stem};
@@ -254,7 +254,7 @@ impl<'a> Project<'a> {
     ) -> Result<Node, FormatError> {
         let path = self.locate(reference, from);
         if self.open.contains(&path) {
-            let cause = format!("it instances {}, which makes a cycle", path.display());
+            let cause = format!("it instances {}, which makes a cycle", with_slashes(&path));
             return Err(FormatError::new(None, cause).in_file(from.display()));
         }
         let is_text = extension(&path) == "tscn";

@@ -55,9 +55,10 @@ impl Session {
         let mut builder = CommandBuilder::from_argv(command.iter().map(Into::into).collect());
         builder.cwd(folder.path());
         builder.env_remove("NO_COLOR");
-        builder.env("HOME", folder.path());
-        builder.env("XDG_CONFIG_HOME", folder.path());
-        builder.env("XDG_STATE_HOME", folder.path());
+        // A lab that outlives its folder must not leave its unsaved tweaks for a real one to find.
+        for name in ["HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "TMPDIR"] {
+            builder.env(name, folder.path());
+        }
         for (name, value) in variables {
             builder.env(name, value);
         }

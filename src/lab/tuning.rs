@@ -100,6 +100,11 @@ impl Tuning {
 
     /// The name of the preset in play, with a `*` if it has tweaks.
     pub fn title(&self) -> String {
+        // A recording may go over to another preset, as that of a blind comparison does.
+        let borrowed = self.lent.filter(|&lent| lent != self.base_of(&self.name));
+        if let Some(preset) = self.presets.iter().find(|preset| Some(preset.params) == borrowed) {
+            return format!("{} as recorded", preset.name);
+        }
         let mark = if self.has_tweaks() { "*" } else { "" };
         let lent = if self.has_lent_numbers() { " as recorded" } else { "" };
         format!("{}{mark}{lent}", self.name)

@@ -122,6 +122,13 @@ fn the_recording_of_a_blind_comparison_replays_and_holds_its_result() {
 }
 
 #[test]
+fn a_replay_is_named_after_the_preset_whose_numbers_it_has() {
+    let title = |script| Rig::after(script).tuning().title();
+    assert_eq!(title("Set, jump_height, 1.5;5"), "low as recorded");
+    assert_eq!(title("Set, jump_height, 1.6;5"), "tight as recorded");
+}
+
+#[test]
 fn a_tweak_is_compared_with_the_saved_numbers_and_is_still_there_afterwards() {
     let mut rig = Rig::new();
     assert!(rig.press("&").blind().is_none());

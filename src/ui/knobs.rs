@@ -10,6 +10,7 @@ use super::{Layout, frame, hint, indent, put, put_right, theme};
 use crate::analysis::grade::Grade;
 use crate::analysis::route::{EASY, TIGHT, at_60_hz};
 use crate::input::Action;
+use crate::lab::lesson::Guess;
 use crate::lab::{Knob, Lab, Origin, Reading, Row, UnderMouse};
 use crate::sim::dial::Kind;
 
@@ -94,6 +95,11 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         ))
         .render(layout.panel, buffer);
 
+    // The numbers of a broken character would give its fault away.
+    if let Some(Guess::Complaint(_)) = lab.lesson().and_then(|lesson| lesson.open_guess(lab)) {
+        put(buffer, indent(area, 1), "Hidden until you answer", theme::FAINT);
+        return;
+    }
     for (line, &row) in area.rows().zip(shown) {
         match row {
             Row::Heading(_) if line.bottom() == area.bottom() => {}

@@ -98,6 +98,9 @@ fn draw_about(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
 fn prompt_message(lab: &Lab, prompt: &Prompt) -> (String, Style) {
     match (&prompt.error, prompt.purpose) {
         (Some(error), _) => (error.clone(), theme::BAD),
+        (None, Purpose::PresetName) if lab.lesson().is_some() => {
+            ("It gets all that you chose in the lesson".to_owned(), theme::FAINT)
+        }
         (None, Purpose::PresetName) => ("It gets the numbers in play".to_owned(), theme::FAINT),
         (None, Purpose::Value(knob)) => {
             let reading = knob.read(lab);

@@ -108,11 +108,19 @@ impl Lab {
         true
     }
 
-    /// Says whether the step asks for a guess that has an option at `index`.
+    /// Says whether the step has a guess with an option at `index`. Only the first answer counts, but
+    /// a second must not zoom the view, as that key does elsewhere.
     pub(super) fn take_guess(&mut self, index: usize) -> bool {
-        let guess = self.lesson().and_then(|lesson| lesson.open_guess(self));
-        let Some(guess) = guess.filter(|guess| index < guess.options().len()) else { return false };
+        let Some(lesson) = self.lesson() else { return false };
+        let guess = lesson.step().guess.as_ref();
+        let Some(said) = guess.and_then(|guess| guess.options().get(index).copied()) else {
+            return false;
+        };
+        let Some(guess) = lesson.open_guess(self) else { return true };
         let judgement = guess.judge_complaint(index, Traits::of(self.controller()));
+        if judgement.is_none() {
+            self.say(format!("You say {said}. Try it, and see"));
+        }
         if let Some(lesson) = &mut self.lesson {
             lesson.guess = Some(index);
             lesson.judgement = judgement;
@@ -138,9 +146,9 @@ impl Lab {
             }
             self.progress.done.insert(step.id);
             self.session.notices.clear();
-        } else if step.deed.0 == Deed::ReachFlag {
+        } else if let (Deed::ReachFlag, Some((_, change))) = (step.deed.0, step.change) {
             let again = self.key_for(Action::Respawn);
-            self.say(format!("Now change the slider, and press {again} to try again"));
+            self.say(format!("{change} first, and press {again} to try again"));
         }
     }
 

@@ -129,11 +129,11 @@ pub static STEPS: [Step; 15] = [
     Step {
         id: 6, title: "The heavier fall", map: OPEN,
         feel: TightWith(&[("apex_multiplier", "1"), ("fall_multiplier", "1")]), sliders: &["fall_multiplier", "max_fall_speed"],
-        intro: "Jump. It comes down as slowly as it goes up, as a thrown ball does. In a game that feels floaty.",
+        intro: "Jump. It comes down as slowly as it goes up, as a thrown ball does. Most games make the fall quicker.",
         guess: Some(Figure { question: "With a heavier fall, will a running jump be", figure: &JUMP_DISTANCE, words: ["longer", "shorter"] }),
         change: Some((AtLeast(1.5), "Raise fall weight to 1.5 or more")),
         deed: (Land, "Jump and land"),
-        learned: "The jump lasted {was_air_ms}, and now lasts {air_ms}. A quicker fall gives the ground back to the player sooner, and makes a landing feel firm.",
+        learned: "The jump lasted {was_air_ms} and crossed {was_jump_distance}; now it is {air_ms} and {jump_distance}. A quicker fall gives the ground back to the player sooner, and makes a landing feel firm.",
     },
     Step {
         id: 7, title: "The hang", map: OPEN,

@@ -128,7 +128,10 @@ fn a_prediction_is_judged_by_what_was_measured() {
     {
         let mut rig = Rig::new();
         rig.begin_lesson(Some(5));
-        play(rig.press(key), "l l l l l l l l space 60");
+        let zoom = rig.settings().zoom;
+        rig.press(key).press("1 2");
+        assert_eq!(rig.settings().zoom, zoom);
+        play(&mut rig, "l l l l l l l l space 60");
         assert_eq!(rig.lesson().unwrap().judgement(), Some(expected));
     }
 }

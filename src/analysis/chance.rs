@@ -25,7 +25,7 @@ pub fn verdict(names: [&str; 2], votes @ [a, b]: [usize; 2]) -> String {
         format!("{} was preferred, {} to {}.", names[usize::from(b > a)], a.max(b), a.min(b));
     let times = (100.0 * luck).round().max(1.0);
     if a.abs_diff(b) == 1 {
-        format!("{lead} That could be chance: it is as even as a coin can be.")
+        format!("{lead} That could be chance: one vote decided it.")
     } else if luck > MOST_LUCK {
         format!("{lead} That could be chance: a coin is as one-sided {times} times in 100.")
     } else {

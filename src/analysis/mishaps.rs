@@ -55,9 +55,9 @@ pub fn review(reasons: &[Reason], tick_rate: u32) -> Option<String> {
     let advice: String = coyote.into_iter().chain(buffer).collect();
     match (all, lost) {
         (0, _) => None,
-        (1, 0) => Some("Your one press so far did something.".to_owned()),
+        (1, 0) => Some("Your one press so far jumped.".to_owned()),
         (1, _) => Some(format!("Your one press so far did nothing.{advice}")),
-        (_, 0) => Some(format!("Each of your last {all} presses did something.")),
+        (_, 0) => Some(format!("Each of your last {all} presses jumped.")),
         _ => Some(format!("{lost} of your last {all} presses did nothing.{advice}")),
     }
 }

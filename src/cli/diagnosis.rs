@@ -37,7 +37,7 @@ fn in_full(preset: &Preset, diagnosis: &Diagnosis) -> String {
     lines.extend(wrap(&printable(&format!("{}: {}", preset.name, diagnosis.summary())), WIDTH + 4));
     for Symptom { complaint, because, remedy } in &diagnosis.symptoms {
         lines.push(format!("  {}", complaint.name));
-        let paragraphs = [because.clone(), format!("Try: {}.", remedy.in_words())];
+        let paragraphs = [because.clone(), format!("Try: {}.", remedy.by_keys())];
         let wrapped = paragraphs.iter().flat_map(|text| wrap(text, WIDTH));
         lines.extend(wrapped.map(|line| format!("    {line}")));
     }

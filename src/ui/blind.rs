@@ -55,7 +55,7 @@ pub fn draw_outcome(lab: &Lab, area: Rect, buffer: &mut Buffer) {
             put_right(buffer, indent(place, 1), &printable(&cell), style);
         }
     }
-    let note = "A lost press is a press of jump that did nothing. Inferred presses are left out. \
+    let note = "A lost press is a press of jump that did nothing. One that may have been a key's repeat is left out. \
                 The map now marks each death with † and each lost press with !.";
     for (line, row) in wrap(note, inner.width).iter().zip(rows.skip(1)) {
         put(buffer, row, line, theme::FAINT);

@@ -32,7 +32,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     let keys = if has_remedies {
         " A number tries that remedy ".to_owned()
     } else {
-        lab.with_keys(" Feels wrong all the same? Type {find}floaty, or what you feel ")
+        lab.with_keys(" Feels wrong all the same? Type {find}remedy ")
     };
     frame(printable(&format!(" How {} feels ", lab.tuning().title())))
         .title_bottom(Line::styled(keys, theme::ACCENT))
@@ -82,7 +82,7 @@ fn rows(
             rows.extend(paragraph(because, INDENT, theme::PLAIN));
         }
         if detail <= Detail::WithoutSummary {
-            rows.extend(paragraph(&format!("Try: {}", remedy.in_words()), INDENT, theme::ACCENT));
+            rows.extend(paragraph(&format!("Try: {}", remedy.by_labels()), INDENT, theme::ACCENT));
         }
     }
     if let Some(review) = review {
@@ -97,10 +97,10 @@ fn describe(effects: Option<SideEffects<'_>>) -> (String, Style) {
         None => ("· checking the remedy…".to_owned(), theme::FAINT),
         Some(SideEffects { rooms: 0, .. }) => (String::new(), theme::FAINT),
         Some(SideEffects { rooms: 1, broken: [] }) => {
-            ("· the remedy keeps the route".to_owned(), theme::FAINT)
+            ("· the remedy leaves this room passable".to_owned(), theme::FAINT)
         }
         Some(SideEffects { rooms, broken: [] }) => {
-            (format!("· the remedy keeps the routes of {rooms} rooms"), theme::FAINT)
+            (format!("· the remedy leaves {rooms} rooms passable"), theme::FAINT)
         }
         Some(SideEffects { broken: [one], .. }) => {
             (format!("· the remedy breaks {one}"), theme::BAD)

@@ -36,7 +36,8 @@ pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
     }
 
     let key = |action| lab.key_for(action);
-    if let Some(direction) = lab.transport().pad().lapsed_carry() {
+    let is_playing = lab.screen().view() == View::World && lab.screen().overlay().is_none();
+    if let Some(direction) = lab.transport().pad().lapsed_carry().filter(|_| is_playing) {
         let advice = format!(
             "press {} again, or {} for sticky",
             key(Action::Move(Control::Run(direction))),

@@ -31,7 +31,7 @@ pub enum Limit {
 pub static COMPLAINTS: [Complaint; 7] = [
     Complaint {
         name: "floaty",
-        cure: "A quicker fall, for a jump that feels slow, or like the moon",
+        cure: "A quicker fall, for a jump that feels too slow, sluggish or like the moon",
         figure: |traits| traits.fall_time,
         text: time,
         limit: Limit::Above(0.39),
@@ -134,6 +134,9 @@ pub static COMPLAINTS: [Complaint; 7] = [
         limit: Limit::Below(0.05),
         aim: 0.1,
         finding: |traits| {
+            if traits.late.max(traits.early) == 0.0 {
+                return "A press even one tick too late or too early does nothing".to_owned();
+            }
             let [late, early] = [traits.late, traits.early].map(time);
             format!("A press counts up to {late} after a ledge and {early} before a landing")
         },

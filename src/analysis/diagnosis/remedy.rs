@@ -14,6 +14,8 @@ const HALVINGS: usize = 9;
 const MOST_SPEED_CHANGE: f32 = 2.0;
 /// A height or a length that changes by less than this share counts as kept.
 const KEPT: f32 = 0.02;
+/// These are no part of a cure. They change only to keep the jump's size.
+const KEEPERS: [&str; 3] = ["jump_height", "max_speed", "air_speed"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remedy {
@@ -50,17 +52,35 @@ impl Remedy {
         Self { before, after: patient.params, shares }
     }
 
+    /// Those that cure come first.
     pub fn changes(&self) -> impl Iterator<Item = Param> + use<> {
-        self.after.changes_from(self.before)
+        let mut changes: Vec<_> = self.after.changes_from(self.before).collect();
+        changes.sort_by_key(|param| KEEPERS.contains(&param.key));
+        changes.into_iter()
+    }
+
+    /// In the words of `presets.toml`.
+    pub fn by_keys(&self) -> String {
+        self.in_words(|param| param.key)
+    }
+
+    /// In the words of the sliders.
+    pub fn by_labels(&self) -> String {
+        self.in_words(|param| param.label)
     }
 
     /// The changes, and what they do to the jump.
-    pub fn in_words(&self) -> String {
-        let change = |param: Param| format!("{} {}", param.key, param.text(&self.after));
-        let changes: Vec<_> = self.changes().map(change).collect();
-        if changes.is_empty() {
-            return "no number was found that helps".to_owned();
-        }
+    fn in_words(&self, name: fn(&Param) -> &'static str) -> String {
+        let list = |is_keeper: bool| {
+            let params = self.changes().filter(|param| KEEPERS.contains(&param.key) == is_keeper);
+            let change = |param: Param| format!("{} {}", name(&param), param.text(&self.after));
+            params.map(change).collect::<Vec<_>>().join(", ")
+        };
+        let changes = match [list(false), list(true)] {
+            [cure, _] if cure.is_empty() => return "no number was found that helps".to_owned(),
+            [cure, keeping] if keeping.is_empty() => cure,
+            [cure, keeping] => format!("{cure}; for the jump's size, {keeping}"),
+        };
         let effect = |(share, words): (f32, [&str; 2])| {
             let change = (share - 1.0).abs();
             let word = words[usize::from(share > 1.0)];
@@ -69,9 +89,9 @@ impl Remedy {
         let words = [["lower", "higher"], ["shorter", "longer"]];
         let effects: Vec<_> = self.shares.into_iter().zip(words).filter_map(effect).collect();
         if effects.is_empty() {
-            changes.join(", ")
+            changes
         } else {
-            format!("{} (the jump gets {})", changes.join(", "), effects.join(" and "))
+            format!("{changes} (the jump gets {})", effects.join(" and "))
         }
     }
 }

@@ -45,7 +45,7 @@ fn each_fault_gets_its_complaint_and_a_remedy_that_removes_only_that_and_keeps_t
             let mended = Controller::new(remedy.after).unwrap();
             let left: Vec<_> =
                 expected.iter().copied().filter(|name| *name != complaint.name).collect();
-            let context = format!("{changes}: {}", remedy.in_words());
+            let context = format!("{changes}: {}", remedy.by_keys());
             assert_eq!(names(&mended), left, "{context}");
             let now = Traits::of(&mended);
             assert!((now.height / was.height - 1.0).abs() < 0.02, "{context}");
@@ -85,7 +85,7 @@ fn a_complaint_that_the_figures_do_not_bear_out_still_moves_its_figure() {
 
 #[test]
 fn a_remedy_that_cannot_keep_the_jump_says_so() {
-    let words = Remedy::of(&COMPLAINTS[0], &tight_with("time_to_apex=2")).in_words();
+    let words = Remedy::of(&COMPLAINTS[0], &tight_with("time_to_apex=2")).by_keys();
     assert!(words.ends_with("% shorter)"), "{words}");
 }
 
@@ -107,7 +107,7 @@ proptest! {
         prop_assert!(!diagnosis.summary().contains("NaN"));
         for symptom in diagnosis.symptoms {
             prop_assert!(Controller::new(symptom.remedy.after).is_ok());
-            prop_assert!(!(symptom.because + &symptom.remedy.in_words()).contains("NaN"));
+            prop_assert!(!(symptom.because + &symptom.remedy.by_keys()).contains("NaN"));
         }
     }
 }

@@ -65,7 +65,7 @@ impl Traits {
         let [height, length, speed] = [self.height, self.length, self.speed].map(heights);
         let air_time = time(self.air_time);
         format!(
-            "It jumps {height} body heights up and {length} across in {air_time}, and runs {speed} a second."
+            "It jumps {height} body heights up and {length} across in {air_time}, and runs {speed} of them a second."
         )
     }
 }

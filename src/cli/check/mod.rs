@@ -142,6 +142,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.svg {
         let picture = share::as_svg(&results, &controllers, Budget::of(args.budget as usize));
         files::replace(path, &picture, Wait::No)?;
+        super::note(&format!("Wrote {}", path.display()));
     }
     print(&args, &results, presets.len(), baseline)
 }

@@ -151,7 +151,7 @@ fn remedy_entry(complaint: &'static Complaint) -> Entry {
     Entry {
         choice: Choice::Remedy(complaint),
         name: complaint.name.to_owned(),
-        alias: String::new(),
+        alias: "remedy".to_owned(),
         description: complaint.cure.to_owned(),
         status: Status::Text("try a remedy".to_owned()),
     }

@@ -26,7 +26,7 @@ impl Lab {
     fn try_remedy(&mut self, complaint: &Complaint, remedy: &Remedy) {
         let name = complaint.name;
         let Some(knob) = remedy.changes().find_map(|param| Knob::with_key(param.key)) else {
-            return self.warn(format!("For {name}, {}", remedy.in_words()));
+            return self.warn(format!("For {name}, {}", remedy.by_labels()));
         };
         let outcome = self.undoably(knob, |lab| {
             let tuning = lab.session.tuning.tweaked(|params| {
@@ -36,7 +36,7 @@ impl Lab {
         });
         self.session.screen.show(View::World);
         let undo = self.key_for(Action::Undo);
-        self.say(format!("{undo} undoes the remedy for {name}: {}", remedy.in_words()));
+        self.say(format!("{undo} undoes the remedy for {name}: {}", remedy.by_labels()));
         self.warn_if_refused(outcome);
     }
 }

@@ -74,10 +74,10 @@ fn a_save_outlasts_another_program_that_has_the_file_open() {
     let (_folder, mut app) = open();
     let path = app.presets.file.path.clone();
     type_jump_height(&mut app, "4 . 5");
-    let scanned = File::open(&path).unwrap();
+    let held = File::open(&path).unwrap();
     let scanner = thread::spawn(move || {
         thread::sleep(Duration::from_millis(50));
-        drop(scanned);
+        drop(held);
     });
     app.save(None);
     scanner.join().unwrap();

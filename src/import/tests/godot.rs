@@ -119,3 +119,13 @@ fn scenes_that_multiply_are_stopped() {
     let files: Vec<_> = files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
     assert_has(&import(&files, "").unwrap_err(), &["too large"]);
 }
+
+#[test]
+fn a_scene_outside_any_project_says_why_its_parts_are_missing() {
+    let scene = "[gd_scene format=3]\n\
+        [ext_resource type=\"PackedScene\" path=\"res://rooms/floor.tscn\" id=\"1\"]\n\
+        [node name=\"Level\" type=\"Node2D\"]\n\
+        [node name=\"Floor\" parent=\".\" instance=ExtResource(\"1\")]\n";
+    let error = import(&[("rooms/a.tscn", scene)], "").unwrap_err();
+    assert!(error.starts_with("rooms/a.tscn: no folder above it has a project.godot"), "{error}");
+}

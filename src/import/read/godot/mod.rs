@@ -74,7 +74,7 @@ pub fn scene(path: &Path, text: &str, read: Read) -> Result<Picture, FormatError
     let Walk { mut picture, project, .. } = walk;
     let [cells, bodies] = picture.count_solids();
     if cells + bodies == 0
-        && let Some(missing) = project.missing
+        && let Some(missing) = project.missing_scene(path)
     {
         return Err(missing);
     }

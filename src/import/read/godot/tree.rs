@@ -47,7 +47,8 @@ pub struct Project<'a> {
     open: Vec<PathBuf>,
     parts: usize,
     /// The first scene that was not there.
-    pub missing: Option<FormatError>,
+    missing: Option<FormatError>,
+    has_settings: bool,
 }
 
 impl<'a> Project<'a> {
@@ -58,6 +59,7 @@ impl<'a> Project<'a> {
             read,
             // A scene outside any project may be in a huge folder.
             listing: if root.is_some() { OnceCell::new() } else { Vec::new().into() },
+            has_settings: root.is_some(),
             root: root.unwrap_or_else(|| path.with_file_name("")),
             uids: OnceCell::new(),
             scripts: HashMap::new(),
@@ -67,6 +69,17 @@ impl<'a> Project<'a> {
             parts: 0,
             missing: None,
         }
+    }
+
+    /// What to blame if the scene at `path` turns out to have no floor.
+    pub fn missing_scene(&self, path: &Path) -> Option<FormatError> {
+        let missing = self.missing.clone()?;
+        if self.has_settings {
+            return Some(missing);
+        }
+        let cause =
+            format!("no folder above it has a {}, so its parts cannot be found", settings::FILE);
+        Some(FormatError::new(None, format!("{cause}: {missing}")).in_file(path.display()))
     }
 
     pub fn peek(&self, path: &Path) -> Option<String> {

@@ -1,0 +1,21 @@
+# shellcheck shell=bash
+# Readies Wine, with a C: drive of its own in target/wine. `wineserver --kill` ends it.
+
+# Without the overrides, Wine offers to download Mono and Gecko, and adds itself to the desktop's menus.
+export WINEPREFIX=$PWD/target/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+export LC_ALL=C.UTF-8
+mkdir -p "$WINEPREFIX"
+
+# A server that stops after each program can reset the next one's connection.
+wineserver --kill 2>/dev/null || true
+wineserver --wait
+wineserver --persistent </dev/null >/dev/null 2>&1
+wine wineboot --init </dev/null >/dev/null 2>&1
+
+# Rust's standard library imports this one function, which Wine 8 lacks.
+library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+[ -e "$library" ] || x86_64-w64-mingw32-gcc -shared -o "$library" -x c - -ladvapi32 <<'END'
+#include <windows.h>
+#include <ntsecapi.h>
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) { return RtlGenRandom(bytes, count); }
+END

@@ -13,6 +13,16 @@ pub struct Envelope {
     pub rise: i32,
     /// The furthest that the body can get sideways by each height, from `rise` down, in tiles.
     ranges: Vec<f32>,
+    /// The highest flight, tick by tick.
+    flight: Vec<Moment>,
+    /// The furthest that one tick can go sideways.
+    tick_length: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Moment {
+    height: f32,
+    vy: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,9 +45,9 @@ impl Envelope {
             + dash_rise
             + 1.2 * air_jumps * params.jump_height * params.air_jump_scale;
         let lowest = -(level.height() as f32 + params.body_height + 2.0);
-        let heights = flight(controller, launch, lowest - extra_rise)?;
-        let rise = (heights.iter().copied().fold(0.0, f32::max) + extra_rise)
-            .min(level.height() as f32) as i32;
+        let flight = flight(controller, launch, lowest - extra_rise)?;
+        let peak = flight.iter().map(|moment| moment.height).fold(0.0, f32::max);
+        let rise = (peak + extra_rise).min(level.height() as f32) as i32;
 
         let top_speed = params.max_speed.max(params.air_speed)
             * params.sprint_multiplier.max(1.0)
@@ -50,10 +60,31 @@ impl Envelope {
             + params.corner_correction * (rise as f32 + 1.0)
             + 2.0 * dashes * dash_reach;
         let range = |height: i32| {
-            let ticks = heights.iter().rposition(|&reached| reached + extra_rise >= height as f32);
+            let ticks =
+                flight.iter().rposition(|moment| moment.height + extra_rise >= height as f32);
             slack + tick_length * ticks.unwrap_or(0) as f32 * (1.0 + air_jumps + dashes)
         };
-        Some(Self { rise, ranges: (lowest as i32..=rise).rev().map(range).collect() })
+        let ranges = (lowest as i32..=rise).rev().map(range).collect();
+        Some(Self { rise, ranges, flight, tick_length })
+    }
+
+    /// The furthest that a body in the air, with no jump left, can go sideways and end with its feet at
+    /// `height` or above. It does no better than the highest flight does from the same speed on.
+    pub fn range_from(&self, state: &State, height: f32) -> Option<f32> {
+        let faster = self.flight.partition_point(|moment| moment.vy > state.vy);
+        if faster <= 1 {
+            return Some(f32::INFINITY);
+        }
+        let rest = &self.flight[faster - 1..];
+        let lowest = rest[0].height + height - state.y - MARGIN;
+        let ticks = rest.partition_point(|moment| moment.vy > 0.0 || moment.height >= lowest);
+        let rising = rest.partition_point(|moment| moment.vy > 0.0);
+        let top = &rest[rising.saturating_sub(1)..rest.len().min(rising + 1)];
+        match ticks {
+            _ if top.iter().all(|moment| moment.height < lowest) => None,
+            _ if ticks == rest.len() => Some(f32::INFINITY),
+            _ => Some(ticks as f32 * self.tick_length),
+        }
     }
 
     /// The furthest that the body can be sideways with its feet `height` tiles above their start.
@@ -87,8 +118,8 @@ impl Envelope {
     }
 }
 
-/// The height of the feet on each tick with jump held, until they are below `lowest`.
-fn flight(controller: &Controller, launch: Launch, lowest: f32) -> Option<Vec<f32>> {
+/// Each tick with jump held, until the feet are below `lowest`.
+fn flight(controller: &Controller, launch: Launch, lowest: f32) -> Option<Vec<Moment>> {
     /// Room for the widest body to move at the highest speed.
     static SKY: LazyLock<Level> = LazyLock::new(|| {
         Level::new([208, 1], [104, 0], |_, _| Tile::Empty).expect("it is within the limit")
@@ -98,7 +129,7 @@ fn flight(controller: &Controller, launch: Launch, lowest: f32) -> Option<Vec<f3
         Launch::Jump => State { vx: controller.params().sprint_speed(), grounded: true, ..start },
         Launch::Spring => State { vy: controller.spring_speed, ..start },
     };
-    let mut heights = vec![0.0];
+    let mut moments = vec![Moment { height: 0.0, vy: f32::INFINITY }];
     let mut height = 0.0;
     for tick in 0..60 * controller.tick_rate() {
         let mut input = Input::new(1.0, true, tick == 0 && launch == Launch::Jump);
@@ -107,9 +138,9 @@ fn flight(controller: &Controller, launch: Launch, lowest: f32) -> Option<Vec<f3
         height += state.y - start.y;
         state.x = start.x;
         state.y = start.y;
-        heights.push(height);
+        moments.push(Moment { height, vy: state.vy });
         if height < lowest {
-            return Some(heights);
+            return Some(moments);
         }
     }
     None

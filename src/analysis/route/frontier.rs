@@ -2,11 +2,11 @@
 //!
 //! It tells the finer passes where to look, and can show that a goal is out of reach altogether.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
 use super::envelope::{Envelope, Launch};
 use super::terrain::{Floor, Terrain};
-use crate::sim::{Span, State, Tile};
+use crate::sim::{Rect, Span, State, Tile};
 
 /// The bound is given up once it has looked at this many tiles.
 const MOST_WORK: usize = 4_000_000;
@@ -16,10 +16,18 @@ pub struct Frontier<'a> {
     /// Made on first use, since most searches never need it. `Some(None)` is no bound at all.
     #[expect(clippy::option_option, reason = "the outer one is only laziness")]
     bound: Option<Option<Bound<'a>>>,
-    /// The tiles from which something that has not been reached might be.
-    spots: Option<Vec<[i32; 2]>>,
+    /// `None` if something new might be anywhere.
+    edge: Option<Edge>,
     /// The length of a jump, in tiles.
     pub jump_length: f32,
+}
+
+/// Where what has been reached meets what has not.
+struct Edge {
+    /// The tiles from which something new might be reached.
+    spots: Vec<[i32; 2]>,
+    /// Where the feet would have to get to, for each such thing.
+    targets: Vec<Rect>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,7 +53,7 @@ struct Bound<'a> {
 
 impl<'a> Frontier<'a> {
     pub fn new(terrain: &'a Terrain) -> Self {
-        Self { terrain, bound: None, spots: None, jump_length: 0.0 }
+        Self { terrain, bound: None, edge: None, jump_length: 0.0 }
     }
 
     fn bound(&mut self) -> Option<&mut Bound<'a>> {
@@ -56,7 +64,7 @@ impl<'a> Frontier<'a> {
         self.jump_length = self.bound().and_then(|bound| bound.jump.range(0)).unwrap_or(0.0);
         // Wall jumps can lead anywhere.
         if !self.terrain.controller.params().has_wall_jump() {
-            self.spots = self.bound().and_then(|bound| bound.spots(reached));
+            self.edge = self.bound().and_then(|bound| bound.edge(reached));
         }
     }
 
@@ -77,7 +85,17 @@ impl<'a> Frontier<'a> {
         let is_near = |&[column, row]: &[i32; 2]| {
             (column as f32 + 0.5 - state.x).abs() <= reach && (row as f32 - state.y).abs() <= reach
         };
-        self.spots.as_ref().is_none_or(|spots| spots.iter().any(is_near))
+        self.edge.as_ref().is_none_or(|edge| edge.spots.iter().any(is_near))
+    }
+
+    /// Whether the flight that `state` is in might still end at something new. It holds only if the bound is certain.
+    pub fn is_worth_steering(&self, state: &State) -> bool {
+        let (Some(Some(bound)), Some(edge)) = (&self.bound, &self.edge) else { return true };
+        let is_in_range = |target: &Rect| {
+            let across = (target.left - state.x).max(state.x - target.right);
+            bound.jump.range_from(state, target.bottom).is_some_and(|range| across <= range)
+        };
+        state.coyote_left > 0 || edge.targets.iter().any(is_in_range)
     }
 
     /// The floors from which no inputs at all lead to the goal or to a death, and that the body might get to.
@@ -132,7 +150,7 @@ impl<'a> Bound<'a> {
         (self.work <= MOST_WORK).then_some(())
     }
 
-    fn spots(&mut self, reached: &HashSet<Floor>) -> Option<Vec<[i32; 2]>> {
+    fn edge(&mut self, reached: &HashSet<Floor>) -> Option<Edge> {
         let mut places: Vec<_> =
             reached.iter().copied().map(Place::Floor).chain([Place::Spawn]).collect();
         places.sort_unstable();
@@ -141,15 +159,33 @@ impl<'a> Bound<'a> {
             Place::Death => false,
             Place::Spawn | Place::Goal => true,
         };
-        let mut spots = Vec::new();
+        let mut spots = BTreeSet::new();
+        let mut new = BTreeSet::new();
         for place in places {
-            spots.extend(
-                self.ways_from(place)?.iter().filter(|(to, _)| is_new(*to)).map(|(_, from)| *from),
-            );
+            for &(to, from) in self.ways_from(place)?.iter().filter(|(to, _)| is_new(*to)) {
+                spots.insert(from);
+                new.insert(to);
+            }
         }
-        spots.sort_unstable();
-        spots.dedup();
-        Some(spots)
+        let targets = new.into_iter().filter_map(|place| self.target(place)).collect();
+        Some(Edge { spots: spots.into_iter().collect(), targets })
+    }
+
+    /// A box round everywhere that the feet could be as the body comes to `place`.
+    fn target(&self, place: Place) -> Option<Rect> {
+        let params = self.terrain.controller.params();
+        let tiles =
+            if place == Place::Goal { &self.terrain.goals } else { self.tiles.get(&place)? };
+        let range = |axis: usize| {
+            let along = || tiles.iter().map(|tile| tile[axis]);
+            Some([along().min()? as f32, along().max()? as f32 + 1.0])
+        };
+        let [left, right] = range(0)?;
+        let [bottom, top] = range(1)?;
+        let is_for_the_hands = place == Place::Goal || self.terrain.ladder_in(tiles[0]).is_some();
+        let below = if is_for_the_hands { params.body_height } else { params.ledge_assist };
+        let beside = params.body_width / 2.0 + params.corner_correction;
+        Some(Rect { left: left - beside, right: right + beside, bottom: bottom - below, top })
     }
 
     fn might_reach_goal(&mut self) -> Option<bool> {

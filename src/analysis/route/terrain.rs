@@ -17,6 +17,7 @@ pub enum Floor {
 pub struct Terrain<'a> {
     pub controller: &'a Controller,
     pub level: &'a Level,
+    pub goals: Vec<[i32; 2]>,
     width: i32,
     /// The level's rows, and one for the open air above them.
     height: i32,
@@ -49,6 +50,7 @@ impl<'a> Terrain<'a> {
         let mut terrain = Self {
             controller,
             level,
+            goals: goals.clone(),
             width: level.width() as i32,
             height: level.height() as i32 + 1,
             stretches: Vec::new(),
@@ -67,6 +69,12 @@ impl<'a> Terrain<'a> {
             terrain.flood(&goals, |_| true);
         }
         terrain
+    }
+
+    /// Whether a body that lands anywhere on a floor can walk to all the rest of it, and wait there.
+    pub fn is_all_walkable(&self) -> bool {
+        let level = self.level;
+        level.platforms().is_empty() && !level.has(Tile::Hazard) && !level.has(Tile::Spring)
     }
 
     /// The rows that a standing body overlaps.

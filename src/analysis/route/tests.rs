@@ -243,14 +243,7 @@ proptest! {
     fn no_goal_that_some_input_reaches_is_called_impossible(
         controller in generators::controller(), level in generators::level(), inputs in generators::inputs()
     ) {
-        // The bound claims nothing with a move that it does not cover. Every other number stays.
-        let mut params = Params { apex_multiplier: 0.6, ..*controller.params() };
-        for &own in Move::ALL {
-            if !envelope::Envelope::covers(own, &params, &level) {
-                own.turn_off(&mut params);
-            }
-        }
-        let Ok(controller) = Controller::new(params) else { return Ok(()) };
+        let Some(controller) = within_the_bound(&controller, &level) else { return Ok(()) };
         let frames = Frame::start(controller.spawn_state(&level)).run(&controller, &level, inputs);
         let mut visited: Vec<_> = frames.map(|frame| [frame.state.x as usize, (frame.state.y + 0.002) as usize]).collect();
         visited.sort_unstable();
@@ -262,6 +255,38 @@ proptest! {
             prop_assert!(!frontier::Frontier::new(&terrain).is_goal_out_of_reach(), "{goal:?} in\n{}", level.grid());
         }
     }
+
+    #[test]
+    fn no_flight_goes_further_than_the_bound_says_from_any_point_on_it(
+        controller in generators::controller(), level in generators::level(), inputs in generators::inputs()
+    ) {
+        let Some(controller) = within_the_bound(&controller, &level) else { return Ok(()) };
+        let envelope = envelope::Envelope::of(&controller, &level, envelope::Launch::Jump);
+        let is_certain = envelope::Envelope::is_certain(&controller, &level);
+        let Some(envelope) = envelope.filter(|_| is_certain) else { return Ok(()) };
+        let frames: Vec<_> = Frame::start(controller.spawn_state(&level)).run(&controller, &level, inputs).collect();
+        let is_in_air = |frame: &Frame| !frame.state.has_footing() && frame.state.coyote_left == 0 && !frame.events.respawned;
+        let slides = controller.params().corner_correction;
+        for flight in frames.split(|frame| !is_in_air(frame)) {
+            for (index, Frame { state: from, .. }) in flight.iter().enumerate() {
+                for Frame { state: to, .. } in &flight[index..] {
+                    let range = envelope.range_from(from, to.y);
+                    prop_assert!(range.is_some_and(|range| (to.x - from.x).abs() <= range + slides), "{from:?} to {to:?}");
+                }
+            }
+        }
+    }
+}
+
+/// The bound claims nothing with a move that it does not cover. Every other number stays.
+fn within_the_bound(controller: &Controller, level: &Level) -> Option<Controller> {
+    let mut params = Params { apex_multiplier: 0.6, ..*controller.params() };
+    for &own in Move::ALL {
+        if !envelope::Envelope::covers(own, &params, level) {
+            own.turn_off(&mut params);
+        }
+    }
+    Controller::new(params).ok()
 }
 
 fn obstacle(run_up: usize, gap: usize, rise: i32) -> Level {

@@ -3,7 +3,8 @@
 use super::tree::Node;
 use super::{CHANGE_IN_AIR, DASH, JUMP, Search, Task};
 use crate::analysis::route::cell_set::Cell;
-use crate::sim::{Buttons, Frame, TICK_RATE, Tile};
+use crate::analysis::route::cells::Grain;
+use crate::sim::{Buttons, Frame, State, TICK_RATE, Tile};
 
 /// No single input is held for longer than this.
 const LONGEST_HOLD: u32 = 600 * TICK_RATE;
@@ -34,7 +35,9 @@ impl Search<'_> {
             if flight == Flight::Merging && !frame.state.is_dashing() {
                 let before =
                     std::mem::replace(&mut cell, self.cells().in_air(&frame.state, buttons));
-                if cell != before && !self.cells().take(cell) {
+                if cell != before
+                    && !(self.cells().take(cell) && self.is_worth_steering(&frame.state))
+                {
                     break false;
                 }
             }
@@ -103,6 +106,9 @@ impl Search<'_> {
             }
             // Flights that come later would only repeat this one.
             self.cells().take(cell);
+            if !self.is_worth_steering(&frame.state) {
+                continue;
+            }
             for changed in self.changes(&frame) {
                 let is_press = changed.without(buttons).holds_jump();
                 let start = self.cells().in_air(&frame.state, changed);
@@ -112,6 +118,14 @@ impl Search<'_> {
                 }
             }
         }
+    }
+
+    /// A search that has been stuck steers only flights that might end at something new. Where the place
+    /// of a landing on an old floor can matter, only the finest pass does, for it has the most states.
+    fn is_worth_steering(&self, state: &State) -> bool {
+        let is_finest = self.pass + 1 == Grain::ALL.len();
+        let is_choosy = self.keeps_to_frontier && (is_finest || self.terrain.is_all_walkable());
+        !is_choosy || self.frontier.is_worth_steering(state)
     }
 
     /// A buffered jump whose button is already up is lower than any other, and may pass under spikes.

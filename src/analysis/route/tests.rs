@@ -300,6 +300,14 @@ fn obstacle(run_up: usize, gap: usize, rise: i32) -> Level {
     Level::new([far + 10, top.max(8) + 8], [1, 8], tile_at).unwrap()
 }
 
+#[test]
+fn an_exact_air_jump_is_found_from_a_tick_before_the_last_of_the_coyote_time() {
+    let params = Params { air_jumps: 1, air_jump_scale: 0.7, ..Params::TIGHT };
+    let controller = Controller::new(params).unwrap();
+    let verdict = find(&controller, &obstacle(23, 10, 5), 1, Budget::of(400), &mut |_| true);
+    assert!(verdict.unwrap().route().is_some());
+}
+
 /// The obstacles of each built-in preset's sheet that `check` grades more than a tick below it.
 fn missed_obstacles(run_ups: &[usize], takes: impl Fn(usize) -> bool) -> Vec<String> {
     let presets = crate::formats::Presets::built_in().unwrap();

@@ -83,10 +83,12 @@ impl Search<'_> {
         let cost = self.tree.node(start).cost;
         for lead in 0..=LEADS[LEADS.len() - 1] {
             let Some(ticks) = (frames.len() as u32).checked_sub(lead + 1) else { break };
-            // The longest jump of all needs its air move on the very tick. Others have some slack.
-            let air_move_every = match lead {
-                0 => Some(1),
-                _ => (is_first_run && lead % 2 == 0).then_some(2),
+            // The longest jumps need their air move on the very tick. Others have some slack. A later
+            // jump starts lower, so to a high floor any tick of the coyote time may be the best.
+            let air_move_every = if lead == 0 || !frames[ticks as usize].state.grounded {
+                Some(1)
+            } else {
+                (is_first_run && lead % 2 == 0).then_some(2)
             };
             if air_move_every.is_none() && !LEADS.contains(&lead) {
                 continue;

@@ -347,9 +347,11 @@ fn a_sample_of_the_gaps_on_the_metrics_sheets_pass_within_a_tick() {
 #[test]
 fn a_jump_with_an_air_jump_or_a_dash_has_the_window_that_its_sheet_gives() {
     let presets = crate::formats::Presets::built_in().unwrap();
-    for (preset, gap, rise, least) in [("floaty", 13, 8, 15), ("celeste-moves", 11, 7, 13)] {
+    let cases =
+        [("floaty", 23, 13, 8, 15), ("floaty", 40, 26, -5, 15), ("celeste-moves", 23, 11, 7, 13)];
+    for (preset, run_up, gap, rise, least) in cases {
         let controller = Controller::new(presets.get(preset).unwrap().params).unwrap();
-        let level = obstacle(23, gap, rise);
+        let level = obstacle(run_up, gap, rise);
         let verdict = find(&controller, &level, least, Budget::of(400), &mut |_| true).unwrap();
         assert!(verdict.route().is_some(), "{preset}: {verdict}");
     }

@@ -77,12 +77,14 @@ pub enum End {
     Stopped,
 }
 
+/// Tasks of one priority come in this order. A run-up leaves thousands of flights to judge, so going on
+/// from an easy one comes before judging the rest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Task {
-    /// The node ends a flight: see how tight its presses were.
-    Judge,
     /// The node is on a floor or a ladder, or in the goal: go on from it.
     Arrive,
+    /// The node ends a flight: see how tight its presses were.
+    Judge,
     /// Jump from the node.
     Leap,
     /// The node ends a flight: try changing input at each point along it.

@@ -3,6 +3,8 @@
 mod names;
 #[path = "661d410/program.rs"]
 mod program_661d410;
+#[path = "684eabe/program.rs"]
+mod program_684eabe;
 #[path = "8ba1ea2/program.rs"]
 mod program_8ba1ea2;
 
@@ -12,7 +14,7 @@ use std::process::{Command, Output};
 
 use serde_json::{Map, Value, json};
 
-const RELEASES: [&str; 2] = ["661d410", "8ba1ea2"];
+const RELEASES: [&str; 3] = ["661d410", "8ba1ea2", "684eabe"];
 const THIS_BUILD: &str = env!("CARGO_BIN_EXE_feellab");
 
 /// These keys describe the route that a search found. A later search may find a better one, so only
@@ -298,6 +300,34 @@ fn a_settings_file_is_still_accepted() {
         let error = String::from_utf8(error).unwrap();
         assert!(error.contains("needs a terminal"), "{error}");
     }
+}
+
+/// A copy of one of the captured games of 684eabe, after `apply --write` with these options and no Godot.
+fn applied(game: &str, options: &[&str]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let run = Run::on_stored_files(THIS_BUILD, "684eabe");
+    for file in fs::read_dir(run.stored(game)).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    let mut command = Command::new(THIS_BUILD);
+    command.args(["apply", ".", "--write"]).args(options).current_dir(folder.path());
+    let homes = ["HOME", "PATH", "XDG_CONFIG_HOME", "APPDATA"];
+    command.envs(homes.map(|key| (key, folder.path()))).env_remove("GODOT4").env_remove("GODOT");
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    folder
+}
+
+#[test]
+fn stored_links_still_lead_to_their_numbers() {
+    let text = |folder: &Path, name: &str| fs::read_to_string(folder.join(name)).unwrap();
+    let lua = applied("lua-game", &["--set", "max_speed=10"]);
+    assert!(text(lua.path(), "player.lua").contains("RUN_SPEED = 160\n"));
+
+    let godot = applied("godot-game", &["--set", "max_speed=10", "--set", "jump_height=7.382"]);
+    assert!(text(godot.path(), "player.tscn").contains("speed = 160.0\n"));
+    assert!(text(godot.path(), "player.gd").contains("JUMP_VELOCITY = -680.0\n"));
+    assert!(text(godot.path(), "project.godot").contains("2d/default_gravity=1960.0\n"));
 }
 
 #[test]

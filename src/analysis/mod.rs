@@ -10,7 +10,7 @@ pub mod diagnosis;
 pub mod fit;
 pub mod grace;
 pub mod grade;
-mod least_squares;
+pub mod least_squares;
 pub mod measure;
 pub mod metrics;
 pub mod mishaps;

@@ -5,6 +5,15 @@ use std::thread;
 
 /// The result for each item, in their order. `work` is also told how many items are done.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T, &AtomicUsize) -> R + Sync) -> Vec<R> {
+    map_on(usize::MAX, items, work)
+}
+
+/// As [`map`], on no more than so many threads.
+pub fn map_on<T: Sync, R: Send>(
+    most_threads: usize,
+    items: &[T],
+    work: impl Fn(&T, &AtomicUsize) -> R + Sync,
+) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let done = AtomicUsize::new(0);
     let worker = || {
@@ -16,7 +25,8 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T, &AtomicUsize) -> R +
             done.fetch_add(1, Ordering::Relaxed);
         }
     };
-    let cores = thread::available_parallelism().map_or(1, usize::from).min(items.len());
+    let cores =
+        thread::available_parallelism().map_or(1, usize::from).min(items.len()).min(most_threads);
     let mut results: Vec<_> = thread::scope(|scope| {
         let helpers: Vec<_> = (1..cores).map(|_| scope.spawn(worker)).collect();
         let own = worker();

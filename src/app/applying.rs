@@ -1,38 +1,97 @@
-//! Writing the numbers in play into the user's game, after a preview.
+//! The lab's apply, which works on a thread of its own because it may run the game.
 
-use anyhow::{Context, anyhow, ensure};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 
 use super::App;
-use super::game_files::GameFiles;
-use crate::formats::printable;
+use super::game::GameFiles;
+use super::game::applying::{self, Answer, Plan, Request};
+
+/// How far the lab's apply has got.
+#[derive(Default)]
+pub enum Applying {
+    #[default]
+    Idle,
+    Working(Receiver<News>),
+    /// Its diff is on the screen.
+    Shown(Box<Plan>),
+}
+
+pub enum News {
+    Progress(String),
+    Done(anyhow::Result<Answer>),
+}
 
 impl App {
-    /// Offers the changes, or makes them if they are still the ones that were `accepted`.
-    pub(super) fn apply(&mut self, accepted: Option<&str>) -> anyhow::Result<()> {
-        let files = GameFiles::open(&self.game)?;
-        let linked =
-            files.linked().context("Nothing is linked: run `feellab capture` on your game")?;
-        let plan = linked.plan(self.lab.controller().params()).map_err(|cause| anyhow!(cause))?;
-
-        let pairs = linked.links.iter().zip(&plan.links);
-        let changes: Vec<_> = pairs
-            .filter(|(old, new)| old.value != new.value)
-            .map(|(old, new)| format!("{} {} → {}", old.name, old.value, new.value))
-            .collect();
-        let keys: Vec<_> = plan.unlinked.iter().map(|param| param.key).collect();
-        let lacking =
-            (!keys.is_empty()).then(|| format!("your game has no number for {}", keys.join(", ")));
-        let remarks = lacking.iter().chain(&plan.warnings);
-        let remarks = remarks.fold(String::new(), |all, remark| all + "; " + remark);
-        ensure!(!changes.is_empty(), "No linked number changes{remarks}");
-
-        let preview = printable(&(changes.join(", ") + &remarks));
-        if accepted == Some(&preview) {
-            files.write(&plan)?;
-            self.lab.say(format!("Wrote {preview}. Capture again to measure it"));
-        } else {
-            self.lab.offer_to_apply(preview);
+    /// Starts to work out the diff for the numbers in play.
+    pub(super) fn preview_apply(&mut self) {
+        if matches!(self.applying, Applying::Working(_)) {
+            return;
         }
+        let request = Request {
+            root: self.game.clone(),
+            wanted: self.lab.tuning().params(),
+            chosen: self.lab.linked_values(),
+            adds_code: true,
+            godot: None,
+        };
+        let (sender, receiver) = mpsc::channel();
+        thread::spawn(move || {
+            let tell =
+                |text: &str| {
+                    drop(sender.send(News::Progress(format!(
+                        "Running your game in a private copy. {text}"
+                    ))))
+                };
+            let answer = applying::plan(&request, &|| tell(""), &tell);
+            let _ = sender.send(News::Done(answer));
+        });
+        self.applying = Applying::Working(receiver);
+    }
+
+    /// Shows what the thread has to say, and says whether there was anything. It waits while the user is
+    /// in the middle of something, so that a key meant for that cannot accept the diff.
+    pub(super) fn hear_of_apply(&mut self) -> bool {
+        let Applying::Working(receiver) = &self.applying else { return false };
+        let Some(news) =
+            self.lab.screen().overlay().is_none().then(|| receiver.try_iter().last()).flatten()
+        else {
+            return false;
+        };
+        let answer = match news {
+            News::Progress(text) => {
+                self.lab.say(text);
+                return true;
+            }
+            News::Done(answer) => answer,
+        };
+        self.applying = Applying::Idle;
+        match answer {
+            Ok(Answer::Ready(plan)) if plan.is_empty() => self.lab.say(plan.notes.join(" ")),
+            Ok(Answer::Ready(plan)) => {
+                let diff = plan.patch.diff();
+                self.lab.show_preview(
+                    plan.notes.iter().cloned().chain(diff.lines().map(str::to_owned)).collect(),
+                    true,
+                );
+                self.applying = Applying::Shown(plan);
+            }
+            Ok(Answer::Refused(lines)) => self.lab.show_preview(lines, false),
+            Err(error) => self.lab.warn(format!("{error:#}")),
+        }
+        true
+    }
+
+    /// Writes the diff that was shown.
+    pub(super) fn write_apply(&mut self) -> anyhow::Result<()> {
+        let Applying::Shown(plan) = std::mem::take(&mut self.applying) else { return Ok(()) };
+        let said = plan.write(&self.game).map_err(|error| error.context("Nothing was changed"))?;
+        // The lab takes the saved preset now, so that the reload does not replace the message.
+        self.reload_presets();
+        if let Some(links) = GameFiles::open(&self.game)?.links {
+            self.lab.show_links(links);
+        }
+        self.lab.say(said.join(" "));
         Ok(())
     }
 }

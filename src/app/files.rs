@@ -79,6 +79,67 @@ fn replace_target(target: &Path, text: &str, wait: Wait) -> anyhow::Result<()> {
     Ok(put_in_place(new, |path| path.persist(target))?)
 }
 
+/// A file's new text, and the text that it was worked out from. A file that is not there is empty.
+pub struct Change {
+    pub path: PathBuf,
+    pub old: String,
+    pub new: String,
+}
+
+/// Makes every change or none. Each new text is on the disk before any file is touched, and a file that
+/// someone has saved in the meantime stops it. Another name of a file keeps the old text.
+pub fn replace_all(changes: &[Change]) -> anyhow::Result<()> {
+    let mut staged = Vec::new();
+    for change in changes.iter().filter(|change| change.old != change.new) {
+        let target = target_of(&change.path);
+        let stage = |text: &str| {
+            let file = write_beside(&target, text, Wait::ForDisk)?;
+            if let Ok(old) = fs::metadata(&target) {
+                ensure!(old.is_file() && !old.permissions().readonly(), "it is read-only");
+                system::can_stand_in(file.as_file(), &old);
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            Ok(file)
+        };
+        let name = change.path.display();
+        ensure!(read_if_there(&target)? == change.old, "{name} has changed in the meantime");
+        let both = stage(&change.new)
+            .and_then(|new| Ok((new, target.exists().then(|| stage(&change.old)).transpose()?)));
+        let (new, old) = both.with_context(|| format!("cannot write {name}"))?;
+        staged.push((target, new, old));
+    }
+
+    let mut done: Vec<(PathBuf, Option<NamedTempFile>)> = Vec::new();
+    for (target, new, old) in staged {
+        if let Err(error) = put_in_place(new, |path| path.persist(&target)) {
+            for (changed, old) in done {
+                let undone = old.map_or_else(
+                    || fs::remove_file(&changed),
+                    |old| put_in_place(old, |path| path.persist(&changed)),
+                );
+                undone.with_context(|| {
+                    format!(
+                        "cannot write {}, nor take back the change to {}",
+                        target.display(),
+                        changed.display()
+                    )
+                })?;
+            }
+            return Err(error).with_context(|| format!("cannot write {}", target.display()));
+        }
+        done.push((target, old));
+    }
+    Ok(())
+}
+
+/// Whether a file is in or below `root`, wherever its links lead. It need not exist.
+pub fn is_inside(root: &Path, path: &Path) -> bool {
+    let real = |folder: &Path| fs::canonicalize(Path::new(".").join(folder)).ok();
+    real(folder_of(&target_of(path)))
+        .zip(real(root))
+        .is_some_and(|(folder, root)| folder.starts_with(root))
+}
+
 /// Gives `new` its real name by way of `persist`. It is deleted if that fails.
 fn put_in_place(
     new: NamedTempFile,

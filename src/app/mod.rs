@@ -3,11 +3,10 @@
 mod applying;
 mod checker;
 pub mod files;
-pub mod game_files;
+pub mod game;
 pub mod godot;
 pub mod level_file;
 pub mod presets_file;
-pub mod probing;
 pub mod progress;
 mod recorder;
 mod replies;
@@ -15,6 +14,7 @@ mod round;
 mod saving;
 mod saving_level;
 mod schedule;
+pub mod settings_file;
 mod switching;
 #[cfg(test)]
 mod tests;
@@ -28,6 +28,7 @@ use std::time::Duration;
 use crossterm::event::Event;
 use ratatui::layout::{Position, Rect};
 
+pub use applying::Applying;
 pub use recorder::Recorder;
 pub use round::Round;
 pub use saving::mention_rescued_files;
@@ -56,6 +57,7 @@ pub struct App {
     pub recorder: Option<Recorder>,
     /// The levels that the picker shows.
     pub listed: Vec<LevelFile>,
+    pub applying: Applying,
 }
 
 pub struct Watched<T> {
@@ -148,7 +150,8 @@ impl App {
                 Effect::OpenLevel(index) => self.or_warn(|app| app.pick_level(index)),
                 Effect::StartWith(preset) => self.or_warn(|app| app.start_with(&preset)),
                 Effect::Reply(reply) => self.or_warn(|app| app.keep_reply(&reply)),
-                Effect::Apply(accepted) => self.or_warn(|app| app.apply(accepted.as_deref())),
+                Effect::PreviewApply => self.preview_apply(),
+                Effect::WriteApply => self.or_warn(Self::write_apply),
                 Effect::KeepProgress => self.or_warn(|app| progress::keep(app.lab.progress())),
                 Effect::Suspend => self.suspend(terminal, Stop::Job),
                 Effect::Quit => return Some(Ending::Quit),
@@ -173,7 +176,7 @@ impl App {
     fn poll(&mut self, now: Duration) -> bool {
         // The lesson and a blind comparison have numbers of their own. Any change is seen afterwards.
         let is_apart = self.lab.lesson().is_some() || self.lab.blind().is_some();
-        let mut changed = !is_apart && self.reload_changed_files(now);
+        let mut changed = !is_apart && (self.reload_changed_files(now) | self.hear_of_apply());
         if self.recorder.as_mut().is_some_and(|recorder| recorder.is_due(now))
             && let Err(error) = self.flush_recording()
         {

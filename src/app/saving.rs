@@ -11,7 +11,7 @@ use super::{App, Watched, progress};
 use crate::formats::{FormatError, printable, quoted, save};
 use crate::input::Action;
 use crate::lab::blind::Blind;
-use crate::lab::{Draft, Lab, Settings, Source};
+use crate::lab::{Draft, Lab, Source};
 use crate::terminal::Ending;
 
 /// The start of the name of a file that holds what could not be saved or printed.
@@ -97,11 +97,7 @@ impl App {
     ) -> anyhow::Result<PathBuf> {
         let path = self.settings_path.clone();
         let path = path.context("there is no config folder; use --settings FILE")?;
-        files::make_folder_for(&path)?;
-        let _lock = files::lock(&path)?;
-        let old = files::read_if_there(&path)?;
-        Settings::parse(&old).map_err(|error| error.in_file(path.display()))?;
-        files::replace(&path, &change(&old)?, Wait::ForDisk)?;
+        super::settings_file::change(&path, change)?;
         Ok(path)
     }
 

@@ -37,6 +37,7 @@ fn open() -> (TempDir, App) {
         settings_path: None,
         recorder: None,
         listed: Vec::new(),
+        applying: Applying::default(),
     };
     (folder, app)
 }

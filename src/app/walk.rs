@@ -17,6 +17,30 @@ const MARKERS: [&str; 3] = [".gdignore", "CACHEDIR.TAG", "pyvenv.cfg"];
 
 /// The files down to `depth` folders below `folder`, in order.
 pub fn files(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, FormatError> {
+    files_but(folder, depth, is_left_out)
+}
+
+/// All that a Godot project may read when it runs, with what its editor has already imported.
+pub fn project_files(root: &Path) -> Result<Vec<PathBuf>, FormatError> {
+    let is_foreign = |folder: &Path| {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let is_of_editor = name == ".godot" || folder.ends_with(".godot/imported");
+        let is_hidden = name.starts_with('.') || folder.with_file_name("").ends_with(".godot");
+        let is_marked = MARKERS[1..].iter().any(|marker| folder.join(marker).exists());
+        // The cache, with the copies in it, may be inside the project.
+        let is_ours = folder.ends_with("feellab/games");
+        (is_hidden && !is_of_editor) || name == "node_modules" || is_marked || is_ours
+    };
+    let mut files = files_but(root, usize::MAX, is_foreign)?;
+    files.retain(|file| !file.with_file_name("").ends_with(".godot"));
+    Ok(files)
+}
+
+fn files_but(
+    folder: &Path,
+    depth: usize,
+    is_left_out: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, FormatError> {
     let start = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     let walk = WalkDir::new(start).follow_links(true).max_depth(depth.saturating_add(1));
     let entries = walk.sort_by_file_name().into_iter().filter_entry(|entry| {

@@ -32,6 +32,9 @@ use crate::app::level_file::LevelFile;
 use crate::formats::printable;
 use crate::sim::dial::did_you_mean;
 
+const GODOT_HELP: &str =
+    "The Godot to run, which is remembered [default: $GODOT4, $GODOT, or one that is found]";
+
 /// A terminal sandbox for tuning how a platformer character runs and jumps.
 ///
 /// With no command it plays. Edit presets.toml meanwhile, and press ? for the keys.

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 
 use crate::app::presets_file::{PRESETS_FILE, PresetsFile};
 use crate::app::watch::Watch;
 use crate::app::workspace;
 use crate::formats::{Preset, Presets, Script};
+use crate::game::links::{Links, Values};
 use crate::import::manifest::Manifest;
 use crate::sim::{Controller, Params, params};
 
@@ -19,7 +20,7 @@ pub struct Numbers {
     /// The preset to use [default: the first in the file]
     #[arg(long, value_name = "NAME")]
     preset: Vec<String>,
-    /// Change one parameter; may be repeated
+    /// Change one parameter, or one of your game's linked numbers; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Ticks a second, from 10 to 1000 [default: your game's, or else 60]
@@ -73,6 +74,10 @@ impl Numbers {
         Ok(presets)
     }
 
+    pub fn has_sets(&self) -> bool {
+        !self.set.is_empty()
+    }
+
     pub fn names_a_preset(&self) -> bool {
         !self.preset.is_empty()
     }
@@ -89,27 +94,65 @@ impl Numbers {
         names.iter().map(|name| self.with_sets(presets.find(name)?)).collect()
     }
 
-    /// As `chosen`, for a command that runs one preset.
-    pub fn one(&self, presets: &Presets) -> anyhow::Result<Preset> {
+    /// The preset that was named, for a command that runs one.
+    pub fn one_name(&self) -> anyhow::Result<Option<&str>> {
         if self.preset.len() > 1 {
             bail!("this command takes one --preset, not {}", self.preset.len());
         }
+        Ok(self.preset.first().map(String::as_str))
+    }
+
+    /// As `chosen`, for a command that runs one preset.
+    pub fn one(&self, presets: &Presets) -> anyhow::Result<Preset> {
+        self.one_name()?;
         Ok(self.chosen(presets)?.remove(0))
     }
 
     pub fn with_sets(&self, preset: &Preset) -> anyhow::Result<Preset> {
+        Ok(self.with_own_numbers(preset)?.0)
+    }
+
+    /// As `with_sets`. If any `--set` names one of the game's own numbers, it also gives the values of those.
+    pub fn with_own_numbers(&self, preset: &Preset) -> anyhow::Result<(Preset, Option<Values>)> {
         let mut preset = preset.clone();
-        if let Some(rate) = self.tick_rate.or(self.manifest()?.game.tick_rate) {
+        let game = self.manifest()?.game;
+        if let Some(rate) = self.tick_rate.or(game.tick_rate) {
             Controller::with_tick_rate(Params::TIGHT, rate)?;
             preset.params.tick_rate = rate as u16;
         }
+        let links = Links::of(&game).ok().flatten();
+        let mut chosen: Option<Values> = None;
         for set in &self.set {
             let (key, value) = set
                 .split_once('=')
                 .with_context(|| format!("--set {set}: write it as key=value"))?;
-            preset.params.set(key, value).with_context(|| format!("--set {set}"))?;
+            let Some((links, index)) =
+                links.as_ref().and_then(|links| Some((links, links.index_of(key)?)))
+            else {
+                let own = links.as_ref().map(Links::labels).unwrap_or_default();
+                let own = if own.is_empty() || params::find(key).is_ok() {
+                    String::new()
+                } else {
+                    format!(". Your game has {}", own.join(", "))
+                };
+                preset
+                    .params
+                    .set(key, value)
+                    .map_err(|error| anyhow!("--set {set}: {error}{own}"))?;
+                continue;
+            };
+            let old = links.values_for(preset.params, &chosen.unwrap_or_else(|| links.values()));
+            let value = value
+                .trim()
+                .parse()
+                .with_context(|| format!("--set {set}: it must be a number"))?;
+            let new = links
+                .with_one(&old, index, value)
+                .map_err(|cause| anyhow!("--set {set}: {cause}"))?;
+            preset.params = links.moved(preset.params, &old, &new);
+            chosen = Some(new);
         }
-        Ok(preset)
+        Ok((preset, chosen))
     }
 
     /// The parameters that `--set` gives.

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use etcetera::BaseStrategy;
 
 use super::levels;
 use super::numbers::{self, Numbers};
-use crate::app::game_files::GameFiles;
+use crate::app::game::GameFiles;
 use crate::app::level_file::{LEVELS_FOLDER, LevelFile};
 use crate::app::watch::Watch;
 use crate::app::workspace::{self, Workspace};
@@ -106,16 +105,7 @@ pub struct TerminalArgs {
 
 impl TerminalArgs {
     fn settings_path(&self) -> Option<PathBuf> {
-        let usual = || {
-            Some(
-                etcetera::choose_base_strategy()
-                    .ok()?
-                    .config_dir()
-                    .join("feellab")
-                    .join("settings.toml"),
-            )
-        };
-        self.settings.clone().or_else(usual)
+        self.settings.clone().or_else(app::settings_file::usual_path)
     }
 
     /// The settings file, with these options on top.
@@ -296,8 +286,9 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
 
     lab.select_hinted_slider();
     let game = GameFiles::open(args.numbers.root())?;
-    if let Some(linked) = game.linked() {
-        lab.show_links(&linked);
+    if let Some(links) = game.links.clone() {
+        lab.show_links(links);
+        lab.select_first_link();
     }
     lab.recall(app::progress::recall());
     app::mention_rescued_files(&mut lab);
@@ -337,6 +328,7 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
         settings_path,
         recorder: None,
         listed: Vec::new(),
+        applying: app::Applying::default(),
     })
 }
 

@@ -6,6 +6,8 @@ pub(crate) mod demos;
 mod error;
 pub(crate) mod level;
 pub(crate) mod names;
+#[cfg(feature = "lab")]
+pub(crate) mod play_log;
 pub(crate) mod presets;
 #[cfg(feature = "lab")]
 pub(crate) mod save;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Key, RawString, Table, TableLike, Value};
 
 use super::presets::same_name;
 use super::{FormatError, quoted, without_bom};
@@ -102,30 +102,72 @@ pub fn with_key(
     })
 }
 
-/// `text` with the list `key` holding `items`, which are TOML. An item that takes the place of an
-/// old one keeps its comments.
-pub fn with_list(text: &str, key: &str, items: &[String]) -> Result<String, FormatError> {
+/// `text` with the list `key` holding `items`, which are TOML. Each has the index of the old item that it
+/// takes the place of, and keeps that one's comments. The comments of any other go to the end of the list.
+pub fn with_list(
+    text: &str,
+    key: &str,
+    items: &[(Option<usize>, String)],
+) -> Result<String, FormatError> {
     rewrite(text, |document| {
-        let old = document.get(key).cloned().and_then(|item| item.into_value().ok());
-        let mut list = old.and_then(|value| value.as_array().cloned()).unwrap_or_default();
-        for (index, item) in items.iter().enumerate() {
-            let value: Value = item.parse().map_err(|error| FormatError::new(None, error))?;
-            if index < list.len() {
-                list.replace(index, value);
-            } else {
-                list.push_formatted(value.decorated("\n    ", ""));
-            }
+        let (mut comments, mut ending) =
+            document.get(key).map(comments_in_list).unwrap_or_default();
+        let mut list = "[".to_owned();
+        for (old, item) in items {
+            let [above, beside] =
+                old.and_then(|old| comments.get_mut(old)).map(std::mem::take).unwrap_or_default();
+            list.extend(above.iter().map(|comment| format!("\n    {comment}")));
+            list += format!("\n    {item}, {}", beside.join(" ")).trim_end();
         }
-        while list.len() > items.len() {
-            list.remove(items.len());
+        ending.splice(..0, comments.into_iter().flatten().flatten());
+        list.extend(ending.iter().map(|comment| format!("\n    {comment}")));
+        if document.get(key).is_some_and(Item::is_array_of_tables) {
+            document.remove(key);
         }
-        if list.trailing().as_str().is_none_or(str::is_empty) {
-            list.set_trailing("\n");
-        }
-        list.set_trailing_comma(!items.is_empty());
-        document[key] = Item::Value(list.into());
-        Ok(())
+        set(document.as_table_mut(), key, &(list + "\n]"))
     })
+}
+
+/// The comments above and beside each item of a list, and those at its end.
+fn comments_in_list(list: &Item) -> (Vec<[Vec<String>; 2]>, Vec<String>) {
+    let raw =
+        |text: Option<&RawString>| text.and_then(RawString::as_str).unwrap_or_default().to_owned();
+    let comments = |text: &str| {
+        text.lines()
+            .map(str::trim)
+            .filter(|line| line.starts_with('#'))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    if let Some(tables) = list.as_array_of_tables() {
+        let of_table = |table: &Table| {
+            let inside = table.get_values().into_iter().flat_map(|(keys, value)| {
+                [raw(keys[0].leaf_decor().prefix()), raw(value.decor().suffix())]
+            });
+            let all: Vec<_> = [raw(table.decor().prefix()), raw(table.decor().suffix())]
+                .into_iter()
+                .chain(inside)
+                .collect();
+            [comments(&all.join("\n")), Vec::new()]
+        };
+        return (tables.iter().map(of_table).collect(), Vec::new());
+    }
+    let Some(array) = list.as_array() else { return Default::default() };
+    // A comment beside an item is the first line of what comes before the next one.
+    let mut all: Vec<[Vec<String>; 2]> = Vec::new();
+    let mut gap = String::new();
+    for item in array.iter().map(Some).chain([None]) {
+        gap += &raw(item.map_or(Some(array.trailing()), |item| item.decor().prefix()));
+        let (beside, above) =
+            gap.split_once('\n').filter(|_| !all.is_empty()).unwrap_or(("", &gap));
+        if let Some(last) = all.last_mut() {
+            last[1] = comments(beside);
+        }
+        all.push([comments(above), Vec::new()]);
+        gap = raw(item.and_then(|item| item.decor().suffix()));
+    }
+    let [ending, _] = all.pop().unwrap_or_default();
+    (all, ending)
 }
 
 pub(super) fn rewrite(
@@ -204,6 +246,20 @@ mod tests {
             "mine",
             &[("jump_height", "3.25"), ("buffer_time", "0.3"), ("cut_style", "clamp")],
             "# top\n[Mine] # mine\n# why\njump_height = 3.25  # tiles\nmax_speed = 9\ncut_style = \"clamp\"\nbuffer_time = 0.3\n\n[other]\n",
+        );
+    }
+
+    #[test]
+    fn each_item_of_a_list_keeps_its_own_comments() {
+        let items =
+            [(Some(2), "30".to_owned()), (None, "4".to_owned()), (Some(0), "10".to_owned())];
+        assert_eq!(
+            with_list("a = [\n  # one\n  1,\n  2, # two\n  3 # three\n]\n", "a", &items).unwrap(),
+            "a = [\n    30, # three\n    4,\n    # one\n    10,\n    # two\n]\n"
+        );
+        assert_eq!(
+            with_list("# one\n[[a]]\nb = 1 # two\n", "a", &items[2..]).unwrap(),
+            "a = [\n    # one\n    # two\n    10,\n]\n"
         );
     }
 

@@ -69,18 +69,6 @@ pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
     Ok(rows)
 }
 
-/// The cells of another column, one for each row and with its line, if the trace has that column.
-pub fn column(text: &str, name: &str) -> Result<Option<Vec<(usize, String)>>, FormatError> {
-    let Table { header, records, .. } = Table::of(text)?;
-    let cells = |index: usize| {
-        records
-            .iter()
-            .map(|(line, cells)| (*line, cells.get(index).cloned().unwrap_or_default()))
-            .collect()
-    };
-    Ok(column_named(name, &header).map(cells))
-}
-
 /// The records that hold data, and where `tick`, `x` and `y` are in each.
 struct Table {
     delimiter: u8,
@@ -104,7 +92,7 @@ impl Table {
 /// A line's number and its cells.
 type Record = (usize, Vec<String>);
 
-fn records(text: &str, delimiter: u8) -> Vec<Record> {
+pub(super) fn records(text: &str, delimiter: u8) -> Vec<Record> {
     let mut builder = csv::ReaderBuilder::new();
     builder
         .has_headers(false)
@@ -145,7 +133,7 @@ fn after_header(records: &[Record]) -> Option<(&[Record], [usize; 3], Vec<String
 
 /// The column with this whole name, or else with a unit after it. Failing that it is one whose name
 /// starts with this word, as `x position` does, if there is only one.
-fn column_named(name: &str, header: &[String]) -> Option<usize> {
+pub(super) fn column_named(name: &str, header: &[String]) -> Option<usize> {
     let named = |ends: &[char]| {
         let is_named = |cell: &String| {
             cell.split(ends).next().is_some_and(|start| start.trim().eq_ignore_ascii_case(name))
@@ -157,7 +145,7 @@ fn column_named(name: &str, header: &[String]) -> Option<usize> {
 }
 
 /// Whether the file writes 1.5 or 1,5. Only 1,234 could be either, and then another cell must tell.
-fn decimal_mark(cells: &[(usize, String)], delimiter: u8) -> Result<char, FormatError> {
+pub(super) fn decimal_mark(cells: &[(usize, String)], delimiter: u8) -> Result<char, FormatError> {
     let telling = cells.iter().find_map(|(_, cell)| {
         let mark = cell.chars().rfind(|c| matches!(c, '.' | ','))?;
         let could_group = without_groups(cell.trim_start_matches(['-', '+', '−']), mark).is_some();
@@ -186,7 +174,7 @@ fn without_groups(text: &str, mark: char) -> Option<String> {
         .filter(|digits| is_grouped && digits.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-fn number(text: &str, decimal: char) -> Option<f64> {
+pub(super) fn number(text: &str, decimal: char) -> Option<f64> {
     let text = text.replace('−', "-");
     let (sign, size) = text.split_at(usize::from(text.starts_with(['-', '+'])));
     let (whole, fraction) =

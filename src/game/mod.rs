@@ -1,14 +1,13 @@
-//! The user's own character: the probe that measures it, links to its numbers, and edits to them.
-//! Everything here works on text, and leaves files and processes to `app`.
+//! The user's own game: experiments on it, links to its numbers, and edits to those.
+//! Everything here works on text and on messages, and leaves files and processes to `app`.
 
-pub mod edits;
-pub mod in_game;
+pub mod code;
+pub mod godot;
 pub mod links;
-mod literals;
-pub mod probe;
+pub mod named;
+pub mod patch;
 pub mod quantities;
 pub mod snippets;
-pub mod sources;
 
 use std::path::PathBuf;
 
@@ -18,7 +17,7 @@ use crate::formats::with_slashes;
 pub const PRESET: &str = "game";
 
 /// One of the game's files, by its path from the game's folder.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Source {
     pub path: PathBuf,
     pub text: String,

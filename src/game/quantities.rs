@@ -6,9 +6,8 @@ pub struct Quantity {
     /// What `feellab.toml` calls it.
     pub name: &'static str,
     pub kind: Dimension,
-    /// The parameters whose changes it carries.
-    pub keys: &'static [&'static str],
-    /// Parts of the names that people give it. Any that starts with `-` rules a name out.
+    /// What a name must have to say it: one word of each group, where `|` parts the words of a group.
+    /// After `+` come the other words that such a name may have.
     pub words: &'static str,
     /// It is 0 if the character has no such thing.
     pub get: fn(&Params) -> f32,
@@ -29,6 +28,7 @@ pub enum Dimension {
     Frequency,
 }
 
+/// The seconds for which a held jump keeps its speed.
 fn sustain(params: &Params) -> f32 {
     let rate = f32::from(params.tick_rate);
     if params.cut_style == CutStyle::Sustain {
@@ -85,12 +85,11 @@ fn when(holds: bool, value: f32) -> f32 {
 }
 
 macro_rules! quantities {
-    ($($name:literal: $kind:ident, $keys:expr, $words:literal, |$p:ident, $v:ident| $get:expr, $set:expr;)*) => {
-        /// Of two that fit one number as well, the earlier has it.
+    ($($name:literal: $kind:ident, $words:literal, |$p:ident, $v:ident| $get:expr, $set:expr;)*) => {
+        /// They are set in this order, since a later one may depend on an earlier one.
         pub static QUANTITIES: &[Quantity] = &[$(Quantity {
             name: $name,
             kind: Dimension::$kind,
-            keys: &$keys,
             words: $words,
             get: |$p| $get,
             set: |$p, $v| $set,
@@ -98,46 +97,76 @@ macro_rules! quantities {
     };
 }
 
-const JUMP: [&str; 3] = ["jump_height", "time_to_apex", "distance_to_apex"];
-
 quantities! {
-    "max_speed": Speed, ["max_speed"], "speed run move walk vel -jump -fall -air -wall -dash -climb -slid -anim", |p, v| p.max_speed, {
+    "max_speed": Speed, "speed|spd|vel|velocity|pace + run running move movement moving walk walking max top x horizontal ground",
+        |p, v| p.max_speed, {
         // Accelerations are the game's own numbers, so the times grow with the speed.
         let more = v / p.max_speed;
         for time in [&mut p.accel_time, &mut p.decel_time, &mut p.air_accel_time, &mut p.air_decel_time] { *time *= more; }
         p.max_speed = v;
     };
-    "take_off_speed": Speed, JUMP, "jump hop impulse -wall -double -air -cut -min", |p, v| take_off(p), set_jump(p, v, gravity(p));
-    "take_off_speed_other_order": Speed, JUMP, "jump hop impulse -wall -double -air -cut -min", |p, v| other_take_off(p), set_jump(p, take_off(p) + v - other_take_off(p), gravity(p));
-    "gravity": Acceleration, JUMP, "grav -fall", |p, v| gravity(p), set_jump(p, take_off(p), v);
-    "jump_height": Length, JUMP, "jump height -min -wall", |p, v| p.jump_height, p.jump_height = v;
-    "time_to_apex": Time, JUMP, "apex peak rise -fall -desc", |p, v| p.time_to_apex(), p.to_apex = ToApex::Time(v);
-    "fall_gravity": Acceleration, ["fall_multiplier"], "fall grav down", |p, v| when(p.fall_multiplier != 1.0, gravity(p) * p.fall_multiplier), p.fall_multiplier = v / gravity(p);
-    "fall_multiplier": Ratio, ["fall_multiplier"], "fall grav down", |p, v| when(p.fall_multiplier != 1.0, p.fall_multiplier), p.fall_multiplier = v;
-    "max_fall_speed": Speed, ["max_fall_speed"], "fall terminal velocity.y vy -jump -wall", |p, v| when(p.max_fall_speed < 500.0, p.max_fall_speed), p.max_fall_speed = v;
-    "acceleration": Acceleration, ["accel_time"], "acc -air -dec -deac", |p, v| when(!p.ease_accel, rate(p, p.accel_time)), p.accel_time = p.max_speed / v;
-    "deceleration": Acceleration, ["decel_time"], "dec deac fric drag stop brak -air", |p, v| when(!p.ease_decel, rate(p, p.decel_time)), p.decel_time = p.max_speed / v;
-    "air_acceleration": Acceleration, ["air_accel_time", "air_control"], "air acc -fric -resist -drag -dec", |p, v| rate(p, air_time(p, p.air_accel_time, p.accel_time)), p.air_accel_time = p.max_speed / v;
-    "air_deceleration": Acceleration, ["air_decel_time", "air_control"], "air fric resist drag dec", |p, v| rate(p, air_time(p, p.air_decel_time, p.decel_time)), p.air_decel_time = p.max_speed / v;
-    "accel_time": Time, ["accel_time"], "acc -air -dec", |p, v| p.accel_time, p.accel_time = v;
-    "decel_time": Time, ["decel_time"], "dec fric stop -air", |p, v| p.decel_time, p.decel_time = v;
-    "air_accel_time": Time, ["air_accel_time", "air_control"], "air acc -dec", |p, v| air_time(p, p.air_accel_time, p.accel_time), p.air_accel_time = v;
-    "accel_weight": Frequency, ["accel_time"], "acc lerp smooth weight -air", |p, v| when(p.ease_accel && p.accel_time > 0.0, 1.0 / p.accel_time), p.accel_time = 1.0 / v;
-    "decel_weight": Frequency, ["decel_time"], "dec fric drag lerp -air", |p, v| when(p.ease_decel && p.decel_time > 0.0, 1.0 / p.decel_time), p.decel_time = 1.0 / v;
-    "air_control": Ratio, ["air_control"], "air", |p, v| when(p.air_control != 1.0, p.air_control), p.air_control = v;
-    "air_speed": Speed, ["air_speed"], "air speed -jump", |p, v| p.air_speed, p.air_speed = v;
-    "turn_boost": Ratio, ["turn_boost"], "turn skid", |p, v| when(p.turn_boost != 1.0, p.turn_boost), p.turn_boost = v;
-    "jump_cut": Ratio, ["jump_cut"], "cut release short jump velocity.y vy", |p, v| cut(p), p.jump_cut = v;
-    "cut_speed": Speed, ["jump_cut"], "cut release short min jump velocity.y vy", |p, v| when(p.cut_style != CutStyle::Multiply, cut(p) * take_off(p)), p.jump_cut = v / take_off(p);
-    "cut_speed_after_gravity": Speed, ["jump_cut"], "cut release short min jump velocity.y vy", |p, v| when(p.cut_style == CutStyle::Clamp, cut(p) * take_off(p) - one_pull(p)), p.jump_cut = (v + one_pull(p)) / take_off(p);
-    "cut_gravity": Ratio, ["cut_gravity"], "cut low release grav", |p, v| when(p.cut_style == CutStyle::Gravity, p.cut_gravity), p.cut_gravity = v;
-    "apex_multiplier": Ratio, ["apex_multiplier"], "apex hang", |p, v| when(p.apex_multiplier != 1.0, p.apex_multiplier), p.apex_multiplier = v;
-    "coyote_time": Window, ["coyote_time"], "coyote grace ledge hang", |p, v| p.coyote_time, p.coyote_time = v;
-    "buffer_time": Window, ["buffer_time"], "buffer request queue -slide -dash -attack", |p, v| p.buffer_time, p.buffer_time = v;
-    "air_jump_speed": Speed, ["air_jump_scale"], "double air second", |p, v| when(p.air_jumps > 0, take_off(p) * p.air_jump_scale.sqrt()), p.air_jump_scale = (v / take_off(p)).powi(2);
-    "air_jump_share": Ratio, ["air_jump_scale"], "double air jump velocity.y -grav", |p, v| when(p.air_jumps > 0, p.air_jump_scale.sqrt()), p.air_jump_scale = v * v;
-    "wall_jump_speed": Speed, ["wall_jump_speed"], "wall", |p, v| when(p.has_wall_jump(), p.wall_jump_speed), p.wall_jump_speed = v;
-    "wall_slide_speed": Speed, ["wall_slide_speed"], "wall slide", |p, v| p.wall_slide_speed, p.wall_slide_speed = v;
+    "take_off_speed": Speed, "jump|leap|hop + speed spd vel velocity force power strength impulse y vy initial max amount",
+        |p, v| take_off(p), set_jump(p, v, gravity(p));
+    "take_off_speed_other_order": Speed, "jump|leap|hop + speed spd vel velocity force power strength impulse y vy initial max amount",
+        |p, v| other_take_off(p), set_jump(p, take_off(p) + v - other_take_off(p), gravity(p));
+    "gravity": Acceleration, "gravity|grav + scale y force strength acc accel acceleration jump rise up",
+        |p, v| gravity(p), set_jump(p, take_off(p), v);
+    "jump_height": Length, "jump height + max",
+        |p, v| p.jump_height, p.jump_height = v;
+    "time_to_apex": Time, "apex|peak|rise time|duration|seconds + jump to",
+        |p, v| p.time_to_apex(), p.to_apex = ToApex::Time(v);
+    "fall_gravity": Acceleration, "fall|falling|down gravity|grav +",
+        |p, v| when(p.fall_multiplier != 1.0, gravity(p) * p.fall_multiplier), p.fall_multiplier = v / gravity(p);
+    "fall_multiplier": Ratio, "fall|falling multiplier|mult|factor|scale + gravity",
+        |p, v| when(p.fall_multiplier != 1.0, p.fall_multiplier), p.fall_multiplier = v;
+    "max_fall_speed": Speed, "fall|falling|terminal speed|spd|vel|velocity|max + y limit",
+        |p, v| when(p.max_fall_speed < 500.0, p.max_fall_speed), p.max_fall_speed = v;
+    "acceleration": Acceleration, "acc|accel|acceleration + run move walk ground x rate speed",
+        |p, v| when(!p.ease_accel, rate(p, p.accel_time)), p.accel_time = p.max_speed / v;
+    "deceleration": Acceleration, "dec|decel|deceleration|deaccel|deacceleration|friction|drag|brake|braking + run move walk ground x rate speed",
+        |p, v| when(!p.ease_decel, rate(p, p.decel_time)), p.decel_time = p.max_speed / v;
+    "air_acceleration": Acceleration, "air acc|accel|acceleration + rate",
+        |p, v| rate(p, air_time(p, p.air_accel_time, p.accel_time)), p.air_accel_time = p.max_speed / v;
+    "air_deceleration": Acceleration, "air dec|decel|deceleration|deaccel|deacceleration|friction|drag|brake|braking|resistance + rate",
+        |p, v| rate(p, air_time(p, p.air_decel_time, p.decel_time)), p.air_decel_time = p.max_speed / v;
+    "accel_time": Time, "acc|accel|acceleration time + run ground",
+        |p, v| p.accel_time, p.accel_time = v;
+    "decel_time": Time, "dec|decel|deceleration|deaccel|deacceleration|friction|drag|brake|braking|stop time + run ground",
+        |p, v| p.decel_time, p.decel_time = v;
+    "air_accel_time": Time, "air acc|accel|acceleration time +",
+        |p, v| air_time(p, p.air_accel_time, p.accel_time), p.air_accel_time = v;
+    "accel_weight": Frequency, "acc|accel|acceleration + lerp weight smoothing",
+        |p, v| when(p.ease_accel && p.accel_time > 0.0, 1.0 / p.accel_time), p.accel_time = 1.0 / v;
+    "decel_weight": Frequency, "dec|decel|deceleration|deaccel|deacceleration|friction|drag|brake|braking + lerp weight smoothing ground",
+        |p, v| when(p.ease_decel && p.decel_time > 0.0, 1.0 / p.decel_time), p.decel_time = 1.0 / v;
+    "air_control": Ratio, "air control + factor multiplier",
+        |p, v| when(p.air_control != 1.0, p.air_control), p.air_control = v;
+    "air_speed": Speed, "air speed|spd|vel|velocity + max move",
+        |p, v| p.air_speed, p.air_speed = v;
+    "turn_boost": Ratio, "turn|skid + boost multiplier factor",
+        |p, v| when(p.turn_boost != 1.0, p.turn_boost), p.turn_boost = v;
+    "jump_cut": Ratio, "cut|release|short + jump hop multiplier mult factor damping",
+        |p, v| cut(p), p.jump_cut = v;
+    "cut_speed": Speed, "cut|release|short|min + jump hop speed vel velocity y",
+        |p, v| when(p.cut_style != CutStyle::Multiply, cut(p) * take_off(p)), p.jump_cut = v / take_off(p);
+    "cut_speed_after_gravity": Speed, "cut|release|short|min + jump hop speed vel velocity y",
+        |p, v| when(p.cut_style == CutStyle::Clamp, cut(p) * take_off(p) - one_pull(p)), p.jump_cut = (v + one_pull(p)) / take_off(p);
+    "cut_gravity": Ratio, "cut|low|release multiplier|mult|factor|gravity + jump",
+        |p, v| when(p.cut_style == CutStyle::Gravity, p.cut_gravity), p.cut_gravity = v;
+    "apex_multiplier": Ratio, "apex|hang multiplier|mult|factor|gravity + jump",
+        |p, v| when(p.apex_multiplier != 1.0, p.apex_multiplier), p.apex_multiplier = v;
+    "coyote_time": Window, "coyote|grace + time frames ticks ms duration jump max",
+        |p, v| p.coyote_time, p.coyote_time = v;
+    "buffer_time": Window, "buffer + jump input time frames ticks ms duration max",
+        |p, v| p.buffer_time, p.buffer_time = v;
+    "air_jump_speed": Speed, "double|air|second jump + speed vel velocity force power strength",
+        |p, v| when(p.air_jumps > 0, take_off(p) * p.air_jump_scale.sqrt()), p.air_jump_scale = (v / take_off(p)).powi(2);
+    "air_jump_share": Ratio, "double|air|second jump multiplier|mult|factor|scale +",
+        |p, v| when(p.air_jumps > 0, p.air_jump_scale.sqrt()), p.air_jump_scale = v * v;
+    "wall_jump_speed": Speed, "wall jump push|x|horizontal + speed vel velocity force",
+        |p, v| when(p.has_wall_jump(), p.wall_jump_speed), p.wall_jump_speed = v;
+    "wall_slide_speed": Speed, "wall slide + speed vel velocity max",
+        |p, v| p.wall_slide_speed, p.wall_slide_speed = v;
 }
 
 pub fn find(name: &str) -> Option<&'static Quantity> {
@@ -145,13 +174,16 @@ pub fn find(name: &str) -> Option<&'static Quantity> {
 }
 
 impl Quantity {
-    /// How well a name suits it: the number of its words in `text`, or nothing if one rules it out.
-    pub fn suits(&self, text: &str) -> Option<usize> {
-        let text = text.to_lowercase();
-        let words = self.words.split(' ');
-        let is_ruled_out =
-            words.clone().filter_map(|word| word.strip_prefix('-')).any(|word| text.contains(word));
-        (!is_ruled_out).then(|| words.filter(|word| text.contains(word)).count())
+    /// Whether `words` have all that a name of this quantity needs.
+    pub fn is_suggested_by(&self, words: &[String]) -> bool {
+        let needed = self.words.split('+').next().unwrap_or_default();
+        needed
+            .split_whitespace()
+            .all(|group| group.split('|').any(|own| words.iter().any(|word| word == own)))
+    }
+
+    pub fn has_word(&self, word: &str) -> bool {
+        self.words.split([' ', '|']).any(|own| own == word)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::sim::dial::did_you_mean_or_list;
 
 pub const FILE: &str = "feellab.toml";
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 10] = [
     "levels",
     "presets",
     "preset",
@@ -22,12 +22,6 @@ const KEYS: [&str; 16] = [
     "map",
     "reach",
     "rooms",
-    "tick_rate",
-    "pixels_per_tile",
-    "player",
-    "measured",
-    "links",
-    "unfollowed",
 ];
 const ROOM_KEYS: [&str; 7] = ["from", "to", "min_window", "no_route", "layers", "map", "reach"];
 
@@ -65,10 +59,7 @@ impl Manifest {
                 "presets" => manifest.presets_file = Some(entry.string()?),
                 "preset" => manifest.presets = texts(entry)?,
                 "strict" => manifest.is_strict = entry.read("true or false")?,
-                "tick_rate" | "pixels_per_tile" | "player" | "measured" | "links"
-                | "unfollowed" => {
-                    manifest.game.take(entry)?;
-                }
+                key if Game::KEYS.contains(&key) => manifest.game.take(entry)?,
                 "rooms" => {
                     for room in table(entry)? {
                         let mut answers = Answers::default();
@@ -76,7 +67,7 @@ impl Manifest {
                         manifest.rooms.push((room.key.to_owned(), room.line(), answers));
                     }
                 }
-                _ => manifest.for_all.take(entry, &KEYS)?,
+                _ => manifest.for_all.take(entry, &[&KEYS[..], &Game::KEYS].concat())?,
             }
         }
         let legend = &mut manifest.for_all.options.legend;

@@ -22,7 +22,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 mod transform;
-mod words;
+pub mod words;
 
 use std::path::Path;
 

@@ -163,7 +163,7 @@ fn is_one_of(word: &str, known: &str) -> bool {
 }
 
 /// `oneWay_Platform2` as one, way, platform and 2.
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let characters: Vec<_> = name.chars().filter(|&c| c != '\'').take(200).collect();
     let is_one_word = |a: &char, b: &char| {
         (a.is_numeric() && b.is_numeric())

@@ -2,7 +2,6 @@
 
 use super::settings::DIALS;
 use super::{Detail, Lab, Settings, linked};
-use crate::game::quantities::QUANTITIES;
 use crate::sim::dial::{Dial, Kind};
 use crate::sim::params::{Group, Move, PARAMS};
 use crate::sim::{ParamError, Tile};
@@ -12,7 +11,7 @@ use crate::sim::{ParamError, Tile};
 pub enum Knob {
     Param(usize),
     Setting(usize),
-    /// One of the game's own numbers, by its place in [`QUANTITIES`].
+    /// One of the game's own numbers, by its place among the linked ones.
     Linked(usize),
     /// The heading of a group. It turns a move on or off, and opens any other group.
     Group(Group),
@@ -124,7 +123,7 @@ impl Knob {
         match self {
             Self::Param(index) => PARAMS[index].key,
             Self::Setting(index) => DIALS[index].key,
-            Self::Linked(index) => QUANTITIES[index].name,
+            Self::Linked(_) => linked::KEY,
             Self::Group(group) => group.title(),
         }
     }
@@ -133,7 +132,7 @@ impl Knob {
         match self {
             Self::Param(index) => PARAMS[index].label,
             Self::Setting(index) => DIALS[index].label,
-            Self::Linked(index) => QUANTITIES[index].name,
+            Self::Linked(_) => linked::KEY,
             Self::Group(group) => group.title(),
         }
     }

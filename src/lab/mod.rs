@@ -47,7 +47,7 @@ pub use link::LinkReport;
 pub use notices::{Source, Tone};
 pub use outlook::Latest;
 pub use questions::{Answer, Question, SideEffects};
-pub use screen::{Detail, Fit, HelpPage, Layer, Offer, Overlay, Prompt, Purpose, View};
+pub use screen::{Detail, Fit, HelpPage, Layer, Offer, Overlay, Preview, Prompt, Purpose, View};
 pub use settings::{Glyphs, Picture, Settings, Theme};
 pub use tuning::Tuning;
 
@@ -75,7 +75,7 @@ pub struct Lab {
     saved_settings: Settings,
     /// Whether the user said, on starting, which preset is their character.
     chose_preset: bool,
-    linked: Vec<linked::LinkedNumber>,
+    linked: Option<linked::Linked>,
     /// How the lab differs from the captured character, if it does.
     character_caveat: Option<String>,
     alphabet: Alphabet,
@@ -99,8 +99,10 @@ pub enum Effect {
     StartWith(String),
     /// An answer to keep in the project's file.
     Reply(Reply),
-    /// Write the linked numbers, if this is the preview of them. Otherwise offer to.
-    Apply(Option<String>),
+    /// To be answered with [`Lab::show_preview`].
+    PreviewApply,
+    /// Write what the preview showed into the user's game.
+    WriteApply,
     KeepProgress,
     Suspend,
     Quit,
@@ -119,7 +121,7 @@ impl Lab {
             saved_settings: settings.clone(),
             settings,
             chose_preset: false,
-            linked: Vec::new(),
+            linked: None,
             character_caveat: None,
             alphabet: Alphabet::default(),
             link: LinkReport::default(),

@@ -42,7 +42,8 @@ pub struct Fit {
     /// The tiles of the level that show.
     pub tiles: [f32; 2],
     pub panel_scroll: usize,
-    pub help_overflow: usize,
+    /// How many lines of the help or of a diff do not fit.
+    pub overflow: usize,
     pub track_cells: usize,
 }
 
@@ -91,6 +92,15 @@ pub enum Overlay {
     Picker(Picker),
     Prompt(Prompt),
     Offer(Offer),
+    Preview(Preview),
+}
+
+/// The diff for the user's game, or the reasons why there is none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Preview {
+    pub lines: Vec<String>,
+    pub can_write: bool,
+    pub scroll: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,8 +117,6 @@ pub enum Offer {
     Quit { letter: char },
     /// To start with a preset that has just been saved.
     StartWith(String),
-    /// To write these changes into the user's game.
-    Apply(String),
     /// One of the level's doubts, which has a key for each answer.
     Doubt(usize),
     /// The level needs moves that are off. It names `preset`, and without one they can be turned on.
@@ -185,9 +193,9 @@ impl Screen {
         self.overlay.as_ref()
     }
 
-    /// Whether the help or a picker lies over the panels.
+    /// Whether the help, a picker or a diff lies over the panels.
     pub fn is_covered(&self) -> bool {
-        matches!(self.overlay, Some(Overlay::Help(_) | Overlay::Picker(_)))
+        matches!(self.overlay, Some(Overlay::Help(_) | Overlay::Picker(_) | Overlay::Preview(_)))
     }
 
     pub fn shows(&self, layer: Layer) -> bool {
@@ -209,7 +217,9 @@ impl Screen {
             None | Some(Overlay::Help(_)) => &[Context::Everywhere, Context::Lab],
             Some(Overlay::Picker(_)) => &[Context::Everywhere, Context::Picker, Context::Prompt],
             Some(Overlay::Prompt(_)) => &[Context::Everywhere, Context::Prompt],
-            Some(Overlay::Offer(_)) => &[Context::Everywhere, Context::Prompt, Context::Lab],
+            Some(Overlay::Offer(_) | Overlay::Preview(_)) => {
+                &[Context::Everywhere, Context::Prompt, Context::Lab]
+            }
         }
     }
 
@@ -294,7 +304,9 @@ impl Screen {
     /// Says whether there is an overlay that scrolls.
     pub(super) fn scroll_overlay(&mut self, steps: i32) -> bool {
         match &mut self.overlay {
-            Some(Overlay::Help(HelpPage { scroll, .. })) => {
+            Some(
+                Overlay::Help(HelpPage { scroll, .. }) | Overlay::Preview(Preview { scroll, .. }),
+            ) => {
                 *scroll = scroll.saturating_add_signed(steps as isize);
             }
             Some(Overlay::Picker(picker)) => picker.step(steps),
@@ -303,11 +315,14 @@ impl Screen {
         true
     }
 
-    pub(super) fn fit(&mut self, Fit { panel_scroll, help_overflow, track_cells, .. }: Fit) {
+    pub(super) fn fit(&mut self, Fit { panel_scroll, overflow, track_cells, .. }: Fit) {
         self.track_cells = track_cells;
         self.panel_scroll = panel_scroll;
-        if let Some(Overlay::Help(HelpPage { scroll, .. })) = &mut self.overlay {
-            *scroll = help_overflow.min(*scroll);
+        if let Some(
+            Overlay::Help(HelpPage { scroll, .. }) | Overlay::Preview(Preview { scroll, .. }),
+        ) = &mut self.overlay
+        {
+            *scroll = overflow.min(*scroll);
         }
     }
 

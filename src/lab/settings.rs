@@ -37,6 +37,8 @@ pub struct Settings {
     pub feedback: Feedback,
     /// The preset that the lab starts with, if the presets have it.
     pub preset: Option<String>,
+    /// The Godot that `--godot` last named.
+    pub godot: Option<String>,
     pub bindings: Bindings,
 }
 
@@ -92,6 +94,7 @@ impl Default for Settings {
                 death_time: 0.35,
             },
             preset: None,
+            godot: None,
             bindings: Bindings::default(),
         }
     }
@@ -168,6 +171,7 @@ impl Settings {
     pub fn parse(text: &str) -> Result<Self, FormatError> {
         const KEYS: &[&str] = &[
             "preset",
+            "godot",
             "theme",
             "glyphs",
             "zoom",
@@ -190,6 +194,7 @@ impl Settings {
             };
             match entry.key {
                 "preset" => settings.preset = Some(entry.string()?),
+                "godot" => settings.godot = Some(entry.string()?),
                 "theme" => settings.theme = Some(word(entry)?),
                 "glyphs" => settings.glyphs = word(entry)?,
                 "zoom" => settings.zoom = whole_number(entry, 0, 3)? as u8,

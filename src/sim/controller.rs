@@ -184,6 +184,11 @@ impl Controller {
         }
     }
 
+    /// The same controller for one frame of another length. Its timers still count a tick a frame.
+    pub(crate) fn with_step(&self, seconds: f32) -> Self {
+        Self { dt: seconds, ..*self }
+    }
+
     pub(crate) fn seconds(&self, ticks: u32) -> f64 {
         f64::from(ticks) / f64::from(self.tick_rate)
     }

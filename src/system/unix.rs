@@ -3,6 +3,8 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::fs::{MetadataExt, fchown};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
 use std::thread;
 
 use rustix::fs::{FlockOperation, flock};
@@ -62,4 +64,14 @@ pub fn can_stand_in(new: &File, old: &Metadata) -> bool {
 /// Locks `folder` until it is closed, unless another process has.
 pub fn is_locked_elsewhere(folder: &File) -> bool {
     flock(folder, FlockOperation::NonBlockingLockExclusive) == Err(rustix::io::Errno::WOULDBLOCK)
+}
+
+/// Makes a command the leader of a group of processes, which can be ended together.
+pub fn give_own_group(command: &mut Command) {
+    command.process_group(0);
+}
+
+/// Ends a child that leads a group, and all that it has started.
+pub fn end_group(child: &Child) {
+    let _ = process::kill_process_group(process::Pid::from_child(child), process::Signal::KILL);
 }

@@ -2,6 +2,7 @@
 
 use std::fs::{File, Metadata};
 use std::io;
+use std::process::{Child, Command};
 
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use crossterm::{ansi_support, execute, terminal};
@@ -49,4 +50,12 @@ pub fn can_stand_in(_new: &File, _old: &Metadata) -> bool {
 /// A folder cannot be locked.
 pub fn is_locked_elsewhere(_folder: &File) -> bool {
     false
+}
+
+/// Windows keeps track of what a process has started without being asked.
+pub fn give_own_group(_command: &mut Command) {}
+
+/// Ends a child, and all that it has started. Godot's console program is only a wrapper.
+pub fn end_group(child: &Child) {
+    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
 }

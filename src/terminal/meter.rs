@@ -25,12 +25,17 @@ impl Meter {
             let _ = write!(io::stderr(), "\r{text}\x1b[K");
         }
     }
+
+    /// Takes the line away, so that something else can be printed.
+    pub fn clear(&self) {
+        if self.state.lock().is_ok_and(|mut state| std::mem::take(&mut state.1)) {
+            let _ = write!(io::stderr(), "\r\x1b[K");
+        }
+    }
 }
 
 impl Drop for Meter {
     fn drop(&mut self) {
-        if self.state.lock().is_ok_and(|state| state.1) {
-            let _ = write!(io::stderr(), "\r\x1b[K");
-        }
+        self.clear();
     }
 }

@@ -141,6 +141,10 @@ fn hints(lab: &Lab) -> Vec<Hint> {
         Some(Overlay::Offer(_)) => {
             return vec![hint(&[Action::Accept], "yes"), hint(&[Action::Close], "no")];
         }
+        Some(Overlay::Preview(preview)) => {
+            let write = preview.can_write.then(|| hint(&[Action::Accept], "write it"));
+            return write.into_iter().chain([hint(&select, "scroll"), close]).collect();
+        }
         Some(Overlay::Picker(_)) => {
             let moving = hint(&[Action::Pick(-1), Action::Pick(1)], "move");
             return vec![moving, hint(&[Action::Accept], "choose"), close];

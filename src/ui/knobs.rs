@@ -153,13 +153,13 @@ fn draw_switch(lab: &Lab, knob: Knob, row: Rect, buffer: &mut Buffer) {
 
 /// The game's names are long, so there is no room for a track.
 fn draw_linked(lab: &Lab, knob: Knob, row: Rect, buffer: &mut Buffer) {
-    let Some((name, unit)) = lab.game_words(knob) else { return };
+    let name = lab.name_of(knob);
     let reading = knob.read(lab);
     let is_selected = knob == lab.screen().selected();
     let rest = put(buffer, row, if is_selected { "▸" } else { " " }, theme::PLAIN);
     put(buffer, rest, name, if is_selected { theme::CURSOR } else { theme::PLAIN });
     let style = if reading.origin == Origin::File { theme::ACCENT } else { theme::TITLE };
-    put_right(buffer, row, &format!(" {} {unit}{}", reading.value, mark(reading.origin)), style);
+    put_right(buffer, row, &format!(" {}{}", reading.value, mark(reading.origin)), style);
 }
 
 fn draw_knob(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buffer) {

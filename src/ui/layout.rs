@@ -118,8 +118,11 @@ impl Layout {
         Fit {
             tiles: self.viewport(),
             panel_scroll: knobs::scroll(lab, knobs),
-            help_overflow: match lab.screen().overlay() {
+            overflow: match lab.screen().overlay() {
                 Some(&Overlay::Help(page)) => help::overflow(lab, page, self.above_footer()),
+                Some(Overlay::Preview(shown)) => {
+                    super::preview::overflow(shown, self.above_footer())
+                }
                 _ => 0,
             },
             track_cells: knobs::slider(knobs).width.into(),

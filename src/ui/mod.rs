@@ -16,6 +16,7 @@ mod lesson;
 mod measured;
 mod metrics;
 mod picker;
+mod preview;
 mod status;
 mod strip;
 #[cfg(test)]
@@ -59,6 +60,8 @@ pub fn draw_with(
         Some(layout) => {
             if let Some(&Overlay::Help(page)) = lab.screen().overlay() {
                 help::draw(lab, page, layout.above_footer(), buffer);
+            } else if let Some(Overlay::Preview(shown)) = lab.screen().overlay() {
+                preview::draw(lab, shown, layout.above_footer(), buffer);
             } else {
                 match lab.screen().view() {
                     View::Charts => charts::draw(lab, layout.stage, buffer),

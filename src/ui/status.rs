@@ -72,7 +72,7 @@ fn draw_faults(lab: &Lab, area: Rect, buffer: &mut Buffer) {
 fn draw_prompt(lab: &Lab, prompt: &Prompt, row: Rect, buffer: &mut Buffer) {
     let question = match prompt.purpose {
         Purpose::PresetName => "Name of the new preset: ".to_owned(),
-        Purpose::Value(knob) => format!("{} = ", knob.read(lab).key),
+        Purpose::Value(knob) => format!("{} = ", lab.name_of(knob)),
     };
     fill(buffer, row, "", theme::PLAIN);
     let rest = put(buffer, indent(row, 1), &question, theme::ACCENT);
@@ -82,12 +82,20 @@ fn draw_prompt(lab: &Lab, prompt: &Prompt, row: Rect, buffer: &mut Buffer) {
 
 fn draw_about(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let reading = lab.screen().selected().read(lab);
-    let mut rest = put(buffer, indent(layout.about, 1), reading.key, theme::ACCENT);
+    let mut rest =
+        put(buffer, indent(layout.about, 1), lab.name_of(lab.screen().selected()), theme::ACCENT);
     if layout.panel.is_empty() {
         let value = format!(" {}{}", knobs::value(&reading), knobs::mark(reading.origin));
         rest = put(buffer, rest, value.trim_end(), theme::TITLE);
     }
-    if width(reading.feel) + 2 <= rest.width {
+    if lab.needs_code(lab.screen().selected()) {
+        rest = put(
+            buffer,
+            indent(rest, 2),
+            "Your game has no number for this: it needs code",
+            theme::BAD,
+        );
+    } else if width(reading.feel) + 2 <= rest.width {
         rest = put(buffer, indent(rest, 2), reading.feel, theme::FAINT);
     }
     if lab.track().is_some() {
@@ -128,7 +136,6 @@ fn describe(lab: &Lab, offer: &Offer) -> String {
         Offer::Quit { letter } => {
             format!("`{letter}` does nothing here. Switch to a Latin layout, or {accept} quits")
         }
-        Offer::Apply(preview) => format!("{accept} writes to your game: {preview}"),
         Offer::StartWith(preset) => format!("Start with {preset} next time? {accept} says yes"),
         Offer::Moves { missing, preset: Some(preset) } => {
             format!(

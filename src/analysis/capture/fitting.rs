@@ -1,157 +1,264 @@
-//! Fitting our rules to takes. A technique is kept only if it explains much that the rest cannot.
+//! Running one test: fitting its numbers, and deciding which of its techniques the takes show.
 
-use super::take::Take;
-use super::techniques::{Axis, Technique, WINDOWS};
+use super::take::{Precision, Take};
+use super::techniques::{Test, is_window, plain, settings};
 use crate::analysis::{least_squares, parallel};
 use crate::sim::params::{self, Param};
 use crate::sim::{Controller, Params};
 
-/// The longest coyote time or buffer that is looked for, in seconds.
-const LONGEST_WINDOW: f32 = 0.3;
+/// More takes than this make a test slower and no better.
+const MOST_TAKES: usize = 40;
+/// A technique must make an error this many times smaller. A slightly better fit is no evidence.
+const LEAST_GAIN: f32 = 2.5;
 
-pub struct Problem<'a> {
-    pub takes: &'a [Take],
-    pub noise: f32,
-    pub axis: Axis,
-    /// What the techniques are added to, and its numbers that are always fitted.
-    pub base: Params,
-    pub core: &'a [&'static str],
+/// A test, with the parts of the takes that it looks at.
+pub struct Fitting<'a> {
+    test: &'a Test,
+    takes: Vec<Take>,
+    precision: Precision,
 }
 
 #[derive(Clone)]
 struct Model {
     params: Params,
-    /// For each technique in use, its place in the list and the keys that it sets.
-    uses: Vec<(usize, Vec<Param>)>,
     cost: f64,
 }
 
-impl Problem<'_> {
-    pub fn solve(&self, all: &[Technique]) -> Params {
-        let mut best = self.refined(Model { params: self.base, uses: Vec::new(), cost: 0.0 });
-        let techniques =
-            || all.iter().enumerate().filter(|(_, technique)| technique.axis == self.axis);
-        // One technique can hide another, so all are tried again until none helps.
-        for _ in 0..3 {
-            let before = best.cost;
-            for (index, technique) in techniques() {
-                let starts: Vec<_> = technique
-                    .ways
-                    .iter()
-                    .filter_map(|way| self.start(&best, index, way, technique.guesses))
-                    .collect();
-                let tried = parallel::map(&starts, |start, _| self.refined(start.clone()));
-                let rival = tried.into_iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
-                best = rival.filter(|rival| is_much_better(rival, &best)).unwrap_or(best);
-            }
-            if best.cost > 0.9 * before {
+impl<'a> Fitting<'a> {
+    pub fn new(test: &'a Test, takes: &[Take], precision: Precision) -> Self {
+        let mut takes: Vec<_> = takes.iter().filter_map(test.part).collect();
+        takes.retain(|take| take.samples.len() > 2);
+        takes.sort_by_key(|take| std::cmp::Reverse(take.samples.len()));
+        takes.truncate(MOST_TAKES);
+        Self { test, takes, precision }
+    }
+
+    pub fn has_takes(&self) -> bool {
+        !self.takes.is_empty()
+    }
+
+    /// `base`, with the fewest techniques that leave nothing for the others to show.
+    pub fn decide(&self, base: Params) -> Params {
+        let keys = self.own_keys(&base);
+        let simplest = self.fit(self.scan(base, &keys), &keys);
+        let mut winners = vec![simplest.clone()];
+        let mut combinations = self.combinations(&base);
+        combinations.sort_by_key(Vec::len);
+        for of_one_size in combinations.chunk_by(|a, b| a.len() == b.len()).skip(1) {
+            if winners.iter().any(|winner| !self.leaves_room(winner)) {
                 break;
             }
+            let fit = |settings: &Vec<_>, _: &_| self.fit_with(simplest.params, settings);
+            winners.extend(cheapest(parallel::map(of_one_size, fit)));
         }
-        for (index, _) in techniques() {
-            if best.uses.iter().any(|(used, _)| *used == index) {
-                let simpler = self.refined(self.without(&best, |(used, _)| *used == index));
-                best = if is_much_better(&best, &simpler) { best } else { simpler };
+        let best = cheapest(winners.clone()).unwrap_or(simplest);
+        winners.iter().find(|simpler| !self.shows(&best, simpler)).unwrap_or(&best).params
+    }
+
+    /// `start`, with the numbers of the techniques that it has fitted anew.
+    pub fn refit(&self, start: Params) -> Params {
+        let keys = self.keys_in_use(&start);
+        let near = self.fit(start, &keys);
+        if !self.leaves_room(&near) {
+            return near.params;
+        }
+        let far = self.fit(self.scan(start, &keys), &keys);
+        if far.cost < 0.8 * near.cost { far.params } else { near.params }
+    }
+
+    /// The numbers that this test fits for a character with these techniques.
+    fn keys_in_use(&self, params: &Params) -> Vec<Param> {
+        let is_on = |way: &&&str| {
+            settings(way).next().is_some_and(|(param, values)| match values[..] {
+                [value] => (param.get)(params) == value,
+                _ => params.changes(&plain(), param),
+            })
+        };
+        let ways = self.test.techniques.iter().copied().flatten().filter(is_on);
+        let fitted = ways.flat_map(|way| settings(way)).filter(|(_, values)| values.len() > 1);
+        let mut keys = self.own_keys(params);
+        for (param, _) in fitted {
+            if keys.iter().all(|key| key.key != param.key) && (param.get)(params) > 0.0 {
+                keys.push(param);
+            }
+        }
+        keys
+    }
+
+    fn own_keys(&self, params: &Params) -> Vec<Param> {
+        let keys = self.test.keys.iter().filter_map(|key| params::find(key).ok());
+        keys.filter(|param| params.uses(param) && (param.get)(params) > 0.0).collect()
+    }
+
+    /// Every choice of ways, each as its settings. A way cannot replace a style that `base` has.
+    fn combinations(&self, base: &Params) -> Vec<Vec<(Param, Vec<f32>)>> {
+        let is_free = |way: &&&str| {
+            settings(way)
+                .all(|(param, _)| param.key != "cut_style" || !base.changes(&plain(), param))
+        };
+        let mut all = vec![Vec::new()];
+        for ways in self.test.techniques {
+            let without = all.clone();
+            for way in ways.iter().filter(is_free) {
+                all.extend(
+                    without.iter().map(|others| [others.clone(), settings(way).collect()].concat()),
+                );
+            }
+        }
+        all
+    }
+
+    fn fit_with(&self, base: Params, settings: &[(Param, Vec<f32>)]) -> Model {
+        let mut params = base;
+        for (param, values) in settings {
+            (param.set)(&mut params, values[values.len() / 2]);
+        }
+        let fitted = || settings.iter().filter(|(_, values)| values.len() > 1);
+        let keys = [self.own_keys(&base), fitted().map(|(param, _)| *param).collect()].concat();
+        // The best start for one number depends on the others, so all are chosen again after a fit.
+        let mut best = self.model(params);
+        for _ in 0..2 {
+            let mut start = best.params;
+            for (param, values) in fitted() {
+                start = self.best_of(start, param, values.iter().copied());
+            }
+            best = cheapest([best.clone(), self.fit(start, &keys)]).unwrap_or(best);
+        }
+        best
+    }
+
+    /// Moves each number to the best of some values far from it, for a start that may be far off.
+    fn scan(&self, mut params: Params, keys: &[Param]) -> Params {
+        const FACTORS: [f32; 10] = [0.25, 0.35, 0.5, 0.7, 0.85, 1.2, 1.4, 2.0, 2.8, 4.0];
+        for param in keys.iter().chain(keys) {
+            let value = (param.get)(&params);
+            params = self.best_of(params, param, FACTORS.into_iter().map(|factor| factor * value));
+        }
+        params
+    }
+
+    /// `params` stay as they are unless one of the values is better.
+    fn best_of(&self, params: Params, param: Param, values: impl Iterator<Item = f32>) -> Params {
+        let mut best = self.model(params);
+        for value in values {
+            let mut changed = params;
+            (param.set)(&mut changed, value);
+            let rival = self.model(changed);
+            if rival.cost < best.cost - 0.01 {
+                best = rival;
             }
         }
         best.params
     }
 
-    fn without(&self, model: &Model, is_dropped: impl Fn(&(usize, Vec<Param>)) -> bool) -> Model {
-        let mut model = model.clone();
-        for param in model.uses.iter().filter(|used| is_dropped(used)).flat_map(|(_, keys)| keys) {
-            model.params.copy(param, &self.base);
-        }
-        model.uses.retain(|used| !is_dropped(used));
-        model
-    }
-
-    /// `model` with one way of a technique, at the best of its guesses. It replaces any that sets the same keys.
-    fn start(&self, model: &Model, index: usize, way: &str, guesses: &[f32]) -> Option<Model> {
-        let settings = way.split(' ').filter_map(|setting| setting.split_once('='));
-        let keys: Vec<_> = settings.clone().filter_map(|(key, _)| params::find(key).ok()).collect();
-        let shares_a_key =
-            |own: &[Param]| own.iter().any(|own| keys.iter().any(|key| key.key == own.key));
-        let mut start = self.without(model, |(used, own)| *used == index || shares_a_key(own));
-        let rate = f32::from(self.base.tick_rate);
-        let guesses = match guesses {
-            [] if way.contains('*') => {
-                (1..=(LONGEST_WINDOW * rate) as u16).map(|ticks| f32::from(ticks) / rate).collect()
-            }
-            [] => vec![0.0],
-            guesses => guesses.to_vec(),
-        };
-        let with = |guess: &f32| {
-            let mut params = start.params;
-            settings
-                .clone()
-                .try_for_each(|(key, value)| {
-                    params.set(key, &value.replace('*', &guess.to_string()))
-                })
-                .ok()?;
-            Some((params, cost(&self.residuals(params)?)))
-        };
-        // Of guesses that are as good, the first is the least claim.
-        (start.params, start.cost) = guesses
-            .iter()
-            .filter_map(with)
-            .reduce(|best, next| if next.1 < best.1 - 1.0 { next } else { best })?;
-        start.uses.push((index, keys));
-        Some(start)
-    }
-
-    /// Fits the core's numbers, and those of the techniques in use.
-    fn refined(&self, mut model: Model) -> Model {
-        let own = model.uses.iter().flat_map(|(_, keys)| keys).copied();
-        let is_smooth = |param: &Param| {
-            param.kind.is_continuous()
-                && !WINDOWS.contains(&param.key)
-                && (param.get)(&model.params) > 0.0
-        };
-        let core = self.core.iter().filter_map(|key| params::find(key).ok());
-        let keys: Vec<_> = core.chain(own).filter(is_smooth).collect();
-        // Each variable is the logarithm of a number, in long strides first and then in short ones.
-        for stride in [0.25, 0.01] {
-            let at = |point: &[f64]| {
-                let mut params = model.params;
-                for (param, step) in keys.iter().zip(point) {
+    fn fit(&self, mut params: Params, keys: &[Param]) -> Model {
+        let (windows, smooth): (Vec<Param>, Vec<Param>) =
+            keys.iter().partition(|param| is_window(param));
+        params = self.minimise(params, &smooth);
+        // A window counts in whole ticks, and each length of it needs the other numbers fitted again.
+        let rate = f32::from(params.tick_rate);
+        for param in windows {
+            for step in [1.0, -1.0] {
+                loop {
+                    let mut changed = params;
                     (param.set)(
-                        &mut params,
-                        (param.get)(&model.params) * (step * stride).exp() as f32,
+                        &mut changed,
+                        (((param.get)(&params) * rate).round() + step) / rate,
                     );
+                    changed = self.minimise(changed, &smooth);
+                    if self.model(changed).cost >= self.model(params).cost - 0.01 {
+                        break;
+                    }
+                    params = changed;
+                }
+            }
+            let ticks = ((param.get)(&params) * rate).round();
+            (param.set)(&mut params, ticks / rate);
+        }
+        self.model(params)
+    }
+
+    /// Each variable is the logarithm of a number, in long strides first and then in short ones.
+    fn minimise(&self, mut params: Params, keys: &[Param]) -> Params {
+        for stride in [0.25, 0.01] {
+            let start = params;
+            let at = |point: &[f64]| {
+                let mut params = start;
+                for (param, step) in keys.iter().zip(point) {
+                    (param.set)(&mut params, (param.get)(&start) * (step * stride).exp() as f32);
                 }
                 params
             };
-            let point = least_squares::minimise(&vec![[-20.0, 20.0]; keys.len()], |point| {
-                self.residuals(at(point))
-            });
-            model.params = at(&point);
+            let bounds = vec![[-20.0, 20.0]; keys.len()];
+            params = at(&least_squares::minimise(&bounds, |point| self.residuals(at(point))));
         }
-        model.cost =
-            self.residuals(model.params).map_or(f64::INFINITY, |residuals| cost(&residuals));
-        model
+        params
     }
 
-    /// Small errors count as their squares and large ones as themselves, so that something odd, such as
-    /// a stumble on landing, does not bend the fit.
+    /// Whether enough takes are missed by enough that another technique could show itself.
+    fn leaves_room(&self, model: &Model) -> bool {
+        let errors = self.errors(model.params);
+        let missed = errors.into_iter().filter(|&error| error > self.precision.visible());
+        missed.count() >= self.witnesses()
+    }
+
+    /// Whether the takes show what `richer` has and `simpler` lacks.
+    fn shows(&self, richer: &Model, simpler: &Model) -> bool {
+        let visible = self.precision.visible();
+        // What a technique only half explains in a log may as well have been an accident.
+        let explained = if self.precision.has_accidents { 3.0 * visible } else { f32::INFINITY };
+        let [with, without] = [richer, simpler].map(|model| self.errors(model.params));
+        let gains = |better: &[f32], worse: &[f32]| {
+            let is_gain = |&(&better, &worse): &(&f32, &f32)| {
+                worse > visible && worse > LEAST_GAIN * better && better < explained
+            };
+            better.iter().zip(worse).filter(is_gain).count()
+        };
+        let gained = gains(&with, &without);
+        gained >= self.witnesses() && gained > 2 * gains(&without, &with)
+    }
+
+    /// How many takes must show a technique.
+    fn witnesses(&self) -> usize {
+        if self.precision.has_accidents { 3 } else { 1 }
+    }
+
+    fn errors(&self, params: Params) -> Vec<f32> {
+        let error = |take: &Take| {
+            let controller = Controller::new(params).ok()?;
+            Some(take.error(&controller, self.test.axis, self.precision.noise))
+        };
+        self.takes.iter().map(|take| error(take).unwrap_or(f32::INFINITY)).collect()
+    }
+
+    fn model(&self, params: Params) -> Model {
+        let squares =
+            |residuals: Vec<f64>| residuals.iter().map(|residual| residual * residual).sum();
+        Model { params, cost: self.residuals(params).map_or(f64::INFINITY, squares) }
+    }
+
+    /// Small errors count as their squares and large ones for ever less, so that an accident does not
+    /// bend the fit.
     fn residuals(&self, params: Params) -> Option<Vec<f64>> {
         let controller = Controller::new(params).ok()?;
+        let Precision { noise, has_accidents, .. } = self.precision;
         let mut residuals =
             Vec::with_capacity(self.takes.iter().map(|take| take.samples.len()).sum());
-        for take in self.takes {
-            take.follow(&controller, self.noise, |errors| {
-                let error = errors[self.axis as usize] / self.noise;
-                residuals.push(f64::from(error / (1.0 + 0.5 * error.abs()).sqrt()));
+        for take in &self.takes {
+            take.follow(&controller, noise, |errors| {
+                let error = errors[self.test.axis as usize] / noise;
+                let damping = (1.0 + 0.5 * error.abs()).sqrt();
+                let damping = if has_accidents { damping * damping.sqrt() } else { damping };
+                residuals.push(f64::from(error / damping));
             });
         }
         Some(residuals)
     }
 }
 
-fn cost(residuals: &[f64]) -> f64 {
-    residuals.iter().map(|residual| residual * residual).sum()
-}
-
-fn is_much_better(model: &Model, other: &Model) -> bool {
-    model.cost < 0.97 * other.cost - 12.0
+fn cheapest(models: impl IntoIterator<Item = Model>) -> Option<Model> {
+    // Of two that fit as well, the earlier is the usual way to do it.
+    models
+        .into_iter()
+        .reduce(|best, next| if next.cost < 0.95 * best.cost - 0.5 { next } else { best })
 }

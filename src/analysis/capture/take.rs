@@ -1,150 +1,114 @@
-//! A stretch of a real character's play, and how far our rules stray from it.
+//! A take is one stretch of a real player's motion, from rest. Our rules are compared with it.
 
-use crate::formats::{FormatError, trace};
 use crate::sim::{Buttons, Contacts, Controller, Senses, State};
 
-const LONGEST_TRACE: usize = 200_000;
-
-/// Ticks in a row, which start at rest on the floor.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Take {
-    pub name: String,
+    /// What it shows, such as "a held jump".
+    pub name: &'static str,
+    /// The first is the player at rest on the ground, at the origin.
     pub samples: Vec<Sample>,
-    /// The x at which a wall on the right stops the body.
+    /// The x at which a wall on the right stops the player.
     pub wall: Option<f32>,
 }
 
-/// One tick: what was held, and where the body was after it, in tiles with y up.
-#[derive(Clone, Copy)]
+/// One frame: what was held, and where the player was after it, in tiles with y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
-    pub tick: usize,
     pub buttons: Buttons,
-    pub x: f32,
-    pub y: f32,
-    /// The y at which the body would stand here.
-    pub floor: f32,
+    /// The length of the frame.
+    pub seconds: f32,
+    pub place: [f32; 2],
     pub is_grounded: bool,
 }
 
-pub struct Trace {
-    pub takes: Vec<Take>,
-    /// Positions are no more exact than this many tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    X,
+    Y,
+}
+
+/// How exact some takes are. Lengths are in tiles.
+#[derive(Clone, Copy, Debug)]
+pub struct Precision {
+    pub pixel: f32,
+    /// An error up to this size says nothing.
     pub noise: f32,
+    /// In a log, any one take may have met something that the log does not show.
+    pub has_accidents: bool,
 }
 
-impl Trace {
-    /// Reads a trace with `scale` units to a tile. A probe's has the columns `test` and `floor` too.
-    pub fn parse(text: &str, scale: f32, is_y_down: bool) -> Result<Self, FormatError> {
-        let rows = trace::parse(text)?;
-        if !(30..=LONGEST_TRACE).contains(&rows.len()) {
-            let cause =
-                format!("it has {} rows, and must have from 30 to {LONGEST_TRACE}", rows.len());
-            return Err(FormatError::new(None, cause));
-        }
-        let buttons = buttons(text, rows.len())?;
-        let texts = |name| {
-            trace::column(text, name).map(|cells| {
-                cells.unwrap_or_default().into_iter().map(|(_, cell)| cell).collect::<Vec<_>>()
-            })
-        };
-        let (names, floors) = (texts("test")?, texts("floor")?);
-        let is_rounded =
-            scale >= 4.0 && rows.iter().flat_map(|row| row.position).all(|at| at.fract() == 0.0);
-        let noise = if is_rounded { 0.5 / scale } else { (0.2 / scale).min(0.0125) };
+impl Precision {
+    /// For takes from a test course. A game whose unit is a whole tile is held to a 16th of one.
+    pub fn of_course(pixels_per_tile: f32) -> Self {
+        let pixel = 1.0 / if pixels_per_tile < 4.0 { 16.0 } else { pixels_per_tile };
+        Self { pixel, noise: 0.2 * pixel, has_accidents: false }
+    }
 
-        let up = if is_y_down { -1.0 } else { 1.0 } / f64::from(scale);
-        let mut takes: Vec<Take> = Vec::new();
-        for (index, row) in rows.iter().enumerate() {
-            let name = names.get(index).map_or("play", String::as_str);
-            if takes.last().is_none_or(|take| take.name != name) {
-                takes.push(Take { name: name.to_owned(), samples: Vec::new(), wall: None });
-            } else if row.tick != rows[index - 1].tick + 1 {
-                return Err(FormatError::new(
-                    None,
-                    format!("the tick before {} is missing; log every physics tick", row.tick),
-                ));
-            }
-            let [x, y] = [0, 1].map(|axis| row.position[axis] - rows[0].position[axis]);
-            let floor = floors.get(index).and_then(|cell| cell.parse::<f64>().ok()).unwrap_or(0.0);
-            let [x, y, floor] =
-                [x / f64::from(scale), y * up, floor * up].map(|tiles| tiles as f32);
-            let sample =
-                Sample { tick: row.tick, buttons: buttons[index], x, y, floor, is_grounded: false };
-            takes.last_mut().into_iter().for_each(|take| take.samples.push(sample));
-        }
-        for take in &mut takes {
-            take.find_ground(noise, !floors.is_empty());
-        }
-        Ok(Self { takes, noise })
+    /// A game that rounds its positions to whole pixels is no more exact than that.
+    pub fn seeing(self, takes: &[Take]) -> Self {
+        let places = takes.iter().flat_map(|take| &take.samples).flat_map(|sample| sample.place);
+        let mut pixels = places.map(|tiles| tiles / self.pixel);
+        let is_rounded = pixels.all(|place| (place - place.round()).abs() < 0.01);
+        Self { noise: if is_rounded { 0.6 * self.pixel } else { self.noise }, ..self }
+    }
+
+    /// The least error that is evidence of anything.
+    pub fn visible(self) -> f32 {
+        self.noise + if self.has_accidents { self.pixel } else { 0.3 * self.pixel }
     }
 }
 
-fn buttons(text: &str, rows: usize) -> Result<Vec<Buttons>, FormatError> {
-    let mut buttons = vec![Buttons::NONE; rows];
-    for (name, button) in
-        [("left", Buttons::LEFT), ("right", Buttons::RIGHT), ("jump", Buttons::JUMP)]
-    {
-        let advice =
-            format!("there is no column `{name}`; the header must be tick,x,y,left,right,jump");
-        let cells = trace::column(text, name)?.ok_or_else(|| FormatError::new(None, advice))?;
-        for (held, (line, cell)) in buttons.iter_mut().zip(cells) {
-            match cell.to_lowercase().as_str() {
-                "1" | "1.0" | "true" => *held = *held | button,
-                "0" | "0.0" | "false" | "" => {}
-                _ => {
-                    return Err(FormatError::new(
-                        line,
-                        format!("`{name}` must be 0 or 1, not `{cell}`"),
-                    ));
-                }
-            }
-        }
+impl Sample {
+    pub fn resting(seconds: f32) -> Self {
+        Self { buttons: Buttons::NONE, seconds, place: [0.0; 2], is_grounded: true }
     }
-    Ok(buttons)
+
+    pub fn x(&self) -> f32 {
+        self.place[0]
+    }
+
+    pub fn y(&self) -> f32 {
+        self.place[1]
+    }
+}
+
+/// The mean velocity between the first and the last of `samples`.
+pub fn velocity(samples: &[Sample], axis: Axis) -> f32 {
+    let [first, .., last] = samples else { return 0.0 };
+    let seconds: f32 = samples[1..].iter().map(|sample| sample.seconds).sum();
+    (last.place[axis as usize] - first.place[axis as usize]) / seconds
+}
+
+/// The index of each sample on which jump goes down.
+pub fn presses(samples: &[Sample]) -> impl Iterator<Item = usize> {
+    let holds = |index: usize| samples[index].buttons.holds_jump();
+    (1..samples.len()).filter(move |&index| holds(index) && !holds(index - 1))
 }
 
 impl Take {
-    /// The ground is where the body most often keeps its height. Ticks before the first on it are dropped.
-    fn find_ground(&mut self, noise: f32, starts_on_it: bool) {
-        let height = |sample: &Sample| sample.y - sample.floor;
-        let level = self.samples.windows(2).filter(|pair| (pair[0].y - pair[1].y).abs() < noise);
-        let mut heights: Vec<_> = level.map(|pair| height(&pair[1])).collect();
-        heights.sort_by(f32::total_cmp);
-        let first = self.samples.first().filter(|_| starts_on_it).map(height);
-        let ground = first.or(heights.get(heights.len() / 2).copied()).unwrap_or(0.0);
-        for sample in &mut self.samples {
-            sample.y -= ground;
-            sample.is_grounded = height(sample).abs() <= noise;
-        }
-        let first = self.samples.iter().position(|sample| sample.is_grounded);
-        self.samples.drain(..first.unwrap_or(self.samples.len()));
-        if self.name.starts_with("wall") {
-            // A body that squashes as it jumps gets nearer to the wall, so only the walk to it counts.
-            let walk = self.samples.iter().take_while(|sample| !sample.buttons.holds_jump());
-            self.wall = walk.map(|sample| sample.x).reduce(f32::max);
-        }
-    }
-
-    /// Plays the take through our rules, and gives the error in x and in y after each tick but the first.
+    /// Plays the take through our rules, and tells the error in x and in y after each sample but the first.
     ///
-    /// The real body says when there is a floor or a wall, so that one wrong jump does not spoil the
-    /// rest. An error builds up through a flight, and fades on the ground.
+    /// The real player says when there is a floor or a wall, so that one wrong jump does not spoil the
+    /// rest.
     pub fn follow(&self, controller: &Controller, noise: f32, mut tell: impl FnMut([f32; 2])) {
-        /// A body that has missed a jump falls no further behind than this, in tiles.
-        const FURTHEST: f32 = 3.0;
-        let dt = controller.seconds(1) as f32;
+        let mut controller = *controller;
+        let mut step = 0.0;
         let mut state = State { grounded: true, ..State::new(0.0, 0.0) };
-        let mut x_error = 0.0;
+        let [mut x, mut y] = [0.0_f32; 2];
         let mut had_to_wait = false;
-        let mut y = self.samples.first().map_or(0.0, |first| first.y);
         for pair in self.samples.windows(2) {
             let [before, now] = [&pair[0], &pair[1]];
-            let gap = |sample: &Sample| self.wall.map(|wall| (wall - sample.x - noise).max(0.0));
+            if now.seconds != step {
+                step = now.seconds;
+                controller = controller.with_step(step);
+            }
+            let gap = |sample: &Sample| self.wall.map(|wall| (wall - sample.x() - noise).max(0.0));
             let senses = Senses { wall_right: gap(before), ..Senses::default() };
             let was_buffered = state.buffer_left > 0;
-            let decision =
-                controller.decide(&mut state, now.buttons.input(before.buttons), &senses);
-            let [dx, dy] = decision.velocity.map(|speed| speed * dt);
+            let input = now.buttons.input(before.buttons);
+            let decision = controller.decide(&mut state, input, &senses);
+            let [dx, dy] = decision.velocity.map(|speed| speed * step);
 
             // Some games take a buffered jump a tick later than our rules do.
             let is_early = was_buffered && dy > 0.0 && now.is_grounded && !had_to_wait;
@@ -154,23 +118,116 @@ impl Take {
             }
 
             let hits_wall = dx > 0.0 && gap(now) == Some(0.0);
-            x_error = if hits_wall { 0.0 } else { x_error + dx - (now.x - before.x) };
-            y = (y + dy).max(if now.is_grounded { now.y } else { now.y - FURTHEST });
-            tell([x_error, y - now.y]);
-            if now.is_grounded {
-                x_error *= 0.85;
-                y = now.y;
+            x = if hits_wall { now.x() } else { x + dx };
+            y += dy;
+            if now.is_grounded && (dy <= 0.0 || is_early) && (before.is_grounded || y < now.y()) {
+                y = now.y();
             }
-            controller.collide(
-                &mut state,
-                decision,
-                Contacts::new(now.is_grounded, false, hits_wall),
-            );
+            tell([x - now.x(), y - now.y()]);
+            if now.is_grounded {
+                y = now.y();
+            }
+            let contacts = Contacts::new(now.is_grounded, false, hits_wall);
+            controller.collide(&mut state, decision, contacts);
         }
     }
 
-    /// Each stretch in the air, with the tick on the ground before it.
-    pub fn flights(&self) -> impl Iterator<Item = &[Sample]> {
-        self.samples.chunk_by(|_, next| !next.is_grounded).filter(|flight| flight.len() > 1)
+    /// The largest error along one axis.
+    pub fn error(&self, controller: &Controller, axis: Axis, noise: f32) -> f32 {
+        let mut worst = 0.0_f32;
+        self.follow(controller, noise, |errors| worst = worst.max(errors[axis as usize].abs()));
+        worst
+    }
+
+    /// Whether our rules stay within 3 px along x, or along y within 1 px and a tick of the motion.
+    /// That is 1 px at the peak of a jump, and a tick in its landing.
+    pub fn is_followed_along(
+        &self,
+        axis: Axis,
+        controller: &Controller,
+        precision: Precision,
+    ) -> bool {
+        let tick = controller.seconds(1) as f32;
+        let mut index = 0_usize;
+        let mut holds = true;
+        self.follow(controller, precision.noise, |errors| {
+            let recent = &self.samples[index.saturating_sub(1)..=index + 1];
+            let speed =
+                recent.windows(2).map(|pair| velocity(pair, Axis::Y).abs()).fold(0.0, f32::max);
+            let allowed = match axis {
+                Axis::X => 3.0 * precision.pixel,
+                Axis::Y => precision.pixel + speed * tick,
+            };
+            let slack = if precision.has_accidents { precision.noise } else { 0.0 };
+            holds &= errors[axis as usize].abs() <= allowed + slack;
+            index += 1;
+        });
+        holds
+    }
+
+    pub fn is_followed(&self, controller: &Controller, precision: Precision) -> bool {
+        [Axis::X, Axis::Y]
+            .into_iter()
+            .all(|axis| self.is_followed_along(axis, controller, precision))
+    }
+
+    /// Whether the player went the same way in both, to within `slack` tiles.
+    pub fn is_like(&self, other: &Self, slack: f32) -> bool {
+        let is_near = |(own, other): (&Sample, &Sample)| {
+            (own.x() - other.x()).abs() <= slack && (own.y() - other.y()).abs() <= slack
+        };
+        self.samples.len() == other.samples.len()
+            && self.samples.iter().zip(&other.samples).all(is_near)
+    }
+
+    /// The take up to the first sample for which `ends` holds, given its index.
+    pub fn until(&self, ends: impl Fn(usize) -> bool) -> Self {
+        let end = (1..self.samples.len()).find(|&index| ends(index)).unwrap_or(self.samples.len());
+        Self { samples: self.samples[..end].to_vec(), ..*self }
+    }
+
+    pub fn peak(&self) -> f32 {
+        self.samples.iter().map(Sample::y).fold(0.0, f32::max)
+    }
+
+    pub fn end(&self) -> [f32; 2] {
+        self.samples.last().map_or([0.0; 2], |last| last.place)
+    }
+
+    pub fn uses(&self, buttons: Buttons) -> bool {
+        self.samples.iter().any(|sample| sample.buttons.has(buttons))
+    }
+
+    /// The index of the first sample in the air.
+    pub fn take_off(&self) -> Option<usize> {
+        self.samples.iter().position(|sample| !sample.is_grounded)
+    }
+}
+
+/// How many frames late a game answers its keys, as one does that moves first and reads them afterwards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Lag {
+    pub run: usize,
+    pub jump: usize,
+}
+
+impl Lag {
+    /// The lag in a jump and in a run to the right, each of whose keys goes down on the first frame.
+    pub fn of(jump: &Take, run: &Take) -> Self {
+        let still_frames = |take: &Take, axis: Axis| {
+            let moves = |pair: &[Sample]| velocity(pair, axis) > 0.02;
+            take.samples.windows(2).position(moves).unwrap_or(0)
+        };
+        // More than one frame at the start of a run is the player speeding up.
+        Self { run: still_frames(run, Axis::X).min(1), jump: still_frames(jump, Axis::Y) }
+    }
+
+    /// Moves each key to the frame on which the game acted on it.
+    pub fn apply(self, samples: &mut [Sample]) {
+        let held: Vec<_> = samples.iter().map(|sample| sample.buttons).collect();
+        for (index, sample) in samples.iter_mut().enumerate() {
+            let earlier = |frames: usize| held[index.saturating_sub(frames)];
+            sample.buttons = earlier(self.run).without_jump() | earlier(self.jump).jump_only();
+        }
     }
 }

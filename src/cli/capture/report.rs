@@ -1,41 +1,77 @@
 //! What `capture` says.
 
-use std::path::Path;
-
-use super::Measured;
+use crate::analysis::capture::Capture;
 use crate::analysis::measure::measure;
-use crate::app::probing::GodotGame;
+use crate::app::game::GameFiles;
+use crate::app::game::capturing::{Kept, Measured};
 use crate::game::PRESET;
-use crate::import::game_table::Link;
+use crate::game::godot::Setup;
+use crate::import::game_table::{Effect, Link};
 use crate::sim::params::{Group, Move};
 use crate::sim::{Controller, CutStyle, Params};
 
+pub fn whole(measured: &Measured, kept: &Kept, files: &GameFiles) -> Vec<String> {
+    let mut lines = Vec::from_iter(measured.setup.as_ref().map(player));
+    lines.extend(self::measured(&measured.capture, measured.pixels_per_tile));
+    lines.extend(measured.notes.iter().cloned());
+    lines.push(
+        if kept.links.is_empty() {
+            "No number in your files is linked."
+        } else {
+            "Linked in feellab.toml:"
+        }
+        .to_owned(),
+    );
+    lines.extend(kept.links.iter().map(link));
+    if !kept.offers.is_empty() {
+        lines.push(
+            "These are not sure. Add any that is right to `links` in feellab.toml:".to_owned(),
+        );
+        lines.extend(kept.offers.iter().map(|offer| format!("  {},", offer.toml())));
+    }
+    lines.extend(kept.notes.iter().cloned());
+    lines.push(format!(
+        "Saved as the preset `{PRESET}` in {}. Commit that and feellab.toml.",
+        files.presets_path().display()
+    ));
+    lines.push(format!(
+        "Next: `feellab {0}` plays it, and `feellab apply {0}` writes your tuning back.",
+        files.root().display()
+    ));
+    lines
+}
+
+fn player(setup: &Setup) -> String {
+    let key =
+        |role: &str| Some(format!("{role} {}", setup.keys.get(role)?.trim_start_matches("key:")));
+    let keys: Vec<_> =
+        ["left", "right", "jump", "dash", "run"].into_iter().filter_map(key).collect();
+    let room = setup.room.trim_start_matches("res://");
+    format!("The player is `{}` in {room}. Its keys: {}.", setup.body.name(), keys.join(", "))
+}
+
 /// What was measured, what was never shown, and how well the lab follows.
-pub fn measured(Measured { capture, scale, has_body }: &Measured) -> Vec<String> {
-    let pixels = |tiles: f32| format!("{:.2} px", tiles * scale.pixels_per_tile);
+pub fn measured(capture: &Capture, pixels_per_tile: f32) -> Vec<String> {
     let params = &capture.params;
     let mut lines = Vec::new();
     if let Ok(controller) = Controller::new(*params) {
         let figures = measure(&controller);
-        let ticks = (figures.air_ms * scale.tick_rate / 1000.0).round();
-        let [peak, speed] = [figures.peak_height, params.max_speed].map(pixels);
-        lines.push(format!(
-            "Measured at {} Hz: a jump of {peak} and {ticks} ticks, and a top speed of {speed}/s.",
-            scale.tick_rate
-        ));
+        let rate = params.tick_rate;
+        let ticks = (figures.air_ms * f32::from(rate) / 1000.0).round();
+        let [peak, speed] =
+            [figures.peak_height, params.max_speed].map(|tiles| tiles * pixels_per_tile);
+        lines.push(format!("Measured at {rate} Hz: a jump of {peak:.1} px and {ticks} ticks, and a top speed of {speed:.1} px/s."));
     }
     lines.push(format!("It has: {}.", techniques(params)));
-    let body = (!has_body).then_some("the body, which --body gives");
-    let never: Vec<_> = capture.never_shown.iter().copied().chain(body).collect();
-    lines.push(format!("The trace never showed: {}.", never.join("; ")));
-    lines.push(match capture.unused_ticks {
-        0 => "It never rests near its end, so no ticks were kept back to check the fit.".to_owned(),
-        ticks => format!("On {ticks} ticks that the fit did not use, the error is {} on average and {} at worst.", pixels(capture.usual_error), pixels(capture.worst_error)),
-    });
-    for (name, tick, error) in capture.partings.iter().take(8) {
+    if !capture.unseen.is_empty() {
+        let unseen: Vec<_> = capture.unseen.iter().map(|unseen| unseen.what).collect();
+        lines.push(format!("The log cannot tell whether it has: {}.", unseen.join("; ")));
+    }
+    lines.push(capture.evidence.clone());
+    if !capture.unfollowed.is_empty() {
         lines.push(format!(
-            "The lab does not follow `{name}`: they part at tick {tick}, by up to {}.",
-            pixels(*error)
+            "The lab does not move as your player does in: {}.",
+            capture.unfollowed.join("; ")
         ));
     }
     lines
@@ -73,41 +109,17 @@ fn techniques(params: &Params) -> String {
     }
 }
 
-pub fn saved(presets: &Path, is_saved: bool, links: &[Link]) -> Vec<String> {
-    let presets = presets.display();
-    let mut news = vec![if is_saved {
-        format!("Saved as the preset `{PRESET}` in {presets}.")
-    } else {
-        format!(
-            "You have tuned `{PRESET}` in {presets}, so it is left alone. The new figures are `measured` in feellab.toml."
-        )
-    }];
-    news.push(
-        if links.is_empty() {
-            "No number in your files matched for sure; feellab.toml can link them."
-        } else {
-            "Linked in feellab.toml:"
+fn link(Link { place, value, effect, .. }: &Link) -> String {
+    match effect {
+        Effect::Named { quantity, unit } => {
+            let times = if unit.contains(' ') { "× " } else { "" };
+            format!("  {place} = {}: {quantity}", format!("{value} {times}{unit}").trim_end())
         }
-        .to_owned(),
-    );
-    let line = |Link { quantity, file, name, value, unit, .. }: &Link| {
-        let times = if unit.contains(' ') { "× " } else { "" };
-        format!("  {quantity} is {name} = {value} {times}{unit}, in {file}").replace(" ,", ",")
-    };
-    news.extend(links.iter().map(line));
-    news
-}
-
-pub fn what_to_commit(has_probe: bool) -> String {
-    let probe = " Keep the folder feellab/ out of git and of shipped builds: add feellab/* to the filters that your export excludes.";
-    format!("Commit feellab.toml and the presets.{}", if has_probe { probe } else { "" })
-}
-
-pub fn advice(cause: &str, project: &GodotGame) -> [String; 3] {
-    let actions = &project.actions;
-    [
-        format!("{cause}, so there is no preset. The probe pressed `{}`, `{}` and `{}` on {}.", actions.left, actions.right, actions.jump, project.player.display()),
-        "Open the project in the editor once, so that it is imported. --player names another scene.".to_owned(),
-        "If the player needs its level, or reads keys and not actions, log some play and give it with --trace.".to_owned(),
-    ]
+        Effect::Proved { follows, .. } => {
+            format!(
+                "  {place} = {value}: {}",
+                follows.keys().map(String::as_str).collect::<Vec<_>>().join(", ")
+            )
+        }
+    }
 }

@@ -5,17 +5,17 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 
 use super::Checked;
-use crate::app::godot;
-use crate::app::probing::GodotGame;
+use crate::app::game::GameFiles;
+use crate::app::godot::Project;
 use crate::cli::note;
 use crate::formats::extension;
-use crate::game::in_game::{self, Replay};
+use crate::game::godot::in_game::Replay;
 use crate::sim::{Controller, Frame};
+use crate::terminal::Meter;
 
 /// Gives each result that has a route what the game made of it. `controllers` are those of one room's results.
 pub fn play(
-    game: &Path,
-    player: Option<&str>,
+    files: &GameFiles,
     named: Option<&Path>,
     results: &mut [Checked],
     controllers: &[Controller],
@@ -24,10 +24,19 @@ pub fn play(
         results.iter().all(|one| one.room.file.is_of_a_game),
         "--in-game needs a game's folder"
     );
-    let project = GodotGame::open(game, player)?.context("--in-game needs a Godot 4 project")?;
-    let godot = godot::find(named).context("--in-game found no Godot; --godot names it")?;
-    note("About to run your game's code, once for each route.");
-    project.write_probe()?;
+    let project = Project::open(files.root())?.context("--in-game needs a Godot 4 project")?;
+    let program = project.require_program(named).context("--in-game")?;
+    note("About to run your game's code in a private copy, once for each route.");
+    let meter = Meter::start();
+    let progress = |text: &str| meter.show(|| text.to_owned());
+    let godot = project.prepare(program, &progress)?;
+    let with_errors = |error: anyhow::Error| {
+        [format!("{error:#}")].into_iter().chain(godot.take_errors()).collect::<Vec<_>>().join("; ")
+    };
+    let game = &files.manifest.game;
+    let player = godot.find_player_again(game, game.pixels_per_tile.unwrap_or(16.0));
+    let mut player =
+        player.map_err(|error| anyhow::anyhow!("--in-game: {}", with_errors(error)))?;
     for (one, controller) in results.iter_mut().zip(controllers.iter().cycle()) {
         let Ok((loaded, audit)) = &one.outcome else { continue };
         let (Some(route), Some((origin, tile))) =
@@ -40,26 +49,22 @@ pub fn play(
         let frames =
             [start].into_iter().chain(start.run(controller, &loaded.level, before_goal)).collect();
         let replay = Replay { frames, origin, tile };
-        let scene = one
-            .room
-            .file
-            .path
-            .strip_prefix(&project.root)
-            .ok()
-            .filter(|scene| extension(scene) == "tscn");
+        let scene = project
+            .resource_of(&one.room.file.path)
+            .filter(|scene| extension(scene.as_ref()) == "tscn");
         one.in_game = Some(match scene {
             None => vec!["it was not played, as it is no Godot scene".to_owned()],
             Some(_) if !replay.can_be_played() => vec![
                 "it was not played, as the route needs more than left, right and jump".to_owned(),
             ],
             Some(scene) => {
-                project.write(&replay.files(scene))?;
-                let output = project.run(&godot, in_game::SCENE)?;
-                if output.contains("feellab feet") {
-                    replay.differences(&output)
-                } else {
-                    vec![format!("the scene did not run: {}", godot::errors(&output).join("; "))]
-                }
+                progress(&format!("Playing {scene}"));
+                // Each route starts in a game that has not been played yet.
+                player.stop();
+                let played = replay.play(&mut player, &scene);
+                played.unwrap_or_else(|error| {
+                    vec![format!("the scene did not run: {}", with_errors(error))]
+                })
             }
         });
     }

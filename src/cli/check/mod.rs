@@ -19,7 +19,7 @@ use crate::analysis::audit::{Audit, Brief, audit};
 use crate::analysis::parallel;
 use crate::analysis::route::{Budget, Progress, Shortfall, Verdict};
 use crate::app::files::{self, Wait};
-use crate::app::game_files::GameFiles;
+use crate::app::game::GameFiles;
 use crate::app::level_file::{Loaded, Room};
 use crate::formats::names::without_number;
 use crate::formats::script::{Address, proof};
@@ -52,11 +52,10 @@ pub struct Args {
     /// Fail only on what is worse than in this earlier output of --json
     #[arg(long, value_name = "FILE.json")]
     baseline: Option<PathBuf>,
-    /// Play each route in the real scene, with the real player. This runs your Godot game's code
+    /// Play each route in the real scene, with the real player. This runs your Godot game's code, in a private copy
     #[arg(long)]
     in_game: bool,
-    /// The Godot to run [default: $GODOT4, $GODOT, or the one on the PATH]
-    #[arg(long, value_name = "PROGRAM", requires = "in_game")]
+    #[arg(long, value_name = "PROGRAM", requires = "in_game", help = super::GODOT_HELP)]
     godot: Option<PathBuf>,
     /// Write the route as an input script (one level and one preset)
     #[arg(long, value_name = "FILE.tas")]
@@ -96,23 +95,8 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let mut rooms = args.levels.load(&args.paths)?;
     take_options(&args, &mut rooms)?;
     let game = GameFiles::open(args.numbers.root())?;
-    let own = presets
-        .iter()
-        .find(|preset| preset.name == crate::game::PRESET)
-        .filter(|_| args.numbers.keys_set().is_empty());
-    for mismatch in game
-        .linked()
-        .zip(own)
-        .map(|(linked, preset)| linked.mismatches(&preset.params))
-        .unwrap_or_default()
-    {
-        super::note(&format!(
-            "warning: {mismatch}; `feellab capture` or `feellab apply` makes them agree"
-        ));
-    }
-    let is_own = presets.iter().any(|preset| preset.name == crate::game::PRESET);
-    if let Some(caveat) = game.manifest.game.caveat().filter(|_| is_own) {
-        super::note(&format!("warning: {caveat}"));
+    if let Some(own) = presets.iter().find(|preset| preset.name == crate::game::PRESET) {
+        warn_of_differences(&game, own, &args.numbers);
     }
     let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
     if args.proof.is_some() && rooms.len() * presets.len() > 1 {
@@ -124,14 +108,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     args.svg.as_deref().map_or(Ok(()), |path| files::check_output(path, "svg"))?;
     let mut results = check_all(&args, &rooms, &presets, &controllers)?;
     if args.in_game {
-        let player = game.manifest.game.player.as_deref();
-        in_game::play(
-            args.numbers.root(),
-            player,
-            args.godot.as_deref(),
-            &mut results,
-            &controllers,
-        )?;
+        in_game::play(&game, args.godot.as_deref(), &mut results, &controllers)?;
     }
     if let (Some(path), [Checked { outcome: Ok((loaded, audit)), .. }]) =
         (&args.proof, &results[..])
@@ -145,6 +122,27 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         super::note(&format!("Wrote {}", path.display()));
     }
     print(&args, &results, presets.len(), baseline)
+}
+
+/// Says where the preset `game` is not the game.
+fn warn_of_differences(game: &GameFiles, own: &Preset, numbers: &Numbers) {
+    for stale in game.stale_links() {
+        super::note(&format!("warning: {stale}; `feellab capture` measures the game again"));
+    }
+    if let Some(links) = game.links.as_ref().filter(|_| !numbers.has_sets()) {
+        let values = links.values_for(own.params, &links.values());
+        for (link, value) in
+            links.numbers().zip(values).filter(|(link, value)| link.value != *value)
+        {
+            super::note(&format!(
+                "warning: {} is {}, and the preset implies {value}; `feellab capture` or `feellab apply` makes them agree",
+                link.place, link.value
+            ));
+        }
+    }
+    if let Some(caveat) = game.manifest.game.caveat() {
+        super::note(&format!("warning: {caveat}"));
+    }
 }
 
 fn print(

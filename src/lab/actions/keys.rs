@@ -83,6 +83,16 @@ impl Lab {
         if is_offering && !matches!(action, Action::Accept | Action::Close | Action::Move(_)) {
             self.session.screen.take_overlay();
         }
+        // A diff is of the numbers as they were, so a command that might change them closes it.
+        let is_previewing = matches!(self.session.screen.overlay(), Some(Overlay::Preview(_)));
+        if is_previewing
+            && !matches!(
+                action,
+                Action::Accept | Action::Close | Action::Move(_) | Action::Select(_)
+            )
+        {
+            self.session.screen.take_overlay();
+        }
         if self.lesson.is_some() && self.act_in_lesson(action) {
             return;
         }
@@ -123,7 +133,7 @@ impl Lab {
             Action::Preset(direction) => self.switch_preset(direction),
             Action::Level(direction) => self.effects.push(Effect::SwitchLevel(direction)),
             Action::Save => self.effects.push(Effect::Save),
-            Action::Apply => self.effects.push(Effect::Apply(None)),
+            Action::Apply => self.effects.push(Effect::PreviewApply),
             Action::SaveAs => self.ask(Purpose::PresetName),
             Action::Pause => self.toggle_pause(),
             Action::TickForward => self.step_forward(),
@@ -189,8 +199,8 @@ impl Lab {
             Some(Overlay::Offer(Offer::StartWith(preset))) => {
                 self.effects.push(Effect::StartWith(preset));
             }
-            Some(Overlay::Offer(Offer::Apply(preview))) => {
-                self.effects.push(Effect::Apply(Some(preview)));
+            Some(Overlay::Preview(preview)) => {
+                self.effects.extend(preview.can_write.then_some(Effect::WriteApply));
             }
             Some(Overlay::Offer(Offer::Doubt(index))) => self.skip_doubt(index),
             Some(Overlay::Picker(picker)) => self.choose(picker, at),

@@ -19,7 +19,7 @@ impl Lab {
     /// Takes in how far the lesson has got. Somebody who seems to be new gets a calm screen.
     pub fn recall(&mut self, progress: Progress) {
         self.progress = progress;
-        let has_asked_for_more = !self.linked.is_empty()
+        let has_asked_for_more = self.linked.is_some()
             || self.tuning().has_tweaks()
             || !self.screen().selected().matters_most();
         if self.offers_lesson() && !has_asked_for_more {

@@ -1,11 +1,11 @@
 //! A route played in the real level by the real player, and where that differs from the lab.
 
-use std::path::Path;
+use anyhow::Context;
+use serde_json::{Value, json};
 
-use super::probe;
+use super::Player;
 use crate::sim::{Buttons, Frame};
 
-pub const SCENE: &str = "in_game.tscn";
 /// A jump that ends further than this from the lab's, in tiles, is named.
 const FURTHEST: f32 = 0.5;
 
@@ -18,7 +18,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Whether it needs no more than the three actions that the probe knows.
+    /// Whether it needs no more than left, right and jump.
     pub fn can_be_played(&self) -> bool {
         self.frames
             .iter()
@@ -29,47 +29,38 @@ impl Replay {
         [self.origin[0] + frame.state.x * self.tile, self.origin[1] - frame.state.y * self.tile]
     }
 
-    /// The name and text of each of its files.
-    pub fn files(&self, level: &Path) -> [(&'static str, String); 2] {
-        let tick = |pair: &[Frame]| {
+    /// Plays it in a scene, which is given the player if it has none. Returns a sentence for each place
+    /// at which the game left the lab's path.
+    pub fn play(&self, player: &mut Player, scene: &str) -> anyhow::Result<Vec<String>> {
+        let own = player.setup.body.scene.clone();
+        let mut bodies = player.open(scene, None)?.bodies;
+        if !bodies.iter().any(|body| body.scene == own || body.reads_input) {
+            bodies = player.open(scene, Some(&own))?.bodies;
+        }
+        let body = player.setup.body_among(&bodies).or(bodies.iter().find(|body| body.reads_input));
+        let body = body.context("the player is not in it")?;
+
+        // The player first comes to rest at the lab's spawn.
+        let settling = usize::from(player.setup.tick_rate) / 4;
+        let start = self.frames.first().map(|start| self.pixels(start));
+        let mut ticks =
+            vec![json!({ "keys": [], "lets_go_first": null, "put_at": start }); settling];
+        for pair in self.frames.windows(2) {
             let now = &pair[1];
-            let letters = [
-                (now.buttons.direction() < 0, 'L'),
-                (now.buttons.direction() > 0, 'R'),
-                (now.buttons.holds_jump(), 'J'),
-                (now.pressed_jump(&pair[0]), 'P'),
-            ];
-            let letters: String = letters
-                .into_iter()
-                .filter_map(|(is_held, letter)| is_held.then_some(letter))
-                .collect();
-            let [x, y] = self.pixels(now);
-            if now.events.landed {
-                format!("[\"{letters}\", {x:.2}, {y:.2}]")
-            } else {
-                format!("[\"{letters}\"]")
-            }
-        };
-        let ticks: Vec<_> = self.frames.windows(2).map(tick).collect();
-        let [x, y] = self.frames.first().map_or([0.0; 2], |start| self.pixels(start));
-        let constants = [
-            ("LEVEL", probe::resource(level)),
-            ("TICKS", format!("[{}]", ticks.join(", "))),
-            ("START", format!("Vector2({x:.2}, {y:.2})")),
-        ];
-        [
-            (SCENE, probe::scene("in_game.gd")),
-            ("in_game.gd", probe::with_constants(include_str!("in_game.gd"), &constants)),
-        ]
+            let held =
+                now.buttons.only(Buttons::SIDEWAYS) | Buttons::JUMP.when(now.buttons.holds_jump());
+            let lets_go_first =
+                player.setup.keys.get("jump").filter(|_| now.pressed_jump(&pair[0]));
+            let put_at = now.events.landed.then(|| self.pixels(now));
+            ticks.push(json!({ "keys": player.setup.keys_for(held), "lets_go_first": lets_go_first, "put_at": put_at }));
+        }
+        let request = json!({ "do": "follow", "body": body.path, "ticks": Value::from(ticks) });
+        let places: Vec<[f32; 2]> = player.ask(&request)?;
+        Ok(self.differences(places.into_iter().skip(settling)))
     }
 
-    /// A sentence for each place at which the game, by what it printed, left the lab's path.
-    pub fn differences(&self, output: &str) -> Vec<String> {
-        let place = |line: &str| {
-            let (x, y) = line.trim().strip_prefix("feellab feet ")?.split_once(' ')?;
-            Some([x.parse::<f32>().ok()?, y.parse().ok()?])
-        };
-        let mut places = output.lines().filter_map(place);
+    /// `places` are those of the real player's feet after each tick.
+    fn differences(&self, mut places: impl Iterator<Item = [f32; 2]>) -> Vec<String> {
         let mut differences = Vec::new();
         let mut leg = "the walk from the start".to_owned();
         for (tick, frame) in self.frames.iter().enumerate().skip(1) {

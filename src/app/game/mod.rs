@@ -1,0 +1,9 @@
+//! Capturing a user's game and applying a preset to it, for the commands and for the lab alike.
+
+pub mod applying;
+pub mod capturing;
+mod files;
+mod refusal;
+mod trying;
+
+pub use files::GameFiles;

@@ -1,0 +1,173 @@
+//! Trying new numbers in the private copy, until the real game moves as the preset does.
+
+use super::applying::{Outcome, Task};
+use super::refusal;
+use crate::analysis::capture::bench::Window;
+use crate::analysis::capture::checkup::Checkup;
+use crate::analysis::capture::tidy;
+use crate::app::godot::Godot;
+use crate::game::godot::add_code::{Scripts, Wording};
+use crate::game::godot::{Engine, Player, Setup, prove};
+use crate::game::links::{Links, Reach, Wish, share_apart};
+use crate::game::patch::Patch;
+use crate::sim::Params;
+
+/// Each try corrects what the one before it was off by.
+const MOST_TRIES: usize = 5;
+
+struct Trying<'a> {
+    godot: &'a Godot<'a>,
+    task: &'a Task<'a>,
+    setup: Setup,
+    /// The game as it is.
+    before: Checkup,
+}
+
+/// The change, or else lines that say why there is none.
+pub fn until_it_holds(
+    godot: &Godot,
+    task: &Task,
+    values: &[f64],
+) -> anyhow::Result<Result<Outcome, Vec<String>>> {
+    let game = &task.files.manifest.game;
+    let measured = task.wish.measured;
+    let mut player = godot.find_player_again(game, task.links.pixels_per_tile)?;
+    godot.show_progress("Measuring the game as it is");
+    let before = checkup(&mut player, measured, &task.links)?;
+    let scripts =
+        (!task.snippets.is_empty()).then(|| Scripts::of(godot, &mut player)).transpose()?;
+    let trying = Trying { godot, task, setup: player.setup.clone(), before };
+    drop(player);
+
+    // Making up for someone else's change would undo it.
+    let now = trying.seen_in(&trying.before, measured);
+    let changes = Wish::new(measured, measured, task.links.precision()).differences(now);
+    let mut changes: Vec<_> = changes
+        .iter()
+        .map(|param| {
+            format!("its {} is {}, and was {}", param.key, param.text(&now), param.text(&measured))
+        })
+        .collect();
+    let strays = trying
+        .before
+        .unfollowed()
+        .into_iter()
+        .filter(|name| !game.unfollowed.iter().any(|known| known == name));
+    changes.extend(strays.map(|name| format!("it moves differently in {name}")));
+    if !changes.is_empty() {
+        return Ok(Err(refusal::changed_since_capture(changes)));
+    }
+    godot.take_errors();
+
+    let Some(scripts) = scripts else { return trying.correct(values, &|patch| Ok(patch)) };
+    let mut first_refusal = None;
+    for wording in Wording::ALL {
+        let add = |patch| {
+            scripts
+                .add(&patch, &task.snippets, &task.wish.wanted, &task.links, wording)
+                .map_err(anyhow::Error::msg)
+        };
+        match trying
+            .correct(values, &add)
+            .unwrap_or_else(|error| Err(vec![format!("With the added code, {error:#}.")]))
+        {
+            Ok(outcome) => {
+                let proof = prove::links(
+                    godot,
+                    &trying.setup,
+                    outcome.params,
+                    &outcome.patch.new_sources(),
+                )?;
+                return Ok(Ok(Outcome { new_links: Some(proof.links), ..outcome }));
+            }
+            Err(lines) => first_refusal = first_refusal.or(Some(lines)),
+        }
+    }
+    Ok(Err(first_refusal.unwrap_or_default()))
+}
+
+fn checkup(player: &mut Player, expected: Params, links: &Links) -> anyhow::Result<Checkup> {
+    let mut checkup = Checkup::take(player, expected, links.precision())?;
+    let mut params = checkup.params;
+    for window in Window::ALL.into_iter().filter(|window| expected.uses(window.param())) {
+        checkup.bench(player).measure(window, &mut params)?;
+    }
+    checkup.params = tidy(params);
+    Ok(checkup)
+}
+
+impl Trying<'_> {
+    /// `add_code` finishes the patch of each try.
+    fn correct(
+        &self,
+        values: &[f64],
+        add_code: &dyn Fn(Patch) -> anyhow::Result<Patch>,
+    ) -> anyhow::Result<Result<Outcome, Vec<String>>> {
+        let Task { wish, chosen, .. } = self.task;
+        let mut links = self.task.links.clone();
+        let mut values = values.to_vec();
+        let is_users_own = values == *chosen && values != links.values();
+        let mut refusal = Vec::new();
+        for attempt in 1..=MOST_TRIES {
+            self.godot.show_progress(&format!("Trying the new numbers in the copy, try {attempt}"));
+            let patch = add_code(self.task.patch(&values)?)?;
+            let expected = tidy(links.predict(&values));
+            let mut player = Player::new(self.godot, self.setup.clone(), patch.new_sources());
+            let after = checkup(&mut player, expected, &links)?;
+            let params = self.seen_in(&after, expected);
+            let mut strays = after.unfollowed();
+            strays.retain(|name| !self.before.unfollowed().contains(name));
+            let mut differences = wish.differences(params);
+            // A number that the user set by its name stays as it was set, and no other makes up for it.
+            differences.retain(|param| {
+                !is_users_own
+                    || share_apart(param, &params, &wish.wanted)
+                        > 0.2 * share_apart(param, &wish.measured, &wish.wanted) + 0.02
+            });
+            if strays.is_empty() && differences.is_empty() {
+                return Ok(Ok(Outcome { patch, values, params, new_links: None }));
+            }
+            refusal = refusal::failed_try(wish, &params, &differences, &strays);
+            links = Links { measured: params, all: links.with_values(&values), ..links };
+            let corrected = links.solve(wish, &values, Reach::Declared);
+            // A number that does not do what its link says must not be made up for by others.
+            let is_near =
+                corrected.iter().zip(&values).all(|(new, old)| (new / old - 1.0).abs() < 0.2);
+            if corrected == values || is_users_own || !strays.is_empty() || !is_near {
+                break;
+            }
+            values = corrected;
+        }
+        Ok(Err(refusal))
+    }
+
+    /// The character that a checkup shows. Where its takes fit `expected` as well as anything, it is that.
+    fn seen_in(&self, checkup: &Checkup, expected: Params) -> Params {
+        let mut seen = checkup.params;
+        let is_window = |key: &str| Window::ALL.iter().any(|window| window.param().key == key);
+        let fitted = || {
+            expected.stated().filter(|param| param.kind.is_continuous() && !is_window(param.key))
+        };
+        if !self.before.unfollowed().is_empty() {
+            // The fit of a character that the lab does not follow depends on the course, so only its change counts.
+            for param in fitted() {
+                let [captured, before, now] =
+                    [&self.task.wish.measured, &self.before.params, &seen].map(param.get);
+                (param.set)(
+                    &mut seen,
+                    if before > 0.0 && captured > 0.0 { now * captured / before } else { now },
+                );
+            }
+        }
+        let mut as_expected = seen;
+        fitted().for_each(|param| as_expected.copy(param, &expected));
+        if checkup.is_fitted_by(as_expected) {
+            return as_expected;
+        }
+        for param in fitted().filter(|param| share_apart(param, &checkup.params, &expected) < 0.002)
+        {
+            seen.copy(param, &expected);
+        }
+        tidy(seen)
+    }
+}

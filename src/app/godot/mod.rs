@@ -1,0 +1,271 @@
+//! Running a user's Godot project. It only ever runs as a private copy, with a `user://` of its own.
+
+mod copy;
+mod process;
+mod program;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail, ensure};
+
+pub use program::Program;
+
+use super::files;
+use super::watch::Watch;
+use crate::formats::{extension, with_slashes};
+use crate::game::Source;
+use crate::game::godot::search::Search;
+use crate::game::godot::{Engine, HARNESS, HARNESS_FOLDER, Player, Process};
+use crate::import::Disk;
+use crate::import::game_table::Game;
+use crate::import::godot_facts::{self, Facts, SETTINGS_FILE};
+use copy::Copy;
+use process::{Errors, Harness, run_name, run_to_end};
+
+const LONGEST_IMPORT: Duration = Duration::from_secs(1800);
+/// No more scenes than this are opened to look for the player.
+const MOST_SCENES: usize = 40;
+
+/// Says what a long step is doing.
+pub type Progress<'a> = &'a (dyn Fn(&str) + Sync);
+
+/// A Godot project, in or below a game's folder.
+pub struct Project {
+    game: PathBuf,
+    /// The folder of its `project.godot`.
+    root: PathBuf,
+    has_c_sharp: bool,
+    pub facts: Facts,
+}
+
+/// A project that is ready to run.
+pub struct Godot<'a> {
+    project: &'a Project,
+    program: Program,
+    copy: Copy,
+    errors: Errors,
+    progress: Progress<'a>,
+}
+
+impl Project {
+    /// There is none if the folder has no `project.godot`.
+    pub fn open(game: &Path) -> anyhow::Result<Option<Self>> {
+        let mut disk = Watch::default();
+        let files = disk.list(game, 3)?;
+        let all = || files.iter().filter(|file| file.ends_with(SETTINGS_FILE));
+        let depth = all().map(|file| file.iter().count()).min();
+        let nearest: Vec<_> = all()
+            .filter(|file| Some(file.iter().count()) == depth)
+            .map(|file| file.with_file_name(""))
+            .collect();
+        let root = match &nearest[..] {
+            [] => return Ok(None),
+            [root] => root.clone(),
+            [first, second, ..] => bail!(
+                "it has several Godot projects, such as {} and {}; name one",
+                first.display(),
+                second.display()
+            ),
+        };
+        let has_c_sharp =
+            files.iter().any(|file| extension(file) == "csproj" && file.with_file_name("") == root);
+        Ok(Some(Self {
+            game: game.to_owned(),
+            facts: godot_facts::of(&root, &mut disk),
+            root,
+            has_c_sharp,
+        }))
+    }
+
+    /// There is none if no Godot at all is found. One that cannot run this project is an error.
+    pub fn find_program(&self, named: Option<&Path>) -> anyhow::Result<Option<Program>> {
+        ensure!(
+            !self.facts.is_godot_3,
+            "this is a Godot 3 project, and only Godot 4.3 or later can be run. Log some play, and give it with --trace"
+        );
+        program::find(named, self.has_c_sharp)
+    }
+
+    pub fn require_program(&self, named: Option<&Path>) -> anyhow::Result<Program> {
+        self.find_program(named)?
+            .context("found no Godot. Name it once with --godot PROGRAM, and it is remembered")
+    }
+
+    /// The way from the game's folder to the project.
+    fn inside(&self) -> &Path {
+        self.root.strip_prefix(&self.game).unwrap_or(Path::new(""))
+    }
+
+    /// The `res://` path of a file, given by the path that opens it.
+    pub fn resource_of(&self, file: &Path) -> Option<String> {
+        let plain = |path: &Path| std::path::absolute(Path::new(".").join(path)).ok();
+        Some(format!("res://{}", with_slashes(plain(file)?.strip_prefix(plain(&self.root)?).ok()?)))
+    }
+
+    /// The scene that the user means by a path, or by a file's name.
+    pub fn scene_called(&self, name: &str) -> anyhow::Result<String> {
+        let name = name.trim_start_matches("res://");
+        let is_called = |scene: &&PathBuf| {
+            let short = scene.with_extension("");
+            scene.ends_with(name)
+                || short.ends_with(name)
+                || short.file_name().is_some_and(|stem| stem.eq_ignore_ascii_case(name))
+        };
+        let scene =
+            self.facts.scenes.iter().find(is_called).and_then(|scene| self.resource_of(scene));
+        scene.with_context(|| {
+            let names: Vec<_> =
+                self.facts.scenes.iter().filter_map(|scene| scene.file_stem()?.to_str()).collect();
+            format!(
+                "there is no scene `{name}`{}",
+                crate::sim::dial::did_you_mean_or_list(name, &names)
+            )
+        })
+    }
+
+    /// Brings the private copy up to date. From here on, the game's code runs.
+    pub fn prepare<'a>(
+        &'a self,
+        program: Program,
+        progress: Progress<'a>,
+    ) -> anyhow::Result<Godot<'a>> {
+        progress("Copying the project");
+        let import = |copy: &Copy| {
+            let home = copy.scratch()?;
+            let start = Instant::now();
+            copy::add_harness(&copy.project())?;
+            let show = || {
+                progress(&format!(
+                    "Importing the copy, which is needed only once: {} s",
+                    start.elapsed().as_secs()
+                ))
+            };
+            let (_, printed) = run_to_end(
+                program.command(&copy.project(), home.path()).arg("--import"),
+                LONGEST_IMPORT,
+                &show,
+            )?;
+            let has_scanned = copy.project().join(".godot").is_dir();
+            ensure!(
+                has_scanned,
+                "Godot could not import the project: {}",
+                printed.lines().last().unwrap_or_default()
+            );
+            Ok(())
+        };
+        let copy = Copy::of(&self.root, &program.version, import)?;
+        if self.has_c_sharp {
+            build(&copy.project(), progress)?;
+        }
+        Ok(Godot { project: self, program, copy, errors: Errors::default(), progress })
+    }
+}
+
+/// Godot runs a C# project's last build, whatever its sources say now.
+fn build(project: &Path, progress: Progress) -> anyhow::Result<()> {
+    let mut command = Command::new("dotnet");
+    command.args(["build", "--nologo", "--verbosity", "quiet"]).current_dir(project);
+    let built = run_to_end(&mut command, LONGEST_IMPORT, &|| progress("Building the C# code"));
+    let (has_built, printed) = built.context("the project has C#, which needs the .NET SDK")?;
+    let error = printed.lines().find(|line| line.contains("error")).or(printed.lines().last());
+    ensure!(has_built, "the C# code does not build: {}", error.unwrap_or_default().trim());
+    Ok(())
+}
+
+impl Godot<'_> {
+    /// The errors that the game has printed since this was last called.
+    pub fn take_errors(&self) -> Vec<String> {
+        self.errors.take()
+    }
+
+    /// Looks for the player, first in the scene `first`. `game` has what the user and earlier captures say.
+    pub fn find_player(
+        &self,
+        game: &Game,
+        first: Option<String>,
+        pixels_per_tile: f32,
+    ) -> anyhow::Result<Player<'_>> {
+        let facts = &self.project.facts;
+        let likely = facts
+            .scenes
+            .iter()
+            .take(facts.with_bodies)
+            .filter_map(|scene| self.project.resource_of(scene));
+        let others = likely.filter(|scene| Some(scene) != first.as_ref()).take(MOST_SCENES);
+        let search = Search {
+            scenes: first.clone().into_iter().chain(others).collect(),
+            player: game.player.as_deref(),
+            known_keys: &game.keys,
+            tick_rate: facts.tick_rate.clamp(10, 1000) as u16,
+            pixels_per_tile,
+        };
+        search.run(self)
+    }
+
+    /// The player in the scene in which it was last measured, if that is still there.
+    pub fn find_player_again(
+        &self,
+        game: &Game,
+        pixels_per_tile: f32,
+    ) -> anyhow::Result<Player<'_>> {
+        let last =
+            game.measured_in.as_deref().and_then(|name| self.project.scene_called(name).ok());
+        self.find_player(game, last, pixels_per_tile)
+    }
+}
+
+impl Engine for Godot<'_> {
+    fn start(&self, edits: &[Source], frames_a_second: u16) -> anyhow::Result<Box<dyn Process>> {
+        let scratch = self.copy.scratch()?;
+        let run = run_name(&scratch);
+        let project = scratch.path().join("project");
+        self.copy.lend(&project, &run)?;
+        for edit in edits {
+            copy::write(
+                &project,
+                edit.path.strip_prefix(self.project.inside())?,
+                &edit.text,
+                &run,
+            )?;
+        }
+        if edits.iter().any(|edit| extension(&edit.path) == "cs") {
+            build(&project, self.progress)?;
+        }
+        let rate = frames_a_second.to_string();
+        let mut command = self.program.command(&project, &scratch.path().join("home"));
+        command.args([
+            "--fixed-fps",
+            &rate,
+            "--script",
+            &format!("res://{HARNESS_FOLDER}/{}", HARNESS[0].0),
+        ]);
+        command.arg("--").arg(scratch.path()).args([&run, &rate]);
+        let stray_data =
+            self.program.flatpak_data().map(|data| data.join(copy::USER_FOLDERS).join(&run));
+        Ok(Box::new(Harness::start(
+            command,
+            scratch,
+            self.project.inside().to_owned(),
+            stray_data,
+            &self.errors,
+        )?))
+    }
+
+    fn read(&self, resource: &str) -> Option<Source> {
+        let path = self.project.inside().join(resource.strip_prefix("res://")?);
+        let file = self.project.game.join(&path);
+        let is_text = matches!(extension(&path).as_str(), "gd" | "cs" | "tscn" | "tres" | "godot");
+        (is_text && files::is_inside(&self.project.game, &file))
+            .then_some(Source { text: files::read(&file).ok()?, path })
+    }
+
+    fn resource(&self, path: &Path) -> String {
+        format!("res://{}", with_slashes(path.strip_prefix(self.project.inside()).unwrap_or(path)))
+    }
+
+    fn show_progress(&self, text: &str) {
+        (self.progress)(text);
+    }
+}

@@ -1,0 +1,200 @@
+# Runs in feellab's private copy of a game, and does what feellab asks: open a scene, put a body on
+# a test course, press keys, and report where the body went. It decides nothing itself.
+#
+# A project may treat warnings as errors, so this file lies in the copy's folder `addons`, for which
+# Godot gives none.
+extends SceneTree
+
+const Course := preload("course.gd")
+const Files := preload("files.gd")
+const Keys := preload("keys.gd")
+
+## The folder in which requests and replies are exchanged as numbered files.
+var _mailbox: String = OS.get_cmdline_user_args()[0]
+var _watchdog := Thread.new()
+var _keys := Keys.new()
+var _course: Course
+
+
+# This runs before any of the game's code.
+func _init() -> void:
+	var private_name: String = OS.get_cmdline_user_args()[1]
+	if not private_name in OS.get_user_data_dir():
+		printerr("ERROR: The project's settings keep user:// in its real place, so it is not run.")
+		OS.kill(OS.get_process_id())
+	Engine.set_meta("feellab_fps", OS.get_cmdline_user_args()[2].to_int())
+	_watchdog.start(_end_with_feellab)
+
+
+func _initialize() -> void:
+	_serve.call_deferred()
+
+
+# Feellab writes one line and keeps the pipe open, so the second read ends when feellab does.
+func _end_with_feellab() -> void:
+	if OS.read_string_from_stdin().begins_with("feellab"):
+		OS.read_string_from_stdin()
+		OS.kill(OS.get_process_id())
+
+
+func _serve() -> void:
+	for number: int in 1_000_000:
+		var path := _mailbox.path_join(str(number))
+		while not FileAccess.file_exists(path + ".request"):
+			OS.delay_usec(100)
+		var request: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(path + ".request"))
+		var reply: Variant = await call("_" + request["do"], request)
+		var file := FileAccess.open(path + ".part", FileAccess.WRITE)
+		file.store_string(JSON.stringify(reply))
+		file.close()
+		DirAccess.rename_absolute(path + ".part", path + ".reply")
+
+
+## Starts a scene afresh, and lists the bodies in it that could be a player.
+func _open(request: Dictionary) -> Dictionary:
+	_keys.hold([])
+	if _course != null:
+		_course.remove()
+		_course = null
+	paused = false
+	seed(1)
+	var scene := Files.keep(request["scene"]) as PackedScene
+	if scene == null or change_scene_to_packed(scene) != OK:
+		return {"bodies": [], "tick_rate": Engine.physics_ticks_per_second}
+	await _wait(3)
+	for tick: int in _frames(1.0):
+		if _bodies().is_empty():
+			await process_frame
+	if request["guest"] != null and current_scene != null:
+		current_scene.add_child(Files.keep(request["guest"]).instantiate())
+	# A room may begin with a countdown.
+	for tick: int in _frames(10.0):
+		if paused:
+			await process_frame
+	return {"bodies": _bodies().map(Files.describe), "tick_rate": Engine.physics_ticks_per_second}
+
+
+func _list_keys(_request: Dictionary) -> Array:
+	return Keys.of_actions()
+
+
+## Moves a body on to a new course. Replies with its size, or with null if it does not rest there.
+func _stage(request: Dictionary) -> Variant:
+	var body := root.get_node_or_null(request["body"]) as PhysicsBody2D
+	if body == null:
+		return null
+	_course = Course.new(body, request["lift"])
+	await _wait(_frames(request["wait"]))
+	if not await _come_to_rest() or not await _wake(request["wake"]):
+		return null
+	var size := Course.box_of(body).size
+	return [size.x, size.y]
+
+
+## Plays each trial from rest. A row has the number of its step, the body's place, and whether it is
+## on the floor.
+func _play(request: Dictionary) -> Array:
+	var paths := []
+	for trial: Dictionary in request["trials"]:
+		if not await _come_to_rest():
+			break
+		paths.append(await _play_trial(trial))
+	return paths
+
+
+func _play_trial(trial: Dictionary) -> Array:
+	var rows := []
+	_course.begin_trial(trial["wall"])
+	for index: int in trial["steps"].size():
+		var step: Dictionary = trial["steps"][index]
+		_keys.hold(step["keys"])
+		if step["floor"] == "drops":
+			_course.drop_floor()
+		elif step["floor"] == "catches":
+			_course.catch_body()
+		for tick: int in int(step["ticks"]):
+			await process_frame
+			if paused or not _course.has_body():
+				return rows
+			var place := _course.place()
+			rows.append([index, place.x, place.y, _course.is_on_floor()])
+			if step["ends_on_floor"] and _course.is_on_floor():
+				break
+	return rows
+
+
+## Plays keys in the room itself, and replies with the place of the body's feet after each tick.
+func _follow(request: Dictionary) -> Array:
+	var body := root.get_node_or_null(request["body"]) as PhysicsBody2D
+	var places := []
+	for tick: Dictionary in request["ticks"]:
+		if tick["lets_go_first"] != null:
+			_keys.let_go(tick["lets_go_first"])
+		_keys.hold(tick["keys"])
+		await process_frame
+		if not is_instance_valid(body) or not body.is_inside_tree():
+			break
+		var feet := Course.feet_of(body)
+		places.append([feet.x, feet.y])
+		if tick["put_at"] != null:
+			Course.put_feet(body, Vector2(tick["put_at"][0], tick["put_at"][1]))
+	return places
+
+
+func _list_files(_request: Dictionary) -> Dictionary:
+	return Files.used_by(_course.body)
+
+
+func _reload(request: Dictionary) -> bool:
+	_keys.hold([])
+	unload_current_scene()
+	return Files.load_again(request["paths"], root)
+
+
+func _bodies() -> Array:
+	var all := root.find_children("*", "PhysicsBody2D", true, false)
+	return all.filter(func(body: Node) -> bool: return body is CharacterBody2D or body is RigidBody2D)
+
+
+## Puts the body back at the start with no key down, and waits until it has been still for a while.
+func _come_to_rest() -> bool:
+	_keys.hold([])
+	if _course == null or not _course.has_body():
+		return false
+	_course.reset()
+	var still := 0
+	var before := _course.place()
+	for tick: int in _frames(4.0):
+		await process_frame
+		if paused or not _course.has_body():
+			return false
+		var now := _course.place()
+		still = still + 1 if now.distance_to(before) < 0.01 else 0
+		before = now
+		if still >= _frames(0.2):
+			return _course.is_near_start()
+	return false
+
+
+## Presses the keys in turn until the body moves, since a room may take no input at first.
+func _wake(keys: Array) -> bool:
+	if keys.is_empty():
+		return true
+	var start := _course.place()
+	for tick: int in _frames(12.0):
+		_keys.hold([keys[tick / _frames(0.25) % keys.size()]])
+		await process_frame
+		if not _course.has_body():
+			return false
+		if _course.place().distance_to(start) > 0.01:
+			return true
+	return false
+
+
+func _wait(frames: int) -> void:
+	for frame: int in frames:
+		await process_frame
+
+
+func _frames(seconds: float) -> int:
+	return roundi(seconds * Engine.get_meta("feellab_fps"))

@@ -95,11 +95,12 @@ pub fn replace_all(changes: &[Change]) -> anyhow::Result<()> {
         let stage = |text: &str| {
             let file = write_beside(&target, text, Wait::ForDisk)?;
             if let Ok(old) = fs::metadata(&target) {
-                ensure!(old.is_file() && !old.permissions().readonly(), "it is read-only");
+                // A rename would get round the file's own permissions.
+                File::options().write(true).open(&target)?;
                 system::can_stand_in(file.as_file(), &old);
                 file.as_file().set_permissions(old.permissions())?;
             }
-            Ok(file)
+            anyhow::Ok(file)
         };
         let name = change.path.display();
         ensure!(read_if_there(&target)? == change.old, "{name} has changed in the meantime");

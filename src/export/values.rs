@@ -85,7 +85,7 @@ pub fn switches(params: &Params) -> Value {
 }
 
 fn is_optional(param: Param) -> bool {
-    param.since == Release::Third || [DISTANCE_TO_APEX, "slope_drag"].contains(&param.key)
+    param.since >= Release::Third || [DISTANCE_TO_APEX, "slope_drag"].contains(&param.key)
 }
 
 /// The constants of a Godot script's rules, each with its value.

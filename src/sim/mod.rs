@@ -42,4 +42,5 @@ pub(crate) enum Release {
     First,
     Second,
     Third,
+    Fourth,
 }

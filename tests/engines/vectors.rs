@@ -71,6 +71,7 @@ const RULES: &[&str] = &[
     "wall_slide_gravity=0.3",
     "ladder_jump=0",
     "ladder_jump=0.5",
+    "start_speed=4",
 ];
 
 /// These belong to sensing and moving, which the runs through whole levels cover.
@@ -79,7 +80,8 @@ const NOT_RULES: [&str; 6] =
 
 /// Every rule at once, for what they do to each other.
 fn all_together() -> String {
-    RULES.join(" ") + " air_control=0.7 accel_time=0.12 coyote_time=0.1 wall_coyote_time=0.1"
+    RULES.join(" ")
+        + " air_control=0.7 accel_time=0.12 coyote_time=0.1 wall_coyote_time=0.1 start_speed=0"
 }
 
 fn params_with(settings: &str) -> Params {

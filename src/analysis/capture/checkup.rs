@@ -2,6 +2,7 @@
 
 use super::bench::{Bench, Subject, Window};
 use super::course::{Course, Trial};
+use super::figures::{with_fall_cap, with_true_jump};
 use super::fitting::Fitting;
 use super::take::{Axis, Lag, Precision, Take};
 use super::{techniques, tidy};
@@ -63,31 +64,31 @@ impl Checkup {
     /// Fits every number that the takes show anew. The techniques and the windows stay as they are.
     pub fn refit(&mut self) {
         let takes = &self.takes[..self.course_length()];
-        let fittings =
-            techniques::ALL.into_iter().map(|test| Fitting::new(test, takes, self.precision));
-        let fitted = fittings
-            .filter(Fitting::has_takes)
-            .fold(self.params, |params, fitting| fitting.refit(params));
-        self.params = tidy(fitted);
+        let mut params = with_fall_cap(self.params, takes, self.precision);
+        for test in techniques::ALL {
+            let fitting = Fitting::new(test, takes, self.precision);
+            params = if fitting.has_takes() { fitting.refit(params) } else { params };
+        }
+        params = with_fall_cap(params, takes, self.precision);
+        self.params = tidy(with_true_jump(params, takes, self.precision));
     }
 
-    /// Whether the lab follows each take.
-    pub fn followed(&self) -> Vec<bool> {
-        let controller = Controller::new(self.params).ok();
-        let follows = |take: &Take| {
+    /// The index of each take that `params` do not follow, with the axis along which they do not.
+    pub fn strays(&self, params: Params) -> Vec<(usize, Axis)> {
+        let controller = Controller::new(params).ok();
+        let follows = |take: &Take, axis| {
             take.samples.len() > 2
-                && controller.is_some_and(|own| take.is_followed(&own, self.precision))
+                && controller.is_some_and(|own| take.is_followed_along(axis, &own, self.precision))
         };
-        self.takes.iter().map(follows).collect()
+        let all = (0..self.takes.len()).flat_map(|index| [(index, Axis::X), (index, Axis::Y)]);
+        all.filter(|&(index, axis)| !follows(&self.takes[index], axis)).collect()
     }
 
-    /// The names of the course's takes that the lab does not follow.
-    pub fn unfollowed(&self) -> Vec<&'static str> {
-        let course = self.takes.iter().zip(self.followed()).take(self.course_length());
-        let mut names: Vec<_> =
-            course.filter(|(_, is_followed)| !is_followed).map(|(take, _)| take.name).collect();
-        names.dedup();
-        names
+    /// The name of each take of the course that `params` do not follow, with the axis.
+    pub fn unfollowed(&self, params: Params) -> Vec<(&'static str, Axis)> {
+        let of_course =
+            self.strays(params).into_iter().filter(|(index, _)| *index < self.course_length());
+        of_course.map(|(index, axis)| (self.takes[index].name, axis)).collect()
     }
 
     /// Whether `params` fit every take about as well as the fitted numbers do.

@@ -4,11 +4,15 @@ use super::take::{Sample, Take};
 use crate::sim::{Buttons, Contacts, Controller, Params, Senses, State};
 
 pub const HELD_JUMP: &str = "a held jump";
+pub const LONG_FALL: &str = "a long fall";
 pub const AIR_JUMP: &str = "a jump in the air";
 pub const WALL_SLIDE: &str = "a slide down a wall";
 pub const WALL_JUMP: &str = "a wall jump";
 pub const DASH: &str = "a dash";
 pub const RUN_BUTTON: &str = "the run button";
+
+/// Feet that are this many tiles above the floor are on it.
+const TOUCHING: f32 = 0.002;
 
 const NONE: Buttons = Buttons::NONE;
 const LEFT: Buttons = Buttons::LEFT;
@@ -88,7 +92,7 @@ impl Trial {
                 let free = x + decision.velocity[0] * seconds;
                 x = free.min(self.wall.unwrap_or(f32::INFINITY));
                 y = floor.max(y + decision.velocity[1] * seconds);
-                let is_grounded = y <= floor;
+                let is_grounded = y <= floor + TOUCHING;
                 controller.collide(
                     &mut state,
                     decision,
@@ -134,7 +138,8 @@ impl Course {
     }
 
     pub fn run_up(&self) -> usize {
-        self.settling(self.params.accel_time, self.params.ease_accel)
+        let Params { accel_time, ease_accel, start_speed, max_speed, .. } = self.params;
+        self.settling(accel_time * (1.0 - start_speed / max_speed).max(0.0), ease_accel)
     }
 
     fn stop(&self) -> usize {
@@ -191,8 +196,17 @@ impl Course {
         ]
     }
 
+    pub fn longest_run(&self) -> Trial {
+        Trial::new("a run").hold(RIGHT, self.ticks(6.0)).hold(NONE, self.ticks(1.0))
+    }
+
+    /// It goes on to four times the take-off speed, or to twice a limit that is known.
     pub fn long_fall(&self) -> Trial {
-        Trial::new("a long fall").with_floor(Floor::Drops, NONE, self.ticks(1.2))
+        let Params { max_fall_speed, jump_height, fall_multiplier, .. } = self.params;
+        let rise = self.params.time_to_apex();
+        let take_off_speeds = (max_fall_speed * rise / jump_height).min(4.0);
+        let seconds = (take_off_speeds * rise / fall_multiplier + 0.3).clamp(0.5, 2.5);
+        Trial::new(LONG_FALL).with_floor(Floor::Drops, NONE, self.ticks(seconds))
     }
 
     pub fn hops(&self) -> Vec<Trial> {
@@ -204,16 +218,20 @@ impl Course {
         Trial::new("a short hop").hold(JUMP, ticks.max(1)).hold(NONE, 3).land(NONE, self.ticks(6.0))
     }
 
+    pub fn running_jump(&self) -> Trial {
+        self.steer("a running jump", RIGHT, RIGHT)
+    }
+
     pub fn steering(&self) -> Vec<Trial> {
         vec![
-            self.steer("a running jump", RIGHT, RIGHT),
+            self.running_jump(),
             self.steer("a running jump", RIGHT, NONE),
             self.steer("steering in the air", NONE, RIGHT),
             self.steer("a turn in the air", RIGHT, LEFT),
         ]
     }
 
-    /// Holds `before` into a jump, and `after` from early in it until just past the top.
+    /// Holds `before` into a jump, and `after` from early in it until the landing.
     fn steer(&self, name: &'static str, before: Buttons, after: Buttons) -> Trial {
         let early = self.rise() / 3 + 1;
         let run_up = match (before, after) {
@@ -222,7 +240,7 @@ impl Course {
             _ => self.run_up(),
         };
         let start = Trial::new(name).hold(before, run_up).hold(before | JUMP, early);
-        start.hold(after | JUMP, self.past_the_top() - early).land(after, self.ticks(6.0))
+        start.hold(after | JUMP, 3).land(after | JUMP, self.ticks(6.0))
     }
 
     /// A jump over a pit, and then `count` presses, each on the way down.

@@ -1,5 +1,6 @@
 //! Running one test: fitting its numbers, and deciding which of its techniques the takes show.
 
+use super::figures::with_first_ticks;
 use super::take::{Precision, Take};
 use super::techniques::{Test, is_window, plain, settings};
 use crate::analysis::{least_squares, parallel};
@@ -41,6 +42,7 @@ impl<'a> Fitting<'a> {
     pub fn decide(&self, base: Params) -> Params {
         let keys = self.own_keys(&base);
         let simplest = self.fit(self.scan(base, &keys), &keys);
+        let starts: Vec<_> = [base].into_iter().chain(self.first_ticks(base)).collect();
         let mut winners = vec![simplest.clone()];
         let mut combinations = self.combinations(&base);
         combinations.sort_by_key(Vec::len);
@@ -48,8 +50,12 @@ impl<'a> Fitting<'a> {
             if winners.iter().any(|winner| !self.leaves_room(winner)) {
                 break;
             }
-            let fit = |settings: &Vec<_>, _: &_| self.fit_with(simplest.params, settings);
-            winners.extend(cheapest(parallel::map(of_one_size, fit)));
+            // The simplest fit is bent by what it lacks, so it is no start for the others.
+            let fit = |settings: &Vec<_>, _: &_| {
+                cheapest(starts.iter().map(|&start| self.fit_with(start, settings)))
+            };
+            let winner = cheapest(parallel::map(of_one_size, fit).into_iter().flatten());
+            winners.extend(winner.map(|winner| self.with_best_hang(winner)));
         }
         let best = cheapest(winners.clone()).unwrap_or(simplest);
         winners.iter().find(|simpler| !self.shows(&best, simpler)).unwrap_or(&best).params
@@ -58,11 +64,12 @@ impl<'a> Fitting<'a> {
     /// `start`, with the numbers of the techniques that it has fitted anew.
     pub fn refit(&self, start: Params) -> Params {
         let keys = self.keys_in_use(&start);
-        let near = self.fit(start, &keys);
+        let starts = self.first_ticks(start).chain([start]);
+        let Some(near) = cheapest(starts.map(|start| self.fit(start, &keys))) else { return start };
         if !self.leaves_room(&near) {
             return near.params;
         }
-        let far = self.fit(self.scan(start, &keys), &keys);
+        let far = self.with_best_hang(self.fit(self.scan(start, &keys), &keys));
         if far.cost < 0.8 * near.cost { far.params } else { near.params }
     }
 
@@ -85,16 +92,39 @@ impl<'a> Fitting<'a> {
         keys
     }
 
+    /// An apex hang starts and ends on a tick, so its fit has many hollows, and each has to be tried.
+    fn with_best_hang(&self, model: Model) -> Model {
+        let keys = self.keys_in_use(&model.params);
+        if keys.iter().all(|param| param.key != "apex_threshold") {
+            return model;
+        }
+        let thresholds: Vec<_> = (2..20_u8).map(|step| 0.025 * f32::from(step)).collect();
+        let fit = |&apex_threshold: &f32, _: &_| {
+            self.fit(Params { apex_threshold, ..model.params }, &keys)
+        };
+        let others = parallel::map(&thresholds, fit);
+        cheapest([model.clone()].into_iter().chain(others)).unwrap_or(model)
+    }
+
+    /// More starts, for the test that fits the jump.
+    fn first_ticks(&self, params: Params) -> impl Iterator<Item = Params> {
+        let starts = with_first_ticks(params, &self.takes)
+            .filter(|_| self.test.keys.contains(&"jump_height"));
+        starts.into_iter().flatten()
+    }
+
     fn own_keys(&self, params: &Params) -> Vec<Param> {
         let keys = self.test.keys.iter().filter_map(|key| params::find(key).ok());
         keys.filter(|param| params.uses(param) && (param.get)(params) > 0.0).collect()
     }
 
-    /// Every choice of ways, each as its settings. A way cannot replace a style that `base` has.
+    /// Every choice of ways, each as its settings. A way cannot replace what `base` is known to have.
     fn combinations(&self, base: &Params) -> Vec<Vec<(Param, Vec<f32>)>> {
         let is_free = |way: &&&str| {
-            settings(way)
-                .all(|(param, _)| param.key != "cut_style" || !base.changes(&plain(), param))
+            settings(way).all(|(param, _)| {
+                !["cut_style", "max_fall_speed"].contains(&param.key)
+                    || !base.changes(&plain(), param)
+            })
         };
         let mut all = vec![Vec::new()];
         for ways in self.test.techniques {
@@ -122,7 +152,8 @@ impl<'a> Fitting<'a> {
             for (param, values) in fitted() {
                 start = self.best_of(start, param, values.iter().copied());
             }
-            best = cheapest([best.clone(), self.fit(start, &keys)]).unwrap_or(best);
+            let fitted = self.fit(start, &keys);
+            best = if fitted.cost < best.cost { fitted } else { best };
         }
         best
     }
@@ -175,12 +206,21 @@ impl<'a> Fitting<'a> {
             let ticks = ((param.get)(&params) * rate).round();
             (param.set)(&mut params, ticks / rate);
         }
+        // A round number can sit in a hollow of its own, as when a turn passes through rest on a tick.
+        for param in smooth {
+            let value = (param.get)(&params);
+            let round =
+                [0, 1, 2].map(|decimals| format!("{value:.decimals$e}").parse().unwrap_or(value));
+            params = self.best_of(params, param, round.into_iter());
+        }
         self.model(params)
     }
 
-    /// Each variable is the logarithm of a number, in long strides first and then in short ones.
+    /// Each variable is the logarithm of a number. The first pass takes long strides, and treats even
+    /// large errors as squares, which have no corners to get stuck in.
     fn minimise(&self, mut params: Params, keys: &[Param]) -> Params {
-        for stride in [0.25, 0.01] {
+        let softest = if self.precision.has_accidents { 4.0 } else { 100.0 };
+        for (stride, softness) in [(0.25, softest), (0.02, softest), (0.01, 1.0)] {
             let start = params;
             let at = |point: &[f64]| {
                 let mut params = start;
@@ -190,7 +230,8 @@ impl<'a> Fitting<'a> {
                 params
             };
             let bounds = vec![[-20.0, 20.0]; keys.len()];
-            params = at(&least_squares::minimise(&bounds, |point| self.residuals(at(point))));
+            params =
+                at(&least_squares::minimise(&bounds, |point| self.residuals(at(point), softness)));
         }
         params
     }
@@ -198,13 +239,14 @@ impl<'a> Fitting<'a> {
     /// Whether enough takes are missed by enough that another technique could show itself.
     fn leaves_room(&self, model: &Model) -> bool {
         let errors = self.errors(model.params);
-        let missed = errors.into_iter().filter(|&error| error > self.precision.visible());
+        let missed =
+            errors.into_iter().filter(|&error| error > self.precision.visible(self.test.axis));
         missed.count() >= self.witnesses()
     }
 
     /// Whether the takes show what `richer` has and `simpler` lacks.
     fn shows(&self, richer: &Model, simpler: &Model) -> bool {
-        let visible = self.precision.visible();
+        let visible = self.precision.visible(self.test.axis);
         // What a technique only half explains in a log may as well have been an accident.
         let explained = if self.precision.has_accidents { 3.0 * visible } else { f32::INFINITY };
         let [with, without] = [richer, simpler].map(|model| self.errors(model.params));
@@ -234,20 +276,20 @@ impl<'a> Fitting<'a> {
     fn model(&self, params: Params) -> Model {
         let squares =
             |residuals: Vec<f64>| residuals.iter().map(|residual| residual * residual).sum();
-        Model { params, cost: self.residuals(params).map_or(f64::INFINITY, squares) }
+        Model { params, cost: self.residuals(params, 1.0).map_or(f64::INFINITY, squares) }
     }
 
     /// Small errors count as their squares and large ones for ever less, so that an accident does not
-    /// bend the fit.
-    fn residuals(&self, params: Params) -> Option<Vec<f64>> {
+    /// bend the fit. `softness` moves the border between the two outwards.
+    fn residuals(&self, params: Params, softness: f32) -> Option<Vec<f64>> {
         let controller = Controller::new(params).ok()?;
         let Precision { noise, has_accidents, .. } = self.precision;
         let mut residuals =
             Vec::with_capacity(self.takes.iter().map(|take| take.samples.len()).sum());
         for take in &self.takes {
-            take.follow(&controller, noise, |errors| {
-                let error = errors[self.test.axis as usize] / noise;
-                let damping = (1.0 + 0.5 * error.abs()).sqrt();
+            take.follow_along(self.test.axis, &controller, noise, |error| {
+                let error = error / noise;
+                let damping = (1.0 + 0.5 * error.abs() / softness).sqrt();
                 let damping = if has_accidents { damping * damping.sqrt() } else { damping };
                 residuals.push(f64::from(error / damping));
             });

@@ -6,6 +6,7 @@
 pub mod bench;
 pub mod checkup;
 pub mod course;
+pub mod figures;
 mod fitting;
 pub mod from_log;
 pub mod on_course;
@@ -20,7 +21,7 @@ use std::fmt;
 pub use techniques::{is_never_tested, is_window};
 
 use crate::sim::params::{PARAMS, Param};
-use crate::sim::{ParamError, Params};
+use crate::sim::{ParamError, Params, ToApex};
 
 #[derive(Clone)]
 pub struct Capture {
@@ -105,6 +106,13 @@ impl std::error::Error for Failure {}
 
 /// Rounds each number to four digits, which is more than a take can tell.
 pub fn tidy(mut params: Params) -> Params {
+    let rate = f32::from(params.tick_rate);
+    let rise = params.time_to_apex() * rate;
+    // A jump that tops out on a tick counts that tick as rising or as falling, and must go on doing so.
+    if params.fall_multiplier != 1.0 && (rise - rise.round()).abs() < 0.01 {
+        let side = if rise < rise.round() { -0.0002 } else { 0.0002 };
+        params.to_apex = ToApex::Time(rise.round() / rate + side);
+    }
     for param in params.stated().filter(|param| param.kind.is_continuous()) {
         let value = (param.get)(&params);
         (param.set)(&mut params, format!("{value:.3e}").parse().unwrap_or(value));

@@ -3,6 +3,7 @@
 
 use super::bench::{Bench, Subject, Window, at_top_speed, dashes_in, jumps_at, jumps_in};
 use super::course::{self, Course, Floor};
+use super::figures::{Flight, with_fall_cap, with_order_of_steps, with_true_jump};
 use super::take::{Axis, Lag, Precision, Take, presses, velocity};
 use super::{Capture, Failure, techniques, tidy};
 use crate::sim::{Buttons, Controller, Params, ToApex};
@@ -61,11 +62,19 @@ impl Measuring<'_> {
     fn run_and_jump(&mut self) -> anyhow::Result<()> {
         let course = self.course();
         self.takes = self.bench.play(&[&[course.held_jump()], &course.long_runs()[..]].concat())?;
+        if is_still_speeding_up(&self.takes[1]) {
+            self.takes[1] = self.bench.play_one(course.longest_run())?;
+        }
         self.find_lag();
         self.take_first_figures()?;
-        self.takes.push(self.bench.play_one(course.long_fall())?);
-        self.bench.precision = self.bench.precision.seeing(&self.takes);
+        let precision = self.bench.precision.seeing(&self.takes);
+        self.bench.precision = precision;
+        let fall = self.bench.play_one(self.course().long_fall())?;
+        self.params = with_order_of_steps(self.params, &fall, precision);
+        self.takes.push(fall);
+        self.params = with_fall_cap(self.params, &self.takes, precision);
         self.decide(&techniques::HELD_JUMP);
+        self.params = with_true_jump(self.params, &self.takes, precision);
         self.decide(&techniques::RUN);
 
         let course = self.course();
@@ -249,29 +258,43 @@ impl Measuring<'_> {
         Ok(self.keep_move(course::DASH, Some(params), &takes))
     }
 
-    fn finish(self, random_play: &[Take]) -> anyhow::Result<Capture> {
+    fn finish(mut self, random_play: &[Take]) -> anyhow::Result<Capture> {
         let precision = self.bench.precision;
         let params = tidy(self.params);
         let controller = Controller::new(params).map_err(Failure::OutOfRange)?;
         let all = self.takes.iter().chain(random_play);
         let strays = all.filter(|take| !take.is_followed(&controller, precision));
         let mut unfollowed = Vec::new();
-        for name in strays.map(|take| take.name.to_owned()).chain(self.left_out) {
+        for name in strays.map(|take| take.name.to_owned()).chain(self.left_out.clone()) {
             if !unfollowed.contains(&name) {
                 unfollowed.push(name);
             }
         }
-        let errors = random_play.iter().flat_map(|take| {
-            [Axis::X, Axis::Y].map(|axis| take.error(&controller, axis, precision.noise))
-        });
-        Ok(Capture {
-            params,
-            evidence: format!(
-                "In random play that no test was fitted to, the lab is within {:.1} px of the game.",
-                errors.fold(0.0, f32::max) / precision.pixel
-            ),
-            unfollowed,
-            unseen: Vec::new(),
-        })
+        let mut worst = 0.0_f32;
+        for take in random_play {
+            take.follow(&controller, precision.noise, |[x, y]| worst = worst.max(x.hypot(y) / precision.pixel));
+        }
+        let mut evidence = format!(
+            "In random play that no test was fitted to, the lab is within {worst:.1} px of the game."
+        );
+        let jump = Course::of(params).running_jump();
+        let flights =
+            Flight::of(&jump.in_lab(&controller)).zip(Flight::of(&self.bench.play_one(jump)?));
+        if let Some((own, real)) = flights {
+            let [peak, length] = [own.peak - real.peak, own.length - real.length]
+                .map(|tiles| tiles.abs() / precision.pixel);
+            let ticks = own.frames.abs_diff(real.frames);
+            evidence += &format!(
+                " In a running jump it is off by {peak:.1} px in peak, {length:.1} px in length and {ticks} in ticks."
+            );
+        }
+        Ok(Capture { params, evidence, unfollowed, unseen: Vec::new() })
     }
+}
+
+/// Whether a run is faster at the end of its hold than it was a little before.
+fn is_still_speeding_up(run: &Take) -> bool {
+    let held = run.until(|index| run.samples[index].buttons == Buttons::NONE).samples;
+    let mut spans = held.rchunks_exact(12).map(|span| velocity(span, Axis::X));
+    spans.next().zip(spans.next()).is_some_and(|(last, earlier)| last > 1.01 * earlier)
 }

@@ -86,7 +86,7 @@ impl Log {
         let jump = quantile(jump_lags, 0.5) as usize;
         let run = (quantile(run_lags, 0.5) as usize).min(jump);
         for part in &mut self.parts {
-            Lag { run, jump }.apply(part);
+            Lag { start: run, run, jump }.apply(part);
         }
     }
 

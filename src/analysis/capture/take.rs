@@ -54,8 +54,9 @@ impl Precision {
     }
 
     /// The least error that is evidence of anything.
-    pub fn visible(self) -> f32 {
-        self.noise + if self.has_accidents { self.pixel } else { 0.3 * self.pixel }
+    pub fn visible(self, axis: Axis) -> f32 {
+        self.noise
+            + if self.has_accidents || axis == Axis::X { self.pixel } else { 0.3 * self.pixel }
     }
 }
 
@@ -132,10 +133,25 @@ impl Take {
         }
     }
 
-    /// The largest error along one axis.
+    /// As `follow`, for one axis. Along x an error counts only from the last change of direction, so that
+    /// a wrong speed cannot make up for a wrong stop.
+    pub fn follow_along(&self, axis: Axis, controller: &Controller, noise: f32, mut tell: impl FnMut(f32)) {
+        let mut pairs = self.samples.windows(2);
+        let [mut last, mut earlier] = [0.0; 2];
+        self.follow(controller, noise, |errors| {
+            let turns = pairs.next().is_some_and(|pair| pair[0].buttons.direction() != pair[1].buttons.direction());
+            if turns && axis == Axis::X {
+                earlier = last;
+            }
+            last = errors[axis as usize];
+            tell(last - earlier);
+        });
+    }
+
+    /// The largest error that `follow_along` tells.
     pub fn error(&self, controller: &Controller, axis: Axis, noise: f32) -> f32 {
         let mut worst = 0.0_f32;
-        self.follow(controller, noise, |errors| worst = worst.max(errors[axis as usize].abs()));
+        self.follow_along(axis, controller, noise, |error| worst = worst.max(error.abs()));
         worst
     }
 
@@ -147,7 +163,9 @@ impl Take {
         controller: &Controller,
         precision: Precision,
     ) -> bool {
-        let tick = controller.seconds(1) as f32;
+        // Games differ in the first tick of a fall from rest, and a long fall makes much of that.
+        let ticks = if self.name == super::course::LONG_FALL { 3 } else { 1 };
+        let tick = controller.seconds(ticks) as f32;
         let mut index = 0_usize;
         let mut holds = true;
         self.follow(controller, precision.noise, |errors| {
@@ -207,19 +225,32 @@ impl Take {
 /// How many frames late a game answers its keys, as one does that moves first and reads them afterwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Lag {
+    /// The start of a run from rest, which a state machine may take a frame to notice.
+    pub start: usize,
+    /// Any other change of direction.
     pub run: usize,
     pub jump: usize,
 }
 
 impl Lag {
-    /// The lag in a jump and in a run to the right, each of whose keys goes down on the first frame.
+    /// The lag in a jump, and in a run to the right and its stop. Each key goes down on the first frame.
     pub fn of(jump: &Take, run: &Take) -> Self {
         let still_frames = |take: &Take, axis: Axis| {
             let moves = |pair: &[Sample]| velocity(pair, axis) > 0.02;
             take.samples.windows(2).position(moves).unwrap_or(0)
         };
         // More than one frame at the start of a run is the player speeding up.
-        Self { run: still_frames(run, Axis::X).min(1), jump: still_frames(jump, Axis::Y) }
+        let start = still_frames(run, Axis::X).min(1);
+        let release =
+            run.samples.windows(3).skip(1).find(|three| three[2].buttons.direction() == 0);
+        let slows_at_once = release.is_some_and(|three| {
+            velocity(&three[1..], Axis::X) < 0.99 * velocity(&three[..2], Axis::X)
+        });
+        Self {
+            start,
+            run: if slows_at_once { 0 } else { start },
+            jump: still_frames(jump, Axis::Y),
+        }
     }
 
     /// Moves each key to the frame on which the game acted on it.
@@ -227,7 +258,10 @@ impl Lag {
         let held: Vec<_> = samples.iter().map(|sample| sample.buttons).collect();
         for (index, sample) in samples.iter_mut().enumerate() {
             let earlier = |frames: usize| held[index.saturating_sub(frames)];
-            sample.buttons = earlier(self.run).without_jump() | earlier(self.jump).jump_only();
+            let has_started = earlier(self.start).direction() != 0;
+            let sideways = earlier(self.run).only(Buttons::SIDEWAYS).when(has_started);
+            let others = earlier(self.run).without(Buttons::SIDEWAYS).without_jump();
+            sample.buttons = sideways | others | earlier(self.jump).jump_only();
         }
     }
 }

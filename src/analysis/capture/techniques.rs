@@ -71,7 +71,9 @@ pub fn is_window(param: Param) -> bool {
 
 pub const HELD_JUMP: Test = Test {
     axis: Axis::Y,
-    part: |take| Some(held_part(take)).filter(|_| is_plain(take) && !is_running_jump(take)),
+    part: |take| {
+        (is_plain(take) && take.peak() > 0.0 && !is_running_jump(take)).then(|| held_part(take))
+    },
     keys: &["jump_height", "time_to_apex"],
     techniques: &[
         &["fall_multiplier=0.6|1.2|1.5|2|3"],
@@ -81,7 +83,6 @@ pub const HELD_JUMP: Test = Test {
             "apex_on_fall=true apex_multiplier=0.35|0.55|0.8 apex_threshold=0.1|0.2|0.35",
         ],
         &["cut_style=sustain sustain_time=0.05|0.1|0.15|0.2|0.25|0.3"],
-        &["take_off_gravity=true", "integrator=average take_off_gravity=true"],
     ],
 };
 
@@ -124,10 +125,10 @@ pub const RUN: Test = Test {
             "ease_accel=true accel_time=0.02|0.04|0.07|0.12|0.2|0.35|0.6",
         ],
         &[
-            "decel_time=0.04|0.07|0.12|0.2|0.35|0.6|1|2",
+            "decel_time=0.025|0.04|0.07|0.12|0.2|0.35|0.6|1|2",
             "ease_decel=true decel_time=0.02|0.04|0.07|0.12|0.2|0.35|0.6",
         ],
-        &["turn_boost=0.5|1.5|2|4|20"],
+        &["turn_boost=0.5|1.5|2|4|20", "start_speed=2|4|7|11|16|22 accel_time=0.3|1|3|8"],
     ],
 };
 
@@ -139,9 +140,13 @@ pub const STEERING: Test = Test {
     },
     keys: &[],
     techniques: &[
-        &["air_control=0", "air_control=0.1|0.3|0.6|2"],
-        &["air_accel_time=0.005|0.05|0.1|0.2|0.4|0.8"],
-        &["air_decel_time=0.005|0.05|0.1|0.2|0.5|1|2|1000"],
+        &[
+            "air_control=0",
+            "air_control=0.1|0.3|0.6|2",
+            "air_accel_time=0.005|0.05|0.1|0.2|0.4|0.8",
+            "air_decel_time=0.005|0.05|0.1|0.2|0.5|1|2|1000",
+            "air_accel_time=0.005|0.05|0.1|0.2|0.4|0.8 air_decel_time=0.005|0.05|0.1|0.2|0.5|1|2|1000",
+        ],
         &["air_speed=3|5|8|12|20", "jump_boost=1|2|4"],
     ],
 };

@@ -59,27 +59,23 @@ fn character(settings: &str) -> Params {
     params
 }
 
-/// Every tested parameter is found to within `share`, so no technique is missed and none is invented.
-#[track_caller]
-fn assert_found(capture: &Capture, truth: Params, share: f32) {
+/// The tested parameters that were not found to within `share`. A technique that was missed or invented
+/// is among them.
+fn faults_of(capture: &Capture, settings: &str, share: f32) -> Vec<String> {
+    let truth = character(settings);
     let tested = truth.stated().filter(|param| capture.saw(param) && truth.uses(param));
     let wrong = tested.filter(|param| {
         let [found, wanted] = [&capture.params, &truth].map(param.get);
         (found - wanted).abs() > share * wanted
     });
-    let wrong: Vec<_> = wrong.map(|param| (param.key, param.text(&capture.params))).collect();
-    assert!(
-        wrong.is_empty(),
-        "{wrong:?} in place of {:?}",
-        truth
-            .changes_from(techniques::plain())
-            .map(|param| (param.key, param.text(&truth)))
-            .collect::<Vec<_>>()
-    );
+    wrong
+        .map(|param| format!("{settings}: {} is {}", param.key, param.text(&capture.params)))
+        .collect()
 }
 
 #[test]
 fn the_course_finds_each_technique_and_invents_none() {
+    let mut faults = Vec::new();
     for settings in [
         "",
         "cut_style=multiply jump_cut=0.5 fall_multiplier=1.7 max_fall_speed=20",
@@ -91,6 +87,7 @@ fn the_course_finds_each_technique_and_invents_none() {
         "ease_accel=true accel_time=0.1 decel_time=0.15 air_accel_time=0.3 air_decel_time=0.8",
         "wall_slide_speed=3 wall_jump_height=2.5 wall_jump_speed=12 wall_jump_lock=0.1 accel_time=0.2 decel_time=0.2",
         "dashes=1 dash_distance=4 dash_time=0.15 dash_cooldown=0.3 dash_end=0.5 accel_time=0.2 decel_time=0.2",
+        "start_speed=9.375 max_speed=12.5 accel_time=8",
         "sprint_multiplier=1.5 accel_time=0.2 decel_time=0.1 tick_rate=50",
     ] {
         let truth = character(settings);
@@ -100,9 +97,12 @@ fn the_course_finds_each_technique_and_invents_none() {
         let capture =
             on_course::measure(&mut player, truth.tick_rate, body, Precision::of_course(16.0))
                 .unwrap();
-        assert_found(&capture, truth, 0.08);
-        assert_eq!(capture.unfollowed, [""; 0], "{settings}");
+        faults.extend(faults_of(&capture, settings, 0.08));
+        faults.extend(
+            capture.unfollowed.iter().map(|name| format!("{settings}: {name} is not followed")),
+        );
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 /// A minute of seeded play on a floor with steps, a wall and a low ceiling, in pixels with y up.
@@ -133,6 +133,7 @@ fn log(params: Params, mut seed: u32) -> Vec<Row> {
 
 #[test]
 fn a_log_in_a_real_level_gives_its_character_and_invents_nothing() {
+    let mut faults = Vec::new();
     for (seed, settings) in (1..).zip([
         "",
         "cut_style=multiply jump_cut=0.5",
@@ -140,12 +141,17 @@ fn a_log_in_a_real_level_gives_its_character_and_invents_nothing() {
         "air_jumps=1 air_jump_scale=0.7",
         "jump_repeats=true",
     ]) {
-        let truth = character(settings);
-        let mut rows = log(truth, seed);
-        assert_found(&from_log::measure(&rows, [1.0 / 16.0; 2], 60).unwrap(), truth, 0.05);
-        for row in &mut rows {
-            row.position = row.position.map(f64::round);
+        let mut rows = log(character(settings), seed);
+        for share in [0.05, 0.15] {
+            match from_log::measure(&rows, [1.0 / 16.0; 2], 60) {
+                Ok(capture) => faults.extend(faults_of(&capture, settings, share)),
+                Err(failure) => faults.push(format!("{settings}: {failure}")),
+            }
+            // The second time, the log has whole pixels.
+            for row in &mut rows {
+                row.position = row.position.map(f64::round);
+            }
         }
-        assert_found(&from_log::measure(&rows, [1.0 / 16.0; 2], 60).unwrap(), truth, 0.15);
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }

@@ -16,6 +16,7 @@ use crate::game::snippets::{self, Snippet};
 use crate::game::{PRESET, named};
 use crate::import::game_table::Link;
 use crate::sim::Params;
+use crate::sim::params::Param;
 
 pub struct Request {
     pub root: PathBuf,
@@ -93,11 +94,12 @@ pub fn plan(request: &Request, announce: &dyn Fn(), progress: Progress) -> anyho
         .clone()
         .filter(|chosen| chosen.len() == links.values().len())
         .unwrap_or_else(|| links.values());
-    let task = Task { files: &files, links, wish, snippets, chosen };
+    let mut task = Task { files: &files, links, wish, snippets, chosen };
 
     let reach = if program.is_some() { Reach::Declared } else { Reach::Measured };
     let values = task.links.solve(&task.wish, &task.chosen, reach);
     let predicted = task.links.predict(&values);
+    let followers = task.let_moves_follow(predicted);
     if !task.wish.differences(predicted).is_empty() {
         let mut lines = refusal::unmade(&task, &values, reach);
         lines.extend(refusal::code_to_add(&task, &needed, project.is_some(), program.is_some()));
@@ -125,7 +127,7 @@ pub fn plan(request: &Request, announce: &dyn Fn(), progress: Progress) -> anyho
         }
         None => (untried, "The result was not tried. Log some play and capture again to check it."),
     };
-    Ok(Answer::Ready(Box::new(Plan::of(&task, outcome, note, stated))))
+    Ok(Answer::Ready(Box::new(Plan::of(&task, outcome, note, stated, &followers))))
 }
 
 fn try_in_godot(
@@ -178,6 +180,19 @@ fn doubted_links(task: &Task, values: &[f64]) -> Vec<String> {
 }
 
 impl Task<'_> {
+    /// A game that gives its wall jump the speed of its jump means the two to go together. So a move that
+    /// nobody asked to change follows, if no number can hold it. Returns the parameters that do.
+    fn let_moves_follow(&mut self, predicted: Params) -> Vec<Param> {
+        let mut followers = self.wish.differences(predicted);
+        followers.retain(|param| param.group.as_move().is_some() && !self.wish.asks_for(param));
+        let mut wanted = self.wish.wanted;
+        for param in &followers {
+            wanted.copy(param, &predicted);
+        }
+        self.wish = Wish::new(wanted, self.wish.measured, self.links.precision());
+        followers
+    }
+
     pub fn patch(&self, values: &[f64]) -> anyhow::Result<Patch> {
         Patch::of_values(&self.links.all, &self.links.with_values(values), &self.files.sources)
             .map_err(anyhow::Error::msg)
@@ -185,7 +200,7 @@ impl Task<'_> {
 }
 
 impl Plan {
-    fn of(task: &Task, outcome: Outcome, note: &str, stated: Vec<String>) -> Self {
+    fn of(task: &Task, outcome: Outcome, note: &str, stated: Vec<String>, followers: &[Param]) -> Self {
         let game = &task.files.manifest.game;
         let numbers = task.links.numbers().zip(task.links.labels()).zip(&outcome.values);
         let changed: Vec<_> = numbers.filter(|((link, _), value)| link.value != **value).collect();
@@ -199,7 +214,11 @@ impl Plan {
                 .map(|snippet| format!("the code for {}", snippet.name.replace('_', " "))),
         );
 
-        let mut notes = Vec::new();
+        let follows = |param: &Param| {
+            let [old, new] = [&task.wish.measured, &outcome.params].map(|params| param.text(params));
+            format!("{} goes from {old} to {new} with it, since your game has one number for both.", param.key)
+        };
+        let mut notes: Vec<_> = followers.iter().map(follows).collect();
         if !stated.is_empty() {
             notes.push(format!("No test sees {}, so the preset `{PRESET}` is taken as your word, and nothing is written for it.", stated.join(", ")));
         }

@@ -4,6 +4,8 @@ use super::applying::{Outcome, Task};
 use super::refusal;
 use crate::analysis::capture::bench::Window;
 use crate::analysis::capture::checkup::Checkup;
+use crate::analysis::capture::course::HELD_JUMP;
+use crate::analysis::capture::figures::Flight;
 use crate::analysis::capture::tidy;
 use crate::app::godot::Godot;
 use crate::game::godot::add_code::{Scripts, Wording};
@@ -48,12 +50,10 @@ pub fn until_it_holds(
             format!("its {} is {}, and was {}", param.key, param.text(&now), param.text(&measured))
         })
         .collect();
-    let strays = trying
-        .before
-        .unfollowed()
-        .into_iter()
-        .filter(|name| !game.unfollowed.iter().any(|known| known == name));
+    let strays = trying.before.unfollowed(measured).into_iter().map(|(name, _)| name);
+    let strays = strays.filter(|name| !game.unfollowed.iter().any(|known| known == name));
     changes.extend(strays.map(|name| format!("it moves differently in {name}")));
+    changes.dedup();
     if !changes.is_empty() {
         return Ok(Err(refusal::changed_since_capture(changes)));
     }
@@ -115,8 +115,7 @@ impl Trying<'_> {
             let mut player = Player::new(self.godot, self.setup.clone(), patch.new_sources());
             let after = checkup(&mut player, expected, &links)?;
             let params = self.seen_in(&after, expected);
-            let mut strays = after.unfollowed();
-            strays.retain(|name| !self.before.unfollowed().contains(name));
+            let strays = self.new_strays(&after, params);
             let mut differences = wish.differences(params);
             // A number that the user set by its name stays as it was set, and no other makes up for it.
             differences.retain(|param| {
@@ -141,6 +140,20 @@ impl Trying<'_> {
         Ok(Err(refusal))
     }
 
+    /// The takes that `params` do not follow, among those that the lab followed before. The peak and the
+    /// landing of a held jump must be right in any case.
+    fn new_strays(&self, after: &Checkup, params: Params) -> Vec<&'static str> {
+        let known = [self.task.wish.measured, self.before.params].map(|params| self.before.unfollowed(params)).concat();
+        let strays = after.unfollowed(params).into_iter().filter(|stray| !known.contains(stray));
+        let mut names: Vec<_> = strays.map(|(name, _)| name).collect();
+        let jumps = Flight::of(&after.takes[0]).zip(Flight::in_lab(params));
+        if !jumps.is_some_and(|(real, own)| real.is_like(own, after.precision)) {
+            names.insert(0, HELD_JUMP);
+        }
+        names.dedup();
+        names
+    }
+
     /// The character that a checkup shows. Where its takes fit `expected` as well as anything, it is that.
     fn seen_in(&self, checkup: &Checkup, expected: Params) -> Params {
         let mut seen = checkup.params;
@@ -148,7 +161,7 @@ impl Trying<'_> {
         let fitted = || {
             expected.stated().filter(|param| param.kind.is_continuous() && !is_window(param.key))
         };
-        if !self.before.unfollowed().is_empty() {
+        if !self.before.unfollowed(self.before.params).is_empty() {
             // The fit of a character that the lab does not follow depends on the course, so only its change counts.
             for param in fitted() {
                 let [captured, before, now] =
@@ -164,9 +177,16 @@ impl Trying<'_> {
         if checkup.is_fitted_by(as_expected) {
             return as_expected;
         }
-        for param in fitted().filter(|param| share_apart(param, &checkup.params, &expected) < 0.002)
-        {
-            seen.copy(param, &expected);
+        // A short course cannot tell every number, so one that nobody asked for is as expected unless a take
+        // shows that it is not.
+        let strays = |params| checkup.unfollowed(params).len();
+        for param in fitted() {
+            let mut as_expected = seen;
+            as_expected.copy(param, &expected);
+            let is_same = share_apart(param, &seen, &expected) < 0.002;
+            if is_same || (!self.task.wish.is_firm(param) && strays(as_expected) <= strays(seen)) {
+                seen = as_expected;
+            }
         }
         tidy(seen)
     }

@@ -17,9 +17,8 @@ use crate::game::Source;
 use crate::game::godot::Process;
 use crate::system;
 
-/// How long the game may take to answer. Loading its first scene takes the longest.
-const FIRST_ANSWER: Duration = Duration::from_secs(120);
-const ANSWER: Duration = Duration::from_secs(30);
+/// Starting Godot and loading the first scene may take this much longer than any other answer.
+const START: Duration = Duration::from_secs(20);
 const MOST_ERRORS: usize = 6;
 /// No more than this is kept of a line, or of all that a short command prints.
 const MOST_BYTES: u64 = 1 << 16;
@@ -106,12 +105,12 @@ impl Harness {
 }
 
 impl Process for Harness {
-    fn ask(&mut self, request: &Value) -> anyhow::Result<Value> {
+    fn ask(&mut self, request: &Value, patience: Duration) -> anyhow::Result<Value> {
         let file = |ending: &str| self.scratch.path().join(format!("{}.{ending}", self.requests));
         let [draft, sent, reply] = ["draft", "request", "reply"].map(file);
         fs::write(&draft, request.to_string())?;
         fs::rename(draft, sent)?;
-        let limit = if self.requests < 2 { FIRST_ANSWER } else { ANSWER };
+        let limit = patience + if self.requests < 2 { START } else { Duration::ZERO };
         self.requests += 1;
         let start = Instant::now();
         loop {

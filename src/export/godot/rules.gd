@@ -217,6 +217,10 @@ func _run() -> void:
 	if _on_floor:
 		target *= 1.0 - feel.slope_drag * gradient
 	#endregion
+	#region start_speed
+	if feel.start_speed > 0.0 and _stick != 0.0:
+		_speed.x = sign(_stick) * max(abs(_speed.x), min(feel.start_speed, abs(target.x)))
+	#endregion
 	var time: float = feel.decel_time if _stick == 0.0 else feel.accel_time
 	var control: float = 1.0 if _on_floor else feel.air_control
 	#region air_accel_time

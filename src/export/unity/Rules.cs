@@ -201,6 +201,10 @@ public class PlatformerRules
         if (isOnFloor) target *= 1f - Feel.slopeDrag * Gradient;
         #endregion
         target = Limited(target);
+        #region start_speed
+        if (Feel.startSpeed > 0f && steering != 0f)
+            speedX = Math.Sign(steering) * Math.Max(Math.Abs(speedX), Math.Min(Feel.startSpeed, Math.Abs(target)));
+        #endregion
         float time = steering == 0f ? Feel.decelTime : Feel.accelTime, control = isOnFloor ? 1f : Feel.airControl;
         #region air_accel_time
         if (Feel.airAccelTime > 0f && !isOnFloor && steering != 0f)

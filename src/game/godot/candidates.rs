@@ -161,8 +161,7 @@ impl Candidates {
                 }
                 // Each change to C# costs a build.
                 "cs" => number.is_named && (is_own || mentioned.contains(field)),
-                // A bare 1 is a sign, a count or a direction.
-                _ if number.value.abs() == 1.0 && !number.is_named => false,
+                _ if is_a_code(source, number) => false,
                 _ => {
                     is_own
                         || (mentioned.contains(member) && !member.starts_with('_'))
@@ -249,6 +248,19 @@ fn add_what_is_used(source: &Source, mentioned: &mut HashSet<String>) {
             mentioned.extend(member.iter().flat_map(Token::names).map(str::to_owned));
         }
     }
+}
+
+/// Whether a number only stands for something: a sign, a direction, a state or a layer.
+fn is_a_code(source: &Source, number: &Number) -> bool {
+    let is_one = number.value.abs() == 1.0
+        && (!number.is_named || !source.text[number.span.clone()].contains('.'));
+    let is_in_enum =
+        number.owners.first().is_some_and(|owner| source.text.contains(&format!("enum {owner}")));
+    let line = line_of(source, number);
+    (is_one && rank(number, "gd") != Rank::NamedForMoving)
+        || is_in_enum
+        || line.starts_with("enum")
+        || line.contains("<<")
 }
 
 fn line_of<'a>(source: &'a Source, number: &Number) -> &'a str {

@@ -6,19 +6,19 @@ const WIDTH := 40000.0
 const THICKNESS := 400.0
 
 var body: PhysicsBody2D
+var layers: int
 ## Where the body's feet start.
 var _home: Vector2
 ## The body's position at the start of the trial.
 var _start := Vector2.ZERO
-var _layer: int
 var _floor: StaticBody2D
 var _wall: StaticBody2D
 
 
-func _init(player: PhysicsBody2D, lift: float) -> void:
+func _init(player: PhysicsBody2D, lift: float, known_layers: Variant) -> void:
 	body = player
 	_home = (feet_of(body) + Vector2.UP * lift).round()
-	_layer = _layer_underfoot()
+	layers = _layers_underfoot() if known_layers == null else int(known_layers)
 	_clear_room()
 	_floor = _add_box(Rect2(-WIDTH / 2.0, 0.0, WIDTH, THICKNESS))
 
@@ -96,7 +96,7 @@ func remove() -> void:
 
 
 ## The layers of the room's own ground. The body's mask may also have those of its enemies.
-func _layer_underfoot() -> int:
+func _layers_underfoot() -> int:
 	var hit := body.move_and_collide(Vector2.DOWN * 2000.0, true)
 	if hit != null:
 		return PhysicsServer2D.body_get_collision_layer(hit.get_collider_rid())
@@ -119,7 +119,7 @@ func _add_box(area: Rect2) -> StaticBody2D:
 	shape.shape = rectangle
 	shape.position = area.get_center()
 	var box := StaticBody2D.new()
-	box.collision_layer = _layer
+	box.collision_layer = layers
 	box.position = _home
 	box.add_child(shape)
 	body.get_viewport().add_child(box)

@@ -1,8 +1,11 @@
 //! Whether the jump is the same on a slow screen and on a fast one.
 
+use anyhow::Context;
+
 use super::{Engine, Player, Setup};
 use crate::analysis::capture::bench::Subject;
 use crate::analysis::capture::course::Course;
+use crate::analysis::capture::figures::Flight;
 use crate::analysis::parallel;
 use crate::sim::Params;
 
@@ -49,11 +52,6 @@ pub fn compare(engine: &dyn Engine, setup: &Setup, params: Params, usual: [f32; 
 pub fn held_jump(player: &mut Player, params: Params) -> anyhow::Result<[f32; 2]> {
     let rate = player.frames_a_second;
     let takes = player.play(&[Course::of(Params { tick_rate: rate, ..params }).held_jump()])?;
-    let flight = takes[0]
-        .samples
-        .iter()
-        .skip_while(|sample| sample.is_grounded)
-        .take_while(|sample| !sample.is_grounded);
-    let peak = flight.clone().map(|sample| sample.y()).fold(0.0, f32::max);
-    Ok([peak, (flight.count() + 1) as f32 / f32::from(rate)])
+    let flight = Flight::of(&takes[0]).context("the player does not land")?;
+    Ok([flight.peak, flight.frames as f32 / f32::from(rate)])
 }

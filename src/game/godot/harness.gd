@@ -14,6 +14,7 @@ var _mailbox: String = OS.get_cmdline_user_args()[0]
 var _watchdog := Thread.new()
 var _keys := Keys.new()
 var _course: Course
+var _clears_tiles := false
 
 
 # This runs before any of the game's code.
@@ -27,7 +28,13 @@ func _init() -> void:
 
 
 func _initialize() -> void:
+	node_added.connect(_clear_tiles)
 	_serve.call_deferred()
+
+
+func _clear_tiles(node: Node) -> void:
+	if _clears_tiles and (node is TileMap or node is TileMapLayer):
+		node.clear()
 
 
 # Feellab writes one line and keeps the pipe open, so the second read ends when feellab does.
@@ -58,6 +65,7 @@ func _open(request: Dictionary) -> Dictionary:
 		_course = null
 	paused = false
 	seed(1)
+	_clears_tiles = request["clears_tiles"]
 	var scene := Files.keep(request["scene"]) as PackedScene
 	if scene == null or change_scene_to_packed(scene) != OK:
 		return {"bodies": [], "tick_rate": Engine.physics_ticks_per_second}
@@ -78,17 +86,18 @@ func _list_keys(_request: Dictionary) -> Array:
 	return Keys.of_actions()
 
 
-## Moves a body on to a new course. Replies with its size, or with null if it does not rest there.
+## Moves a body on to a new course. Replies with its size and the layers of the floor, or with null if
+## it does not rest there.
 func _stage(request: Dictionary) -> Variant:
 	var body := root.get_node_or_null(request["body"]) as PhysicsBody2D
 	if body == null:
 		return null
-	_course = Course.new(body, request["lift"])
+	_course = Course.new(body, request["lift"], request["layers"])
 	await _wait(_frames(request["wait"]))
 	if not await _come_to_rest() or not await _wake(request["wake"]):
 		return null
 	var size := Course.box_of(body).size
-	return [size.x, size.y]
+	return [[size.x, size.y], _course.layers]
 
 
 ## Plays each trial from rest. A row has the number of its step, the body's place, and whether it is

@@ -10,6 +10,7 @@ pub mod prove;
 pub mod search;
 
 use std::path::Path;
+use std::time::Duration;
 
 pub use player::{Player, Setup};
 
@@ -46,8 +47,12 @@ pub trait Engine: Sync {
 
 /// The harness, running.
 pub trait Process: Send {
-    /// It fails if the game has quit, crashed or hung.
-    fn ask(&mut self, request: &serde_json::Value) -> anyhow::Result<serde_json::Value>;
+    /// It fails if the game has quit or crashed, or does not answer within `patience`.
+    fn ask(
+        &mut self,
+        request: &serde_json::Value,
+        patience: Duration,
+    ) -> anyhow::Result<serde_json::Value>;
 
     /// Changes a file in its copy.
     fn write(&mut self, source: &Source) -> anyhow::Result<()>;
@@ -62,7 +67,7 @@ pub fn private_settings(text: &str, user_folder: &str) -> String {
     };
     let own: Vec<_> = without_bom(text).lines().filter(is_kept).collect();
     format!(
-        "{}\n\n[application]\nconfig/use_custom_user_dir=true\nconfig/custom_user_dir_name={}\n\n\
+        "{}\n\n[application]\nconfig/use_custom_user_dir=true\nconfig/custom_user_dir_name={}\nboot_splash/minimum_display_time=0\n\n\
          [editor_plugins]\nenabled=PackedStringArray()\n\n\
          [debug]\nfile_logging/enable_file_logging.pc=false\ngdscript/warnings/enable=false\n",
         own.join("\n"),

@@ -1,6 +1,7 @@
 //! The real player in its real room, as something that trials can be played on.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use serde::Deserialize;
@@ -23,6 +24,9 @@ pub const ROLES: [(&str, Buttons); 5] = [
     ("run", Buttons::SPRINT),
 ];
 
+/// A game that takes longer than this to answer has hung.
+const PATIENCE: Duration = Duration::from_secs(25);
+
 /// All that is needed to put the player on the course again.
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
@@ -31,6 +35,10 @@ pub struct Setup {
     pub body: Body,
     /// How far above its place in the room the course is built, in pixels.
     pub lift: f32,
+    /// The collision layers of the room's own ground, once they have been seen.
+    pub ground_layers: Option<u32>,
+    /// Whether the room's tiles are cleared as it opens, which makes a large room open much sooner.
+    pub clears_tiles: bool,
     /// The key for each of [`ROLES`] that has one.
     pub keys: BTreeMap<String, String>,
     pub spare_keys: Vec<String>,
@@ -69,6 +77,7 @@ pub struct Player<'a> {
     pub setup: Setup,
     /// A trial counts in frames of this rate, which is the tick rate unless it has been changed.
     pub frames_a_second: u16,
+    pub patience: Duration,
     /// The files that differ from the user's.
     edits: Vec<Source>,
     /// What it takes to load the present edits, and so also to take them back.
@@ -112,6 +121,7 @@ impl<'a> Player<'a> {
             frames_a_second: setup.tick_rate,
             setup,
             edits,
+            patience: PATIENCE,
             dependents: Vec::new(),
             needs_restart: false,
             process: None,
@@ -125,7 +135,7 @@ impl<'a> Player<'a> {
             None => self.engine.start(&self.edits, self.frames_a_second)?,
         };
         let was_on_course = std::mem::take(&mut self.is_on_course);
-        let reply = process.ask(request)?;
+        let reply = process.ask(request, self.patience)?;
         self.process = Some(process);
         self.is_on_course = was_on_course;
         serde_json::from_value(reply).context("the harness gave no proper answer")
@@ -140,7 +150,7 @@ impl<'a> Player<'a> {
     /// Opens a scene afresh. `guest` is a scene to add to it.
     pub fn open(&mut self, scene: &str, guest: Option<&str>) -> anyhow::Result<Opened> {
         self.is_on_course = false;
-        self.ask(&json!({ "do": "open", "scene": scene, "guest": guest }))
+        self.ask(&json!({ "do": "open", "scene": scene, "guest": guest, "clears_tiles": self.setup.clears_tiles }))
     }
 
     /// Opens the room and puts the body on the course. It first waits for so many seconds, and then until
@@ -149,10 +159,13 @@ impl<'a> Player<'a> {
         let bodies = self.open(&self.setup.room.clone(), None)?.bodies;
         let body = self.setup.body_among(&bodies).context("the player is no longer in its room")?;
         let wake = self.setup.keys_for(Buttons::RIGHT | Buttons::JUMP);
-        let request = json!({ "do": "stage", "body": body.path, "lift": self.setup.lift, "wait": wait, "wake": wake });
-        let size: Option<_> = self.ask(&request)?;
-        self.is_on_course = size.is_some();
-        size.context("the player does not come to rest on a flat floor, or no longer moves")
+        let request = json!({ "do": "stage", "body": body.path, "lift": self.setup.lift, "wait": wait, "wake": wake, "layers": self.setup.ground_layers });
+        let staged: Option<([f32; 2], u32)> = self.ask(&request)?;
+        let (size, layers) = staged
+            .context("the player does not come to rest on a flat floor, or no longer moves")?;
+        self.setup.ground_layers = Some(layers);
+        self.is_on_course = true;
+        Ok(size)
     }
 
     /// Makes these the files that differ from the user's, whose own are among `originals`. The scripts in
@@ -251,9 +264,16 @@ impl Subject for Player<'_> {
                 self.stage(0.0)?;
             }
             let rest = &trials[takes.len()..];
-            // A key may make the game quit, which only costs that trial.
-            let mut paths: Vec<Vec<_>> =
-                self.ask(&self.request_for(rest)).unwrap_or_else(|_| vec![Vec::new()]);
+            let mut paths: Vec<Vec<_>> = match self.ask(&self.request_for(rest)) {
+                // A key that is being tried alone may make the game quit, which only costs its trial.
+                Err(_)
+                    if trials.len() == 1
+                        && trials[0].steps.iter().any(|step| step.buttons.has(Buttons::DASH)) =>
+                {
+                    vec![Vec::new()]
+                }
+                paths => paths?,
+            };
             self.is_on_course &= paths.len() == rest.len();
             if is_fresh && paths.is_empty() {
                 paths.push(Vec::new());

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 use super::candidates::{Candidate, Candidates, Rank, used_by};
 use super::{Engine, Player, Setup};
@@ -39,9 +40,9 @@ struct Prover<'a> {
     /// The files that differ from the user's in every run.
     edits: &'a [Source],
     usual: Checkup,
-    /// Whether each take is the same from run to run, and whether the lab follows it.
+    /// Whether each take is the same from run to run.
     is_steady: Vec<bool>,
-    is_followed: Vec<bool>,
+    patience: Duration,
     /// Players whose Godot is running and has nothing to do.
     idle: Mutex<Vec<Player<'a>>>,
 }
@@ -53,6 +54,8 @@ type Group = Vec<usize>;
 struct Outcome {
     group: Group,
     runs: Vec<(f64, Checkup)>,
+    /// The power of the number by which each parameter changed in the first run, followed or not.
+    slopes: Vec<(Param, f64)>,
 }
 
 /// `edits` are changes that the game is to be taken with.
@@ -63,28 +66,50 @@ pub fn links(
     edits: &[Source],
 ) -> anyhow::Result<Proof> {
     let precision = Precision::of_course(setup.pixels_per_tile);
-    let start = |_: &_, _: &_| -> anyhow::Result<_> {
-        let mut player = Player::new(engine, setup.clone(), edits.to_vec());
-        Ok((Checkup::take(&mut player, measured, precision)?, player))
+    let started = Instant::now();
+    let start = |&clears_tiles: &bool, _: &_| {
+        let mut player =
+            Player::new(engine, Setup { clears_tiles, ..setup.clone() }, edits.to_vec());
+        anyhow::Ok((Checkup::take(&mut player, measured, precision)?, player))
     };
-    let mut starts =
-        parallel::map(&[(), ()], start).into_iter().collect::<anyhow::Result<Vec<_>>>()?;
-    let used = used_by(&mut starts[0].1)?;
-    let (checkups, players): (Vec<_>, Vec<_>) = starts.into_iter().unzip();
-    let usual = checkups[0].clone();
-    let prover = Prover {
-        engine,
-        setup: setup.clone(),
-        candidates: Candidates::of(engine, &used, edits),
-        edits,
-        is_steady: usual
+    let mut starts = parallel::map(&[false, true], start);
+    let without_tiles = starts.pop().and_then(Result::ok);
+    let (usual, mut player) = starts.remove(0)?;
+    // A changed number may make a loop endless, and there are too many tries to wait long for each.
+    let patience = Duration::from_secs(2) + 4 * started.elapsed();
+    let used = used_by(&mut player)?;
+    let alike = |other: &Checkup| {
+        usual
             .takes
             .iter()
-            .zip(&checkups[1].takes)
+            .zip(&other.takes)
             .map(|(a, b)| a.is_like(b, precision.noise))
-            .collect(),
-        is_followed: usual.followed(),
+            .collect::<Vec<_>>()
+    };
+    let mut players = vec![player];
+    let mut setup = setup.clone();
+    let is_steady = match without_tiles.filter(|(other, _)| !alike(other).contains(&false)) {
+        Some((other, second)) => {
+            setup.clears_tiles = true;
+            players.push(second);
+            alike(&other)
+        }
+        // The player needs its tiles, or else there is chance in how it moves.
+        None => alike(&Checkup::take(
+            &mut Player::new(engine, setup.clone(), edits.to_vec()),
+            measured,
+            precision,
+        )?),
+    };
+    let candidates = Candidates::of(engine, &used, edits);
+    let prover = Prover {
+        engine,
+        setup,
+        candidates,
+        edits,
         usual,
+        is_steady,
+        patience,
         idle: Mutex::new(players),
     };
     let links = prover.links(measured);
@@ -110,11 +135,14 @@ impl<'a> Prover<'a> {
             ));
             self.with_player(|player| self.screen(player, group, measured))
         });
-        let (mut outcomes, lost): (Vec<_>, Vec<_>) =
-            screened.into_iter().flatten().partition(|outcome| !outcome.runs.is_empty());
+        let mut outcomes: Vec<_> = screened.into_iter().flatten().collect();
 
         // A speed that is written once for each direction makes sense only when both change.
-        let mut lost: Group = lost.into_iter().flat_map(|outcome| outcome.group).collect();
+        let mut lost: Group = outcomes
+            .iter()
+            .filter(|outcome| outcome.runs.is_empty())
+            .map(|outcome| outcome.group[0])
+            .collect();
         let size = |index: usize| all[index].number.value.abs();
         lost.sort_by(|&a, &b| size(a).total_cmp(&size(b)));
         let copies: Vec<_> =
@@ -126,7 +154,7 @@ impl<'a> Prover<'a> {
             })
         };
         outcomes.extend(parallel::map_on(MOST_PROCESSES, &copies, together).into_iter().flatten());
-        outcomes.sort_by_key(|outcome| outcome.group[0]);
+        outcomes.sort_by_key(|outcome| (outcome.group[0], outcome.runs.is_empty()));
         self.chosen(&outcomes)
     }
 
@@ -134,6 +162,8 @@ impl<'a> Prover<'a> {
         let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
         let mut player = idle
             .unwrap_or_else(|| Player::new(self.engine, self.setup.clone(), self.edits.to_vec()));
+        player.setup.clears_tiles = self.setup.clears_tiles;
+        player.patience = self.patience;
         let result = work(&mut player);
         if let Ok(mut idle) = self.idle.lock() {
             idle.push(player);
@@ -199,18 +229,24 @@ impl<'a> Prover<'a> {
                     .measure(self.usual.windows[index], &mut run.params)
                     .ok()?;
             }
-            let mut pairs = run.followed().into_iter().zip(&self.is_followed).take(judged);
-            pairs.all(|(is_followed, was_followed)| is_followed || !was_followed).then_some(run)
+            let usual = self.usual.strays(self.usual.params);
+            let is_followed =
+                run.strays(run.params).iter().all(|stray| stray.0 >= judged || usual.contains(stray));
+            Some((run, is_followed))
         };
 
-        let mut outcome = Outcome { group: group.to_vec(), runs: Vec::new() };
+        let mut outcome = Outcome { group: group.to_vec(), runs: Vec::new(), slopes: Vec::new() };
         let first_factor = self.real_factor(group, FIRST_FACTOR);
-        let Some(first) =
+        let Some((first, is_followed)) =
             finish(player, Checkup { takes: first, ..self.usual.clone() }, usize::MAX)
         else {
             return outcome;
         };
         let slopes = self.slopes(first_factor, &first.params);
+        outcome.slopes.clone_from(&slopes);
+        if !is_followed {
+            return outcome;
+        }
         outcome.runs.push((first_factor, first));
         for factors in FURTHER_FACTORS.into_iter().filter(|_| !slopes.is_empty()) {
             for &asked in factors {
@@ -226,7 +262,7 @@ impl<'a> Prover<'a> {
                 for (&index, take) in moved.iter().zip(takes) {
                     run.takes[index] = take;
                 }
-                let Some(run) = finish(player, run, course_length) else { break };
+                let Some((run, true)) = finish(player, run, course_length) else { break };
                 outcome.runs.push((factor, run));
             }
         }
@@ -305,24 +341,29 @@ impl<'a> Prover<'a> {
     fn chosen(&self, outcomes: &[Outcome]) -> Vec<Link> {
         let mut links = Vec::new();
         let mut directions: Vec<BTreeMap<&str, f64>> = Vec::new();
-        for outcome in outcomes.iter().filter(|outcome| !outcome.runs.is_empty()) {
+        for outcome in outcomes {
+            let rank = self.candidates.all[outcome.group[0]].rank;
+            if outcome.runs.is_empty() {
+                // A named number that the lab cannot follow is still no reason to change its formula.
+                let slopes = outcome.slopes.iter().filter(|_| rank <= Rank::Named);
+                directions.extend(new_direction(
+                    slopes.map(|(param, slope)| (param.key, *slope)).collect(),
+                    &directions,
+                ));
+                continue;
+            }
             let (factors, follows) = self.follows(outcome);
-            let (factor, first) = &outcome.runs[0];
-            let slopes = self
-                .slopes(*factor, &first.params)
-                .into_iter()
-                .filter(|(param, _)| follows.contains_key(param.key));
+            let slopes = outcome.slopes.iter().filter(|(param, _)| follows.contains_key(param.key));
             let new = new_direction(
-                slopes.map(|(param, slope)| (param.key, slope)).collect(),
+                slopes.map(|(param, slope)| (param.key, *slope)).collect(),
                 &directions,
             );
-            let rank = self.candidates.all[outcome.group[0]].rank;
             if follows.is_empty() || (new.is_none() && matches!(rank, Rank::Bare | Rank::Constant))
             {
                 continue;
             }
             directions.extend(new);
-            let group = (outcome.group.len() > 1).then_some(directions.len());
+            let group = (outcome.group.len() > 1).then_some(links.len() + 1);
             for Candidate { number, place, .. } in
                 outcome.group.iter().map(|&index| &self.candidates.all[index])
             {
@@ -351,7 +392,7 @@ impl<'a> Prover<'a> {
         runs.sort_by(|a, b| a.0.total_cmp(&b.0));
         runs.dedup_by(|a, b| a.0 == b.0);
         let mut follows = BTreeMap::new();
-        for (param, slope) in self.slopes(outcome.runs[0].0, &outcome.runs[0].1.params) {
+        for (param, slope) in outcome.slopes.iter().copied() {
             let is_power = |power: &f64| {
                 runs.iter().all(|(factor, run)| {
                     let value = (param.get)(&self.usual.params) * factor.powf(*power) as f32;

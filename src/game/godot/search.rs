@@ -117,6 +117,7 @@ impl Search<'_> {
         for (lift, wait) in tries.into_iter().take(if is_likely { tries.len() } else { 1 }) {
             player.setup.lift = lift;
             player.setup.keys.clear();
+            player.setup.ground_layers = None;
             let Ok(size) = player.stage(wait) else { continue };
             player.setup.size = size;
             let keys = self.find_keys(player).unwrap_or_default();

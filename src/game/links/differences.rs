@@ -41,6 +41,12 @@ impl Wish {
         self.wanted.uses(param) && share_apart(param, &self.measured, &self.wanted) > 1e-4
     }
 
+    /// Whether a parameter is held exactly, and not only as far as a trial can tell. The main ones are,
+    /// since all the rest is felt through them.
+    pub fn is_firm(&self, param: Param) -> bool {
+        self.asks_for(param) || ["max_speed", "jump_height", "time_to_apex"].contains(&param.key)
+    }
+
     /// The parameters in which `outcome` is not the preset. With none, every trial of the course is
     /// within 1 px in peak, 3 px in length and a tick in landing.
     pub fn differences(&self, outcome: Params) -> Vec<Param> {

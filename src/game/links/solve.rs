@@ -17,9 +17,6 @@ pub enum Reach {
     Any,
 }
 
-/// These are held exactly even when nobody asked for them, since all the rest is felt through them.
-const MAIN_KEYS: [&str; 3] = ["max_speed", "jump_height", "time_to_apex"];
-
 struct Solver<'a> {
     links: &'a Links,
     wish: &'a Wish,
@@ -121,15 +118,11 @@ impl Solver<'_> {
             let mut swapped = self.wish.wanted;
             swapped.copy(param, &outcome);
             let is_window = crate::analysis::capture::is_window(param);
-            let may_drift = !self.is_firm(param) && !is_window;
+            let may_drift = !self.wish.is_firm(param) && !is_window;
             let slack = if is_window { 0.02 } else { 0.6 * SAME };
             error <= best + slack || (may_drift && self.wish.moves_alike(swapped, 0.3))
         };
         self.keys.iter().zip(self.errors(&fixed)).zip(best_errors).all(is_as_good).then_some(fixed)
-    }
-
-    fn is_firm(&self, param: Param) -> bool {
-        self.wish.asks_for(param) || MAIN_KEYS.contains(&param.key)
     }
 
     fn errors(&self, values: &[f64]) -> Vec<f32> {
@@ -150,7 +143,7 @@ impl Solver<'_> {
             sizes(self.numbers[index], self.reach).map(|size| (size / start[index].abs()).ln())
         };
         // What was asked for weighs most, so that a conflict shows in what was not.
-        let weight = |param: Param| match (self.wish.asks_for(param), self.is_firm(param)) {
+        let weight = |param: Param| match (self.wish.asks_for(param), self.wish.is_firm(param)) {
             (true, _) => 10_000.0,
             (false, true) => 1000.0,
             (false, false) => 200.0,

@@ -104,7 +104,7 @@ impl Params {
 
     /// Whether `param` is one that few characters need, and is at its default. The panel hides it then.
     pub(crate) fn spares(&self, param: Param) -> bool {
-        param.since == Release::Third && !self.changes(&Self::TIGHT, param)
+        param.since >= Release::Third && !self.changes(&Self::TIGHT, param)
     }
 
     /// Every parameter except the apex key that is derived.

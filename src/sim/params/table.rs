@@ -233,6 +233,9 @@ params! {
     /// Multiplies the height of a jump off a ladder. 0 is no such jump.
     ladder_jump: f32 = 1.0, since Third, in Ladders as "ladder jump",
         number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "The height of a jump off a ladder. 0 is none";
+    /// Tiles a second at which a run starts. With it, a turn keeps its speed. 0 is off.
+    start_speed: f32 = 0.0, since Fourth, in Run as "start speed",
+        number(TilesPerSecond, SPEED, [0.0, 25.0, 0.5]), "A run starts at this speed, and turns at once. 0 is off";
 }
 
 /// Two keys share the field `to_apex`.

@@ -10,6 +10,10 @@ const LEAST_EASING: f32 = 0.001;
 pub(super) fn accelerate(tick: &mut Tick) {
     let params = tick.params;
     let stick = tick.stick;
+    if params.start_speed > 0.0 && stick != 0.0 {
+        let least = params.start_speed.min(target_speed(tick).abs());
+        tick.state.vx = tick.state.vx.abs().max(least).copysign(stick);
+    }
     let vx = tick.state.vx;
     let push = if stick * vx < 0.0 {
         params.turn_boost

@@ -46,7 +46,7 @@ impl Bench<'_> {
     }
 
     pub fn play_one(&mut self, trial: Trial) -> anyhow::Result<Take> {
-        let empty = Take { name: trial.name, samples: Vec::new(), wall: None };
+        let empty = Take { name: trial.name, samples: Vec::new(), first_speed: 0.0, wall: None };
         Ok(self.play(&[trial])?.pop().unwrap_or(empty))
     }
 

@@ -84,6 +84,11 @@ impl Checkup {
         all.filter(|&(index, axis)| !follows(&self.takes[index], axis)).collect()
     }
 
+    /// Whether the lab follows every run. If it does not, a take may stray along x by chance.
+    pub fn follows_runs(&self) -> bool {
+        self.unfollowed(self.params).iter().all(|(_, axis)| *axis == Axis::Y)
+    }
+
     /// The name of each take of the course that `params` do not follow, with the axis.
     pub fn unfollowed(&self, params: Params) -> Vec<(&'static str, Axis)> {
         let of_course =

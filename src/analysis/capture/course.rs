@@ -104,7 +104,7 @@ impl Trial {
                 }
             }
         }
-        Take { name: self.name, samples, wall: self.wall }
+        Take { name: self.name, samples, first_speed: 0.0, wall: self.wall }
     }
 }
 
@@ -212,6 +212,11 @@ impl Course {
     pub fn hops(&self) -> Vec<Trial> {
         let rise = self.rise();
         [1, 2, 4, rise / 3, rise / 2, rise * 3 / 4].map(|ticks| self.hop(ticks)).to_vec()
+    }
+
+    /// A full jump that lets go on the way down, so that no second one follows.
+    pub fn one_jump(&self) -> Trial {
+        self.hop(self.past_the_top())
     }
 
     fn hop(&self, ticks: usize) -> Trial {

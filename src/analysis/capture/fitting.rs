@@ -8,7 +8,7 @@ use crate::sim::params::{self, Param};
 use crate::sim::{Controller, Params};
 
 /// More takes than this make a test slower and no better.
-const MOST_TAKES: usize = 40;
+const MOST_TAKES: usize = 60;
 /// A technique must make an error this many times smaller. A slightly better fit is no evidence.
 const LEAST_GAIN: f32 = 2.5;
 
@@ -29,7 +29,8 @@ impl<'a> Fitting<'a> {
     pub fn new(test: &'a Test, takes: &[Take], precision: Precision) -> Self {
         let mut takes: Vec<_> = takes.iter().filter_map(test.part).collect();
         takes.retain(|take| take.samples.len() > 2);
-        takes.sort_by_key(|take| std::cmp::Reverse(take.samples.len()));
+        // The longest show the most, but one that is merely long shows no more than one of half a second.
+        takes.sort_by_key(|take| std::cmp::Reverse(take.samples.len().min(30)));
         takes.truncate(MOST_TAKES);
         Self { test, takes, precision }
     }
@@ -45,8 +46,8 @@ impl<'a> Fitting<'a> {
         let starts: Vec<_> = [base].into_iter().chain(self.first_ticks(base)).collect();
         let mut winners = vec![simplest.clone()];
         let mut combinations = self.combinations(&base);
-        combinations.sort_by_key(Vec::len);
-        for of_one_size in combinations.chunk_by(|a, b| a.len() == b.len()).skip(1) {
+        combinations.sort_by_key(|settings| size(settings));
+        for of_one_size in combinations.chunk_by(|a, b| size(a) == size(b)).skip(1) {
             if winners.iter().any(|winner| !self.leaves_room(winner)) {
                 break;
             }
@@ -296,6 +297,11 @@ impl<'a> Fitting<'a> {
         }
         Some(residuals)
     }
+}
+
+/// How many numbers a choice of ways adds. A flag or a style only says what form a technique takes.
+fn size(settings: &[(Param, Vec<f32>)]) -> usize {
+    settings.iter().filter(|(param, _)| param.kind.is_continuous()).count()
 }
 
 fn cheapest(models: impl IntoIterator<Item = Model>) -> Option<Model> {

@@ -38,8 +38,7 @@ pub fn measure(rows: &[Row], to_tiles: [f64; 2], tick_rate: u16) -> Result<Captu
 fn of_log(log: &Log, tick_rate: u16) -> Result<Capture, Failure> {
     let precision = log.precision;
     let jumps = log.jumps();
-    let runs = log.runs();
-    let mut params = first_guess(log, &jumps, &runs, tick_rate)?;
+    let mut params = first_guess(log, &jumps, tick_rate)?;
     let decide = |test, takes: &[Take], params| Fitting::new(test, takes, precision).decide(params);
     let followed = |takes: &[Take], axis, params| {
         let controller = Controller::new(params).ok();
@@ -50,8 +49,8 @@ fn of_log(log: &Log, tick_rate: u16) -> Result<Capture, Failure> {
     };
     params = decide(&techniques::HELD_JUMP, &jumps, params);
     params = decide(&techniques::RELEASED_JUMP, &jumps, params);
-    params = decide(&techniques::RUN, &runs, params);
-    params = decide(&techniques::STEERING, &runs, params);
+    let runs;
+    (runs, params) = with_runs(log, params);
 
     // A jump that goes on past a second press is judged up to that press.
     let first_jumps: Vec<_> = jumps
@@ -99,19 +98,27 @@ fn of_log(log: &Log, tick_rate: u16) -> Result<Capture, Failure> {
     })
 }
 
-fn first_guess(
-    log: &Log,
-    jumps: &[Take],
-    runs: &[Take],
-    tick_rate: u16,
-) -> Result<Params, Failure> {
+/// The runs, and `params` with what they show. They are a frame late if they fit much better so.
+fn with_runs(log: &Log, params: Params) -> (Vec<Take>, Params) {
+    let fit = |lag| {
+        let runs = log.runs(lag);
+        let decide = |params, test| Fitting::new(test, &runs, log.precision).decide(params);
+        let params = [&techniques::RUN, &techniques::STEERING].into_iter().fold(params, decide);
+        let error = |run: &Take| {
+            Some(run.error(&Controller::new(params).ok()?, Axis::X, log.precision.noise))
+        };
+        (quantile(runs.iter().filter_map(error).collect(), 0.5), runs, params)
+    };
+    let [on_time, late] = [0, 1].map(fit);
+    let (_, runs, params) =
+        if late.0 + 0.1 * log.precision.pixel < 0.8 * on_time.0 { late } else { on_time };
+    (runs, params)
+}
+
+fn first_guess(log: &Log, jumps: &[Take], tick_rate: u16) -> Result<Params, Failure> {
     let start = |jump: &Take| Some(velocity(jump.samples.get(1..=log.span + 1)?, Axis::Y));
     let take_off_speed = quantile(jumps.iter().filter_map(start).collect(), 0.7);
-    let fastest = |run: &Take| {
-        let spans = run.samples.windows(2 * log.span + 1);
-        spans.map(|samples| velocity(samples, Axis::X).abs()).fold(0.0, f32::max)
-    };
-    let max_speed = quantile(runs.iter().map(fastest).collect(), 0.7);
+    let max_speed = log.top_speed();
     if take_off_speed <= 0.0 || log.gravity <= 0.0 {
         return Err(Failure::NeverJumps);
     }

@@ -1,6 +1,6 @@
 //! Finding the preset that moves as a real player does. Nothing here reads the player's code.
 //!
-//! Both ways of measuring come to takes, which are short stretches of motion from rest. `on_course`
+//! Both ways of measuring come to takes, which are short stretches of motion. `on_course`
 //! gets them by trials, and `from_log` finds them in a log. The same tests then look at them.
 
 pub mod bench;
@@ -84,7 +84,7 @@ pub enum Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NeverRuns => f.write_str("the player never starts a run from rest on level ground"),
+            Self::NeverRuns => f.write_str("the player never runs while left or right is held"),
             Self::NeverJumps => f.write_str("the player never jumps from level ground"),
             Self::NeverLands => f.write_str("the player jumps, and does not come down while jump is held"),
             Self::NoWholeJump => f.write_str(

@@ -272,7 +272,9 @@ impl Measuring<'_> {
         }
         let mut worst = 0.0_f32;
         for take in random_play {
-            take.follow(&controller, precision.noise, |[x, y]| worst = worst.max(x.hypot(y) / precision.pixel));
+            take.follow(&controller, precision.noise, |[x, y]| {
+                worst = worst.max(x.hypot(y) / precision.pixel)
+            });
         }
         let mut evidence = format!(
             "In random play that no test was fitted to, the lab is within {worst:.1} px of the game."

@@ -40,10 +40,11 @@ impl Log {
             Precision { has_accidents: true, ..Precision::of_course(1.0 / to_tiles[0] as f32) };
         let mut log = Self { parts, precision, frame, span: 1, gravity: 0.0 };
         log.measure_noise();
+        log.measure_jitter();
         for part in &mut log.parts {
             find_ground(part, 0.1 * precision.pixel);
         }
-        log.remove_lag();
+        log.remove_jump_lag();
         let spans = log.flights().flat_map(|flight| flight.windows(2 * log.span + 1));
         let pulls = spans.map(|samples| -change(samples, Axis::Y) / (log.span as f32 * frame));
         log.gravity = quantile(pulls.collect(), 0.6);
@@ -63,30 +64,33 @@ impl Log {
         self.span = ((seconds / self.frame).round() as usize).max(1);
     }
 
-    /// A jump's lag shows at once. A run's is hidden by its speeding up, unless that is instant.
-    fn remove_lag(&mut self) {
-        let mut jump_lags = Vec::new();
-        let mut run_lags = Vec::new();
+    /// What a key does depends on the length of the frame that it falls in.
+    fn measure_jitter(&mut self) {
+        let pairs = || self.parts.iter().flat_map(|part| part.windows(2));
+        let unevenness =
+            quantile(pairs().map(|pair| (pair[1].seconds - self.frame).abs()).collect(), 0.9);
+        let top_speed = |axis| {
+            let speeds = pairs().map(|pair| velocity(pair, axis).abs());
+            quantile(speeds.filter(|speed| *speed > 0.0).collect(), 0.9)
+        };
+        self.precision.jitter = [Axis::X, Axis::Y].map(|axis| unevenness * top_speed(axis));
+    }
+
+    /// A jump's lag shows at once. That of a run is hidden by its speeding up, so only a fit can tell it.
+    fn remove_jump_lag(&mut self) {
+        let mut lags = Vec::new();
         for part in &self.parts {
             for press in presses(part).filter(|&press| part[press - 1].is_grounded) {
                 let rise = part[press..]
                     .iter()
                     .take(8)
                     .position(|sample| sample.y() > part[press - 1].y());
-                jump_lags.extend(rise.map(|frames| frames as f32));
-            }
-            for start in run_starts(part, self.span) {
-                let motion = part[start + 1..]
-                    .iter()
-                    .take(8)
-                    .position(|sample| sample.x() != part[start].x());
-                run_lags.extend(motion.map(|frames| frames as f32));
+                lags.extend(rise.map(|frames| frames as f32));
             }
         }
-        let jump = quantile(jump_lags, 0.5) as usize;
-        let run = (quantile(run_lags, 0.5) as usize).min(jump);
+        let lag = Lag { jump: quantile(lags, 0.5) as usize, ..Lag::default() };
         for part in &mut self.parts {
-            Lag { start: run, run, jump }.apply(part);
+            lag.apply(part);
         }
     }
 
@@ -107,7 +111,9 @@ impl Log {
         let is_jump =
             |flight: &&[Sample]| presses(flight).next() == Some(1) && flight[1].y() > flight[0].y();
         let free = |flight: &[Sample]| {
-            let mut jump = take("a jump", &flight[..self.first_blow(flight)]);
+            let mut jump = take("a jump", flight);
+            self.shorten_first_frame(&mut jump.samples);
+            jump.samples.truncate(self.first_blow(&jump.samples));
             // Steering has no say in the height, and a wall may have stopped it.
             for sample in &mut jump.samples {
                 sample.buttons = sample.buttons.jump_only();
@@ -115,6 +121,17 @@ impl Log {
             jump
         };
         self.flights().filter(is_jump).map(free).collect()
+    }
+
+    /// A game that takes several steps in a frame may take off in the middle of one. Only the rest of
+    /// that frame is a part of the jump.
+    fn shorten_first_frame(&self, jump: &mut [Sample]) {
+        let Some(second) = jump.get(1..3) else { return };
+        let speed = velocity(second, Axis::Y) + self.gravity * second[1].seconds;
+        let first = &mut jump[1];
+        if speed * first.seconds - first.y() > self.precision.pixel + 2.0 * self.precision.noise {
+            first.seconds = first.y() / speed;
+        }
     }
 
     /// The length of a flight up to where it meets a ceiling, a wall slide or an enemy.
@@ -137,23 +154,40 @@ impl Log {
         blow.map_or(flight.len(), |(start, _)| start + self.span + 1)
     }
 
-    /// Each run from rest, until the player is at rest again or is stopped by something.
-    pub fn runs(&self) -> Vec<Take> {
-        let longest = (2.5 / self.frame) as usize;
-        let spans = self.parts.iter().flat_map(|part| part.windows(3 * self.span + 1));
-        let speeds =
-            spans.map(|samples| velocity(samples, Axis::X).abs()).filter(|speed| *speed > 0.0);
-        let top_speed = quantile(speeds.collect(), 0.7);
+    /// What follows each change of direction, until the next one or until something stops the player.
+    /// `lag` is how many frames late the game is taken to answer.
+    pub fn runs(&self, lag: usize) -> Vec<Take> {
+        let longest = (1.0 / self.frame) as usize;
+        let top_speed = self.top_speed();
         let mut runs = Vec::new();
-        for part in &self.parts {
-            let starts: Vec<_> = run_starts(part, self.span).chain([part.len() - 1]).collect();
+        for mut part in self.parts.clone() {
+            Lag { start: lag, run: lag, jump: 0 }.apply(&mut part);
+            let turns = |&index: &usize| {
+                part[index].buttons.direction() != part[index + 1].buttons.direction()
+            };
+            let starts: Vec<_> =
+                (self.span..part.len() - 1).filter(turns).chain([part.len() - 1]).collect();
             for pair in starts.windows(2) {
                 let run = &part[pair[0]..=pair[1].min(pair[0] + longest)];
-                runs.push(take("a run", &run[..self.first_stop(run, top_speed)]));
+                let first_speed = velocity(&part[pair[0] - self.span..=pair[0]], Axis::X);
+                let run = take("a run", &run[..self.first_stop(run, top_speed)]);
+                let moves = first_speed != 0.0 || run.end()[0] != 0.0;
+                runs.extend(
+                    (moves && run.samples.len() as f32 * self.frame > 0.1)
+                        .then_some(Take { first_speed, ..run }),
+                );
             }
         }
-        runs.retain(|run| run.samples.len() as f32 * self.frame > 0.1);
         runs
+    }
+
+    /// A rough one, from the frames on which a direction is held.
+    pub fn top_speed(&self) -> f32 {
+        let spans = self.parts.iter().flat_map(|part| part.windows(3 * self.span + 1));
+        let steered =
+            spans.filter(|samples| samples.iter().all(|sample| sample.buttons.direction() != 0));
+        let speeds = steered.map(|samples| velocity(samples, Axis::X).abs());
+        quantile(speeds.filter(|speed| *speed > 0.0).collect(), 0.75)
     }
 
     /// The length of a run up to where it meets a wall, or is pushed.
@@ -170,7 +204,15 @@ impl Log {
             let pushes = samples[1..].iter().all(|sample| sample.buttons.direction() != 0);
             pushes && samples.iter().all(|sample| sample.x() == samples[0].x())
         });
-        let stop = blow.map(|start| start + 2).into_iter().chain(blocked).min();
+        // A player that is moving and whose keys stay as they are does not stop dead by itself.
+        let halted = run.windows(self.span + 5).position(|samples| {
+            let (moving, still) = samples.split_at(3);
+            let is_fast = velocity(&moving[..2], Axis::X).abs() > 0.2 * top_speed + noise;
+            let keys = |sample: &Sample| sample.buttons.direction();
+            let has_same_keys = samples.iter().all(|sample| keys(sample) == keys(&samples[0]));
+            is_fast && has_same_keys && still.iter().all(|sample| sample.x() == moving[2].x())
+        });
+        let stop = blow.into_iter().chain(halted).map(|start| start + 2).chain(blocked).min();
         stop.map_or(run.len(), |stop| stop.max(1))
     }
 }
@@ -191,17 +233,7 @@ fn take(name: &'static str, samples: &[Sample]) -> Take {
     let [x, y] = samples[0].place;
     let from_origin =
         |sample: &Sample| Sample { place: [sample.x() - x, sample.y() - y], ..*sample };
-    Take { name, samples: samples.iter().map(from_origin).collect(), wall: None }
-}
-
-/// The last frame at rest on the ground before each run.
-fn run_starts(part: &[Sample], span: usize) -> impl Iterator<Item = usize> {
-    (span..part.len() - 1).filter(move |&index| {
-        let is_still = part[index - span..index].iter().all(|sample| sample.x() == part[index].x());
-        let starts =
-            part[index].buttons.direction() == 0 && part[index + 1].buttons.direction() != 0;
-        is_still && starts && part[index].is_grounded
-    })
+    Take { name, samples: samples.iter().map(from_origin).collect(), first_speed: 0.0, wall: None }
 }
 
 fn unbroken_parts(rows: &[Row], clock: Clock, to_tiles: [f64; 2]) -> Vec<Vec<Sample>> {

@@ -1,4 +1,4 @@
-//! A take is one stretch of a real player's motion, from rest. Our rules are compared with it.
+//! A take is one stretch of a real player's motion. Our rules are compared with it.
 
 use crate::sim::{Buttons, Contacts, Controller, Senses, State};
 
@@ -6,8 +6,10 @@ use crate::sim::{Buttons, Contacts, Controller, Senses, State};
 pub struct Take {
     /// What it shows, such as "a held jump".
     pub name: &'static str,
-    /// The first is the player at rest on the ground, at the origin.
+    /// The first is where the player starts, which is the origin.
     pub samples: Vec<Sample>,
+    /// The speed along x that it starts with.
+    pub first_speed: f32,
     /// The x at which a wall on the right stops the player.
     pub wall: Option<f32>,
 }
@@ -34,6 +36,8 @@ pub struct Precision {
     pub pixel: f32,
     /// An error up to this size says nothing.
     pub noise: f32,
+    /// With uneven frames, how far the player moves along each axis in the time by which they vary.
+    pub jitter: [f32; 2],
     /// In a log, any one take may have met something that the log does not show.
     pub has_accidents: bool,
 }
@@ -42,7 +46,7 @@ impl Precision {
     /// For takes from a test course. A game whose unit is a whole tile is held to a 16th of one.
     pub fn of_course(pixels_per_tile: f32) -> Self {
         let pixel = 1.0 / if pixels_per_tile < 4.0 { 16.0 } else { pixels_per_tile };
-        Self { pixel, noise: 0.2 * pixel, has_accidents: false }
+        Self { pixel, noise: 0.2 * pixel, jitter: [0.0; 2], has_accidents: false }
     }
 
     /// A game that rounds its positions to whole pixels is no more exact than that.
@@ -55,8 +59,9 @@ impl Precision {
 
     /// The least error that is evidence of anything.
     pub fn visible(self, axis: Axis) -> f32 {
-        self.noise
-            + if self.has_accidents || axis == Axis::X { self.pixel } else { 0.3 * self.pixel }
+        let least =
+            if self.has_accidents || axis == Axis::X { self.pixel } else { 0.3 * self.pixel };
+        least + self.noise + self.jitter[axis as usize]
     }
 }
 
@@ -95,7 +100,8 @@ impl Take {
     pub fn follow(&self, controller: &Controller, noise: f32, mut tell: impl FnMut([f32; 2])) {
         let mut controller = *controller;
         let mut step = 0.0;
-        let mut state = State { grounded: true, ..State::new(0.0, 0.0) };
+        let grounded = self.samples.first().is_none_or(|first| first.is_grounded);
+        let mut state = State { grounded, vx: self.first_speed, ..State::new(0.0, 0.0) };
         let [mut x, mut y] = [0.0_f32; 2];
         let mut had_to_wait = false;
         for pair in self.samples.windows(2) {
@@ -135,11 +141,19 @@ impl Take {
 
     /// As `follow`, for one axis. Along x an error counts only from the last change of direction, so that
     /// a wrong speed cannot make up for a wrong stop.
-    pub fn follow_along(&self, axis: Axis, controller: &Controller, noise: f32, mut tell: impl FnMut(f32)) {
+    pub fn follow_along(
+        &self,
+        axis: Axis,
+        controller: &Controller,
+        noise: f32,
+        mut tell: impl FnMut(f32),
+    ) {
         let mut pairs = self.samples.windows(2);
         let [mut last, mut earlier] = [0.0; 2];
         self.follow(controller, noise, |errors| {
-            let turns = pairs.next().is_some_and(|pair| pair[0].buttons.direction() != pair[1].buttons.direction());
+            let turns = pairs
+                .next()
+                .is_some_and(|pair| pair[0].buttons.direction() != pair[1].buttons.direction());
             if turns && axis == Axis::X {
                 earlier = last;
             }
@@ -176,7 +190,11 @@ impl Take {
                 Axis::X => 3.0 * precision.pixel,
                 Axis::Y => precision.pixel + speed * tick,
             };
-            let slack = if precision.has_accidents { precision.noise } else { 0.0 };
+            let slack = if precision.has_accidents {
+                precision.noise + 2.0 * precision.jitter[axis as usize]
+            } else {
+                0.0
+            };
             holds &= errors[axis as usize].abs() <= allowed + slack;
             index += 1;
         });

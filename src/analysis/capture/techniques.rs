@@ -116,7 +116,8 @@ pub const RUN: Test = Test {
     axis: Axis::X,
     part: |take| {
         let on_ground = take.until(|index| !take.samples[index].is_grounded);
-        (is_plain(take) && on_ground.uses(Buttons::SIDEWAYS)).then_some(on_ground)
+        (is_plain(take) && take.take_off() != Some(0) && on_ground.uses(Buttons::SIDEWAYS))
+            .then_some(on_ground)
     },
     keys: &["max_speed"],
     techniques: &[

@@ -200,7 +200,13 @@ impl Task<'_> {
 }
 
 impl Plan {
-    fn of(task: &Task, outcome: Outcome, note: &str, stated: Vec<String>, followers: &[Param]) -> Self {
+    fn of(
+        task: &Task,
+        outcome: Outcome,
+        note: &str,
+        stated: Vec<String>,
+        followers: &[Param],
+    ) -> Self {
         let game = &task.files.manifest.game;
         let numbers = task.links.numbers().zip(task.links.labels()).zip(&outcome.values);
         let changed: Vec<_> = numbers.filter(|((link, _), value)| link.value != **value).collect();
@@ -215,8 +221,12 @@ impl Plan {
         );
 
         let follows = |param: &Param| {
-            let [old, new] = [&task.wish.measured, &outcome.params].map(|params| param.text(params));
-            format!("{} goes from {old} to {new} with it, since your game has one number for both.", param.key)
+            let [old, new] =
+                [&task.wish.measured, &outcome.params].map(|params| param.text(params));
+            format!(
+                "{} goes from {old} to {new} with it, since your game has one number for both.",
+                param.key
+            )
         };
         let mut notes: Vec<_> = followers.iter().map(follows).collect();
         if !stated.is_empty() {

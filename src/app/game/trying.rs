@@ -6,6 +6,7 @@ use crate::analysis::capture::bench::Window;
 use crate::analysis::capture::checkup::Checkup;
 use crate::analysis::capture::course::HELD_JUMP;
 use crate::analysis::capture::figures::Flight;
+use crate::analysis::capture::take::Axis;
 use crate::analysis::capture::tidy;
 use crate::app::godot::Godot;
 use crate::game::godot::add_code::{Scripts, Wording};
@@ -143,8 +144,12 @@ impl Trying<'_> {
     /// The takes that `params` do not follow, among those that the lab followed before. The peak and the
     /// landing of a held jump must be right in any case.
     fn new_strays(&self, after: &Checkup, params: Params) -> Vec<&'static str> {
-        let known = [self.task.wish.measured, self.before.params].map(|params| self.before.unfollowed(params)).concat();
-        let strays = after.unfollowed(params).into_iter().filter(|stray| !known.contains(stray));
+        let known = [self.task.wish.measured, self.before.params]
+            .map(|params| self.before.unfollowed(params))
+            .concat();
+        let strays = after.unfollowed(params).into_iter().filter(|stray| {
+            !known.contains(stray) && (stray.1 == Axis::Y || self.before.follows_runs())
+        });
         let mut names: Vec<_> = strays.map(|(name, _)| name).collect();
         let jumps = Flight::of(&after.takes[0]).zip(Flight::in_lab(params));
         if !jumps.is_some_and(|(real, own)| real.is_like(own, after.precision)) {

@@ -51,7 +51,7 @@ pub fn compare(engine: &dyn Engine, setup: &Setup, params: Params, usual: [f32; 
 /// The peak in tiles, and the seconds in the air.
 pub fn held_jump(player: &mut Player, params: Params) -> anyhow::Result<[f32; 2]> {
     let rate = player.frames_a_second;
-    let takes = player.play(&[Course::of(Params { tick_rate: rate, ..params }).held_jump()])?;
+    let takes = player.play(&[Course::of(Params { tick_rate: rate, ..params }).one_jump()])?;
     let flight = Flight::of(&takes[0]).context("the player does not land")?;
     Ok([flight.peak, flight.frames as f32 / f32::from(rate)])
 }

@@ -116,6 +116,8 @@ func _play_trial(trial: Dictionary) -> Array:
 	_course.begin_trial(trial["wall"])
 	for index: int in trial["steps"].size():
 		var step: Dictionary = trial["steps"][index]
+		# A key must never press a button of the game's menus.
+		root.gui_release_focus()
 		_keys.hold(step["keys"])
 		if step["floor"] == "drops":
 			_course.drop_floor()
@@ -191,6 +193,7 @@ func _wake(keys: Array) -> bool:
 		return true
 	var start := _course.place()
 	for tick: int in _frames(12.0):
+		root.gui_release_focus()
 		_keys.hold([keys[tick / _frames(0.25) % keys.size()]])
 		await process_frame
 		if not _course.has_body():

@@ -251,7 +251,7 @@ impl<'a> Player<'a> {
             });
             before = [x, y];
         }
-        Take { name: trial.name, samples, wall: trial.wall }
+        Take { name: trial.name, samples, first_speed: 0.0, wall: trial.wall }
     }
 }
 

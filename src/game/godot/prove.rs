@@ -9,7 +9,7 @@ use super::candidates::{Candidate, Candidates, Rank, used_by};
 use super::{Engine, Player, Setup};
 use crate::analysis::capture::checkup::Checkup;
 use crate::analysis::capture::is_window;
-use crate::analysis::capture::take::{Precision, Take};
+use crate::analysis::capture::take::{Axis, Precision, Take};
 use crate::analysis::parallel;
 use crate::game::Source;
 use crate::game::code::{replaced, to_digits};
@@ -230,8 +230,11 @@ impl<'a> Prover<'a> {
                     .ok()?;
             }
             let usual = self.usual.strays(self.usual.params);
-            let is_followed =
-                run.strays(run.params).iter().all(|stray| stray.0 >= judged || usual.contains(stray));
+            let is_followed = run.strays(run.params).iter().all(|stray| {
+                stray.0 >= judged
+                    || usual.contains(stray)
+                    || (stray.1 == Axis::X && !self.usual.follows_runs())
+            });
             Some((run, is_followed))
         };
 

@@ -221,6 +221,10 @@ fn error(
         Dimension::Window => f64::from(1.01 * factor / scale.tick_rate) / measured,
         // A game may cut a jump before that tick's gravity or after it.
         _ if quantity.name.contains("cut") => 0.1,
+        // A game that integrates exactly is half a tick of gravity from either order of steps.
+        _ if quantity.name.starts_with("take_off") => {
+            TOLERANCE.max(f64::from(0.6 / scale.tick_rate / params.time_to_apex()))
+        }
         _ => TOLERANCE,
     };
     Some((value.abs() / measured - 1.0).abs()).filter(|error| measured > 0.0 && *error <= slack)

@@ -15,3 +15,10 @@ conda_use() {
   [ -d "$folder/bin" ] || micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "$@"
   PATH=$folder/bin:$PATH
 }
+
+# A standard library fits only the compiler that built it, so the compiler comes from the same place.
+use_cross_compiler() {
+  export CARGO_TARGET_DIR=$PWD/target/other-systems
+  conda_use "$CARGO_TARGET_DIR/tools" rust=1.94.0 rust-src=1.94.0 rust-std-x86_64-pc-windows-msvc \
+    rust-std-aarch64-apple-darwin actionlint shellcheck
+}

@@ -4,16 +4,12 @@
 
 { command -v wine && command -v x86_64-w64-mingw32-gcc; } >/dev/null || apt_install wine wine64 gcc-mingw-w64-x86-64
 
-# A standard library fits only the compiler that built it, so the compiler comes from the same place.
-export CARGO_TARGET_DIR=$PWD/target/other-systems
-tools=$CARGO_TARGET_DIR/tools
-conda_use "$tools" rust=1.94.0 rust-src=1.94.0 rust-std-x86_64-pc-windows-msvc rust-std-aarch64-apple-darwin \
-  actionlint shellcheck
+use_cross_compiler
 
 # There is no ready-made standard library for the one Windows target that links here, so Cargo builds it.
 build_for_wine() {
   export RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind
-  export __CARGO_TESTS_ONLY_SRC_ROOT=$tools/lib/rustlib/src/rust/library
+  export __CARGO_TESTS_ONLY_SRC_ROOT=$CARGO_TARGET_DIR/tools/lib/rustlib/src/rust/library
   export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine INSTA_WORKSPACE_ROOT=$PWD
 }
 

@@ -26,7 +26,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal --no-self-update
       - run: .ci/archive ${{ matrix.target }} "$GITHUB_REF_NAME"
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: target/dist/
@@ -39,7 +39,7 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v7
         with:
           path: target/dist
           merge-multiple: true

@@ -41,7 +41,7 @@ impl App {
                 |text: &str| {
                     drop(sender.send(News::Progress(format!(
                         "Running your game in a private copy. {text}"
-                    ))))
+                    ))));
                 };
             let answer = applying::plan(&request, &|| tell(""), &tell);
             let _ = sender.send(News::Done(answer));

@@ -35,10 +35,10 @@ pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
 
     let with = |delimiter| {
         let mut all = records(&text, delimiter);
-        let headed = |(index, (_, cells)): (usize, &(usize, Vec<String>))| {
+        let as_header = |(index, (_, cells)): (usize, &(usize, Vec<String>))| {
             Some((index, Columns::of(cells)?))
         };
-        let (header, columns) = all.iter().enumerate().find_map(headed)?;
+        let (header, columns) = all.iter().enumerate().find_map(as_header)?;
         Some((all.split_off(header + 1), columns, delimiter))
     };
     let advice = "there is no header; it must be `time,x,y,left,right,jump`, or have `time_ms` or `tick` in place of `time`";

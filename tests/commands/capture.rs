@@ -11,7 +11,8 @@ local JUMP_SPEED = -330 -- up is negative\r
 local GRAVITY = 1100.0\r
 local LIVES = 3\r
 ";
-const CAPTURE: &str = "capture game --trace play.csv --pixels-per-tile 16 --y-down --body 12x20";
+pub const CAPTURE: &str =
+    "capture game --trace play.csv --pixels-per-tile 16 --y-down --body 12x20";
 
 /// Half a minute of a plain character, whose rules are written here and share nothing with the lab's.
 pub fn log(round: fn(f64) -> f64) -> String {
@@ -36,7 +37,7 @@ pub fn log(round: fn(f64) -> f64) -> String {
     text
 }
 
-fn captured(round: fn(f64) -> f64) -> Folder {
+pub fn captured(round: fn(f64) -> f64) -> Folder {
     let folder = Folder::new();
     folder.write("game/hero.lua", SCRIPT);
     folder.write("play.csv", log(round));
@@ -87,23 +88,45 @@ fn a_number_that_someone_else_changed_is_refused() {
     let theirs = SCRIPT.replace("120", "125");
     folder.write("game/hero.lua", &theirs);
     let ran = folder.run("apply game --set max_speed=10 --write");
-    assert!(ran.code != 0 && ran.err.contains("RUN_SPEED"), "{}", ran.err);
+    let said = ran.out + &ran.err;
+    assert!(ran.code == 1 && said.contains("RUN_SPEED"), "{said}");
     assert_eq!(folder.read("game/hero.lua"), theirs);
 }
 
 #[test]
-fn a_change_without_a_number_is_named() {
-    let said = captured(|exact| exact).ok("apply game --set coyote_time=0.1");
-    assert!(said.contains("no linked number for: coyote_time 0 → 0.1"), "{said}");
+fn a_change_that_needs_code_writes_nothing_and_offers_lines_in_the_games_language() {
+    let folder = captured(|exact| exact);
+    let ran = folder.run("apply game --set max_speed=10 --set coyote_time=0.1 --write");
+    let said = ran.out + &ran.err;
+    assert!(ran.code == 1 && said.contains("coyote_time 0 → 0.1"), "{said}");
+    assert!(said.contains(" then") && !said.contains(';'), "{said}");
+    assert_eq!(folder.read("game/hero.lua"), SCRIPT);
 }
 
 #[test]
-fn a_tuned_preset_outlives_another_capture() {
+fn another_capture_keeps_stated_keys_and_saves_tuning_under_another_name() {
     let folder = captured(|exact| exact);
-    let tuned = folder.read("game/presets.toml").replace("coyote_time = 0", "coyote_time = 0.2");
-    folder.write("game/presets.toml", &tuned);
-    assert!(folder.ok(CAPTURE).contains("left alone"));
-    assert_eq!(folder.read("game/presets.toml"), tuned);
+    let first = folder.read("game/presets.toml");
+    let stated = first.replace("corner_correction = 0", "corner_correction = 0.25");
+    folder.write("game/presets.toml", &stated);
+    assert!(!folder.ok(CAPTURE).contains("game-tuned"));
+    assert_eq!(folder.read("game/presets.toml"), stated);
+
+    folder.write("game/presets.toml", stated.replace("coyote_time = 0", "coyote_time = 0.2"));
+    assert!(folder.ok(CAPTURE).contains("`game-tuned`"));
+    let presets = feellab::Presets::parse(&folder.read("game/presets.toml")).unwrap();
+    let coyote_time = |name| presets.get(name).unwrap().params.coyote_time;
+    assert_eq!(["game", "game-tuned"].map(coyote_time), [0.0, 0.2]);
+}
+
+#[test]
+fn a_log_with_too_little_free_motion_saves_nothing() {
+    let folder = Folder::new();
+    folder.write("game/hero.lua", SCRIPT);
+    folder.write("play.csv", log(|exact| exact).lines().take(100).collect::<Vec<_>>().join("\n"));
+    let ran = folder.run(CAPTURE);
+    assert!(ran.code != 0 && ran.err.contains("Nothing was saved"), "{}", ran.err);
+    assert!(!folder.0.path().join("game/presets.toml").exists());
 }
 
 #[test]
@@ -141,15 +164,8 @@ fn a_check_says_when_the_lab_did_not_follow_the_character() {
     folder.write("game/room.txt", "P...G\n#####\n");
     assert_eq!(folder.run("check game").err, "");
 
-    // The lab has no rule for a belt that drags the body along.
-    let drag = |(tick, row): (usize, &str)| {
-        let mut cells: Vec<_> = row.split(',').map(str::to_owned).collect();
-        if let Ok(x) = cells[1].parse::<f64>() {
-            cells[1] = (x + 3.0 * (tick.clamp(500, 520) - 500) as f64).to_string();
-        }
-        cells.join(",") + "\n"
-    };
-    folder.write("play.csv", log(|exact| exact).lines().enumerate().map(drag).collect::<String>());
-    assert!(folder.ok(CAPTURE).contains("does not follow `play`"));
-    assert!(folder.run("check game").err.contains("moves unlike your character in: play"));
+    let strayed =
+        folder.read("game/feellab.toml").replace("unfollowed = []", "unfollowed = ['a dash']");
+    folder.write("game/feellab.toml", strayed);
+    assert!(folder.run("check game").err.contains("moves unlike your character in: a dash"));
 }

@@ -5,6 +5,9 @@ mod compare;
 mod design;
 mod export;
 mod games;
+#[cfg(unix)]
+mod godot_program;
+mod links;
 mod paths;
 mod projects;
 mod share;
@@ -60,7 +63,12 @@ impl Folder {
         command
             .args(args.split_whitespace())
             .current_dir(self.0.path())
-            .envs(["XDG_CONFIG_HOME", "APPDATA"].map(|key| (key, self.0.path())));
+            .envs(
+                ["HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA"]
+                    .map(|key| (key, self.0.path())),
+            )
+            .env_remove("GODOT4")
+            .env_remove("GODOT");
         command
     }
 

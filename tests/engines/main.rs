@@ -4,9 +4,11 @@
 //! `.ci/run` installs them.
 //! With `--nocapture` they print the largest errors.
 
+mod apply;
 mod capture;
 mod cases;
 mod engine;
+mod game;
 mod godot;
 mod own_scene;
 mod rules;
@@ -40,10 +42,8 @@ fn run(folder: &Path, program: &str, args: &str) -> String {
     let output = output.unwrap_or_else(|error| panic!("cannot run {program}: {error}"));
     let [out, err] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    // Godot 3 always complains that it has no folder for its log. Godot 4's template for the web
-    // complains of its worker pool on leaving any scene that has used physics.
-    let is_harmless =
-        |line: &str| line.contains("make_dir_recursive") || line.contains("WorkerThreadPool");
+    // Godot 3 always complains that it has no folder for its log.
+    let is_harmless = |line: &str| line.contains("make_dir_recursive");
     let faults =
         err.lines().chain(out.lines()).filter(|line| line.contains("ERROR") && !is_harmless(line));
     let faults: Vec<_> = faults.take(9).collect();

@@ -8,6 +8,7 @@ fn a_linked_number_is_tuned_under_its_own_name_and_written_after_a_preview() {
 preset = "game"
 pixels_per_tile = 10
 measured = {}
+found = ["PACE in hero.lua"]
 links = [{ quantity = "max_speed", file = "hero.lua", name = "PACE", value = 90.0, unit = "px/s" }]
 "#;
     let files = [
@@ -19,7 +20,7 @@ links = [{ quantity = "max_speed", file = "hero.lua", name = "PACE", value = 90.
     let mut session = Session::start(&[BINARY], &files, &[]);
     session.shows("PACE");
     session.send("l\x07");
-    session.shows("writes to your game: PACE 90 → 91");
+    session.shows("+local PACE = 91 -- brisk");
     assert_eq!(session.read("hero.lua"), "local PACE = 90 -- brisk\n");
     session.send("\r");
     session.shows("Wrote PACE");

@@ -40,7 +40,7 @@ pub fn with_order_of_steps(params: Params, fall: &Take, precision: Precision) ->
     // The player has fallen 1 and then 3 steps by Euler's rule, and 1 and then 4 by the exact one.
     let is_exact = take_off_gravity && (3.7..4.3).contains(&(second.y() / first.y()));
     let integrator = if is_exact { Integrator::Average } else { Integrator::Euler };
-    Params { take_off_gravity, integrator, ..params }
+    Params { integrator, take_off_gravity, ..params }
 }
 
 /// The take-off speed and gravity that the first ticks of a held jump have. That is exact for most games,

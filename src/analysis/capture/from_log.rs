@@ -133,8 +133,9 @@ fn first_guess(log: &Log, jumps: &[Take], tick_rate: u16) -> Result<Params, Fail
         to_apex: ToApex::Time(time),
         ..techniques::plain()
     };
-    // Only this integrator gives the same jump at the log's frame rate and at the lab's.
-    if (f32::from(params.tick_rate) / f32::from(tick_rate) - 1.0).abs() > 0.1 {
+    // Only this integrator gives the same jump with the game's steps and with the lab's.
+    let is_other_rate = (f32::from(params.tick_rate) / f32::from(tick_rate) - 1.0).abs() > 0.1;
+    if is_other_rate || log.hides_steps() {
         params.integrator = Integrator::Average;
         params.take_off_gravity = true;
     }

@@ -34,7 +34,7 @@ pub fn measure(
     let plain = Params { wall_reach: 0.01, wall_coyote_time: 0.0, ..techniques::plain() };
     let mut measuring = Measuring {
         bench: Bench { subject, lag: Lag::default(), precision },
-        params: Params { tick_rate, body_width, body_height, ..plain },
+        params: Params { body_width, body_height, tick_rate, ..plain },
         takes: Vec::new(),
         left_out: Vec::new(),
     };
@@ -273,7 +273,7 @@ impl Measuring<'_> {
         let mut worst = 0.0_f32;
         for take in random_play {
             take.follow(&controller, precision.noise, |[x, y]| {
-                worst = worst.max(x.hypot(y) / precision.pixel)
+                worst = worst.max(x.hypot(y) / precision.pixel);
             });
         }
         let mut evidence = format!(
@@ -286,8 +286,8 @@ impl Measuring<'_> {
             let [peak, length] = [own.peak - real.peak, own.length - real.length]
                 .map(|tiles| tiles.abs() / precision.pixel);
             let ticks = own.frames.abs_diff(real.frames);
-            evidence += &format!(
-                " In a running jump it is off by {peak:.1} px in peak, {length:.1} px in length and {ticks} in ticks."
+            evidence = format!(
+                "{evidence} In a running jump it is off by {peak:.1} px in peak, {length:.1} px in length and {ticks} in ticks."
             );
         }
         Ok(Capture { params, evidence, unfollowed, unseen: Vec::new() })

@@ -106,13 +106,18 @@ impl Log {
         stays.filter(|stay| stay[0].is_grounded)
     }
 
-    /// Each jump from the ground, until something that no key explains changes its rise or fall.
-    pub fn jumps(&self) -> Vec<Take> {
+    fn whole_jumps(&self) -> impl Iterator<Item = Take> {
         let is_jump =
             |flight: &&[Sample]| presses(flight).next() == Some(1) && flight[1].y() > flight[0].y();
-        let free = |flight: &[Sample]| {
-            let mut jump = take("a jump", flight);
-            self.shorten_first_frame(&mut jump.samples);
+        self.flights().filter(is_jump).map(|flight| take("a jump", flight))
+    }
+
+    /// Each jump from the ground, until something that no key explains changes its rise or fall.
+    pub fn jumps(&self) -> Vec<Take> {
+        let free = |mut jump: Take| {
+            if let Some(seconds) = self.short_first_frame(&jump.samples) {
+                jump.samples[1].seconds = seconds;
+            }
             jump.samples.truncate(self.first_blow(&jump.samples));
             // Steering has no say in the height, and a wall may have stopped it.
             for sample in &mut jump.samples {
@@ -120,18 +125,21 @@ impl Log {
             }
             jump
         };
-        self.flights().filter(is_jump).map(free).collect()
+        self.whole_jumps().map(free).collect()
     }
 
-    /// A game that takes several steps in a frame may take off in the middle of one. Only the rest of
-    /// that frame is a part of the jump.
-    fn shorten_first_frame(&self, jump: &mut [Sample]) {
-        let Some(second) = jump.get(1..3) else { return };
-        let speed = velocity(second, Axis::Y) + self.gravity * second[1].seconds;
-        let first = &mut jump[1];
-        if speed * first.seconds - first.y() > self.precision.pixel + 2.0 * self.precision.noise {
-            first.seconds = first.y() / speed;
-        }
+    /// Whether the game takes several steps in a frame, so that the log does not show their length.
+    pub fn hides_steps(&self) -> bool {
+        self.whole_jumps().filter_map(|jump| self.short_first_frame(&jump.samples)).count() > 1
+    }
+
+    /// A game that takes several steps in a frame may take off in the middle of one. This is the rest of
+    /// that frame, in seconds, which is the only part of it that belongs to the jump.
+    fn short_first_frame(&self, jump: &[Sample]) -> Option<f32> {
+        let [first, second] = jump.get(1..3)? else { return None };
+        let speed = velocity(&jump[1..3], Axis::Y) + self.gravity * second.seconds;
+        let missing = speed * first.seconds - first.y();
+        (missing > self.precision.pixel + 2.0 * self.precision.noise).then(|| first.y() / speed)
     }
 
     /// The length of a flight up to where it meets a ceiling, a wall slide or an enemy.

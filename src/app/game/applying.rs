@@ -101,9 +101,9 @@ pub fn plan(request: &Request, announce: &dyn Fn(), progress: Progress) -> anyho
     let predicted = task.links.predict(&values);
     let followers = task.let_moves_follow(predicted);
     if !task.wish.differences(predicted).is_empty() {
-        let mut lines = refusal::unmade(&task, &values, reach);
-        lines.extend(refusal::code_to_add(&task, &needed, project.is_some(), program.is_some()));
-        return Ok(Answer::Refused(lines));
+        let mut reasons = refusal::unmade(&task, &values, reach);
+        reasons.extend(refusal::code_to_add(&task, &needed, project.is_some(), program.is_some()));
+        return Ok(Answer::Refused(reasons));
     }
     let doubts = doubted_links(&task, &values);
     if !doubts.is_empty() {
@@ -119,7 +119,7 @@ pub fn plan(request: &Request, announce: &dyn Fn(), progress: Progress) -> anyho
                     outcome,
                     "It was tried in a copy of your game, which moves as the preset does.",
                 ),
-                Err(lines) => return Ok(Answer::Refused(lines)),
+                Err(reasons) => return Ok(Answer::Refused(reasons)),
             }
         }
         None if project.is_some() => {
@@ -209,8 +209,8 @@ impl Plan {
     ) -> Self {
         let game = &task.files.manifest.game;
         let numbers = task.links.numbers().zip(task.links.labels()).zip(&outcome.values);
-        let changed: Vec<_> = numbers.filter(|((link, _), value)| link.value != **value).collect();
-        let mut changes: Vec<_> = changed
+        let moved: Vec<_> = numbers.filter(|((link, _), value)| link.value != **value).collect();
+        let mut changes: Vec<_> = moved
             .iter()
             .map(|((link, label), value)| format!("{label} {} → {value}", link.value))
             .collect();
@@ -232,7 +232,7 @@ impl Plan {
         if !stated.is_empty() {
             notes.push(format!("No test sees {}, so the preset `{PRESET}` is taken as your word, and nothing is written for it.", stated.join(", ")));
         }
-        if changed.iter().any(|((link, _), _)| link.place.name == PROJECT_GRAVITY) {
+        if moved.iter().any(|((link, _), _)| link.place.name == PROJECT_GRAVITY) {
             notes.push(
                 "The project's gravity also moves everything else in the game that uses it."
                     .to_owned(),

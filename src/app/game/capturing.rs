@@ -201,7 +201,7 @@ fn merged_links(files: &GameFiles, measured: &Measured) -> (Kept, Vec<String>) {
                 if measured.setup.is_none()
                     && kept.offers.iter().all(|offer| Some(&offer.place) != place.as_ref()) =>
             {
-                kept.offers.push(now)
+                kept.offers.push(now);
             }
             Some(_) if measured.setup.is_none() => {}
             _ => kept

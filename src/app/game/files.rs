@@ -116,21 +116,21 @@ impl GameFiles {
                 Some(format!("Your earlier tuning of `{PRESET}` is kept as the preset `{name}`."));
         }
         let old_manifest = files::read_if_there(&manifest_path)?;
-        let changed =
+        let rewrite =
             |path: PathBuf, old: &str, new: String| Change { path, old: old.to_owned(), new };
         let mut changes: Vec<_> = patch
             .files
             .iter()
             .map(|file| {
-                changed(self.root().join(&file.old.path), &file.old.text, file.text.clone())
+                rewrite(self.root().join(&file.old.path), &file.old.text, file.text.clone())
             })
             .collect();
-        changes.push(changed(
+        changes.push(rewrite(
             manifest_path,
             &old_manifest,
             self.with_record(&old_manifest, record)?,
         ));
-        changes.push(changed(
+        changes.push(rewrite(
             presets_path.clone(),
             &old_presets,
             save::apply(&old_presets, &edits)?,

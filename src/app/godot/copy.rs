@@ -115,7 +115,7 @@ impl Copy {
                         .map(|line| hash((&path, line))),
                 ),
                 None => {
-                    needs.extend((!PLAIN.contains(&kind.as_str())).then(|| hash((&path, stamp))))
+                    needs.extend((!PLAIN.contains(&kind.as_str())).then(|| hash((&path, stamp))));
                 }
             }
             if self.record.stamps.get(&path) != Some(&stamp) {

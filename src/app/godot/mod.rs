@@ -140,7 +140,7 @@ impl Project {
                 progress(&format!(
                     "Importing the copy, which is needed only once: {} s",
                     start.elapsed().as_secs()
-                ))
+                ));
             };
             let (_, printed) = run_to_end(
                 program.command(&copy.project(), home.path()).arg("--import"),
@@ -184,7 +184,7 @@ impl Godot<'_> {
     pub fn find_player(
         &self,
         game: &Game,
-        first: Option<String>,
+        first: Option<&str>,
         pixels_per_tile: f32,
     ) -> anyhow::Result<Player<'_>> {
         let facts = &self.project.facts;
@@ -193,9 +193,9 @@ impl Godot<'_> {
             .iter()
             .take(facts.with_bodies)
             .filter_map(|scene| self.project.resource_of(scene));
-        let others = likely.filter(|scene| Some(scene) != first.as_ref()).take(MOST_SCENES);
+        let others = likely.filter(|scene| Some(scene.as_str()) != first).take(MOST_SCENES);
         let search = Search {
-            scenes: first.clone().into_iter().chain(others).collect(),
+            scenes: first.map(str::to_owned).into_iter().chain(others).collect(),
             player: game.player.as_deref(),
             known_keys: &game.keys,
             tick_rate: facts.tick_rate.clamp(10, 1000) as u16,
@@ -212,7 +212,7 @@ impl Godot<'_> {
     ) -> anyhow::Result<Player<'_>> {
         let last =
             game.measured_in.as_deref().and_then(|name| self.project.scene_called(name).ok());
-        self.find_player(game, last, pixels_per_tile)
+        self.find_player(game, last.as_deref(), pixels_per_tile)
     }
 }
 

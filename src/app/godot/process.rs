@@ -64,7 +64,9 @@ impl Errors {
             }
             waiting = line.contains("ERROR: ").then_some(line);
         }
-        waiting.into_iter().for_each(|error| self.add(error));
+        if let Some(error) = waiting {
+            self.add(error);
+        }
     }
 
     /// An error in a script says more than one from the engine, so it takes the place of one.

@@ -37,7 +37,7 @@ pub struct Args {
     level: Option<String>,
     #[arg(long, value_name = "PROGRAM", help = super::GODOT_HELP)]
     godot: Option<PathBuf>,
-    /// A log of play from any engine, with the columns time (or time_ms, or tick), x, y, left, right and jump
+    /// A log of play from any engine, with the columns time, x, y, left, right and jump
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
     /// The game's units to a tile [default: that of the game's levels]
@@ -159,8 +159,8 @@ fn in_godot(
     let progress = |text: &str| meter.show(|| text.to_owned());
     let godot = project.prepare(program, &progress)?;
     let game = &files.manifest.game;
-    let player = match level.clone() {
-        Some(_) => godot.find_player(game, level.clone(), scale),
+    let player = match &level {
+        Some(level) => godot.find_player(game, Some(level), scale),
         None => godot.find_player_again(game, scale),
     };
     let measured = player.and_then(|player| capturing::in_godot(&godot, player, args.body));

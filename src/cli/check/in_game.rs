@@ -61,8 +61,8 @@ pub fn play(
                 progress(&format!("Playing {scene}"));
                 // Each route starts in a game that has not been played yet.
                 player.stop();
-                let played = replay.play(&mut player, &scene);
-                played.unwrap_or_else(|error| {
+                let outcome = replay.play(&mut player, &scene);
+                outcome.unwrap_or_else(|error| {
                     vec![format!("the scene did not run: {}", with_errors(error))]
                 })
             }

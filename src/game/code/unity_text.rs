@@ -108,7 +108,7 @@ fn overrides<'a>(document: &Document<'a>) -> Vec<Field<'a>> {
                     number: Number { name: path.to_owned(), ..number },
                     component: part_of(target, "fileID").unwrap_or_default(),
                     prefab: Some(part_of(target, "guid").unwrap_or_default()),
-                }))
+                }));
             }
             _ => {}
         }

@@ -1,4 +1,4 @@
-//! Putting snippets into a player's GDScript, with its own names and indentation.
+//! Putting snippets into a player's `GDScript`, with its own names and indentation.
 
 use std::ops::Range;
 
@@ -118,9 +118,8 @@ impl Scripts {
         for (index, old) in self.all.iter().enumerate() {
             let source = patch.applied_to(old);
             let line_end = if source.text.contains("\r\n") { "\r\n" } else { "\n" };
-            let lines = |lines: &[String]| {
-                lines.iter().flat_map(|line| [line, line_end]).collect::<String>()
-            };
+            let block =
+                |rows: &[String]| rows.iter().flat_map(|line| [line, line_end]).collect::<String>();
             let mut edits = Vec::new();
             for call in moves(&source) {
                 let before = [
@@ -129,13 +128,13 @@ impl Scripts {
                 ]
                 .concat();
                 let calls: Vec<_> = calls.iter().map(|name| format!("{before}{name}()")).collect();
-                edits.push((line_start(&source.text, call.start), lines(&calls)));
+                edits.push((line_start(&source.text, call.start), block(&calls)));
             }
             if index == self.body {
                 let end = source.text.len();
                 let last_line_end = if source.text.ends_with('\n') { "" } else { line_end };
-                edits.push((after_declarations(&source), lines(&declarations)));
-                edits.push((end..end, last_line_end.to_owned() + &lines(&functions)));
+                edits.push((after_declarations(&source), block(&declarations)));
+                edits.push((end..end, last_line_end.to_owned() + &block(&functions)));
             }
             if !edits.is_empty() {
                 patch.set(old, replaced(&source.text, edits));

@@ -96,7 +96,7 @@ impl Search<'_> {
             if !found.is_empty() && !body.reads_input {
                 break;
             }
-            player.setup.room = scene.to_owned();
+            scene.clone_into(&mut player.setup.room);
             player.setup.body = body.clone();
             match self.try_body(player) {
                 Ok(()) => found.push(player.setup.clone()),

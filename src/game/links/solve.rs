@@ -67,7 +67,7 @@ impl Solver<'_> {
     fn solve(&self) -> Values {
         let old = self.links.values();
         let mut free: Vec<_> = (0..old.len()).collect();
-        let mut values = self.nearest(old.clone(), &free);
+        let mut values = self.nearest(&old, &free);
         let mut best_errors = self.errors(&values);
 
         // The last links are the least wanted, such as the project's gravity, so they are spared first.
@@ -90,7 +90,7 @@ impl Solver<'_> {
             values = short.unwrap_or_else(|| {
                 let whole = values[index].abs().round().max(1.0).copysign(link.value);
                 values[index] = if is_whole { whole } else { to_digits(values[index], 5) };
-                let rest = self.nearest(values.clone(), &free);
+                let rest = self.nearest(&values, &free);
                 best_errors = self.errors(&rest);
                 rest
             });
@@ -111,7 +111,7 @@ impl Solver<'_> {
         fixed[index] = value;
         if (value / values[index] - 1.0).abs() > 1e-4 {
             let others: Vec<_> = free.iter().copied().filter(|&other| other != index).collect();
-            fixed = self.nearest(fixed, &others);
+            fixed = self.nearest(&fixed, &others);
         }
         let outcome = self.links.predict(&fixed);
         let is_as_good = |((param, error), best): ((&Param, f32), &f32)| {
@@ -131,9 +131,9 @@ impl Solver<'_> {
     }
 
     /// Least squares on the logarithms of the `free` numbers, in which most effects are straight lines.
-    fn nearest(&self, start: Values, free: &[usize]) -> Values {
+    fn nearest(&self, start: &[f64], free: &[usize]) -> Values {
         let at = |point: &[f64]| {
-            let mut values = start.clone();
+            let mut values = start.to_vec();
             for (&index, step) in free.iter().zip(point) {
                 values[index] *= step.exp();
             }

@@ -108,7 +108,7 @@ impl Scripts {
 
     /// Of several files with an imported name, the one beside the importer is meant.
     pub fn imported_by(&self, importer: &Source) -> Vec<&Source> {
-        let mut imported: Vec<&Source> = Vec::new();
+        let mut found: Vec<&Source> = Vec::new();
         for module in modules(importer) {
             let is_it = |source: &&Source| {
                 let is_alike = Language::of(&source.path) == Language::of(&importer.path);
@@ -119,9 +119,9 @@ impl Scripts {
             let all: Vec<_> = self.all.iter().filter(is_it).collect();
             let beside = all.iter().find(|source| source.path.parent() == importer.path.parent());
             let meant = beside.or(all.first().filter(|_| all.len() == 1));
-            imported.extend(meant.filter(|source| !imported.contains(source)));
+            found.extend(meant.filter(|source| !found.contains(source)));
         }
-        imported
+        found
     }
 }
 

@@ -1,0 +1,99 @@
+//! Which numbers are linked in a game that cannot be run, and what `apply` may do to its files.
+
+use super::Folder;
+use super::capture::{CAPTURE, SCRIPT, captured, log};
+
+const PLAYER: &str = "\
+\"\"\"The player.
+RUN_SPEED = 120
+\"\"\"
+from settings import GRAVITY
+# JUMP_SPEED = -330
+RUN_SPEED = 120
+JUMP_SPEED = -330
+BULLET_SPEED = 120
+HUD_WIDTH = 120
+";
+const BYSTANDERS: [(&str, &str); 2] = [
+    ("game/enemy.py", "RUN_SPEED = 120\nJUMP_SPEED = -330\nGRAVITY = 1100\n"),
+    ("game/venv/lib/player.py", "RUN_SPEED = 120\n"),
+];
+
+fn with_files(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new();
+    folder.write("play.csv", log(|exact| exact));
+    for (name, text) in files {
+        folder.write(name, text);
+    }
+    folder
+}
+
+#[test]
+fn only_the_players_own_live_numbers_change() {
+    let folder = with_files(&BYSTANDERS);
+    folder.write("game/player.py", PLAYER);
+    folder.write("game/settings.py", "GRAVITY = 1100\nSCREEN_WIDTH = 1100\n");
+    folder.ok(CAPTURE);
+    folder.ok("apply game --set max_speed=10 --set jump_height=6.1875 --write");
+    let player = PLAYER.replace("120\nJUMP_SPEED = -330", "160\nJUMP_SPEED = -660");
+    assert_eq!(folder.read("game/player.py"), player);
+    assert_eq!(folder.read("game/settings.py"), "GRAVITY = 2200\nSCREEN_WIDTH = 1100\n");
+    for (name, text) in BYSTANDERS {
+        assert_eq!(folder.read(name), text);
+    }
+}
+
+#[test]
+fn a_number_whose_name_says_nothing_is_offered_and_not_linked() {
+    let folder = with_files(&[("game/hero.lua", &SCRIPT.replace("RUN_SPEED", "zip"))]);
+    assert!(folder.ok(CAPTURE).contains(r#"name = "zip""#));
+    assert!(!folder.read("game/feellab.toml").contains("zip"));
+    assert_eq!(folder.run("apply game --set max_speed=10 --write").code, 1);
+}
+
+#[test]
+fn a_deleted_link_stays_deleted() {
+    let folder = captured(|exact| exact);
+    let manifest = folder.read("game/feellab.toml");
+    let kept = manifest.lines().filter(|line| !line.contains(r#"name = "RUN_SPEED""#));
+    folder.write("game/feellab.toml", kept.collect::<Vec<_>>().join("\n"));
+    folder.ok(CAPTURE);
+    assert_eq!(folder.read("game/feellab.toml").matches("quantity =").count(), 2);
+}
+
+#[test]
+fn a_link_that_no_longer_matches_is_dropped() {
+    let folder = captured(|exact| exact);
+    folder.write("game/hero.lua", SCRIPT.replace("120", "200"));
+    folder.ok(CAPTURE);
+    assert!(!folder.read("game/feellab.toml").contains(r#"name = "RUN_SPEED""#));
+}
+
+#[test]
+fn a_number_is_set_by_its_own_name_and_changes_alone() {
+    let folder = captured(|exact| exact);
+    folder.ok("apply game --set GRAVITY=1300 --write");
+    assert_eq!(folder.read("game/hero.lua"), SCRIPT.replace("1100", "1300"));
+    assert!(folder.ok("apply game").contains("already are the preset's"));
+}
+
+#[test]
+fn the_diff_passes_no_control_character() {
+    let folder = with_files(&[("game/hero.lua", &SCRIPT.replace("up is", "\x1b[2J\x07"))]);
+    folder.ok(CAPTURE);
+    let diff = folder.ok("apply game --set JUMP_SPEED=-400");
+    assert!(diff.contains("-400") && !diff.contains(['\x1b', '\x07', '\r']), "{diff:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_is_written_through_a_link_that_leaves_the_project() {
+    let folder = captured(|exact| exact);
+    let [inside, outside] = ["game/hero.lua", "shared.lua"].map(|name| folder.0.path().join(name));
+    std::fs::rename(&inside, &outside).unwrap();
+    std::os::unix::fs::symlink(&outside, &inside).unwrap();
+    let presets = folder.read("game/presets.toml");
+    assert_ne!(folder.run("apply game --set max_speed=10 --write").code, 0);
+    assert_eq!(folder.read("shared.lua"), SCRIPT);
+    assert_eq!(folder.read("game/presets.toml"), presets);
+}

@@ -79,7 +79,7 @@ const SNIPPETS: &[Snippet] = &[
             old.cut_style == CutStyle::None && new.cut_style == CutStyle::Multiply
         },
         variables: &[],
-        lines: &["released and vy < 0.0 => vy = vy * JUMP_CUT"],
+        lines: &["released and vy < PULL => vy = (vy - PULL) * JUMP_CUT + PULL"],
     },
     Snippet {
         name: "jump_cut",

@@ -112,11 +112,11 @@ fn another_capture_keeps_stated_keys_and_saves_tuning_under_another_name() {
     assert!(!folder.ok(CAPTURE).contains("game-tuned"));
     assert_eq!(folder.read("game/presets.toml"), stated);
 
-    folder.write("game/presets.toml", stated.replace("coyote_time = 0", "coyote_time = 0.2"));
+    folder.write("game/presets.toml", stated.replace("accel_time = 0", "accel_time = 0.2"));
     assert!(folder.ok(CAPTURE).contains("`game-tuned`"));
     let presets = feellab::Presets::parse(&folder.read("game/presets.toml")).unwrap();
-    let coyote_time = |name| presets.get(name).unwrap().params.coyote_time;
-    assert_eq!(["game", "game-tuned"].map(coyote_time), [0.0, 0.2]);
+    let accel_time = |name| presets.get(name).unwrap().params.accel_time;
+    assert_eq!(["game", "game-tuned"].map(accel_time), [0.0, 0.2]);
 }
 
 #[test]

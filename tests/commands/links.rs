@@ -74,7 +74,7 @@ fn a_number_is_set_by_its_own_name_and_changes_alone() {
     let folder = captured(|exact| exact);
     folder.ok("apply game --set GRAVITY=1300 --write");
     assert_eq!(folder.read("game/hero.lua"), SCRIPT.replace("1100", "1300"));
-    assert!(folder.ok("apply game").contains("already are the preset's"));
+    assert!(folder.run("apply game").err.contains("already are the preset's"));
 }
 
 #[test]

@@ -84,9 +84,9 @@ fn the_game_confirms_a_route_and_names_a_jump_that_it_cannot_make() {
            [node name=\"Goal\" type=\"Marker2D\" parent=\".\"]\nposition = Vector2(248, 120)\n";
     game.write("level.tscn", &level);
     let differences = || {
-        let (_, said) = game.run("check game/level.tscn --in-game --json");
-        let end = said.find("About to run").unwrap_or_else(|| panic!("{said}"));
-        let report: serde_json::Value = serde_json::from_str(&said[..end]).unwrap();
+        let (_, said) = game.run("check game --in-game --json");
+        let mut values = serde_json::Deserializer::from_str(&said).into_iter::<serde_json::Value>();
+        let report = values.next().unwrap().unwrap();
         report[0]["in_game"].as_array().unwrap_or_else(|| panic!("{said}")).len()
     };
     assert_eq!(differences(), 0);

@@ -34,7 +34,7 @@ fn a_plain_character_gets_no_technique_and_only_its_own_numbers_are_linked() {
     after.remove("presets.toml");
     assert_eq!(after, before);
     let names = manifest.split(" name = \"").skip(1).map(|rest| rest.split('"').next().unwrap());
-    assert_eq!(names.collect::<Vec<_>>(), ["PACE", "leap", "GRAVITY"]);
+    assert_eq!(names.collect::<Vec<_>>(), ["GRAVITY", "PACE", "leap"]);
 }
 
 #[test]

@@ -19,6 +19,8 @@ use crate::sim::Params;
 /// How far a number may be from what was measured, as a share.
 const TOLERANCE: f64 = 0.02;
 const MOST_OFFERS: usize = 8;
+/// Every player has these, so a number of its own that has such a value is offered whatever its name.
+const BASIC: [&str; 3] = ["max_speed", "take_off_speed", "gravity"];
 /// Words that say nothing of what a number is, and do not give it to anything but the player.
 const NEUTRAL: &str = "player hero character char self this m k p my default base initial const constant constants \
     config conf configuration setting settings options globals params stats data physics arcade world game main scene \
@@ -50,7 +52,16 @@ struct Match<'a> {
     link: Link,
     /// The share by which it is off.
     error: f64,
-    is_sure: bool,
+    doubt: Doubt,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Doubt {
+    None,
+    /// Its name says the quantity, which may not be the player's.
+    Owner,
+    /// Only its value says the quantity.
+    Name,
 }
 
 /// `player` is the file that the user named.
@@ -154,21 +165,21 @@ fn best_match<'a>(
         });
         let (unit, error) = errors.min_by(|a, b| a.1.total_cmp(&b.1))?;
         let says_it = quantity.is_suggested_by(&candidate.name);
-        let is_sure = candidate.is_players
-            && says_it
-            && candidate.name.iter().chain(&candidate.context).all(|word| is_known(quantity, word));
+        let mut all_words = candidate.name.iter().chain(&candidate.context);
+        let is_own = candidate.is_players && all_words.all(|word| is_known(quantity, word));
+        let doubt = match (says_it, is_own) {
+            (true, true) => Doubt::None,
+            (true, false) => Doubt::Owner,
+            _ if candidate.is_players && BASIC.contains(&quantity.name) => Doubt::Name,
+            _ => return None,
+        };
         let effect = Effect::Named { quantity: quantity.name.to_owned(), unit: unit.to_owned() };
-        says_it.then(|| Match {
-            candidate,
-            link: Link { effect, ..candidate.link.clone() },
-            error,
-            is_sure,
-        })
+        Some(Match { candidate, link: Link { effect, ..candidate.link.clone() }, error, doubt })
     };
     QUANTITIES
         .iter()
         .filter_map(as_quantity)
-        .min_by(|a, b| b.is_sure.cmp(&a.is_sure).then(a.error.total_cmp(&b.error)))
+        .min_by(|a, b| a.doubt.cmp(&b.doubt).then(a.error.total_cmp(&b.error)))
 }
 
 /// Whether the value of a link still says its quantity.
@@ -241,14 +252,16 @@ fn sorted(matches: &[Match]) -> Found {
     };
     let mut found = Found::default();
     for one in matches {
-        let rivals: Vec<_> =
-            matches.iter().filter(|other| other.is_sure && keys(other) == keys(one)).collect();
+        let rivals: Vec<_> = matches
+            .iter()
+            .filter(|other| other.doubt == Doubt::None && keys(other) == keys(one))
+            .collect();
         let is_copy = |other: &&Match| {
             other.candidate.name == rivals[0].candidate.name
                 && other.link.value.abs() == rivals[0].link.value.abs()
         };
         let is_settled = !rivals.is_empty() && rivals.iter().all(is_copy);
-        if is_settled && one.is_sure {
+        if is_settled && one.doubt == Doubt::None {
             found.links.push(one.link.clone());
         } else if !is_settled && found.offers.len() < MOST_OFFERS {
             found.offers.push(one.link.clone());

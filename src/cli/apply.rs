@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
 use super::numbers::{self, Numbers};
 use crate::app::game::GameFiles;
@@ -33,8 +33,16 @@ pub struct Args {
 pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     ensure!(args.game.is_dir(), "{} is no folder", args.game.display());
     args.numbers.use_root(&args.game);
-    let is_captured = GameFiles::open(&args.game)?.links.is_some();
-    ensure!(is_captured, "capture it first: `feellab capture {}`", args.game.display());
+    let links = GameFiles::open(&args.game)?.links;
+    let links = links
+        .with_context(|| format!("capture it first: `feellab capture {}`", args.game.display()))?;
+    for key in args.numbers.set_keys() {
+        if links.index_of(&format!("game.{key}")).is_some() && links.index_of(key).is_none() {
+            super::note(&format!(
+                "`{key}` is the lab's parameter, in the lab's units. `game.{key}` is your own number."
+            ));
+        }
+    }
     let presets = args.numbers.load()?;
     let (preset, chosen) =
         args.numbers.with_own_numbers(presets.find(args.numbers.one_name()?.unwrap_or(PRESET))?)?;

@@ -112,6 +112,10 @@ impl Numbers {
         Ok(self.with_own_numbers(preset)?.0)
     }
 
+    pub fn set_keys(&self) -> impl Iterator<Item = &str> {
+        self.set.iter().filter_map(|set| Some(set.split_once('=')?.0))
+    }
+
     /// As `with_sets`. If any `--set` names one of the game's own numbers, it also gives the values of those.
     pub fn with_own_numbers(&self, preset: &Preset) -> anyhow::Result<(Preset, Option<Values>)> {
         let mut preset = preset.clone();
@@ -133,7 +137,7 @@ impl Numbers {
                 let own = if own.is_empty() || params::find(key).is_ok() {
                     String::new()
                 } else {
-                    format!(". Your game has {}", own.join(", "))
+                    format!(" (your game has {})", own.join(", "))
                 };
                 preset
                     .params

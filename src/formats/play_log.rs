@@ -61,7 +61,25 @@ pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
         );
         return Err(FormatError::new(None, cause));
     }
-    Ok(rows)
+    match fault_in_times(&rows).filter(|_| columns.tick.is_none()) {
+        Some(cause) => Err(FormatError::new(None, cause)),
+        None => Ok(rows),
+    }
+}
+
+fn fault_in_times(rows: &[Row]) -> Option<&'static str> {
+    let steps = rows.windows(2).filter_map(|pair| Some(pair[1].seconds? - pair[0].seconds?));
+    let count = |is_one: fn(&f64) -> bool| steps.clone().filter(is_one).count();
+    let forward = count(|step| *step > 0.0);
+    if forward <= 4 * count(|step| *step < 0.0) {
+        Some("the time does not grow from row to row; it must be the time since the start")
+    } else if 2 * count(|step| *step >= 0.5) > forward {
+        Some(
+            "the rows are half a second or more apart; if the time is in milliseconds, call its column `time_ms`",
+        )
+    } else {
+        None
+    }
 }
 
 impl Columns {
@@ -121,15 +139,16 @@ mod tests {
             buttons: Buttons::RIGHT | Buttons::JUMP,
         };
         for (header, row) in [
-            ("time,x,y,left,right,jump", "0.25,1.5,-2,0,1,1"),
+            ("time,x,y,left,right,jump", "0.250,1.5,-2,0,1,1"),
             (
                 "Hello, \"engine\ntime_ms,x,y,left,right,jump",
                 "250,1.5,-2,False,True,True\nIt said \"ouch",
             ),
             ("\u{feff}Time (ms);X;Y;Left;Right;Jump\r", "250;1,5;-2;0;1;1\r\nscore 1,5; 2; 3\r"),
         ] {
-            let text = format!("{header}\n{}", format!("{row}\n").repeat(40));
-            assert_eq!(parse(&text), Ok(vec![expected; 40]), "{header}");
+            let rows = (250..290).map(|ms| row.replace("250", &ms.to_string()) + "\n");
+            let rows = parse(&format!("{header}\n{}", rows.collect::<String>())).unwrap();
+            assert_eq!((rows.len(), rows[0]), (40, expected), "{header}");
         }
     }
 }

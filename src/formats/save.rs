@@ -124,32 +124,39 @@ pub fn with_list(
         if document.get(key).is_some_and(Item::is_array_of_tables) {
             document.remove(key);
         }
-        set(document.as_table_mut(), key, &(list + "\n]"))
+        list += "\n]";
+        let value = list.parse().map_err(|error| FormatError::new(None, error))?;
+        replace(document.as_table_mut(), key, value, &list);
+        Ok(())
     })
+}
+
+fn raw(text: Option<&RawString>) -> String {
+    text.and_then(RawString::as_str).unwrap_or_default().to_owned()
+}
+
+fn comments(text: &str) -> Vec<String> {
+    text.lines().map(str::trim).filter(|line| line.starts_with('#')).map(str::to_owned).collect()
+}
+
+fn comments_in_table(table: &Table) -> Vec<String> {
+    let inside = table.get_values().into_iter().flat_map(|(keys, value)| {
+        [raw(keys[0].leaf_decor().prefix()), raw(value.decor().suffix())]
+    });
+    let header = [raw(table.decor().prefix()), raw(table.decor().suffix())];
+    header.into_iter().chain(inside).flat_map(|text| comments(&text)).collect()
+}
+
+fn comments_inside(item: &Item) -> Vec<String> {
+    let (of_items, ending) = comments_in_list(item);
+    let in_table = item.as_table().map(comments_in_table).unwrap_or_default();
+    of_items.into_iter().flatten().flatten().chain(ending).chain(in_table).collect()
 }
 
 /// The comments above and beside each item of a list, and those at its end.
 fn comments_in_list(list: &Item) -> (Vec<[Vec<String>; 2]>, Vec<String>) {
-    let raw =
-        |text: Option<&RawString>| text.and_then(RawString::as_str).unwrap_or_default().to_owned();
-    let comments = |text: &str| {
-        text.lines()
-            .map(str::trim)
-            .filter(|line| line.starts_with('#'))
-            .map(str::to_owned)
-            .collect::<Vec<_>>()
-    };
     if let Some(tables) = list.as_array_of_tables() {
-        let of_table = |table: &Table| {
-            let inside = table.get_values().into_iter().flat_map(|(keys, value)| {
-                [raw(keys[0].leaf_decor().prefix()), raw(value.decor().suffix())]
-            });
-            let all: Vec<_> = [raw(table.decor().prefix()), raw(table.decor().suffix())]
-                .into_iter()
-                .chain(inside)
-                .collect();
-            [comments(&all.join("\n")), Vec::new()]
-        };
+        let of_table = |table| [comments_in_table(table), Vec::new()];
         return (tables.iter().map(of_table).collect(), Vec::new());
     }
     let Some(array) = list.as_array() else { return Default::default() };
@@ -186,14 +193,29 @@ pub fn with_marks_of(old: &str, new: &str) -> String {
     format!("{bom}{}", new.replace("\r\n", "\n").replace('\n', ending))
 }
 
+/// Comments that were inside the old value go above the key.
 pub(super) fn set(table: &mut dyn TableLike, key: &str, text: &str) -> Result<(), FormatError> {
     if let Some(twin) = twin(key).filter(|twin| table.contains_key(twin)) {
         rename(table, twin, key);
     }
-    let mut value: Value = text.parse().map_err(|error| FormatError::new(None, error))?;
+    let value: Value = text.parse().map_err(|error| FormatError::new(None, error))?;
+    let inner = table.get(key).map(comments_inside).unwrap_or_default();
+    if table.get(key).is_some_and(Item::is_table) {
+        table.remove(key);
+    }
+    replace(table, key, value, text);
+    if let Some(mut key) = table.key_mut(key).filter(|_| !inner.is_empty()) {
+        let above = raw(key.leaf_decor().prefix());
+        key.leaf_decor_mut().set_prefix(above + &inner.join("\n") + "\n");
+    }
+    Ok(())
+}
+
+/// `text` is how `value` is written.
+fn replace(table: &mut dyn TableLike, key: &str, mut value: Value, text: &str) {
     let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) else {
         table.insert(key, Item::Value(value));
-        return Ok(());
+        return;
     };
     // Plain assignment would drop the line's comment. One that is lined up with others stays so.
     *value.decor_mut() = old.decor().clone();
@@ -206,7 +228,6 @@ pub(super) fn set(table: &mut dyn TableLike, key: &str, text: &str) -> Result<()
         value.decor_mut().set_suffix(" ".repeat(gap) + comment);
     }
     *old = value;
-    Ok(())
 }
 
 /// Gives a line another key, in its place and with its comments.
@@ -247,6 +268,13 @@ mod tests {
             &[("jump_height", "3.25"), ("buffer_time", "0.3"), ("cut_style", "clamp")],
             "# top\n[Mine] # mine\n# why\njump_height = 3.25  # tiles\nmax_speed = 9\ncut_style = \"clamp\"\nbuffer_time = 0.3\n\n[other]\n",
         );
+    }
+
+    #[test]
+    fn comments_inside_a_replaced_value_go_above_its_key() {
+        for old in ["a = [\n  # one\n  1, # two\n]\n", "[a] # one\nb = 1 # two\n"] {
+            assert_eq!(with_key(old, &[], "a", "3").unwrap(), "# one\n# two\na = 3\n");
+        }
     }
 
     #[test]

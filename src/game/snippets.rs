@@ -122,6 +122,13 @@ const SNIPPETS: &[Snippet] = &[
     },
 ];
 
+impl Snippet {
+    /// Whether its lines start a jump of their own.
+    pub fn jumps(&self) -> bool {
+        self.lines.iter().any(|line| line.contains("=> vy = JUMP"))
+    }
+}
+
 /// The snippets that bring `old` towards `new`.
 pub fn needed(old: &Params, new: &Params) -> Vec<&'static Snippet> {
     SNIPPETS.iter().filter(|snippet| (snippet.is_needed)(old, new)).collect()

@@ -130,6 +130,13 @@ fn a_log_with_too_little_free_motion_saves_nothing() {
 }
 
 #[test]
+fn a_log_whose_times_are_no_seconds_says_so() {
+    let folder = Folder::new();
+    folder.write("play.csv", log(|exact| exact).replacen("tick", "time", 1));
+    assert!(folder.run("capture --trace play.csv --pixels-per-tile 16").err.contains("`time_ms`"));
+}
+
+#[test]
 fn a_log_that_is_upside_down_gets_advice_and_no_preset() {
     let folder = Folder::new();
     folder.write("play.csv", log(|exact| exact));

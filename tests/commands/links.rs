@@ -52,6 +52,53 @@ fn a_number_whose_name_says_nothing_is_offered_and_not_linked() {
 }
 
 #[test]
+fn a_number_that_may_not_be_the_players_is_not_linked() {
+    for (file, text) in [
+        ("player.py", "for p in shots:\n    p.speed = 120\n"),
+        ("player.js", "if (false) { runSpeed = 120; }\n"),
+        ("player.lua", "if false then runSpeed = 120 end\n"),
+        (
+            "Player.cs",
+            "class Player { int a = Range - 1; void Start() { if (false)\n{ speed = 120; } } }",
+        ),
+    ] {
+        let folder = with_files(&[(&format!("game/{file}"), text)]);
+        folder.ok(CAPTURE);
+        assert!(!folder.read("game/feellab.toml").contains("quantity"), "{file}");
+    }
+}
+
+#[test]
+fn a_player_that_is_too_long_to_read_is_named_and_no_other_file_takes_its_place() {
+    let enemy = "speed = 120\nkeys = pygame.key.get_pressed()\n";
+    let folder = with_files(&[("game/player.py", &"\n".repeat(400_000)), ("game/enemy.py", enemy)]);
+    assert!(folder.ok(CAPTURE).contains("player.py is longer than"));
+    assert!(!folder.read("game/feellab.toml").contains("quantity"));
+}
+
+#[test]
+fn a_fraction_is_written_wherever_the_name_can_hold_one() {
+    for (file, text, written) in [
+        ("player.gml", "run_speed = 120;", "130.5;"),
+        ("Player.cs", "class Player { float m_speed; void Start() { m_speed = 120; } }", "130.5f;"),
+    ] {
+        let path = format!("game/{file}");
+        let folder = with_files(&[(&path, text)]);
+        folder.ok(CAPTURE);
+        folder.ok("apply game --set max_speed=8.15625 --write");
+        assert_eq!(folder.read(&path), text.replace("120;", written));
+    }
+}
+
+#[test]
+fn presets_outside_the_project_are_not_written() {
+    let folder = with_files(&[("game/feellab.toml", "presets = '../presets.toml'")]);
+    let before = folder.read("presets.toml");
+    assert_ne!(folder.run(CAPTURE).code, 0);
+    assert_eq!(folder.read("presets.toml"), before);
+}
+
+#[test]
 fn a_deleted_link_stays_deleted() {
     let folder = captured(|exact| exact);
     let manifest = folder.read("game/feellab.toml");
@@ -96,4 +143,5 @@ fn nothing_is_written_through_a_link_that_leaves_the_project() {
     assert_ne!(folder.run("apply game --set max_speed=10 --write").code, 0);
     assert_eq!(folder.read("shared.lua"), SCRIPT);
     assert_eq!(folder.read("game/presets.toml"), presets);
+    assert!(folder.ok(CAPTURE).contains("is outside the project, so it is not linked"));
 }

@@ -93,3 +93,52 @@ fn the_game_confirms_a_route_and_names_a_jump_that_it_cannot_make() {
     game.write("player.gd", &PLAYER.replace("GRAVITY = 1100", "GRAVITY = 4000"));
     assert!(differences() > 0);
 }
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn added_code_leaves_other_bodies_and_untried_branches_alone() {
+    const PET: &str =
+        "extends CharacterBody2D\nfunc _physics_process(_delta):\n\tmove_and_slide()\n";
+    const CLIMB: &str = "\tif has_meta(\"ladder\"):\n\t\tmove_and_slide()\n\t\treturn\n";
+    let game = Game::new(&PLAYER.replace("\tvelocity.x =", &format!("{CLIMB}\tvelocity.x =")));
+    let script = "[ext_resource type=\"Script\" path=\"res://pet.gd\" id=\"2\"]\n[sub_resource";
+    let pet =
+        "[node name=\"Pet\" type=\"CharacterBody2D\" parent=\".\"]\nscript = ExtResource(\"2\")\n";
+    game.write("player.tscn", &(game.read("player.tscn").replace("[sub_resource", script) + pet));
+    game.write("pet.gd", PET);
+    game.capture();
+    game.ok("apply game --set coyote_time=0.1 --add-code --write");
+    assert_eq!(game.read("pet.gd"), PET);
+    assert!(game.read("player.gd").contains(CLIMB));
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_change_that_brings_a_script_error_is_not_written() {
+    let faulty =
+        "func _process(_delta):\n\tif PACE > 300.0:\n\t\tget_node_or_null(\"Gone\").hide()\n";
+    let game = Game::captured(&format!("{PLAYER}{faulty}"));
+    let (status, said) = game.run("apply game --set max_speed=20 --write");
+    assert!(status == 1 && said.contains("SCRIPT ERROR"), "{said}");
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_link_with_a_whole_path_cannot_lead_a_try_into_the_real_game() {
+    let game = Game::captured(PLAYER);
+    let whole = format!("file = '{}/game/player.gd'", game.home().display());
+    game.write("feellab.toml", &game.read("feellab.toml").replace("file = \"player.gd\"", &whole));
+    let before = game.files();
+    assert_eq!(game.run("apply game --set max_speed=10").0, 1);
+    assert_eq!(game.files(), before);
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn added_code_loses_no_link() {
+    let pull = "(GRAVITY if velocity.y < 0.0 else 120.0 / FALL_TIME / FALL_TIME) * delta";
+    let game =
+        Game::captured(&(PLAYER.replace("GRAVITY * delta", pull) + "const FALL_TIME = 0.29\n"));
+    game.ok("apply game --set coyote_time=0.1 --add-code --write");
+    assert!(game.read("feellab.toml").contains("name = \"FALL_TIME\""));
+}

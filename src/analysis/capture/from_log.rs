@@ -73,10 +73,9 @@ fn of_log(log: &Log, tick_rate: u16) -> Result<Capture, Failure> {
     params = Fitting::new(&techniques::RUN, &good_runs, precision).refit(params);
 
     let mut unseen = read_presses(log, &jumps, &mut params);
-    let released = Fitting::new(&techniques::RELEASED_JUMP, &good_jumps, precision);
-    unseen.extend(
-        (!released.has_takes() && params.cut_style == CutStyle::None).then_some(Unseen::CUT),
-    );
+    let taps = good_jumps.iter().filter(|jump| is_whole_tap(jump, &params)).count();
+    unseen
+        .extend((taps < FEWEST_TAKES && params.cut_style == CutStyle::None).then_some(Unseen::CUT));
     unseen.extend((params.max_fall_speed == SPEED_LIMIT).then_some(Unseen::FALL_CAP));
     unseen.push(Unseen::OTHER_MOVES);
     let params = tidy(Params { tick_rate, ..params });
@@ -96,6 +95,14 @@ fn of_log(log: &Log, tick_rate: u16) -> Result<Capture, Failure> {
             .collect(),
         unseen,
     })
+}
+
+/// Whether a jump was let go so early, and went on so long, that any cut would have shown.
+fn is_whole_tap(jump: &Take, params: &Params) -> bool {
+    let frames = &jump.samples[1..];
+    let held = frames.iter().take_while(|sample| sample.buttons.holds_jump()).count();
+    let rise = params.time_to_apex();
+    seconds(&frames[..held]) < 0.5 * rise && seconds(frames) > 0.8 * rise
 }
 
 /// The runs, and `params` with what they show. They are a frame late if they fit much better so.

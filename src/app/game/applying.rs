@@ -232,6 +232,9 @@ impl Plan {
         if !stated.is_empty() {
             notes.push(format!("No test sees {}, so the preset `{PRESET}` is taken as your word, and nothing is written for it.", stated.join(", ")));
         }
+        if task.snippets.iter().any(|snippet| snippet.jumps()) {
+            notes.push("An added jump only sets the velocity. If yours also plays a sound or an animation, add that beside it.".to_owned());
+        }
         if moved.iter().any(|((link, _), _)| link.place.name == PROJECT_GRAVITY) {
             notes.push(
                 "The project's gravity also moves everything else in the game that uses it."

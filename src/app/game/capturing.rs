@@ -72,7 +72,7 @@ pub fn in_godot(
     let mut notes = vec![frame_rates::compare(godot, &setup, capture.params, usual_jump)];
     let proof = prove::links(godot, &setup, capture.params, &[])?;
     notes.push(format!(
-        "Each of {} numbers in its files was changed in the copy, to see what it moves.",
+        "Numbers that were changed in the copy, to see what they move: {}.",
         proof.tried
     ));
     notes.extend(proof.unreadable);
@@ -101,8 +101,16 @@ pub fn by_names(
         .player
         .as_deref()
         .filter(|name| crate::formats::extension(name.as_ref()) != "tscn");
-    let found = named::find(files.root(), &Watch::default(), player, &capture.params, scale)
+    let mut found = named::find(files.root(), &Watch::default(), player, &capture.params, scale)
         .map_err(|cause| anyhow!(cause))?;
+    let is_outside = |link: &mut Link| {
+        !crate::app::files::is_inside(files.root(), &files.root().join(&link.place.file))
+    };
+    found.offers.retain_mut(|offer| !is_outside(offer));
+    let outside = found.links.extract_if(.., is_outside);
+    found.notes.extend(
+        outside.map(|link| format!("{} is outside the project, so it is not linked.", link.place)),
+    );
     Ok(Measured {
         capture,
         pixels_per_tile,

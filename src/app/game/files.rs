@@ -136,16 +136,9 @@ impl GameFiles {
             save::apply(&old_presets, &edits)?,
         ));
 
-        // The user may keep their presets elsewhere, and say so.
-        let is_told = |path: &Path| {
-            path == presets_path
-                && self.manifest.presets_file.is_some()
-                && path.is_file()
-                && !path.is_symlink()
-        };
         for Change { path, .. } in &changes {
             ensure!(
-                files::is_inside(self.root(), path) || is_told(path),
+                files::is_inside(self.root(), path),
                 "{} leads out of the project",
                 path.display()
             );

@@ -6,7 +6,7 @@ use crate::game::code::tokens::Language;
 use crate::game::links::{Reach, Wish, allows, sizes};
 use crate::game::named::Scripts;
 use crate::game::snippets::{self, Snippet};
-use crate::import::game_table::Link;
+use crate::import::game_table::{Effect, Link};
 use crate::sim::Params;
 use crate::sim::params::Param;
 
@@ -27,6 +27,10 @@ pub fn changed_since_capture(changes: Vec<String>) -> Vec<String> {
 
 pub fn guessed(places: Vec<String>) -> Vec<String> {
     listed("An earlier version guessed these links, so run `feellab capture` again first:", places)
+}
+
+pub fn broke_a_script(errors: Vec<String>) -> Vec<String> {
+    listed("The change was tried in a copy of your game, which then printed:", errors)
 }
 
 /// Why the nearest `values` are not the preset.
@@ -53,7 +57,7 @@ pub fn unmade(task: &Task, values: &[f64], reach: Reach) -> Vec<String> {
         let cause = match held_back {
             Some(index) => limit(numbers[index], unbounded[index], reach),
             None if movers(param).next().is_none() => {
-                "your game has no linked number for it".to_owned()
+                "your game has no linked number for it. A number that has no effect at its present value is not linked, so change such a one by hand and capture again".to_owned()
             }
             None if wish.asks_for(param) => format!("your numbers bring it no nearer than {got}"),
             None => format!(
@@ -84,6 +88,9 @@ fn limit(link: &Link, value: f64, reach: Reach) -> String {
             format!("its declared range is {least} to {most}")
         }
         _ if link.is_whole && value.fract() != 0.0 => "it is declared as a whole number".to_owned(),
+        _ if reach == Reach::Declared || matches!(link.effect, Effect::Named { .. }) => {
+            "one change moves a number by a factor of 100 at most".to_owned()
+        }
         _ => format!(
             "it was measured only from {least} to {most}, and no Godot was found to try more"
         ),

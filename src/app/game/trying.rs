@@ -24,6 +24,8 @@ struct Trying<'a> {
     setup: Setup,
     /// The game as it is.
     before: Checkup,
+    /// What it prints as it is.
+    old_errors: Vec<String>,
 }
 
 /// The change, or else lines that say why there is none.
@@ -37,9 +39,11 @@ pub fn until_it_holds(
     let mut player = godot.find_player_again(game, task.links.pixels_per_tile)?;
     godot.show_progress("Measuring the game as it is");
     let before = checkup(&mut player, measured, &task.links)?;
-    let scripts =
-        (!task.snippets.is_empty()).then(|| Scripts::of(godot, &mut player)).transpose()?;
-    let trying = Trying { godot, task, setup: player.setup.clone(), before };
+    let old_errors = godot.take_errors();
+    let scripts = (!task.snippets.is_empty())
+        .then(|| Scripts::of(godot, &mut player, measured))
+        .transpose()?;
+    let trying = Trying { godot, task, setup: player.setup.clone(), before, old_errors };
     drop(player);
 
     // Making up for someone else's change would undo it.
@@ -115,6 +119,10 @@ impl Trying<'_> {
             let expected = tidy(links.predict(&values));
             let mut player = Player::new(self.godot, self.setup.clone(), patch.new_sources());
             let after = checkup(&mut player, expected, &links)?;
+            let errors = self.new_errors();
+            if !errors.is_empty() {
+                return Ok(Err(refusal::broke_a_script(errors)));
+            }
             let params = self.seen_in(&after, expected);
             let strays = self.new_strays(&after, params);
             let mut differences = wish.differences(params);
@@ -139,6 +147,15 @@ impl Trying<'_> {
             values = corrected;
         }
         Ok(Err(refusal))
+    }
+
+    /// The errors in scripts that the game did not have before. An old one may be on another line now.
+    fn new_errors(&self) -> Vec<String> {
+        let cause = |error: &str| error.split(" At ").next().map(str::to_owned);
+        let is_old = |error: &str| self.old_errors.iter().any(|old| cause(old) == cause(error));
+        let mut errors = self.godot.take_errors();
+        errors.retain(|error| error.starts_with("SCRIPT ERROR") && !is_old(error));
+        errors
     }
 
     /// The takes that `params` do not follow, among those that the lab followed before. The peak and the

@@ -1,9 +1,9 @@
 //! The private copy of a project, which stays in the cache so that it is imported only once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::Context;
 use etcetera::BaseStrategy;
@@ -99,7 +99,15 @@ impl Copy {
     fn update(&mut self) -> anyhow::Result<Option<u64>> {
         let mut stamps = BTreeMap::new();
         let mut needs = Vec::new();
-        for file in walk::project_files(&self.record.source)? {
+        let files: BTreeSet<_> = walk::project_files(&self.record.source)?.into_iter().collect();
+        // These go first, since on some systems a new name may differ from a gone one only in its case.
+        let is_gone = |path: &&PathBuf| !files.contains(&self.record.source.join(path));
+        for gone in self.record.stamps.keys().filter(is_gone) {
+            for ending in ["", ".import", ".uid"] {
+                let _ = fs::remove_file(format!("{}{ending}", self.project().join(gone).display()));
+            }
+        }
+        for file in files {
             let path = file.strip_prefix(&self.record.source)?.to_owned();
             let kind = extension(&path);
             let text =
@@ -132,11 +140,6 @@ impl Copy {
                 })?;
             }
             stamps.insert(path, stamp);
-        }
-        for gone in self.record.stamps.keys().filter(|path| !stamps.contains_key(*path)) {
-            for ending in ["", ".import", ".uid"] {
-                let _ = fs::remove_file(format!("{}{ending}", self.project().join(gone).display()));
-            }
         }
         self.record.stamps = stamps;
         Ok((!needs.is_empty()).then(|| hash(needs)))
@@ -173,6 +176,10 @@ pub fn add_harness(project: &Path) -> anyhow::Result<()> {
 
 /// Writes one of the user's texts into a copy, with what must differ there. `run` names its `user://`.
 pub fn write(project: &Path, path: &Path, text: &str, run: &str) -> std::io::Result<()> {
+    if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        let cause = format!("{} must be a plain path from the game's folder", path.display());
+        return Err(std::io::Error::other(cause));
+    }
     let text = if is_settings(path) {
         private_settings(text, &format!("{USER_FOLDERS}/{run}"))
     } else {

@@ -52,6 +52,13 @@ pub fn numbers(source: &Source) -> Result<Vec<Number>, FormatError> {
         "unity" | "prefab" | "asset" => {
             Ok(unity_text::fields(&source.text).into_iter().map(|field| field.number).collect())
         }
+        // GML is written as C is, and has no whole types.
+        "gml" => script::numbers(&source.text, Language::C).map(|mut numbers| {
+            for number in &mut numbers {
+                number.declared.is_whole = false;
+            }
+            numbers
+        }),
         _ => {
             let language = Language::of(&source.path);
             let language =

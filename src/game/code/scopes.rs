@@ -72,7 +72,12 @@ impl<'a> Scopes<'a> {
             _ if token.kind == Kind::Text => return,
             "(" => (Opener::Bracket('('), None),
             "[" => (Opener::Bracket('['), None),
-            "{" => (Opener::Bracket('{'), name_of_block(&tokens[..index])),
+            "{" => {
+                let before = &tokens[..index];
+                let end = index - usize::from(starts_line && index > 0);
+                let dead = dead_block(&tokens[end.saturating_sub(4)..end]);
+                (Opener::Bracket('{'), dead.or_else(|| name_of_block(before)))
+            }
             "function" if is_lua => {
                 let own = tokens.get(index + 1).filter(|next| next.kind == Kind::Word);
                 (
@@ -80,7 +85,7 @@ impl<'a> Scopes<'a> {
                     own.map(|own| own.text).or_else(|| name_of_block(&tokens[..index])),
                 )
             }
-            "if" | "do" | "repeat" if is_lua => (Opener::Keyword, None),
+            "if" | "do" | "repeat" if is_lua => (Opener::Keyword, dead_block(&tokens[index..])),
             ")" | "]" | "}" => return self.close(),
             "end" | "until" if is_lua => return self.close(),
             _ => return,
@@ -101,13 +106,17 @@ impl<'a> Scopes<'a> {
             .windows(2)
             .take(2)
             .find(|pair| pair[0].is_one_of(&DEFINES) && pair[1].kind == Kind::Word);
-        // A block that can never run is named for its condition, which is no name of the player's.
-        let is_dead = line[0].is("if")
-            && line.get(1).is_some_and(|next| next.is_one_of(&["False", "false", "0"]));
-        let name = defined.map(|pair| pair[1].text).or(is_dead.then_some("if false"));
+        let name = defined.map(|pair| pair[1].text).or(dead_block(line));
         self.open
             .extend(name.map(|name| Scope { opener: Opener::Indent(indent), name: Some(name) }));
     }
+}
+
+/// A block that can never run is named for its condition, which is no name of the player's.
+fn dead_block(start: &[Token]) -> Option<&'static str> {
+    let mut words = start.iter().filter(|token| !token.is("("));
+    let is_dead = words.next()?.is("if") && words.next()?.is_one_of(&["False", "false", "0"]);
+    is_dead.then_some("if false")
 }
 
 /// The blanks at the start of the line that has this offset.

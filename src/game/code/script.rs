@@ -46,17 +46,24 @@ fn number(tokens: &[Token], index: usize, scopes: &Scopes, language: Language) -
     let is_named = named.is_some();
     let name = named.or_else(|| Some(target(&head)?.to_owned())).unwrap_or_default();
     let has_type = |types: &[&str]| is_named && head.iter().any(|token| token.is_one_of(types));
+    let is_declared = |types: &[&str]| {
+        let declares = |pair: &[Token]| pair[0].is_one_of(types) && pair[1].is(&name);
+        tokens.windows(2).any(declares)
+    };
+    // An assignment has the type of its name's declaration.
+    let is_float = || {
+        has_type(&["float"]) || (is_named && is_declared(&["float"]) && !is_declared(&WHOLE_TYPES))
+    };
     let is_plain_whole = digits == tokens[index].text && !digits.contains(['.', 'e', 'E']);
     let is_whole = match language {
         Language::GdScript => has_type(&WHOLE_TYPES),
         Language::Python | Language::Lua | Language::JavaScript => false,
         Language::CSharp | Language::C | Language::Rust => {
-            is_plain_whole && !has_type(&FRACTION_TYPES)
+            is_plain_whole && !has_type(&FRACTION_TYPES) && !is_float()
         }
     };
-    let needs_suffix = matches!(language, Language::CSharp | Language::C)
-        && is_plain_whole
-        && has_type(&["float"]);
+    let needs_suffix =
+        matches!(language, Language::CSharp | Language::C) && is_plain_whole && is_float();
     Some(Number {
         span: tokens[index].start..tokens[index].start + digits.len(),
         value: if is_negative { -size } else { size },
@@ -155,7 +162,7 @@ fn limits(before: &[Token]) -> Option<[f64; 2]> {
     let start = own
         .iter()
         .rposition(|token| token.is_one_of(&["export_range", "Range", "PropertyHint.Range"]))?;
-    let arguments = own[start + 2..].iter().take_while(|token| !token.is(")"));
+    let arguments = own.get(start + 2..)?.iter().take_while(|token| !token.is(")"));
     let arguments: String = arguments.map(|token| token.text.trim_matches('"')).collect();
     let mut bounds = arguments.split(',').map(|bound| {
         let (_, size) = parse(bound.trim().trim_start_matches('-'))?;

@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
+use serde_json::json;
+
 use super::candidates::{tokens_of, used_by};
 use super::{Engine, Player, Setup};
+use crate::analysis::capture::bench::Subject;
+use crate::analysis::capture::course::Course;
 use crate::formats::{extension, quoted};
 use crate::game::Source;
 use crate::game::code::tokens::{Kind, Language, Token};
@@ -31,6 +35,16 @@ pub struct Scripts {
     body: usize,
     /// The action that jumps, in quotes.
     action: Option<String>,
+    /// The calls of `move_and_slide` that moved the player on the course, each by its [`mark`].
+    calls_in_use: Vec<String>,
+}
+
+/// A call of `move_and_slide`.
+struct Move<'a> {
+    /// The start of its line.
+    line: Range<usize>,
+    /// Its indentation, and whatever it is called on.
+    lead: [&'a str; 2],
 }
 
 impl Wording {
@@ -38,7 +52,7 @@ impl Wording {
 }
 
 impl Scripts {
-    pub fn of(engine: &dyn Engine, player: &mut Player) -> anyhow::Result<Self> {
+    pub fn of(engine: &dyn Engine, player: &mut Player, params: Params) -> anyhow::Result<Self> {
         let used = used_by(player)?;
         let read = used.own.iter().filter_map(|path| engine.read(path));
         let all: Vec<_> = read.filter(|source| extension(&source.path) == "gd").collect();
@@ -49,14 +63,13 @@ impl Scripts {
         let body = *moving
             .or(of_body.first())
             .ok_or_else(|| anyhow::anyhow!("the player's body has no GDScript file"))?;
-        anyhow::ensure!(
-            all.iter().any(|source| !moves(source).is_empty()),
-            "the player's scripts never call move_and_slide()"
-        );
-        Ok(Self { action: jump_action(&player.setup, &all), all, body })
+        let calls_in_use = calls_in_use(engine, &player.setup, &all, params)?;
+        anyhow::ensure!(!calls_in_use.is_empty(), "the player never moves by move_and_slide()");
+        Ok(Self { action: jump_action(&player.setup, &all), all, body, calls_in_use })
     }
 
-    /// `patch`, with a function for each snippet, and a call of it before each `move_and_slide()`.
+    /// `patch`, with a function for each snippet, and a call of it before each `move_and_slide()` that
+    /// the course uses. One for a ladder, or for another body, is left as it is.
     pub fn add(
         &self,
         patch: &Patch,
@@ -121,14 +134,13 @@ impl Scripts {
             let block =
                 |rows: &[String]| rows.iter().flat_map(|line| [line, line_end]).collect::<String>();
             let mut edits = Vec::new();
-            for call in moves(&source) {
-                let before = [
-                    indentation(&source.text, call.start),
-                    call.text.trim_end_matches("move_and_slide"),
-                ]
-                .concat();
-                let calls: Vec<_> = calls.iter().map(|name| format!("{before}{name}()")).collect();
-                edits.push((line_start(&source.text, call.start), block(&calls)));
+            for (nth, call) in moves(&source).into_iter().enumerate() {
+                if self.calls_in_use.contains(&mark(index, nth)) {
+                    let lead = call.lead.concat();
+                    let calls: Vec<_> =
+                        calls.iter().map(|name| format!("{lead}{name}()")).collect();
+                    edits.push((call.line, block(&calls)));
+                }
             }
             if index == self.body {
                 let end = source.text.len();
@@ -218,11 +230,41 @@ fn as_term(expression: String) -> String {
     }
 }
 
-/// Each call of `move_and_slide`, with whatever it is called on.
-fn moves(source: &Source) -> Vec<Token<'_>> {
-    let is_call =
-        |token: &Token| token.kind == Kind::Word && token.names().last() == Some("move_and_slide");
-    tokens_of(source).into_iter().filter(is_call).collect()
+fn moves(source: &Source) -> Vec<Move<'_>> {
+    const NAME: &str = "move_and_slide";
+    let is_call = |token: &Token| token.kind == Kind::Word && token.names().last() == Some(NAME);
+    let call = |token: Token| {
+        let line = line_start(&source.text, token.start);
+        let before = &source.text[line.start..token.end() - NAME.len()];
+        let body = before.rsplit([' ', '\t', '=']).next().unwrap_or_default();
+        Move { line, lead: [indentation(&source.text, token.start), body] }
+    };
+    tokens_of(source).into_iter().filter(is_call).map(call).collect()
+}
+
+/// A name for one call of `move_and_slide` in one script.
+fn mark(script: usize, nth: usize) -> String {
+    format!("feellab_call_{script}_{nth}")
+}
+
+/// Has each call leave its mark on the body that it moves, plays the course, and reads the player's marks.
+fn calls_in_use(
+    engine: &dyn Engine,
+    setup: &Setup,
+    scripts: &[Source],
+    params: Params,
+) -> anyhow::Result<Vec<String>> {
+    let marked = |(index, source): (usize, &Source)| {
+        let marks = moves(source).into_iter().enumerate().map(|(nth, call)| {
+            let lead = call.lead.concat();
+            (call.line, format!("{lead}set_meta(\"{}\", true)\n", mark(index, nth)))
+        });
+        Source { path: source.path.clone(), text: replaced(&source.text, marks.collect()) }
+    };
+    let edits = scripts.iter().enumerate().map(marked).collect();
+    let mut player = Player::new(engine, setup.clone(), edits);
+    player.play(&Course::of(params).trials())?;
+    player.ask(&json!({ "do": "list_marks" }))
 }
 
 /// The right side of each statement that starts with this target and sign.

@@ -156,6 +156,10 @@ func _list_files(_request: Dictionary) -> Dictionary:
 	return Files.used_by(_course.body)
 
 
+func _list_marks(_request: Dictionary) -> Array:
+	return _course.body.get_meta_list()
+
+
 func _reload(request: Dictionary) -> bool:
 	_keys.hold([])
 	unload_current_scene()

@@ -240,8 +240,10 @@ impl<'a> Prover<'a> {
 
         let mut outcome = Outcome { group: group.to_vec(), runs: Vec::new(), slopes: Vec::new() };
         let first_factor = self.real_factor(group, FIRST_FACTOR);
+        // The takes of the windows count only for a number that shows nowhere else.
+        let judged = if moved.is_empty() { usize::MAX } else { course_length };
         let Some((first, is_followed)) =
-            finish(player, Checkup { takes: first, ..self.usual.clone() }, usize::MAX)
+            finish(player, Checkup { takes: first, ..self.usual.clone() }, judged)
         else {
             return outcome;
         };

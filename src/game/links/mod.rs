@@ -144,9 +144,7 @@ impl Links {
         if !allows(link, value, Reach::Measured) || value.signum() != link.value.signum() {
             let [least, most] = sizes(link, Reach::Measured).map(|size| size.copysign(link.value));
             let kind = if link.is_whole { "a whole number" } else { "a number" };
-            return Err(format!(
-                "it must be {kind} from {least} to {most}, which is as far as it was measured and is allowed"
-            ));
+            return Err(format!("it must be {kind} from {least} to {most}"));
         }
         let mut values = values.to_vec();
         values[index] = value;

@@ -22,7 +22,7 @@ const MOST_OFFERS: usize = 8;
 /// Every player has these, so a number of its own that has such a value is offered whatever its name.
 const BASIC: [&str; 3] = ["max_speed", "take_off_speed", "gravity"];
 /// Words that say nothing of what a number is, and do not give it to anything but the player.
-const NEUTRAL: &str = "player hero character char self this m k p my default base initial const constant constants \
+const NEUTRAL: &str = "player hero character char self this my default base initial const constant constants \
     config conf configuration setting settings options globals params stats data physics arcade world game main scene \
     movement controller platformer platforming init new create load ready start awake constructor setup reset update \
     fixed process px pixels per second sec 2 d";
@@ -124,7 +124,7 @@ fn of_script(source: &Source, is_players: bool) -> Vec<Candidate> {
         let owners = number.owners.iter().filter(|owner| !are_alike(owner, &stem));
         let mut context: Vec<_> = owners.map(|owner| words(owner)).collect();
         let table = (number.name.len() == 1).then(|| context.pop()).flatten();
-        let name = [table.unwrap_or_default(), words(&number.name)].concat();
+        let name = [table.unwrap_or_default(), name_words(&number.name)].concat();
         Candidate {
             link: unlinked(number, source, &all),
             name,
@@ -196,7 +196,7 @@ pub fn is_beyond_doubt(link: &Link, number: &Number, params: &Params, scale: Sca
     let Effect::Named { quantity, .. } = &link.effect else { return false };
     let Some(quantity) = quantities::find(quantity) else { return false };
     let path = Path::new(&link.place.file);
-    let name = words(&number.name);
+    let name = name_words(&number.name);
     // In a scene it is the node that says whose the number is, and in a script it is the path.
     let is_script = code::tokens::Language::of(path).is_some();
     let around = if is_script {
@@ -211,6 +211,17 @@ pub fn is_beyond_doubt(link: &Link, number: &Number, params: &Params, scale: Sca
         && quantity.is_suggested_by(&name)
         && is_known
         && still_matches(link, params, scale)
+}
+
+/// The words of a name, without a prefix such as that of `m_speed` or `kSpeed`. The `p` of `p.speed` stays,
+/// since it may be anything.
+fn name_words(name: &str) -> Vec<String> {
+    let last = name.rsplit('.').next().unwrap_or_default();
+    let mut own = words(last);
+    if own.len() > 1 && ["m", "k"].contains(&own[0].as_str()) {
+        own.remove(0);
+    }
+    [words(&name[..name.len() - last.len()]), own].concat()
 }
 
 fn is_known(quantity: &Quantity, word: &str) -> bool {

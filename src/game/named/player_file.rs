@@ -57,7 +57,11 @@ impl Scripts {
             };
             let source = Source { path, text };
             match tokens::of(&source.text, language) {
-                _ if source.text.len() > LONGEST_SCRIPT => {}
+                _ if source.text.len() > LONGEST_SCRIPT => scripts.unreadable.push(format!(
+                    "{} is longer than {} kB, so nothing in it is linked.",
+                    source.name(),
+                    LONGEST_SCRIPT / 1000
+                )),
                 Ok(_) => scripts.all.push(source),
                 Err(error) => scripts
                     .unreadable

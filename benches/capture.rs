@@ -15,6 +15,9 @@ const ASSISTS: &str = "--set coyote_time=0.1 --set buffer_time=0.1 --set cut_sty
     --set fall_multiplier=1.6 --set max_fall_speed=25 --set accel_time=0.2 --set decel_time=0.1";
 
 fn main() {
+    if std::env::var_os("GODOT4").is_none() {
+        return println!("This benchmark is left out, since $GODOT4 names no Godot 4.");
+    }
     let game = Game::captured(PLAYER);
     println!("A plain character:");
     capture_and_apply(&game);

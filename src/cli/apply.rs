@@ -62,8 +62,8 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     drop(meter);
     let plan = match answer {
         Answer::Ready(plan) => plan,
-        Answer::Refused(lines) => {
-            let text: String = lines.iter().map(|line| printable(line) + "\n").collect();
+        Answer::Refused(reasons) => {
+            let text: String = reasons.iter().map(|line| printable(line) + "\n").collect();
             return super::conclude(&(text + "Nothing was changed.\n"), false);
         }
     };
@@ -77,7 +77,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         super::note("Nothing was changed. --write makes these changes.");
     } else if !plan.is_empty() {
         match plan.write(&args.game) {
-            Ok(lines) => lines.iter().for_each(|line| super::note(line)),
+            Ok(report) => report.iter().for_each(|line| super::note(line)),
             Err(error) => {
                 super::note(&format!("{error:#}. Nothing was changed."));
                 return Ok(ExitCode::from(1));

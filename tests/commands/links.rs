@@ -99,6 +99,26 @@ fn presets_outside_the_project_are_not_written() {
 }
 
 #[test]
+fn in_unity_only_the_players_own_component_changes() {
+    let component = |id: u32, guid: &str| {
+        format!(
+            "--- !u!1 &{id}\nGameObject:\n  m_Name: Thing {id}\n--- !u!114 &{id}0\nMonoBehaviour:\n  \
+             m_GameObject: {{fileID: {id}}}\n  m_Script: {{fileID: 11500000, guid: {guid}, type: 3}}\n  m_Speed: 120\n"
+        )
+    };
+    let [player, enemy] = [component(1, "aa"), component(2, "bb")];
+    let folder = with_files(&[
+        ("game/Assets/Player.cs", "class Player { public float m_Speed; }"),
+        ("game/Assets/Player.cs.meta", "guid: aa\n"),
+        ("game/Assets/Level.unity", &format!("%YAML 1.1\n{player}{enemy}")),
+    ]);
+    folder.ok(CAPTURE);
+    assert!(folder.ok("apply game --set max_speed=10 --write").contains("Thing 1"));
+    let player = player.replace("120", "160");
+    assert_eq!(folder.read("game/Assets/Level.unity"), format!("%YAML 1.1\n{player}{enemy}"));
+}
+
+#[test]
 fn a_deleted_link_stays_deleted() {
     let folder = captured(|exact| exact);
     let manifest = folder.read("game/feellab.toml");

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use super::{Candidate, unlinked};
+use super::{Candidate, name_words, unlinked};
 use crate::formats::extension;
 use crate::game::Source;
 use crate::game::code::declared;
 use crate::game::code::tokens::{self, Language};
 use crate::game::code::unity_text::{self, Field, part_of};
 use crate::import::game_table::Link;
-use crate::import::words::words;
 use crate::import::{Disk, unity_guid};
 
 pub const GRAVITY_SCALE: &str = "m_GravityScale";
@@ -74,7 +73,7 @@ pub fn components(root: &Path, disk: &dyn Disk, script: &Source) -> Components {
             };
             components.fields.push(Candidate {
                 link,
-                name: words(&number.name),
+                name: name_words(&number.name),
                 context: Vec::new(),
                 is_players: true,
             });

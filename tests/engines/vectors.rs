@@ -274,7 +274,8 @@ fn the_unity_rules_replay_the_vectors() {
     compile(
         folder,
         include_str!("Vectors.cs"),
-        &options(&all_together()),
+        // The export leaves out the rules that are off.
+        &options(&(all_together() + " start_speed=4")),
         INPUT_SYSTEMS[0],
         "harness.exe",
     );

@@ -136,7 +136,7 @@ impl Lab {
             key: KEY,
             label: KEY,
             group: GROUP,
-            feel: "One of your game's numbers. Changing it leaves the others as they are",
+            feel: "One of your game's numbers. It changes alone",
             kind: self.linked.as_ref().map_or(Kind::Flag, |linked| linked.kind(index)),
             value,
             origin: if value == saved { Origin::File } else { Origin::Tweak },

@@ -11,6 +11,8 @@ pub mod snippets;
 
 use std::path::PathBuf;
 
+use code::tokens::{self, Language, Token};
+
 use crate::formats::with_slashes;
 
 /// The name of the preset that a capture is saved as.
@@ -24,6 +26,13 @@ pub struct Source {
 }
 
 impl Source {
+    /// There are none for a file that is no script, or that cannot be cut into tokens.
+    pub fn tokens(&self) -> Vec<Token<'_>> {
+        Language::of(&self.path)
+            .and_then(|language| tokens::of(&self.text, language).ok())
+            .unwrap_or_default()
+    }
+
     /// Its path as `feellab.toml` and a diff write it.
     pub fn name(&self) -> String {
         with_slashes(&self.path)

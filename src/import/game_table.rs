@@ -96,6 +96,14 @@ struct WrittenLink {
 }
 
 impl Game {
+    /// The `new` links that the user has not deleted before, and the names in `found` of all that they have.
+    pub fn without_deleted(&self, new: &[Link]) -> (Vec<Link>, Vec<String>) {
+        let mut deleted = self.found.clone().unwrap_or_default();
+        deleted.retain(|id| self.links.iter().all(|link| link.place.to_string() != *id));
+        let kept = new.iter().filter(|link| !deleted.contains(&link.place.to_string()));
+        (kept.cloned().collect(), deleted)
+    }
+
     pub(super) const KEYS: [&str; 10] = [
         "tick_rate",
         "pixels_per_tile",

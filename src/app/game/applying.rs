@@ -251,13 +251,8 @@ impl Plan {
         );
         let mut links = task.links.with_values(&outcome.values);
         if let Some(proved) = outcome.new_links {
-            // A link that the user has deleted stays deleted.
-            let mut found = game.found.clone().unwrap_or_default();
-            found.retain(|id| links.iter().all(|link| link.place.to_string() != *id));
-            links = proved
-                .into_iter()
-                .filter(|link| !found.contains(&link.place.to_string()))
-                .collect();
+            let mut found;
+            (links, found) = game.without_deleted(&proved);
             found.extend(links.iter().map(|link| link.place.to_string()));
             more.push(("found", list(&found)));
         }

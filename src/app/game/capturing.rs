@@ -178,13 +178,7 @@ fn merged_links(files: &GameFiles, measured: &Measured) -> (Kept, Vec<String>) {
     let game = &files.manifest.game;
     let id = |link: &Link| link.place.to_string();
     let found_before = game.found.clone().unwrap_or_default();
-    let mut found: Vec<_> = found_before
-        .iter()
-        .filter(|old| game.links.iter().all(|link| id(link) != **old))
-        .cloned()
-        .collect();
-    let mut links: Vec<_> =
-        measured.links.iter().filter(|link| !found.contains(&id(link))).cloned().collect();
+    let (mut links, mut found) = game.without_deleted(&measured.links);
     let mut kept = Kept { links: Vec::new(), offers: measured.offers.clone(), notes: Vec::new() };
 
     let mut added = Vec::new();

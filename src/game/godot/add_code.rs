@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::json;
 
-use super::candidates::{tokens_of, used_by};
+use super::candidates::used_by;
 use super::{Engine, Player, Setup};
 use crate::analysis::capture::bench::Subject;
 use crate::analysis::capture::course::Course;
@@ -239,7 +239,7 @@ fn moves(source: &Source) -> Vec<Move<'_>> {
         let body = before.rsplit([' ', '\t', '=']).next().unwrap_or_default();
         Move { line, lead: [indentation(&source.text, token.start), body] }
     };
-    tokens_of(source).into_iter().filter(is_call).map(call).collect()
+    source.tokens().into_iter().filter(is_call).map(call).collect()
 }
 
 /// A name for one call of `move_and_slide` in one script.
@@ -269,7 +269,7 @@ fn calls_in_use(
 
 /// The right side of each statement that starts with this target and sign.
 fn assigned<'a>(source: &'a Source, target: &str, sign: &str) -> Vec<&'a str> {
-    let tokens = tokens_of(source);
+    let tokens = source.tokens();
     let value = |line: &[Token]| {
         let start = line.windows(2).position(|pair| pair[0].is(target) && pair[1].is(sign))?;
         Some(&source.text[line.get(start + 2)?.start..line.last()?.end()])
@@ -284,7 +284,7 @@ fn line_start(text: &str, offset: usize) -> Range<usize> {
 
 /// The start of the line after the last one with code, before the first function and its annotations.
 fn after_declarations(source: &Source) -> Range<usize> {
-    let tokens = tokens_of(source);
+    let tokens = source.tokens();
     let lines =
         tokens.split_inclusive(|token| token.kind == Kind::LineEnd).filter(|line| line.len() > 1);
     let is_function = |line: &[Token]| {

@@ -9,7 +9,7 @@ use super::{Engine, Player};
 use crate::analysis::capture::bench::Subject;
 use crate::formats::extension;
 use crate::game::Source;
-use crate::game::code::tokens::{self, Kind, Language, Token};
+use crate::game::code::tokens::{Kind, Language, Token};
 use crate::game::code::{self, Declared, Number};
 use crate::import::game_table::Place;
 use crate::import::words::words;
@@ -74,14 +74,8 @@ pub fn used_by(player: &mut Player) -> anyhow::Result<Used> {
     player.ask(&json!({ "do": "list_files" }))
 }
 
-pub fn tokens_of(source: &Source) -> Vec<Token<'_>> {
-    Language::of(&source.path)
-        .and_then(|language| tokens::of(&source.text, language).ok())
-        .unwrap_or_default()
-}
-
 fn names_in(source: &Source) -> HashSet<String> {
-    tokens_of(source).iter().flat_map(Token::names).map(str::to_owned).collect()
+    source.tokens().iter().flat_map(Token::names).map(str::to_owned).collect()
 }
 
 impl Candidates {
@@ -148,7 +142,7 @@ impl Candidates {
         });
         let kind = extension(&source.path);
         let is_script = Language::of(&source.path).is_some();
-        let script_tokens: Vec<_> = self.files.iter().map(tokens_of).collect();
+        let script_tokens: Vec<_> = self.files.iter().map(Source::tokens).collect();
         for number in numbers.iter().filter(|number| number.value != 0.0) {
             let field = number.field();
             let declared = script_tokens.iter().find_map(|tokens| code::declared(tokens, field));
@@ -199,7 +193,7 @@ impl Candidates {
 
     /// The other scripts that mention one of this script's constants.
     fn dependents(&self, engine: &dyn Engine, source: &Source) -> Vec<String> {
-        let own = tokens_of(source);
+        let own = source.tokens();
         let constants: Vec<_> =
             own.windows(2).filter(|pair| pair[0].is("const")).map(|pair| pair[1].text).collect();
         let depends = |other: &&Source| {
@@ -232,7 +226,7 @@ impl Candidates {
 
 /// Adds the names in each top-level declaration and function that is itself mentioned.
 fn add_what_is_used(source: &Source, mentioned: &mut HashSet<String>) {
-    let tokens = tokens_of(source);
+    let tokens = source.tokens();
     let is_indented = |token: &Token| !code::indentation(&source.text, token.start).is_empty();
     let members: Vec<_> = tokens
         .chunk_by(|last, next| {

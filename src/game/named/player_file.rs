@@ -129,14 +129,8 @@ impl Scripts {
     }
 }
 
-fn tokens_of(source: &Source) -> Vec<Token<'_>> {
-    Language::of(&source.path)
-        .and_then(|language| tokens::of(&source.text, language).ok())
-        .unwrap_or_default()
-}
-
 fn names(source: &Source) -> Vec<&str> {
-    tokens_of(source).iter().flat_map(Token::names).collect()
+    source.tokens().iter().flat_map(Token::names).collect()
 }
 
 /// Whether the script mentions the last part of this name.
@@ -147,7 +141,7 @@ pub fn uses(source: &Source, name: &str) -> bool {
 /// The paths, without their extensions, that a script imports. C# and Java name a class to use its file.
 fn modules(source: &Source) -> Vec<String> {
     const IMPORTS: [&str; 7] = ["import", "from", "require", "dofile", "include", "use", "mod"];
-    let tokens = tokens_of(source);
+    let tokens = source.tokens();
     let mut modules = Vec::new();
     for line in tokens.split(|token| token.kind == Kind::LineEnd) {
         let imports = line.iter().any(|token| token.is_one_of(&IMPORTS));

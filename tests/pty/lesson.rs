@@ -80,7 +80,7 @@ fn every_step_is_done_with_the_keys_that_it_names() {
 
 #[test]
 fn a_place_that_a_release_kept_is_opened() {
-    let kept = include_str!("../released/8ba1ea2/lesson.toml");
+    let kept = include_str!("../released/format-1/lesson.toml");
     let script = format!("mkdir feellab; mv lesson.toml feellab; exec '{BINARY}' learn");
     let mut session = Session::start(&["sh", "-c", &script], &[("lesson.toml", kept)], &[]);
     session.shows("Turning and air control");

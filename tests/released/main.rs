@@ -1,12 +1,7 @@
-//! What each release gave, which every later build must give too. See `README.md`.
+//! What the latest release gave for the stored files, which this build must give too. See `README.md`.
 
-mod names;
-#[path = "661d410/program.rs"]
-mod program_661d410;
 #[path = "684eabe/program.rs"]
-mod program_684eabe;
-#[path = "8ba1ea2/program.rs"]
-mod program_8ba1ea2;
+mod program;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,26 +9,26 @@ use std::process::{Command, Output};
 
 use serde_json::{Map, Value, json};
 
-const RELEASES: [&str; 3] = ["661d410", "8ba1ea2", "684eabe"];
+const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/format-1");
+const RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/684eabe");
+const RECORDINGS: [&str; 3] = ["oldest/recording.tas", "recording.tas", "newest-recording.tas"];
 const THIS_BUILD: &str = env!("CARGO_BIN_EXE_feellab");
 
 /// These keys describe the route that a search found. A later search may find a better one, so only
 /// their types are pinned.
 const ROUTE_KEYS: [&str; 5] = ["ticks", "jumps", "window", "furthest", "too_hard"];
 
-/// A build, run on the presets and levels of a release.
+/// A build, run on the stored files.
 #[derive(Clone)]
 struct Run {
     binary: PathBuf,
-    release: PathBuf,
     /// Where it runs. In an empty folder, names lead to the built-in presets and levels.
     folder: PathBuf,
 }
 
 impl Run {
-    fn on_stored_files(binary: impl Into<PathBuf>, release: &str) -> Self {
-        let release = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(release);
-        Self { binary: binary.into(), folder: release.clone(), release }
+    fn on_stored_files(binary: impl Into<PathBuf>) -> Self {
+        Self { binary: binary.into(), folder: STORED.into() }
     }
 
     fn output(&self, args: &[&str]) -> Output {
@@ -51,49 +46,32 @@ impl Run {
         serde_json::from_str(&self.text(args)).unwrap()
     }
 
-    fn stored(&self, name: &str) -> String {
-        self.release.join(name).to_str().unwrap().to_owned()
-    }
-
-    fn presets(&self) -> Vec<String> {
-        let text = fs::read_to_string(self.stored("presets.toml")).unwrap();
-        text.parse::<toml::Table>().unwrap().keys().cloned().collect()
-    }
-
-    fn levels(&self) -> Vec<String> {
-        let files = fs::read_dir(self.stored("levels")).unwrap().map(|entry| entry.unwrap().path());
-        let mut names: Vec<_> =
-            files.map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned()).collect();
-        names.sort();
-        names
-    }
-
     fn results(&self) -> Value {
-        let presets = self.presets();
+        let all = presets();
         let for_each_preset = |result: &dyn Fn(&str) -> Value| -> Value {
-            presets.iter().map(|preset| (preset.clone(), result(preset))).collect()
+            all.iter().map(|preset| (preset.clone(), result(preset))).collect()
         };
         json!({
             "sim": for_each_preset(&|preset| self.hashes(preset)),
             "measure": for_each_preset(&|preset| self.json(&["measure", "--json", "--preset", preset])),
             "export": for_each_preset(&|preset| self.json(&["export", "--to", "json", "--preset", preset])),
-            "recording": self.recording_hash(&[]),
+            "recordings": self.recording_hashes(&[]),
             "flags": self.flags(),
         })
     }
 
     fn hashes(&self, preset: &str) -> Value {
         let hash_on = |level: String| {
-            let script = self.stored(&format!("scripts/{level}.tas"));
+            let script = stored(&format!("scripts/{level}.tas"));
             let rows = self.text(&["sim", &level, &script, "--preset", preset]);
             (level, hash(&rows))
         };
-        self.levels().into_iter().map(hash_on).collect()
+        levels().into_iter().map(hash_on).collect()
     }
 
-    fn recording_hash(&self, options: &[&str]) -> String {
-        let recording = self.stored("recording.tas");
-        hash(&self.text(&[&["sim", "playground", &recording], options].concat()))
+    fn recording_hashes(&self, options: &[&str]) -> Value {
+        let replay = |name| self.text(&[&["sim", "playground", &stored(name)], options].concat());
+        RECORDINGS.into_iter().map(|name| (name, hash(&replay(name)))).collect()
     }
 
     /// Whether `check` finishes each of `levels` under `preset`.
@@ -107,11 +85,11 @@ impl Run {
 
     /// What each line of `commands.txt` prints: its JSON, or else a hash.
     fn commands(&self) -> Value {
-        let text = fs::read_to_string(self.stored("commands.txt")).unwrap_or_default();
+        let text = fs::read_to_string(format!("{RELEASE}/commands.txt")).unwrap();
         let result = |line: &str| {
             let (folder, command) = line.split_once(": ").unwrap();
             let args: Vec<_> = command.split(' ').collect();
-            let there = Self { folder: self.release.join(folder), ..self.clone() };
+            let there = Self { folder: stored(folder).into(), ..self.clone() };
             let printed = there.text(&args);
             let result = match serde_json::from_str(&printed) {
                 Ok(json) if ["check", "sweep"].contains(&args[0]) => without_routes(json),
@@ -121,21 +99,6 @@ impl Run {
             (line.to_owned(), result)
         };
         text.lines().filter(|line| !line.starts_with('#')).map(result).collect()
-    }
-
-    /// The public names in each engine's code, for each preset. They are parted by `;`.
-    fn exported_names(&self) -> Value {
-        let targets = ["godot", "godot3", "unity"];
-        let exports = |target: &&str| self.output(&["export", "--to", target]).status.success();
-        let of_target = |target: &str| {
-            let of_preset = |preset: String| {
-                let code = self.text(&["export", "--to", target, "--preset", &preset]);
-                let read = if target == "unity" { names::of_c_sharp } else { names::of_gdscript };
-                (preset, Vec::from_iter(read(&code)).join(";"))
-            };
-            (target.to_owned(), self.presets().into_iter().map(of_preset).collect::<Value>())
-        };
-        targets.into_iter().filter(exports).map(of_target).collect()
     }
 
     /// The flags in each command's help.
@@ -155,20 +118,38 @@ impl Run {
         commands.chain(["help"]).map(flags_of).collect()
     }
 
-    /// What the release gave, with any corrections on top.
-    fn pinned(&self) -> Value {
-        let read = |name| serde_json::from_str(&fs::read_to_string(self.stored(name)).ok()?).ok();
-        let mut pinned = read("results.json").unwrap();
-        if let Some(corrections) = read("corrected.json") {
-            overwrite(&mut pinned, corrections);
-        }
-        pinned
-    }
-
     #[track_caller]
     fn assert_gives_pinned_results(&self) {
-        assert_keeps(&self.pinned()["results"], &self.results(), "results");
+        assert_keeps(&pinned()["results"], &self.results(), "results");
     }
+}
+
+fn stored(name: &str) -> String {
+    format!("{STORED}/{name}")
+}
+
+fn presets() -> Vec<String> {
+    let text = fs::read_to_string(stored("presets.toml")).unwrap();
+    text.parse::<toml::Table>().unwrap().keys().cloned().collect()
+}
+
+fn levels() -> Vec<String> {
+    let files = fs::read_dir(stored("levels")).unwrap().map(|entry| entry.unwrap().path());
+    let mut names: Vec<_> =
+        files.map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned()).collect();
+    names.sort();
+    names
+}
+
+/// What the release gave, with any corrections on top.
+fn pinned() -> Value {
+    let read =
+        |name| serde_json::from_str(&fs::read_to_string(format!("{RELEASE}/{name}")).ok()?).ok();
+    let mut pinned = read("results.json").unwrap();
+    if let Some(corrections) = read("corrected.json") {
+        overwrite(&mut pinned, corrections);
+    }
+    pinned
 }
 
 /// FNV-1a, since the standard library's hasher may change.
@@ -237,76 +218,70 @@ fn assert_keeps(pinned: &Value, found: &Value, path: &str) {
     assert!(changes.is_empty(), "{}", changes.join("\n"));
 }
 
-fn each_release() -> impl Iterator<Item = Run> {
-    RELEASES.into_iter().map(|release| Run::on_stored_files(THIS_BUILD, release))
+fn this_build() -> Run {
+    Run::on_stored_files(THIS_BUILD)
 }
 
 #[test]
 fn stored_presets_levels_and_recordings_give_the_same_results() {
-    for run in each_release() {
-        run.assert_gives_pinned_results();
-    }
+    this_build().assert_gives_pinned_results();
 }
 
 #[test]
 fn check_finishes_the_same_levels() {
-    for run in each_release() {
-        for (preset, pinned) in run.pinned()["finishes"].as_object().unwrap() {
-            let levels: Vec<_> = pinned.as_object().unwrap().keys().cloned().collect();
-            assert_keeps(pinned, &run.finishes(preset, &levels).into(), preset);
-        }
+    for (preset, pinned) in pinned()["finishes"].as_object().unwrap() {
+        let levels: Vec<_> = pinned.as_object().unwrap().keys().cloned().collect();
+        assert_keeps(pinned, &this_build().finishes(preset, &levels).into(), preset);
     }
 }
 
 #[test]
 fn stored_commands_print_the_same() {
-    for run in each_release() {
-        assert_keeps(&run.pinned()["commands"], &run.commands(), "commands");
-    }
+    assert_keeps(&pinned()["commands"], &this_build().commands(), "commands");
 }
 
 #[test]
-fn exported_code_keeps_its_public_names() {
-    for run in each_release() {
-        let found = run.exported_names();
-        for (target, presets) in run.pinned()["names"].as_object().unwrap() {
-            for (preset, pinned) in presets.as_object().unwrap() {
-                let found: Vec<_> = found[target][preset].as_str().unwrap().split(';').collect();
-                let pinned = pinned.as_str().unwrap().split(';');
-                let gone: Vec<_> = pinned.filter(|name| !found.contains(name)).collect();
-                assert!(gone.is_empty(), "{preset} for {target} has lost {gone:?}");
-            }
-        }
+fn exported_code_keeps_its_documented_names() {
+    let names = fs::read_to_string(format!("{RELEASE}/names.txt")).unwrap();
+    for (target, name) in names.lines().filter_map(|line| line.split_once(": ")) {
+        let with_every_move = ["--presets", "more/presets.toml", "--preset", "all-multiply"];
+        let code = this_build().text(&[&["export", "--to", target][..], &with_every_move].concat());
+        assert!(code.contains(name), "{target} has lost {name}");
     }
 }
 
 #[test]
 fn a_recording_replays_exactly_under_any_of_todays_presets() {
     let presets = concat!(env!("CARGO_MANIFEST_DIR"), "/presets.toml");
-    for run in each_release() {
-        let pinned = run.pinned();
-        for preset in feellab::Presets::built_in().unwrap().iter() {
-            let hash = run.recording_hash(&["--presets", presets, "--preset", &preset.name]);
-            assert_eq!(hash, pinned["results"]["recording"], "under {}", preset.name);
-        }
+    for preset in feellab::Presets::built_in().unwrap().iter() {
+        let hashes =
+            this_build().recording_hashes(&["--presets", presets, "--preset", &preset.name]);
+        assert_eq!(hashes, pinned()["results"]["recordings"], "under {}", preset.name);
     }
 }
 
 #[test]
 fn a_settings_file_is_still_accepted() {
-    for run in each_release() {
+    for file in ["oldest/settings.toml", "settings.toml"] {
         // The settings are read before the lab finds that it has no terminal.
-        let error = run.output(&["--settings", "settings.toml"]).stderr;
-        let error = String::from_utf8(error).unwrap();
+        let error = String::from_utf8(this_build().output(&["--settings", file]).stderr).unwrap();
         assert!(error.contains("needs a terminal"), "{error}");
     }
+}
+
+#[test]
+fn a_stored_baseline_is_still_compared() {
+    let check = |speed| {
+        let args = ["check", "gaps", "platforms", "--baseline", "baseline.json", "--set", speed];
+        this_build().output(&args).status.code()
+    };
+    assert_eq!(["max_speed=9", "max_speed=3"].map(check), [Some(0), Some(1)]);
 }
 
 /// A copy of one of the captured games of 684eabe, after `apply --write` with these options and no Godot.
 fn applied(game: &str, options: &[&str]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let run = Run::on_stored_files(THIS_BUILD, "684eabe");
-    for file in fs::read_dir(run.stored(game)).unwrap().map(Result::unwrap) {
+    for file in fs::read_dir(stored(game)).unwrap().map(Result::unwrap) {
         fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
     }
     let mut command = Command::new(THIS_BUILD);
@@ -334,30 +309,27 @@ fn stored_links_still_lead_to_their_numbers() {
 #[ignore = "fails once a user has edited the checkout's presets or levels; CI runs it"]
 fn the_built_in_presets_and_levels_give_the_same_results() {
     let empty = tempfile::tempdir().unwrap();
-    for run in each_release() {
-        Run { folder: empty.path().to_owned(), ..run }.assert_gives_pinned_results();
-    }
+    Run { folder: empty.path().to_owned(), ..this_build() }.assert_gives_pinned_results();
 }
 
 #[test]
 #[ignore = "writes the results of a new release"]
 fn pin() {
-    let release = std::env::var("FEELLAB_PIN").expect("FEELLAB_PIN names the release's folder");
-    let binary = std::env::var("FEELLAB_PIN_BINARY").expect("FEELLAB_PIN_BINARY is its build");
-    let run = Run::on_stored_files(binary, &release);
+    let binary =
+        std::env::var("FEELLAB_PIN_BINARY").expect("FEELLAB_PIN_BINARY is the release's build");
+    let run = Run::on_stored_files(binary);
     // To find no route takes a search far longer than a test can spare.
     let finished_under = |preset: String| {
-        let mut levels = run.finishes(&preset, &run.levels());
-        levels.retain(|_, found| *found == true);
-        (preset, levels)
+        let mut finished = run.finishes(&preset, &levels());
+        finished.retain(|_, found| *found == true);
+        (preset, finished)
     };
     let results = json!({
         "results": run.results(),
-        "finishes": run.presets().into_iter().map(finished_under).collect::<Value>(),
+        "finishes": presets().into_iter().map(finished_under).collect::<Value>(),
         "commands": run.commands(),
-        "names": run.exported_names(),
     });
-    fs::write(run.stored("results.json"), one_result_a_line(&results, 0) + "\n").unwrap();
+    fs::write(format!("{RELEASE}/results.json"), one_result_a_line(&results, 0) + "\n").unwrap();
     run.assert_gives_pinned_results();
 }
 

@@ -82,7 +82,6 @@ impl Export<'_> {
             ("fields", values::rust_fields(&self.controller)),
             ("on", on),
             ("groups", values::tunable(params, self.target)),
-            ("constants", values::constants(&self.controller, self.scale)),
             ("trace", self.trace.map(script_rows).into()),
             ("godot", self.target.godot_version().into()),
             ("actions", godot::input::actions(params, self.target)),

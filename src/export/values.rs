@@ -5,11 +5,12 @@ use serde_json::{Map, Value, json};
 use super::Target;
 use super::templates::{literal, pascal_case};
 use crate::formats::json_number;
+use crate::sim::dial::Audience;
 use crate::sim::dial::{Kind, Unit};
 use crate::sim::params::{
     DISTANCE_TO_APEX, Group, Move, PARAMS, Param, TICK_RATE_KEY, TIME_TO_APEX, twin,
 };
-use crate::sim::{Controller, CutStyle, Params, Release};
+use crate::sim::{Controller, Params};
 
 /// The JSON export: the parameters and what follows from them, with `scale` units to a tile.
 pub fn in_units(name: &str, controller: &Controller, scale: f32) -> Map<String, Value> {
@@ -68,8 +69,8 @@ pub fn rust_fields(controller: &Controller) -> Value {
     };
     // The snippet starts from Tight, so the moves that it shares with Tight need no lines.
     let is_needed = |&param: &Param| {
-        param.key != TICK_RATE_KEY
-            && (param.since == Release::First || params.changes(&Params::TIGHT, param))
+        let is_basic = param.audience == Audience::Everyone && param.group.as_move().is_none();
+        param.key != TICK_RATE_KEY && (is_basic || params.changes(&Params::TIGHT, param))
     };
     params.stated().filter(is_needed).map(assignment).collect()
 }
@@ -85,41 +86,7 @@ pub fn switches(params: &Params) -> Value {
 }
 
 fn is_optional(param: Param) -> bool {
-    param.since >= Release::Third || [DISTANCE_TO_APEX, "slope_drag"].contains(&param.key)
-}
-
-/// The constants of a Godot script's rules, each with its value.
-pub fn constants(controller: &Controller, scale: f32) -> Value {
-    /// Stands for an instant start or stop. It is finite, so that no air control still gives 0.
-    const INSTANT: f32 = 1e12;
-    let params = controller.params();
-    let rate = |time: f32| literal((params.max_speed / time * scale).min(INSTANT));
-    let take_off_speed = controller.take_off_speed() * scale;
-    let mut constants = vec![
-        ("MAX_SPEED", literal(params.max_speed * scale)),
-        ("ACCELERATION", rate(params.accel_time)),
-        ("DECELERATION", rate(params.decel_time)),
-        ("TURN_BOOST", literal(params.turn_boost)),
-        ("AIR_CONTROL", literal(params.air_control)),
-        ("TAKE_OFF_SPEED", literal(take_off_speed)),
-        ("GRAVITY", literal(controller.gravity() * scale)),
-        ("FALL_MULTIPLIER", literal(params.fall_multiplier)),
-        ("MAX_FALL_SPEED", literal(params.max_fall_speed * scale)),
-        ("APEX_MULTIPLIER", literal(params.apex_multiplier)),
-        ("APEX_SPEED", literal(params.apex_threshold * take_off_speed)),
-        ("COYOTE_TICKS", controller.coyote_ticks.to_string()),
-        ("BUFFER_TICKS", controller.buffer_ticks.to_string()),
-        ("AIR_JUMPS", params.air_jumps.to_string()),
-    ];
-    constants.extend(match params.cut_style {
-        CutStyle::Multiply | CutStyle::Clamp | CutStyle::Subtract => {
-            Some(("JUMP_CUT", literal(params.jump_cut)))
-        }
-        CutStyle::Gravity => Some(("CUT_GRAVITY", literal(params.cut_gravity))),
-        CutStyle::Sustain => Some(("SUSTAIN_TICKS", controller.sustain_ticks.to_string())),
-        CutStyle::None => None,
-    });
-    json!(constants)
+    param.audience == Audience::Advanced || [DISTANCE_TO_APEX, "slope_drag"].contains(&param.key)
 }
 
 /// The values that can still be tuned in the engine, in the groups of the lab's panel.

@@ -1,8 +1,7 @@
 //! The keys in force: the defaults, and the user's own on top.
 
-use super::commands::{self, Action, Command, Context, Control, GROUPS};
+use super::commands::{Action, Command, Context, Control, GROUPS};
 use super::key::{Key, physical};
-use crate::sim::Release;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bindings(Vec<Binding>);
@@ -12,7 +11,7 @@ struct Binding {
     key: Key,
     context: Context,
     command: &'static Command,
-    /// Whether the user may take the key for another command without rebinding this one.
+    /// Whether it is a default key, which the user may take for another command.
     yields: bool,
 }
 
@@ -54,7 +53,7 @@ impl Bindings {
 
     /// Gives `command` these keys in place of its own.
     pub fn rebind(&mut self, command: &'static Command, keys: &[Key]) {
-        // A letter also stands for its capital, so a later default on the capital yields too.
+        // A letter also stands for its capital, so a default on the capital yields too.
         let is_taken = |key: Key| {
             keys.contains(&key) || keys.contains(&Key { code: physical(key.code), ..key })
         };
@@ -88,13 +87,6 @@ impl Bindings {
     }
 }
 
-/// Whether a command that came after the first release has this default key. Such a key yields to a
-/// settings file, which may be older than it. A file that takes any other default key is refused.
-fn is_a_later_key(name: &str) -> bool {
-    let mut later = commands::of(Context::Lab).filter(|command| command.since > Release::First);
-    later.any(|command| command.keys.split_whitespace().any(|key| key == name))
-}
-
 /// One key may be both jump and up.
 fn can_share(a: &Command, b: &Command) -> bool {
     let pair = [Control::Jump, Control::Up].map(Action::Move);
@@ -111,7 +103,7 @@ impl Default for Bindings {
                         key: name.parse().expect("the default keys are valid"),
                         context: group.context,
                         command,
-                        yields: group.context == Context::Lab && is_a_later_key(name),
+                        yields: group.context == Context::Lab,
                     });
                 }
             }
@@ -123,6 +115,7 @@ impl Default for Bindings {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::commands;
 
     fn action(bindings: &Bindings, key: &str) -> Option<Action> {
         bindings.command(&[Context::Lab], key.parse().unwrap()).map(|command| command.action)
@@ -144,18 +137,11 @@ mod tests {
     }
 
     #[test]
-    fn a_later_default_yields_to_the_users_binding() {
-        let named = |name| commands::of(Context::Lab).find(|command| command.name == name).unwrap();
+    fn a_default_key_yields_to_the_users_binding() {
+        let pause = commands::of(Context::Lab).find(|command| command.name == "pause").unwrap();
         let mut bindings = Bindings::default();
-        let key = "f9".parse().unwrap();
-        bindings.0.push(Binding {
-            key,
-            context: Context::Lab,
-            command: named("help"),
-            yields: true,
-        });
-        bindings.rebind(named("pause"), &[key]);
-        assert_eq!(bindings.clash(named("pause")), None);
-        assert_eq!(action(&bindings, "f9"), Some(Action::Pause));
+        bindings.rebind(pause, &["j".parse().unwrap()]);
+        assert_eq!(bindings.clash(pause), None);
+        assert_eq!(action(&bindings, "j"), Some(Action::Pause));
     }
 }

@@ -10,7 +10,7 @@ use crate::formats::FormatError;
 use crate::formats::save::TableEdit;
 use crate::formats::table::{Document, Entry};
 use crate::input::{Bindings, Context, Key, commands};
-use crate::sim::Release;
+use crate::sim::dial::Audience::Everyone;
 use crate::sim::dial::Range::Between;
 use crate::sim::dial::Unit::{Count, Seconds, Tiles, Times};
 use crate::sim::dial::{Dial, Kind, number};
@@ -102,12 +102,12 @@ impl Default for Settings {
 
 /// A [`Dial`] for a number in one of the tables of the settings.
 macro_rules! setting {
-    ($group:expr, $since:ident, $table:ident.$field:ident, $label:literal, $unit:expr, $most:literal, $slider:expr, $feel:literal) => {
+    ($group:expr, $table:ident.$field:ident, $label:literal, $unit:expr, $most:literal, $slider:expr, $feel:literal) => {
         Dial {
             key: stringify!($field),
             label: $label,
             group: $group,
-            since: Release::$since,
+            audience: Everyone,
             feel: $feel,
             kind: number($unit, Between(0.0, $most), $slider),
             get: |settings| settings.$table.$field,
@@ -125,28 +125,28 @@ const TABLES: [Group; 2] = [CAMERA, FEEDBACK];
 /// The settings that have sliders.
 #[rustfmt::skip]
 pub static DIALS: [Dial<Settings>; 10] = [
-    setting!(CAMERA, First, camera.dead_zone, "dead zone", Tiles, 100.0, [0.0, 12.0, 0.5],
+    setting!(CAMERA, camera.dead_zone, "dead zone", Tiles, 100.0, [0.0, 12.0, 0.5],
         "How far the box can wander before the camera moves"),
-    setting!(CAMERA, First, camera.look_ahead, "look ahead", Tiles, 100.0, [0.0, 8.0, 0.5],
+    setting!(CAMERA, camera.look_ahead, "look ahead", Tiles, 100.0, [0.0, 8.0, 0.5],
         "How much more you see in the direction of the run"),
-    setting!(CAMERA, First, camera.smoothing, "smoothing", Seconds, 10.0, [0.0, 0.6, 0.02],
+    setting!(CAMERA, camera.smoothing, "smoothing", Seconds, 10.0, [0.0, 0.6, 0.02],
         "How lazily the camera catches up. 0 is rigid"),
     Dial {
-        key: "follow_on_landing", label: "on landing", group: CAMERA, since: Release::First,
+        key: "follow_on_landing", label: "on landing", group: CAMERA, audience: Everyone,
         feel: "Follow height only on landing, so jumps keep still",
         kind: Kind::Flag,
         get: |settings| f32::from(settings.camera.follow_on_landing),
         set: |settings, flag| settings.camera.follow_on_landing = flag != 0.0,
     },
-    setting!(FEEDBACK, Second, feedback.squash, "squash", Times, 0.8, [0.0, 0.8, 0.05],
+    setting!(FEEDBACK, feedback.squash, "squash", Times, 0.8, [0.0, 0.8, 0.05],
         "How flat a landing makes the box look. 0 is off"),
-    setting!(FEEDBACK, Second, feedback.stretch, "stretch", Times, 2.0, [0.0, 1.0, 0.05],
+    setting!(FEEDBACK, feedback.stretch, "stretch", Times, 2.0, [0.0, 1.0, 0.05],
         "How tall a take-off makes the box look. 0 is off"),
-    setting!(FEEDBACK, Second, feedback.dust, "dust", Count, 100.0, [0.0, 12.0, 1.0],
+    setting!(FEEDBACK, feedback.dust, "dust", Count, 100.0, [0.0, 12.0, 1.0],
         "Specks thrown up by a take-off or a landing"),
-    setting!(FEEDBACK, Second, feedback.dash_trail, "dash trail", Seconds, 10.0, [0.0, 0.6, 0.05],
+    setting!(FEEDBACK, feedback.dash_trail, "dash trail", Seconds, 10.0, [0.0, 0.6, 0.05],
         "How long a dash leaves a trail"),
-    setting!(FEEDBACK, Second, feedback.death_time, "death burst", Seconds, 10.0, [0.0, 1.0, 0.05],
+    setting!(FEEDBACK, feedback.death_time, "death burst", Seconds, 10.0, [0.0, 1.0, 0.05],
         "How long the camera stays to show a death"),
     INPUT_DELAY,
 ];
@@ -156,7 +156,7 @@ const INPUT_DELAY: Dial<Settings> = Dial {
     key: "input_delay",
     label: "lag in ms",
     group: Group::Settings("Input"),
-    since: Release::First,
+    audience: Everyone,
     feel: "Lag on purpose, to feel what the forgiveness hides",
     kind: number(Count, Between(0.0, 1000.0), [0.0, 200.0, 10.0]),
     get: |settings| settings.input_delay_ms as f32,
@@ -300,7 +300,7 @@ mod tests {
 
     #[test]
     fn a_released_file_keeps_every_key_that_it_binds() {
-        let text = include_str!("../../tests/released/661d410/settings.toml");
+        let text = include_str!("../../tests/released/format-1/oldest/settings.toml");
         let bindings = Settings::parse(text).unwrap().bindings;
         let file: toml::Table = text.parse().unwrap();
         for (name, keys) in file["bindings"].as_table().unwrap() {
@@ -314,10 +314,7 @@ mod tests {
     #[test]
     fn faults_and_clashes_are_named() {
         for (text, expected) in [
-            (
-                "[bindings]\n\njump = ['space', 'j']",
-                "line 3: `j` is bound to both `jump` and `select_next`",
-            ),
+            ("[bindings]\nselect_next = 'j'\njump = ['space', 'j']", "`j` is bound to both"),
             ("[bindings]\njump = 'ctrl-c'", "line 2: Ctrl-C cannot be bound to `jump`"),
             ("[bindings]\njump = 'spacebar'", "line 2: unknown key `spacebar`"),
             ("[bindings]\njmup = 'space'", "did you mean `jump`?"),

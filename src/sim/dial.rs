@@ -3,7 +3,6 @@
 
 use std::fmt;
 
-use super::Release;
 use super::params::Group;
 
 /// One adjustable value of a `T`. Every kind of value travels as an `f32`: a flag is 0 or 1,
@@ -14,12 +13,20 @@ pub(crate) struct Dial<T> {
     /// A short name for the panel, which shows it under `group`.
     pub label: &'static str,
     pub group: Group,
-    pub since: Release,
+    pub audience: Audience,
     /// What it does to the feel, in one line.
     pub feel: &'static str,
     pub kind: Kind,
     pub get: fn(&T) -> f32,
     pub set: fn(&mut T, f32),
+}
+
+/// Who has a use for a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Audience {
+    Everyone,
+    /// Few characters need it. At its default, the panel and the exports leave it out.
+    Advanced,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

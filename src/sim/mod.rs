@@ -35,12 +35,3 @@ pub use run::Frame;
 pub(crate) use state::Activity;
 pub use state::{Events, Input, JumpKind, State};
 pub use tile::Tile;
-
-/// The releases of feellab. A file from one knows nothing of what came with later ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Release {
-    First,
-    Second,
-    Third,
-    Fourth,
-}

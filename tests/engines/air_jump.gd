@@ -1,12 +1,10 @@
-# A game's own code, as it was written against the first release's export.
+# A game's own code, which hands out an air jump.
 extends Node
 
 const Player = preload("res://player.gd")
 
 
 func _ready() -> void:
-	var speed := Player.Rules.MAX_SPEED
-	print(speed, " ", Player.Rules.COYOTE_TICKS)
 	var rules := Player.Rules.new()
 	for gift in [0, 1, 0]:
 		rules.air_jumps_left += gift

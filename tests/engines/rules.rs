@@ -68,7 +68,7 @@ fn cases(scale: f32, rates: [u32; 2]) -> Vec<Case> {
     };
     let presets = Presets::built_in().unwrap();
     let first_release: toml::Table =
-        include_str!("../released/661d410/presets.toml").parse().unwrap();
+        include_str!("../released/format-1/oldest/presets.toml").parse().unwrap();
     let all = first_release.iter().filter(|(_, value)| value.is_table()).flat_map(|(name, _)| {
         let params = presets.get(name).unwrap().params;
         rates.map(|rate| case(name, Controller::with_tick_rate(params, rate).unwrap()))
@@ -170,9 +170,9 @@ fn the_godot_4_rules_move_as_the_controller_does() {
 
 #[test]
 #[ignore = "needs $GODOT4"]
-fn a_script_for_the_first_release_reads_the_constants_and_hands_out_an_air_jump() {
+fn a_script_can_hand_out_an_air_jump() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("player.gd"), export(folder.path(), "godot")).unwrap();
-    let output = Godot::Four.run_script(folder.path(), include_str!("first_release.gd"));
-    assert!(output.contains("144.0 6\n0 false\n0 true\n0 false\n"), "{output}");
+    let output = Godot::Four.run_script(folder.path(), include_str!("air_jump.gd"));
+    assert!(output.contains("0 false\n0 true\n0 false\n"), "{output}");
 }

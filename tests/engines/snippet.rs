@@ -32,5 +32,8 @@ pub fn controller() -> Result<feellab::Controller, feellab::ParamError> {
     params.body_width = 0.7;
     params.body_height = 1.3;
     params.integrator = feellab::Integrator::Average;
+    params.slope_drag = 0.0;
+    params.climb_speed = 5.0;
+    params.spring_height = 7.0;
     feellab::Controller::with_tick_rate(params, 50)
 }

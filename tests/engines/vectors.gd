@@ -9,6 +9,7 @@ func _ready():
 		var rules = load("res://rules.gd").new()
 		rules.feel = each.feel
 		rules.feel["pixels_per_tile"] = 1.0
+		rules.air_jumps_left = each.feel.air_jumps
 		var output = ""
 		for line in each.ticks.split(","):
 			output += tick(rules, line.split_floats(" "))

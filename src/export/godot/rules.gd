@@ -2,8 +2,7 @@
 # This file is the class `Rules` of an exported character. The export writes the real numbers in
 # place of this block, and keeps another block only if the preset has one of the moves that it names.
 const TICK_RATE := 60
-const AIR_JUMPS := 0
-var feel = {}
+var feel = {"air_jumps": 0}
 #endregion
 const DT := 1.0 / TICK_RATE
 # Distances of less than this many tiles count as none.
@@ -50,9 +49,8 @@ var motion: int = Motion.FREE
 var events := []
 var coyote_left := 0
 var buffer_left := 0
-# Set either of these to give or take an air jump.
-var air_jumps_used := 0
-var air_jumps_left := AIR_JUMPS
+# Change this to give or take an air jump. A floor sets it back.
+var air_jumps_left: int = feel.air_jumps
 #region dash
 var dashes_used := 0
 #endregion
@@ -64,8 +62,6 @@ var _stick := 0.0
 var _on_floor := false
 # The upward speed that a spring alone would give now. No press of jump goes below it.
 var _throw := 0.0
-# What `air_jumps_left` was last made, which shows whether another script has changed it.
-var _air_jumps_told := AIR_JUMPS
 var _is_in_jump := true
 #region platform_momentum
 # Sideways speed kept from a platform. Running never sees it.
@@ -91,7 +87,6 @@ func tick(stick: float, held: bool, pressed: bool, on_floor: bool) -> Vector2:
 	for axis in 2:
 		if velocity[axis] != (_speed * tile)[axis]:
 			_speed[axis] = velocity[axis] / tile
-	_count_air_jumps()
 	events = []
 	_on_floor = on_floor
 	_stick = stick
@@ -147,7 +142,6 @@ func collide(on_floor: bool, hit_ceiling: bool, hit_wall: bool) -> void:
 				var tile: float = feel.pixels_per_tile
 				velocity[axis] = _limited(velocity[axis] * feel.dash_end / tile) * tile
 	#endregion
-	_count_air_jumps()
 	if on_floor or motion == Motion.CLIMB:
 		_refill()
 
@@ -193,8 +187,7 @@ func _has_footing() -> bool:
 
 # What a floor, a ladder or a spring gives back.
 func _refill() -> void:
-	air_jumps_used = 0
-	_count_air_jumps()
+	air_jumps_left = feel.air_jumps
 	#region wall_jump
 	_lock_left = 0
 	#endregion
@@ -316,17 +309,9 @@ func _take_off(_held: bool, pressed: bool) -> void:
 func _air_jump() -> void:
 	var height: float = feel.jump_height * feel.air_jump_scale
 	if _jump_speed(height) > _throw:
-		air_jumps_used += 1
-		_count_air_jumps()
+		air_jumps_left -= 1
 		_jump(height)
 		events.append("air_jumped")
-
-# Keeps the two counts of air jumps in step, whichever of them has been changed.
-func _count_air_jumps() -> void:
-	if air_jumps_left != _air_jumps_told:
-		air_jumps_used = feel.air_jumps - air_jumps_left
-	air_jumps_left = feel.air_jumps - air_jumps_used
-	_air_jumps_told = air_jumps_left
 
 func _jump(height: float) -> void:
 	_launch(max(_jump_speed(height), _throw))

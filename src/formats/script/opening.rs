@@ -4,15 +4,18 @@
 //! ones, so those must be at their defaults, whatever the preset has.
 
 use super::{Cue, Order, Script};
+use crate::sim::Params;
 use crate::sim::params::{PARAMS, twin};
-use crate::sim::{Params, Release};
+
+/// In format 1, a recording opens by setting at least this many of the first parameters.
+const ALWAYS_SET: usize = 24;
 
 /// If `script` opens as a recording does, sets the parameters that it leaves out to their defaults.
 pub(super) fn complete(script: &mut Script) {
     let is_set = |key: &str| {
         script.sets_at(0).any(|(param, _)| param.key == key || twin(param.key) == Some(key))
     };
-    if !PARAMS.iter().all(|param| param.since > Release::First || is_set(param.key)) {
+    if !PARAMS[..ALWAYS_SET].iter().all(|param| is_set(param.key)) {
         return;
     }
     let left_out = Params::TIGHT.stated().filter(|param| !is_set(param.key));

@@ -9,7 +9,7 @@ pub(crate) use groups::{Group, Move};
 pub(crate) use table::PARAMS;
 pub use table::Params;
 
-use super::Release;
+use super::dial::Audience;
 use super::dial::{Dial, ParamError, did_you_mean};
 
 /// No speed passes this, in tiles a second.
@@ -102,9 +102,9 @@ impl Params {
         }
     }
 
-    /// Whether `param` is one that few characters need, and is at its default. The panel hides it then.
+    /// Whether `param` is an advanced one that is at its default.
     pub(crate) fn spares(&self, param: Param) -> bool {
-        param.since >= Release::Third && !self.changes(&Self::TIGHT, param)
+        param.audience == Audience::Advanced && !self.changes(&Self::TIGHT, param)
     }
 
     /// Every parameter except the apex key that is derived.

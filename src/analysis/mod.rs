@@ -1,5 +1,6 @@
 //! Answers about a feel. None of them has physics of its own: each runs `sim`.
 
+pub mod along;
 pub mod audit;
 pub mod capture;
 pub mod chance;

@@ -4,8 +4,8 @@
 //! are tried in order of size, each by the first route that `check` finds, until one passes. The
 //! nearest misses before it then get a second look, in case they have an easier route.
 
-use super::parallel;
 use super::route::{self, Budget, Verdict};
+use super::{along, parallel};
 use crate::sim::dial::Kind;
 use crate::sim::params::Param;
 use crate::sim::{Controller, Level, Params};
@@ -135,30 +135,18 @@ impl Wish<'_> {
 
 /// Each slider alone over its whole range, then pairs, then all at once; the smallest change first.
 fn changes(base: Params, keys: &[Param]) -> Vec<Params> {
-    let moved = |moves: &[(Param, i32)]| {
+    let with = |values: &[(Param, f32)]| {
         let mut params = base;
-        for &(param, notches) in moves {
-            let now = (param.get)(&base);
-            let value = param.kind.stepped((param.get)(&base), notches);
-            let is_usual = match param.kind {
-                Kind::Number { slider, .. } => {
-                    (slider.low.min(now)..=slider.high.max(now)).contains(&value)
-                }
-                _ => notches > 0,
-            };
-            (is_usual && value != now).then(|| (param.set)(&mut params, value))?;
+        for &(param, value) in values {
+            (param.set)(&mut params, value);
         }
         Controller::new(params).ok().map(|_| params)
     };
     let mut all = vec![base];
     let mut groups: Vec<Vec<Param>> = Vec::new();
     for (index, &first) in keys.iter().enumerate() {
-        let most = if let Kind::Number { .. } = first.kind { 200 } else { 4 };
-        all.extend(
-            (1..=most)
-                .flat_map(|notches| [notches, -notches])
-                .filter_map(|notches| moved(&[(first, notches)])),
-        );
+        let values = along::notches(first, (first.get)(&base));
+        all.extend(values.filter_map(|value| with(&[(first, value)])));
         groups.extend(keys[index + 1..].iter().map(|&second| vec![first, second]));
     }
     groups.extend((keys.len() > 2).then(|| keys.to_vec()));
@@ -169,12 +157,12 @@ fn changes(base: Params, keys: &[Param]) -> Vec<Params> {
             &[[1, 1], [-1, -1]]
         };
         for (ways, stride) in ways.iter().flat_map(|ways| STRIDES.map(|stride| (ways, stride))) {
-            let together: Vec<_> = group
-                .iter()
-                .zip(ways.iter().cycle())
-                .map(|(&param, way)| (param, way * stride))
-                .collect();
-            all.extend(moved(&together));
+            let moved = |(&param, way): (&Param, &i32)| {
+                Some((param, along::notch(param, (param.get)(&base), way * stride)?))
+            };
+            let together: Option<Vec<_>> =
+                group.iter().zip(ways.iter().cycle()).map(moved).collect();
+            all.extend(together.and_then(|values| with(&values)));
         }
     }
     let size = |params: &Params| keys.iter().map(|param| share(param, &base, params)).sum::<f32>();

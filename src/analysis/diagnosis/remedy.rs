@@ -3,13 +3,12 @@
 
 use super::complaints::{COMPLAINTS, Complaint, Limit};
 use super::traits::Traits;
+use crate::analysis::along;
 use crate::sim::params::{self, Param};
 use crate::sim::{Controller, Params, ToApex};
 
 /// A figure that is already inside its aim is moved on by this factor.
 const FURTHER: f32 = 1.15;
-/// How often the range of a number is halved.
-const HALVINGS: usize = 9;
 /// Top speed changes by at most this factor to keep a jump's length.
 const MOST_SPEED_CHANGE: f32 = 2.0;
 /// A height or a length that changes by less than this share counts as kept.
@@ -141,29 +140,24 @@ impl Patient {
 
     fn turn(&mut self, key: &str, bound: impl Fn(f32) -> f32) {
         let Some(param) = params::find(key).ok().filter(|_| !self.is_cured()) else { return };
-        let with = |value| {
+        let with = |value: f64| {
             let mut patient = *self;
-            patient.take(|params| (param.set)(params, value));
+            patient.take(|params| (param.set)(params, value as f32));
             patient
         };
-        let mut too_little = (param.get)(&self.params);
-        let mut enough = bound(too_little);
-        let mut best = with(enough);
-        if !self.complaint.limit.is_worse(self.figure(), best.figure()) {
-            return;
+        let now = (param.get)(&self.params);
+        let furthest = f64::from(bound(now));
+        let best = with(furthest).figure();
+        // If the aim is out of this number's reach, it goes only as far as still helps.
+        let is_enough = |value| {
+            let tried = with(value);
+            tried.is_cured() || tried.figure() == best
+        };
+        let stop = self.complaint.limit.is_worse(self.figure(), best).then_some(furthest);
+        let round = |value: f64| tidy(value as f32).into();
+        if let Some(edge) = along::edge(now.into(), stop, round, is_enough) {
+            *self = with(edge.holds);
         }
-        for _ in 0..HALVINGS {
-            let middle = tidy(too_little.midpoint(enough));
-            let tried = with(middle);
-            // If the aim is out of this number's reach, it goes only as far as still helps.
-            if tried.is_cured() || tried.figure() == best.figure() {
-                enough = middle;
-                best = tried;
-            } else {
-                too_little = middle;
-            }
-        }
-        *self = best;
     }
 
     /// Brings the height back with `jump_height`, and then the length with `max_speed`.

@@ -7,6 +7,7 @@ mod request;
 
 pub use request::parse_request;
 
+use super::along;
 use super::least_squares;
 use crate::analysis::measure::moves::MOVE_FIGURES;
 use crate::analysis::measure::{Figure, Figures, measure};
@@ -257,12 +258,13 @@ impl Problem {
             {
                 return params;
             }
-            let mut ends = lever.room(&params);
-            let is_low_over = error(ends[0]) > Some(0.0);
-            for _ in 0..24 {
-                let middle = ends[0].midpoint(ends[1]);
-                ends[usize::from((error(middle) > Some(0.0)) != is_low_over)] = middle;
-            }
+            let [low, high] = lever.room(&params);
+            let is_over = |by: f64| error(by) > Some(0.0);
+            let is_low_over = is_over(low);
+            // The far end counts as a crossing, since the lever can go no further.
+            let crosses = |by: f64| by == high || is_over(by) != is_low_over;
+            let edge = along::edge(low, [high], |by| by, crosses);
+            let ends = edge.map_or([low, high], |edge| [edge.fails, edge.holds]);
             let miss = |by: f64| error(by).map_or(f32::INFINITY, f32::abs);
             lever.scaled(params, ends[usize::from(miss(ends[1]) < miss(ends[0]))])
         })

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::analysis::along;
 use crate::analysis::measure::{Start, jump, on_flat_ground, peak};
 use crate::analysis::presses::ticks;
 use crate::sim::{Controller, Input, Level, Params, State, TICK_RATE, Tile, params};
@@ -41,18 +42,16 @@ pub fn of(controller: &Controller) -> Vec<Advice> {
 fn nearest_fix(base: &Params, key: &str, test: Test) -> Option<String> {
     let param = params::find(key).ok()?;
     let now = (param.get)(base);
-    let mut values: Vec<_> =
-        (0..=100).map(|percent| param.kind.at_fraction(percent as f32 / 100.0)).collect();
-    values.dedup();
-    // Of two that are as near, the higher comes first: a jump that just misses was meant to clear.
-    values.sort_by(|a, b| (a - now - 1e-3).abs().total_cmp(&(b - now - 1e-3).abs()));
-    let mends = |&value: &f32| {
+    let mends = |value: f64| {
         let mut params = *base;
-        (param.set)(&mut params, value);
-        Controller::new(params).is_ok_and(|controller| test(&controller).is_none())
+        (param.set)(&mut params, value as f32);
+        base.uses(param)
+            && Controller::new(params).is_ok_and(|controller| test(&controller).is_none())
     };
-    let value = values.into_iter().filter(|_| base.uses(param)).find(mends)?;
-    Some(format!("{key}={}", param.kind.text(value)))
+    // Only notches are wanted, so there is nothing to halve between two of them.
+    let stops = along::notches(param, now).map(f64::from);
+    let edge = along::edge(now.into(), stops, |_| now.into(), mends)?;
+    Some(format!("{key}={}", param.kind.text(edge.holds as f32)))
 }
 
 fn slow_reversal(controller: &Controller) -> Option<String> {

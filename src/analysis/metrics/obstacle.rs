@@ -1,28 +1,31 @@
 //! One obstacle between two wide floors, and the ticks on which a jump at it works.
 
+use std::cell::Cell;
+
 use super::{DEEPEST_DROP, HIGHEST_RISE, Technique};
+use crate::analysis::along;
 use crate::analysis::measure::{Start, jump};
-use crate::sim::{Buttons, Controller, Frame, JumpKind, Level, State, TICK_RATE, Tile};
+use crate::analysis::route::{FURTHEST_SHIFT, windows_of_flight};
+use crate::sim::{Buttons, Controller, Frame, JumpKind, Level, Params, State, TICK_RATE, Tile};
 
 /// The work that one sheet may take.
-const MOST_TICKS: usize = 3_000_000;
+const MOST_TICKS: usize = 12_000_000;
 const LONGEST_FLIGHT: usize = 10 * TICK_RATE as usize;
-/// As in `check`, a press is moved at most a second each way.
-const LARGEST_WINDOW: usize = 2 * TICK_RATE as usize + 1;
+const LARGEST_WINDOW: usize = 2 * FURTHEST_SHIFT + 1;
 /// The row on whose top the run starts.
 const FLOOR: i32 = 1 - DEEPEST_DROP;
 /// The width of the level beyond the gap. Its side stops a body that would overshoot.
 const FAR_FLOOR: usize = 8;
 
 /// Runs at obstacles at top speed, with jump held until the landing.
-pub struct Runner<'a> {
-    controller: &'a Controller,
+pub struct Runner {
+    controller: Controller,
     technique: Technique,
     /// The column at which the first floor ends.
     ledge: usize,
     start: State,
     second: Option<SecondPress>,
-    ticks_run: usize,
+    ticks_run: Cell<usize>,
 }
 
 /// An air jump or a dash.
@@ -33,8 +36,12 @@ struct SecondPress {
     aim: Buttons,
 }
 
-impl<'a> Runner<'a> {
-    pub fn new(controller: &'a Controller, technique: Technique) -> Self {
+impl Runner {
+    pub fn new(controller: &Controller, technique: Technique) -> Self {
+        // A late press must not count as a plain jump because an air jump or a wall saved it.
+        let air_jumps = u16::from(technique == Technique::AirJump);
+        let alone = Params { air_jumps, wall_jump_height: 0.0, ..*controller.params() };
+        let controller = &Controller::new(alone).unwrap_or(*controller);
         let params = controller.params();
         let speed = if technique == Technique::RunButton {
             params.sprint_speed()
@@ -50,11 +57,18 @@ impl<'a> Runner<'a> {
         let step = speed / controller.tick_rate() as f32;
         let x = params.body_width / 2.0 + (ledge as f32 - step / 4.0).rem_euclid(step);
         let start = State { vx: speed, grounded: true, ..State::new(x, FLOOR as f32) };
-        Self { controller, technique, ledge, start, second: None, ticks_run: 0 }
+        Self {
+            controller: *controller,
+            technique,
+            ledge,
+            start,
+            second: None,
+            ticks_run: Cell::new(0),
+        }
     }
 
     pub fn is_tired(&self) -> bool {
-        self.ticks_run > MOST_TICKS
+        self.ticks_run.get() > MOST_TICKS
     }
 
     /// Chooses the second press that carries furthest before the body sinks below `rise`.
@@ -88,31 +102,35 @@ impl<'a> Runner<'a> {
     }
 
     /// The window of the jump, or of the second press if that is smaller.
-    pub fn window(&mut self, gap: usize, rise: i32) -> usize {
+    pub fn window(&self, gap: usize, rise: i32) -> usize {
         let Some(level) = self.level(gap, rise) else { return 0 };
         let approach = self.approach(&level);
-        let second = self.second;
-        let mut lands =
-            |press: usize| !self.is_tired() && self.lands(&level, approach[press], second);
-        let Some(latest) = (0..approach.len()).rev().find(|&press| lands(press)) else { return 0 };
-        let presses =
-            1 + steps_that_work(latest.min(LARGEST_WINDOW - 1), |steps| lands(latest - steps));
-        let Some(second) = second else { return presses * usize::from(!self.is_tired()) };
-
-        let take_off = approach[latest - presses / 2];
-        let mut lands = |delay| self.lands(&level, take_off, Some(SecondPress { delay, ..second }));
-        let earlier = steps_that_work(second.delay - 1, |steps| lands(second.delay - steps));
-        let later = steps_that_work(presses, |steps| lands(second.delay + steps));
-        presses.min(earlier + 1 + later) * usize::from(!self.is_tired())
+        let flight_from = |press: usize| self.flight(&level, approach[press], self.second);
+        let works =
+            |press: usize| !self.is_tired() && self.gets_across(&level, &flight_from(press));
+        let Some(latest) = (0..approach.len()).rev().find(|&press| works(press)) else { return 0 };
+        // The press to measure is the one in the middle, where a player would aim.
+        let first = latest.saturating_sub(LARGEST_WINDOW) as f64;
+        let too_early =
+            along::edge(latest as f64, [first], f64::round, |press| !works(press as usize));
+        let middle = latest.midpoint(too_early.map_or(first, |edge| edge.fails) as usize);
+        let frames = [&approach[..=middle], &flight_from(middle)].concat();
+        let (windows, ticks) = windows_of_flight(&self.controller, &level, &frames);
+        self.spend(ticks);
+        windows.into_iter().min().filter(|_| !self.is_tired()).unwrap_or(0)
     }
 
-    fn level(&mut self, gap: usize, rise: i32) -> Option<Level> {
+    fn spend(&self, ticks: usize) {
+        self.ticks_run.set(self.ticks_run.get() + ticks);
+    }
+
+    fn level(&self, gap: usize, rise: i32) -> Option<Level> {
         let far = self.ledge + gap;
         let size = [
             far + FAR_FLOOR + self.controller.params().body_width as usize,
             (FLOOR + rise.clamp(0, HIGHEST_RISE)) as usize,
         ];
-        self.ticks_run += size[0] * size[1] / 20;
+        self.spend(size[0] * size[1] / 20);
         let tile_at = |column: usize, row: usize| {
             let top = if column < self.ledge {
                 FLOOR
@@ -131,12 +149,12 @@ impl<'a> Runner<'a> {
     }
 
     /// The run without a jump, for as long as a jump could come. Against a wall, that is a second.
-    fn approach(&mut self, level: &Level) -> Vec<Frame> {
+    fn approach(&self, level: &Level) -> Vec<Frame> {
         let inputs = std::iter::repeat_n(self.running(), 60 * TICK_RATE as usize);
         let mut frames = Vec::new();
         let mut ticks_at_wall = 0;
         let mut ticks_past_ledge = 0;
-        for frame in Frame::start(self.start).run(self.controller, level, inputs) {
+        for frame in Frame::start(self.start).run(&self.controller, level, inputs) {
             let state = &frame.state;
             let heel = state.x - self.controller.params().body_width / 2.0;
             ticks_at_wall += u32::from(state.vx == 0.0);
@@ -146,12 +164,11 @@ impl<'a> Runner<'a> {
             }
             frames.push(frame);
         }
-        self.ticks_run += frames.len();
+        self.spend(frames.len());
         frames
     }
 
-    fn lands(&mut self, level: &Level, from: Frame, second: Option<SecondPress>) -> bool {
-        let flight = self.flight(level, from, second);
+    fn gets_across(&self, level: &Level, flight: &[Frame]) -> bool {
         let half_width = self.controller.params().body_width / 2.0;
         let is_beyond = |frame: &Frame| {
             let toe = frame.state.x + half_width - 0.002;
@@ -164,7 +181,7 @@ impl<'a> Runner<'a> {
     }
 
     /// From a press of jump after `from` to the landing or the fall.
-    fn flight(&mut self, level: &Level, from: Frame, second: Option<SecondPress>) -> Vec<Frame> {
+    fn flight(&self, level: &Level, from: Frame, second: Option<SecondPress>) -> Vec<Frame> {
         let buttons = |tick: usize| {
             self.running()
                 | match second.filter(|second| tick >= second.delay) {
@@ -176,7 +193,7 @@ impl<'a> Runner<'a> {
                 }
         };
         let mut frames = Vec::new();
-        for frame in from.run(self.controller, level, (0..LONGEST_FLIGHT).map(buttons)) {
+        for frame in from.run(&self.controller, level, (0..LONGEST_FLIGHT).map(buttons)) {
             if frame.events.respawned || frame.state.y < 0.0 {
                 break;
             }
@@ -186,19 +203,7 @@ impl<'a> Runner<'a> {
             }
         }
         // A flight that never ends leaves its obstacle unknown.
-        self.ticks_run += if frames.len() == LONGEST_FLIGHT { MOST_TICKS } else { frames.len() };
+        self.spend(if frames.len() == LONGEST_FLIGHT { MOST_TICKS } else { frames.len() });
         frames
     }
-}
-
-/// How many steps, up to `most`, a press can move. On open ground, one that fails only fails worse
-/// when it moves further, so the edge is found by halving.
-fn steps_that_work(most: usize, mut works: impl FnMut(usize) -> bool) -> usize {
-    let mut good = 0;
-    let mut bad = most + 1;
-    while bad - good > 1 {
-        let middle = good.midpoint(bad);
-        if works(middle) { good = middle } else { bad = middle }
-    }
-    good
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use super::take_off::TakeOff;
 use super::terrain::{Floor, Terrain};
 use super::{Jump, Kind};
-use crate::sim::{Buttons, Controller, Frame, JumpKind, TICK_RATE};
+use crate::sim::{Buttons, Controller, Frame, JumpKind, Level, TICK_RATE};
 
 /// A press is moved at most this far each way. Against a wall, any later press would do.
 pub const FURTHEST_SHIFT: usize = TICK_RATE as usize;
@@ -40,6 +40,21 @@ pub fn of_route(terrain: &Terrain, mut frames: Vec<Frame>) -> Vec<Jump> {
         trial.measure(|floor| Some(floor) == trial.target || comes_later(floor))
     };
     presses.into_iter().map(jump).collect()
+}
+
+/// The window of each press of one flight, as [`of_route`] measures it. `frames` end with the landing.
+/// Also gives the number of ticks that were run.
+pub fn of_flight(controller: &Controller, level: &Level, frames: &[Frame]) -> (Vec<usize>, usize) {
+    let terrain = Terrain::new(controller, level);
+    let mut ticks_run = 0;
+    let window = |press: usize| {
+        let trial = Trial::new(&terrain, frames, press, 1).held_to_the_end();
+        let [early, late] = trial.slacks(|floor| Some(floor) == trial.target);
+        ticks_run += trial.ticks_run();
+        early + 1 + late
+    };
+    let windows = (1..frames.len()).filter(|&tick| is_press(&frames[tick])).map(window).collect();
+    (windows, ticks_run)
 }
 
 pub fn is_press(frame: &Frame) -> bool {
@@ -160,8 +175,13 @@ impl<'a> Trial<'a> {
         }
     }
 
+    /// How many ticks earlier, and how many later, the press could come.
+    fn slacks(&self, is_safe: impl Fn(Floor) -> bool + Copy) -> [usize; 2] {
+        [-1, 1].map(|direction| self.slack(direction, FURTHEST_SHIFT, is_safe))
+    }
+
     fn measure(&self, is_safe: impl Fn(Floor) -> bool + Copy) -> Jump {
-        let [early, late] = [-1, 1].map(|direction| self.slack(direction, FURTHEST_SHIFT, is_safe));
+        let [early, late] = self.slacks(is_safe);
         let unforgiving = self.terrain.controller.unforgiving();
         let shifts = -(early as isize)..=late as isize;
         let without_help: Vec<_> =

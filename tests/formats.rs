@@ -58,7 +58,7 @@ fn bad_presets_name_the_line_and_the_cause() {
             ("[a]\nair_jumps = 1.5", "f:2: `air_jumps` must be a whole number"),
             ("[a]\ncoyote_time = '0.1'", "f:2: `coyote_time` must be a number"),
             ("[a]\ncut_style = 'clmap'", "did you mean `clamp`?"),
-            ("[a]\ncut_style = clamp", "in `cut_style = clamp`"),
+            ("[a]\ncut_style = clamp", "at `clamp`"),
             ("[a]\njump_height = 3,2", "f:2:"),
             ("[a]\ntime_to_apex = 0.3\ndistance_to_apex = 3", "f:3: `a` has both"),
             (

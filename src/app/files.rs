@@ -7,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
+use encoding_rs::{Encoding, UTF_8};
 use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
 use crate::formats::{FormatError, extension};
@@ -30,13 +31,17 @@ pub fn read_from(source: impl Read) -> Result<String, FormatError> {
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(FormatError::new(None, "the file is too large; the limit is 16 MiB"));
     }
-    String::from_utf8(bytes).map_err(|error| {
-        let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        FormatError::new(
-            good.split(|&byte| byte == b'\n').count(),
+    // A byte-order mark stays in the text, so that a file that is saved again keeps it.
+    let encoding = Encoding::for_bom(&bytes).map_or(UTF_8, |(encoding, _)| encoding);
+    let (text, has_errors) = encoding.decode_without_bom_handling(&bytes);
+    match text.split_once(char::REPLACEMENT_CHARACTER).filter(|_| has_errors) {
+        Some((good, _)) => Err(FormatError::at(
+            &text,
+            good.len()..good.len(),
             "the file is not UTF-8; save it as UTF-8",
-        )
-    })
+        )),
+        None => Ok(text.into_owned()),
+    }
 }
 
 fn unreadable(error: &io::Error) -> FormatError {

@@ -29,7 +29,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::app::level_file::LevelFile;
-use crate::formats::printable;
+use crate::formats::{FormatError, printable};
 use crate::sim::dial::did_you_mean;
 
 const GODOT_HELP: &str =
@@ -147,6 +147,10 @@ pub fn main() -> ExitCode {
             return ExitCode::SUCCESS;
         }
         note(&format!("error: {error:#}"));
+        let fault = error.downcast_ref::<FormatError>();
+        for line in fault.and_then(FormatError::excerpt).into_iter().flatten() {
+            note(&line);
+        }
         ExitCode::from(2)
     })
 }

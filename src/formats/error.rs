@@ -1,6 +1,7 @@
 //! What is wrong with a file, and where.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 
 use super::{printable, with_slashes};
@@ -12,6 +13,8 @@ pub struct FormatError {
     line: Option<usize>,
     cause: String,
     kind: Kind,
+    /// The line at fault, cut into the text before the place, the place itself, and the rest.
+    excerpt: Option<Box<[String; 3]>>,
 }
 
 /// What code may need to tell one error from another by.
@@ -23,7 +26,56 @@ enum Kind {
 
 impl FormatError {
     pub(crate) fn new(line: impl Into<Option<usize>>, cause: impl fmt::Display) -> Self {
-        Self { file: None, line: line.into(), cause: cause.to_string(), kind: Kind::Other }
+        Self {
+            file: None,
+            line: line.into(),
+            cause: cause.to_string(),
+            kind: Kind::Other,
+            excerpt: None,
+        }
+    }
+
+    /// A fault in the bytes `span` of a whole file's `text`.
+    pub(crate) fn at(text: &str, span: Range<usize>, cause: impl fmt::Display) -> Self {
+        let before = text.get(..span.start).unwrap_or(text);
+        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+        let source = text[line_start..].lines().next().unwrap_or_default();
+        let span = before.len() - line_start..span.end.saturating_sub(line_start);
+        Self::new(1 + before.matches('\n').count(), cause).marking(source, span)
+    }
+
+    /// Keeps the line at fault, `source`, in which the bytes `span` are the place.
+    pub(crate) fn marking(mut self, source: &str, span: Range<usize>) -> Self {
+        let (before, rest) = source.split_at_checked(span.start).unwrap_or((source, ""));
+        let (place, after) = rest.split_at_checked(span.len()).unwrap_or((rest, ""));
+        self.excerpt = Some(Box::new([before, place, after].map(printable)));
+        self
+    }
+
+    /// The line at fault and a mark under the place, as two short lines, if the line is known.
+    #[cfg(feature = "lab")]
+    pub(crate) fn excerpt(&self) -> Option<[String; 2]> {
+        use unicode_width::UnicodeWidthStr;
+        /// The most characters that are shown of each part.
+        const SHOWN: usize = 24;
+        let [before, place, after] = &**self.excerpt.as_ref()?;
+        let start = |text: &str| text.chars().take(SHOWN).collect::<String>();
+        let hidden = before.chars().count().saturating_sub(SHOWN);
+        let shown: String = "…".chars().take(hidden).chain(before.chars().skip(hidden)).collect();
+        let marked = start(place);
+        let rest = if marked == *place { start(after) } else { "…".to_owned() };
+        let mark = " ".repeat(shown.width()) + &"^".repeat(marked.width().max(1));
+        Some([format!("  | {shown}{marked}{rest}"), format!("  | {mark}")])
+    }
+
+    /// The same fault at the same place, in other words.
+    pub(crate) fn with_cause(self, cause: &str) -> Self {
+        Self { cause: cause.to_owned(), ..self }
+    }
+
+    /// The same fault, in a text that starts on `first_line` of its file.
+    pub(crate) fn counted_from(self, first_line: usize) -> Self {
+        Self { line: Some(first_line + self.line.unwrap_or(1) - 1), ..self }
     }
 
     pub(crate) fn missing_file() -> Self {

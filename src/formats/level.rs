@@ -160,7 +160,7 @@ fn with_backslash_advice(error: FormatError, text: &str) -> FormatError {
     let before: Vec<_> = text.lines().take(error.line().unwrap_or(0)).collect();
     let is_in_string = before.iter().any(|line| line.contains("\"\"\""));
     if is_in_string && before.last().is_some_and(|line| line.contains('\\')) {
-        FormatError::new(error.line(), BACKSLASH_ADVICE)
+        error.with_cause(BACKSLASH_ADVICE)
     } else {
         error
     }
@@ -170,8 +170,8 @@ fn read_map(map: Entry) -> Result<AnnotatedLevel, FormatError> {
     let mut warning = None;
     if let Some(rows) = map.source().strip_prefix("\"\"\"") {
         for (line, row) in (map.line()..).zip(rows.lines()) {
-            if row.contains("\\\\") {
-                return Err(FormatError::new(line, BACKSLASH_ADVICE));
+            if let Some(at) = row.find("\\\\") {
+                return Err(FormatError::new(line, BACKSLASH_ADVICE).marking(row, at..at + 2));
             }
             // A file of the first release may rely on this, so it keeps its meaning.
             if row.trim().strip_suffix('\\').is_some_and(|tiles| !tiles.is_empty()) {
@@ -242,8 +242,10 @@ fn read_grid(text: &str, first_line: usize) -> Result<AnnotatedLevel, FormatErro
     let mut tiles = vec![vec![Tile::Empty; size[0]]; size[1]];
     let mut spawn = None;
     for (&(line, text), row) in rows.iter().zip((0..size[1]).rev()) {
-        for (column, symbol) in text.chars().enumerate() {
-            let fault = |cause: String| FormatError::new(line, cause);
+        for (column, (at, symbol)) in text.char_indices().enumerate() {
+            let fault = |cause: String| {
+                FormatError::new(line, cause).marking(text, at..at + symbol.len_utf8())
+            };
             if symbol == SPAWN {
                 if let Some((_, first)) = spawn.replace(([column, row], line)) {
                     return Err(fault(format!("a second spawn `P`; the first is on line {first}")));

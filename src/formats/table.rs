@@ -20,6 +20,7 @@ pub(crate) struct Document<'a> {
 pub(crate) struct Entry<'a> {
     text: &'a str,
     pub key: &'a str,
+    key_span: [usize; 2],
     value: &'a Spanned<DeValue<'a>>,
 }
 
@@ -27,7 +28,15 @@ impl<'a> Document<'a> {
     /// Parses `text`, whose `format` number must be one of `formats`. Absent, it is 1.
     pub fn parse(text: &'a str, formats: RangeInclusive<u32>) -> Result<Self, FormatError> {
         let text = without_bom(text);
-        let root = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?.into_inner();
+        let root = DeTable::parse(text)
+            .map_err(|error| {
+                // "duplicate key" alone would name nothing.
+                let span = error.span().unwrap_or_default();
+                let place = text.get(span.clone()).filter(|place| (1..60).contains(&place.len()));
+                let place = place.map(|place| format!(" at `{place}`")).unwrap_or_default();
+                FormatError::at(text, span, format!("{}{place}", error.message()))
+            })?
+            .into_inner();
         if let Some(entry) = entries(text, &root).find(|entry| entry.key == "format") {
             check_format(entry, formats)?;
         }
@@ -53,33 +62,30 @@ fn check_format(entry: Entry, formats: RangeInclusive<u32>) -> Result<(), Format
 }
 
 fn entries<'a>(text: &'a str, table: &'a DeTable<'a>) -> impl Iterator<Item = Entry<'a>> {
-    table.iter().map(move |(key, value)| Entry { text, key: key.get_ref(), value })
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
-}
-
-/// TOML's own message, with the line that it is about, since "duplicate key" alone names nothing.
-fn syntax_error(text: &str, error: &toml::de::Error) -> FormatError {
-    let line = error.span().map(|span| line_at(text, span.start));
-    let source = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default().trim();
-    let quoted: String = source.chars().take(60).collect();
-    let place = if quoted.is_empty() { quoted } else { format!(" in `{quoted}`") };
-    FormatError::new(line, format!("{}{place}", error.message()))
+    table.iter().map(move |(key, value)| Entry {
+        text,
+        key: key.get_ref(),
+        key_span: [key.span().start, key.span().end],
+        value,
+    })
 }
 
 impl<'a> Entry<'a> {
     pub fn line(self) -> usize {
-        line_at(self.text, self.value.span().start)
+        1 + self.text.bytes().take(self.value.span().start).filter(|&byte| byte == b'\n').count()
     }
 
     pub fn error(self, cause: impl std::fmt::Display) -> FormatError {
-        FormatError::new(self.line(), cause)
+        FormatError::at(self.text, self.value.span(), cause)
+    }
+
+    /// An error that marks the key, and not its value.
+    pub fn key_error(self, cause: impl std::fmt::Display) -> FormatError {
+        FormatError::at(self.text, self.key_span[0]..self.key_span[1], cause)
     }
 
     pub fn unknown<'k>(self, known: impl IntoIterator<Item = &'k str>) -> FormatError {
-        self.error(format!("unknown key `{}`{}", self.key, did_you_mean(self.key, known)))
+        self.key_error(format!("unknown key `{}`{}", self.key, did_you_mean(self.key, known)))
     }
 
     /// The value as it is written.

@@ -149,7 +149,7 @@ impl Game {
                     entry.table().ok_or_else(|| entry.error("`measured` must be a table"))?
                 {
                     setting.turn(
-                        find(setting.key).map_err(|error| setting.error(error))?,
+                        find(setting.key).map_err(|error| setting.key_error(error))?,
                         &mut params,
                     )?;
                 }

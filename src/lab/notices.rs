@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use crate::formats::FormatError;
 use crate::sim::TICK_RATE;
 
 #[derive(Default)]
 pub struct Notices {
     latest: Option<Notice>,
-    faults: BTreeMap<Source, String>,
+    faults: BTreeMap<Source, FormatError>,
 }
 
 struct Notice {
@@ -38,12 +39,12 @@ impl Notices {
         self.latest.as_ref().map(|notice| (notice.tone, notice.text.as_str()))
     }
 
-    pub fn fault(&self, source: Source) -> Option<&str> {
-        self.faults.get(&source).map(String::as_str)
+    pub fn fault(&self, source: Source) -> Option<&FormatError> {
+        self.faults.get(&source)
     }
 
-    pub fn faults(&self) -> impl Iterator<Item = (Source, &str)> {
-        self.faults.iter().map(|(&source, text)| (source, text.as_str()))
+    pub fn faults(&self) -> impl Iterator<Item = (Source, &FormatError)> {
+        self.faults.iter().map(|(&source, fault)| (source, fault))
     }
 
     pub(super) fn post(&mut self, tone: Tone, text: impl Display) {
@@ -65,8 +66,8 @@ impl Notices {
     }
 
     /// Shows `fault` until it is mended. Older news could contradict it, so that goes.
-    pub(super) fn raise(&mut self, source: Source, fault: impl Display) {
-        self.faults.insert(source, fault.to_string());
+    pub(super) fn raise(&mut self, source: Source, fault: FormatError) {
+        self.faults.insert(source, fault);
         self.clear();
     }
 

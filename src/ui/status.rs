@@ -58,8 +58,10 @@ fn fill(buffer: &mut Buffer, row: Rect, text: &str, style: Style) {
 }
 
 fn draw_faults(lab: &Lab, area: Rect, buffer: &mut Buffer) {
-    let faults =
-        lab.notices().faults().flat_map(|(_, fault)| wrap(&printable(fault), area.width - 2));
+    let faults = lab.notices().faults().flat_map(|(_, fault)| {
+        let excerpt = fault.excerpt().into_iter().flatten();
+        wrap(&fault.to_string(), area.width - 2).into_iter().chain(excerpt)
+    });
     let advice = lab.notices().faults().last().map(|(source, _)| match source {
         Source::Saving => format!("Nothing is lost. {} closes this", lab.key_for(Action::Close)),
         _ => "Playing on with the last good version".to_owned(),

@@ -138,6 +138,45 @@ fn sim_ends_quietly_when_its_reader_has_had_enough() {
 }
 
 #[test]
+fn a_fault_shows_its_line_with_a_mark_under_the_place() {
+    let folder = Folder::new();
+    for (name, text, args, marked) in [
+        (
+            "p.toml",
+            "[a]\njump_hieght = 3",
+            "measure --presets p.toml",
+            "jump_hieght = 3\n  | ^^^^^^^^^^^\n",
+        ),
+        (
+            "p.toml",
+            "[a]\r\nmax_speed = -3\r\n",
+            "measure --presets p.toml",
+            "max_speed = -3\n  |             ^^\n",
+        ),
+        ("a.txt", "P.x.G\n#####", "check a.txt", "P.x.G\n  |   ^\n"),
+        ("a.tas", "1\n2,Z # why", "sim gap.txt a.tas", "2,Z # why\n  | ^^^\n"),
+    ] {
+        folder.write(name, text);
+        let error = folder.run(args).err;
+        assert!(error.ends_with(marked), "{error}");
+    }
+}
+
+#[test]
+fn a_file_that_powershell_saved_opens() {
+    let folder = Folder::new();
+    let saved = |text: &str| {
+        let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+    };
+    let expected = folder.ok("check gap.txt --json");
+    folder.write("before.json", saved(&expected));
+    folder.write("gap.txt", saved(GAP));
+    folder.write("presets.toml", saved("[tight]\n"));
+    assert_eq!(folder.ok("check gap.txt --json --baseline before.json"), expected);
+}
+
+#[test]
 fn bad_input_is_status_2_with_the_file_line_and_cause() {
     let folder = Folder::new();
     folder.write("latin.toml", b"[a]\n# caf\xe9");

@@ -22,7 +22,10 @@ pub(super) fn parse(text: &str) -> Result<Script, FormatError> {
             parser.map([source].into_iter().chain(rest.map(|(_, source)| source)), line)?;
             continue;
         }
-        parser.line(line, source).map_err(|cause| FormatError::new(line, cause))?;
+        parser.line(line, source).map_err(|cause| {
+            let code = source.split('#').next().unwrap_or_default();
+            FormatError::new(line, cause).marking(source, 0..code.trim_end().len())
+        })?;
     }
     if let Some(open) = parser.repeats.last() {
         return Err(FormatError::new(open.line, "this `Repeat` has no `EndRepeat`"));
@@ -58,9 +61,7 @@ impl Parser {
         }
         let unmarked = marked.map(|source| source[1..].strip_prefix(' ').unwrap_or(&source[1..]));
         let mut level = AnnotatedLevel::from_toml(&unmarked.collect::<Vec<_>>().join("\n"))
-            .map_err(|error| {
-                FormatError::new(line + error.line().unwrap_or(1) - 1, error.cause())
-            })?;
+            .map_err(|error| error.counted_from(line))?;
         self.tiles += level.width() * level.height();
         if self.tiles > MAX_TILES {
             return Err(FormatError::new(

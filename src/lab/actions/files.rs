@@ -255,7 +255,8 @@ impl Lab {
         let saved = match outcome {
             Ok(saved) => saved,
             Err(error) => {
-                return self.session.notices.raise(Source::Saving, format!("Not saved: {error}"));
+                let fault = FormatError::new(None, format!("Not saved: {error}"));
+                return self.session.notices.raise(Source::Saving, fault);
             }
         };
         self.session.notices.mend(Source::Saving);

@@ -63,11 +63,18 @@ fn a_broken_save_keeps_the_last_good_values_until_it_is_mended() {
             .notices()
             .fault(Source::Presets)
             .unwrap()
+            .to_string()
             .starts_with("presets.toml:2: `jump_height` must be")
     );
     assert_eq!(*rig.controller().params(), Params::TIGHT);
     reload(&mut rig, "[tight]\nbody_width = 40");
-    assert!(rig.notices().fault(Source::Presets).unwrap().contains("the spawn is inside a wall"));
+    assert!(
+        rig.notices()
+            .fault(Source::Presets)
+            .unwrap()
+            .to_string()
+            .contains("the spawn is inside a wall")
+    );
     reload(&mut rig, PRESETS);
     assert!(rig.notices().faults().next().is_none());
 }

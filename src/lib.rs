@@ -32,6 +32,8 @@ mod analysis;
 #[cfg(feature = "lab")]
 mod app;
 #[cfg(feature = "lab")]
+mod check;
+#[cfg(feature = "lab")]
 mod cli;
 #[cfg(feature = "lab")]
 mod export;

@@ -1,7 +1,6 @@
 //! Answers about a feel. None of them has physics of its own: each runs `sim`.
 
 pub mod along;
-pub mod audit;
 pub mod capture;
 pub mod chance;
 pub mod charts;
@@ -10,7 +9,6 @@ pub mod death;
 pub mod diagnosis;
 pub mod fit;
 pub mod grace;
-pub mod grade;
 pub mod least_squares;
 pub mod measure;
 pub mod metrics;
@@ -18,4 +16,3 @@ pub mod mishaps;
 pub mod parallel;
 pub mod presses;
 pub mod route;
-pub mod tune;

@@ -4,7 +4,6 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
 use super::App;
-use super::game::GameFiles;
 use super::game::applying::{self, Answer, Plan, Request};
 
 /// How far the lab's apply has got.
@@ -29,7 +28,7 @@ impl App {
             return;
         }
         let request = Request {
-            root: self.game.clone(),
+            root: self.game.file.clone(),
             wanted: self.lab.tuning().params(),
             chosen: self.lab.linked_values(),
             adds_code: true,
@@ -85,12 +84,10 @@ impl App {
     /// Writes the diff that was shown.
     pub(super) fn write_apply(&mut self) -> anyhow::Result<()> {
         let Applying::Shown(plan) = std::mem::take(&mut self.applying) else { return Ok(()) };
-        let said = plan.write(&self.game).map_err(|error| error.context("Nothing was changed"))?;
+        let said =
+            plan.write(&self.game.file).map_err(|error| error.context("Nothing was changed"))?;
         // The lab takes the saved preset now, so that the reload does not replace the message.
-        self.reload_presets();
-        if let Some(links) = GameFiles::open(&self.game)?.links {
-            self.lab.show_links(links);
-        }
+        self.follow_game()?;
         self.lab.say(said.join(" "));
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::formats::presets::same_name;
 use crate::formats::script::Address;
 use crate::formats::{AnnotatedLevel, FormatError, extension, level, printable, with_slashes};
 use crate::import::manifest::{Answers, Manifest};
-use crate::import::{self, Imported, Options, Project, Report};
+use crate::import::{self, Options, Project};
 use crate::sim::dial::did_you_mean_or_list;
 
 pub const LEVELS_FOLDER: &str = "levels";
@@ -25,7 +25,7 @@ pub struct LevelFile {
     pub options: Options,
     /// The project that lists it.
     pub manifest: Option<Rc<Manifest>>,
-    /// Whether it is one of a whole folder's, so that a fault in it must not keep the others shut.
+    /// Whether it is one of a whole folder's, and so goes by its path from that folder.
     pub is_of_a_game: bool,
 }
 
@@ -40,9 +40,7 @@ pub struct Room {
 
 pub struct Loaded {
     pub level: AnnotatedLevel,
-    pub report: Report,
     pub address: Address,
-    pub is_meant_to_be_closed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,10 +123,10 @@ impl LevelFile {
 
     pub fn rooms(&self, which: Which, watch: &mut Watch) -> Result<Vec<Room>, FormatError> {
         let project = match self.open(watch) {
-            Err(error) if self.is_of_a_game => {
+            Ok(project) => project,
+            Err(error) => {
                 return Ok(vec![Room { file: self.clone(), name: None, loaded: Err(error) }]);
             }
-            project => project?,
         };
         let wanted = if which == Which::All { &["*".to_owned()][..] } else { &self.options.rooms };
         let rooms = project.choose(wanted).map_err(|error| self.blame(error))?;
@@ -153,13 +151,19 @@ impl LevelFile {
         let answers = self.answers(name.as_deref());
         let options = file.options.or(&answers.options);
         let loaded = project.level(room, &options, watch);
-        let loaded =
-            loaded.map_err(|error| self.blame(error)).map(|Imported { mut level, report }| {
-                level.needs.min_window = answers.min_window;
-                level.needs.reach = answers.reach;
-                let address = Address { level: self.name.clone(), options: options.to_pairs() };
-                Loaded { level, report, address, is_meant_to_be_closed: answers.no_route }
-            });
+        let loaded = loaded.map_err(|error| self.blame(error)).map(|mut level| {
+            level.needs.min_window = answers.min_window;
+            level.needs.reach = answers.reach;
+            level.needs.no_route = answers.no_route;
+            if let Some(manifest) = &self.manifest {
+                level.needs.is_strict = manifest.is_strict;
+                level.needs.spring_height = manifest.spring_height;
+            }
+            Loaded {
+                level,
+                address: Address { level: self.name.clone(), options: options.to_pairs() },
+            }
+        });
         Room { file, name, loaded }
     }
 
@@ -191,8 +195,13 @@ impl LevelFile {
         ]
     }
 
+    /// What a project may call one room of the file.
+    pub fn names_of<'a>(&'a self, room: Option<&'a str>) -> Vec<&'a str> {
+        room.map_or_else(|| self.aliases().to_vec(), |room| vec![room])
+    }
+
     fn answers(&self, room: Option<&str>) -> Answers {
-        let names = room.map_or_else(|| self.aliases().to_vec(), |room| vec![room]);
+        let names = self.names_of(room);
         self.manifest.as_ref().map(|manifest| manifest.answers(&names)).unwrap_or_default()
     }
 

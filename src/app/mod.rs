@@ -3,6 +3,7 @@
 mod applying;
 mod checker;
 pub mod files;
+mod following;
 pub mod game;
 pub mod godot;
 pub mod level_file;
@@ -51,7 +52,7 @@ pub struct App {
     pub level: Watched<LevelFile>,
     pub round: Round,
     /// The folder of the user's game. It is empty for the current one.
-    pub game: PathBuf,
+    pub game: Watched<PathBuf>,
     pub replay: Option<Watched<PathBuf>>,
     pub settings_path: Option<PathBuf>,
     pub recorder: Option<Recorder>,
@@ -195,6 +196,11 @@ impl App {
         if self.level.watch.has_changed(now) {
             self.reload_level();
             self.lab.watch_rooms(self.round.survey());
+            changed = true;
+        }
+        // A room may have been given numbers of its own for the player.
+        if self.game.watch.has_changed(now) || changed {
+            self.or_warn(Self::follow_game);
             changed = true;
         }
         if let Some(Watched { file, watch }) = &mut self.replay

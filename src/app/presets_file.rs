@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::game::Drift;
 use super::watch::Watch;
 use crate::formats::{FormatError, Presets, presets, without_bom};
+use crate::game::PRESET;
 
 pub const PRESETS_FILE: &str = "presets.toml";
 
@@ -13,6 +15,8 @@ pub struct PresetsFile {
     is_named: bool,
     /// What saving starts from, should the file be missing or empty by then.
     pub last_good_text: String,
+    /// How the captured game has changed, which its preset follows.
+    pub drift: Option<Drift>,
 }
 
 impl PresetsFile {
@@ -22,6 +26,7 @@ impl PresetsFile {
             is_named: named.is_some(),
             path: named.unwrap_or_else(|| PRESETS_FILE.into()),
             last_good_text,
+            drift: None,
         }
     }
 
@@ -50,7 +55,11 @@ impl PresetsFile {
     }
 
     fn parse(&mut self, text: String) -> Result<Presets, FormatError> {
-        let presets = Presets::parse(&text).map_err(|error| error.in_file(self.path.display()))?;
+        let mut presets =
+            Presets::parse(&text).map_err(|error| error.in_file(self.path.display()))?;
+        if let Some((params, drift)) = presets.params_mut(PRESET).zip(self.drift.as_ref()) {
+            *params = drift.followed_by(*params);
+        }
         self.last_good_text = text;
         Ok(presets)
     }

@@ -6,31 +6,23 @@ use anyhow::Context;
 
 use super::files::{self, Wait};
 use super::{App, workspace};
-use crate::formats::{quoted, save};
-use crate::import::manifest::Manifest;
-use crate::lab::Reply;
+use crate::formats::save;
+use crate::import::manifest::{Answer, Manifest};
 
 impl App {
-    pub(super) fn keep_reply(&mut self, reply: &Reply) -> anyhow::Result<()> {
+    pub(super) fn keep_reply(&mut self, answer: &Answer) -> anyhow::Result<()> {
         let file = &self.level.file;
         let manifest = file
             .manifest
             .clone()
             .context("This level is not among the `levels` of feellab.toml")?;
-        let names =
-            file.options.rooms.first().map_or_else(|| file.aliases().to_vec(), |room| vec![room]);
-        let room = ["rooms", manifest.key_for(&names)];
-        let place = |[column, row]: &[i32; 2]| format!("[{column}, {row}]");
-        let (tables, key, value) = match reply {
-            Reply::ReadAs(name, reading) => (&["map"][..], name.as_str(), quoted(reading.name())),
-            Reply::Start(tile) => (&room[..], "from", place(tile)),
-            Reply::End(tile) => (&room[..], "to", place(tile)),
-        };
-
+        let names = file.names_of(file.options.rooms.first().map(String::as_str));
+        let (tables, key, value) = manifest.entry_for(answer, &names);
+        let kept = format!("{key} = {value}");
         let path = manifest.path();
         let _lock = files::lock(&path)?;
         let old = files::read_if_there(&path)?;
-        let new = save::with_key(&old, tables, key, &value)
+        let new = save::with_key(&old, &tables, key, &value)
             .map_err(|error| error.in_file(path.display()))?;
         // An answer that stops the level from opening is not kept.
         let mut file = file.clone();
@@ -41,7 +33,7 @@ impl App {
         self.round.use_manifest(&Rc::new(workspace::manifest(&manifest.root)?));
         self.open(file)?;
         self.lab.watch_rooms(self.round.survey());
-        self.lab.say(format!("Kept in {}: {key} = {value}", path.display()));
+        self.lab.say(format!("Kept in {}: {kept}", path.display()));
         Ok(())
     }
 }

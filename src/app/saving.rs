@@ -64,9 +64,9 @@ impl App {
         }
         let Watched { file, watch } = &mut self.presets;
         let draft = self.lab.draft(&file.last_good_text, new_preset);
-        let draft: Draft = draft.map_err(|error| anyhow!("{}", error.cause()))?;
+        let mut draft: Draft = draft.map_err(|error| anyhow!("{}", error.cause()))?;
         files::replace(&path, &draft.text, Wait::ForDisk)?;
-        file.load(watch)?;
+        draft.presets = file.load(watch)?;
         Ok(Some(self.lab.saved(&path.to_string_lossy(), draft)))
     }
 

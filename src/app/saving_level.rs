@@ -54,8 +54,7 @@ impl App {
         let text = match original.built_in_text() {
             Some(text) => save_level::apply(text, &AnnotatedLevel::from_toml(text)?, level)?,
             None => level.to_toml(
-                &[&[format!("A copy of {}", original.name)], &level.source.caveats.lines[..]]
-                    .concat(),
+                &[&[format!("A copy of {}", original.name)], &level.caveats()[..]].concat(),
             ),
         };
         // Under a built-in level's own name, the copy would hide it.

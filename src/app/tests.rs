@@ -32,7 +32,7 @@ fn open() -> (TempDir, App) {
         presets,
         round: Round::new(level.file.clone(), Vec::new()),
         level,
-        game: folder.path().to_owned(),
+        game: Watched { file: folder.path().to_owned(), watch: Watch::default() },
         replay: None,
         settings_path: None,
         recorder: None,

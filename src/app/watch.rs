@@ -31,9 +31,13 @@ type Fingerprint = Option<u64>;
 impl Watch {
     /// Reads a file, and watches it from now on, whether or not it is there.
     pub fn read(&mut self, path: &Path) -> Result<String, FormatError> {
+        self.add(path);
+        files::read(path)
+    }
+
+    pub fn add(&mut self, path: &Path) {
         self.seen.retain(|(seen, _)| seen != path);
         self.seen.push((path.to_owned(), fingerprint(path)));
-        files::read(path)
     }
 
     /// Whether a file has changed, and has stopped changing, so that half a save is never read.

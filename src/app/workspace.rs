@@ -8,7 +8,7 @@ use super::level_file::LevelFile;
 use super::watch::Watch;
 use crate::formats::FormatError;
 use crate::import::manifest::{FILE, Manifest};
-use crate::import::{self, Options, Project};
+use crate::import::{self, Options, PassedOver};
 use crate::sim::dial::did_you_mean_or_list;
 
 /// Without a `feellab.toml` it is empty.
@@ -16,6 +16,7 @@ use crate::sim::dial::did_you_mean_or_list;
 pub struct Workspace {
     pub manifest: Rc<Manifest>,
     pub levels: Vec<LevelFile>,
+    pub passed_over: Vec<(PassedOver, PathBuf)>,
 }
 
 pub fn manifest(root: &Path) -> Result<Manifest, FormatError> {
@@ -48,13 +49,25 @@ impl Workspace {
         Self::listing(Path::new(""))
     }
 
+    /// As `open`. If the current folder is a game's and lists no levels, they are looked for.
+    pub fn here() -> Result<Self, FormatError> {
+        let listed = Self::open()?;
+        let is_a_game =
+            [FILE, "project.godot", "ProjectSettings"].iter().any(|name| Path::new(name).exists());
+        if is_a_game && listed.levels.is_empty() {
+            Self::of_game(Path::new(""))
+        } else {
+            Ok(listed)
+        }
+    }
+
     /// A game's folder, with the levels that it lists, or else all that can be found in it.
     pub fn of_game(root: &Path) -> Result<Self, FormatError> {
         let mut workspace = Self::listing(root)?;
         if workspace.levels.is_empty() {
-            for path in import::discover(root, &mut Watch::default())? {
-                workspace.add(&path)?;
-            }
+            let found = import::discover(root, &mut Watch::default())?;
+            workspace.passed_over = found.passed_over;
+            found.rooms.iter().try_for_each(|path| workspace.add(path))?;
         }
         for file in &mut workspace.levels {
             file.is_of_a_game = true;
@@ -64,7 +77,7 @@ impl Workspace {
 
     fn listing(root: &Path) -> Result<Self, FormatError> {
         let manifest = Rc::new(manifest(root)?);
-        let mut workspace = Self { manifest: manifest.clone(), levels: Vec::new() };
+        let mut workspace = Self { manifest: manifest.clone(), ..Self::default() };
         for pattern in &manifest.levels {
             for path in matching(root, Path::new(pattern)) {
                 workspace.add(&path).map_err(|error| {
@@ -108,9 +121,9 @@ impl Workspace {
     pub fn check(&self) -> Result<(), FormatError> {
         let mut rooms = Vec::new();
         for file in &self.levels {
-            let project = file.open(&mut Watch::default());
-            let project = if file.is_of_a_game { project.ok() } else { Some(project?) };
-            let names = project.as_ref().map(Project::room_names).unwrap_or_default();
+            // A broken file is reported in its own row, and may have any of the names.
+            let Ok(project) = file.open(&mut Watch::default()) else { return Ok(()) };
+            let names = project.room_names();
             let aliases = if names.is_empty() { file.aliases().to_vec() } else { names };
             rooms.extend(aliases.into_iter().map(str::to_owned));
         }
@@ -140,9 +153,9 @@ pub fn check_names(files: &[LevelFile], options: &Options) -> Result<(), FormatE
             is_foreign |= !project.is_own();
             project.strike_off(&mut wanted, &mut known, &mut watch)
         });
-        // A game's broken room is reported in its own row.
-        if !file.is_of_a_game {
-            outcome.map_err(|error| file.blame(error))?;
+        // A broken file is reported in its own row, and may have any of the names.
+        if outcome.is_err() {
+            return Ok(());
         }
     }
     let Some(name) = wanted.first().filter(|_| is_foreign) else { return Ok(()) };

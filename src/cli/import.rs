@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 
 use super::levels;
 use crate::app::files::{self, Wait};
 use crate::app::level_file::{Loaded, Room};
 use crate::app::workspace::{self, Workspace};
-use crate::formats::{extension, printable};
-use crate::import::Options;
+use crate::formats::{AnnotatedLevel, Note, extension, printable, with_slashes};
+use crate::import::{Options, PassedOver};
 
 #[derive(clap::Args)]
 #[group(id = "import-args")]
@@ -33,17 +33,23 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if extension(&args.file) == "toml" {
         bail!("{} is already a feellab level", args.file.display());
     }
-    let Loaded { level, report, .. } = match workspace::as_root(&args.file) {
+    let Loaded { level, .. } = match workspace::as_root(&args.file) {
         None => one_file(args)?,
         Some(root) => {
-            let mut rooms = levels::rooms_of(&Workspace::of_game(&root)?, &args.options)?;
+            let workspace = Workspace::of_game(&root)?;
+            let mut rooms = levels::rooms_of(&workspace, &args.options)?;
             let wants_one = args.output.is_some() || !args.options.rooms.is_empty();
             match rooms.len() {
                 1 if wants_one => rooms.remove(0).loaded?,
                 count if args.output.is_some() => {
                     bail!("-o writes one room, and there are {count}; --level picks one")
                 }
-                _ => return super::print(listing(&rooms)),
+                count => {
+                    let passed_over = if wants_one { &[][..] } else { &workspace.passed_over };
+                    super::print(as_text(&listing(&rooms, passed_over, &root)))?;
+                    ensure!(count > 0, "{}: there is no room in this folder", args.file.display());
+                    return Ok(ExitCode::SUCCESS);
+                }
             }
         }
     };
@@ -55,9 +61,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             level.name()
         ));
     }
-    lines.extend(report.lines());
-    let as_text =
-        |lines: &[String]| lines.iter().map(|line| printable(line) + "\n").collect::<String>();
+    lines.extend(account(&level));
     let Some(output) = &args.output else {
         return super::print(format!(
             "{}\n{}-o LEVEL.toml writes it\n",
@@ -75,7 +79,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             bail!("a level is written as .toml or .txt")
         }
         // What was guessed stays with the level, for whoever opens it next.
-        _ => level.to_toml(&report.caveats()),
+        _ => level.to_toml(&level.caveats()),
     };
     if output == Path::new("-") {
         for line in &lines {
@@ -101,21 +105,38 @@ fn one_file(args: &Args) -> anyhow::Result<Loaded> {
     }
 }
 
-/// Each room, and what is in doubt in it.
-fn listing(rooms: &[Room]) -> String {
+fn as_text(lines: &[String]) -> String {
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+/// A line for each thing in a room, with what it became, and for each thing that was assumed.
+fn account(level: &AnnotatedLevel) -> impl Iterator<Item = String> {
+    level.source.notes.iter().map(Note::to_string).chain(level.source.assumed.iter().cloned())
+}
+
+/// Each scene that is no room, and why. Then each room, with its account.
+fn listing(rooms: &[Room], passed_over: &[(PassedOver, PathBuf)], root: &Path) -> Vec<String> {
     let mut lines = Vec::new();
+    for (reason, file) in passed_over {
+        lines.push(format!(
+            "passed over {}: {reason}",
+            with_slashes(file.strip_prefix(root).unwrap_or(file))
+        ));
+    }
     for room in rooms {
         let title = levels::title(room);
         match &room.loaded {
-            Ok(Loaded { level, report, .. }) => {
+            Ok(Loaded { level, .. }) => {
                 lines.push(format!("{title}: {} × {} tiles", level.width(), level.height()));
-                lines.extend(report.caveats().iter().map(|caveat| format!("    {caveat}")));
+                lines.extend(account(level).map(|line| format!("    {line}")));
             }
             Err(error) => lines.push(format!("{title}: error: {error}")),
         }
     }
-    let count =
-        if rooms.len() == 1 { "1 room".to_owned() } else { format!("{} rooms", rooms.len()) };
-    lines.push(format!("{count}. --level NAME shows one"));
-    lines.iter().map(|line| printable(line) + "\n").collect()
+    match rooms.len() {
+        0 => {}
+        1 => lines.push("1 room. --level NAME shows its map".to_owned()),
+        count => lines.push(format!("{count} rooms. --level NAME shows the map of one")),
+    }
+    lines
 }

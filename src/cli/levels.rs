@@ -7,9 +7,11 @@ use anyhow::{Context, bail, ensure};
 use crate::app::level_file::{LevelFile, Loaded, Room, Which};
 use crate::app::watch::Watch;
 use crate::app::workspace::{self, Workspace};
-use crate::formats::Script;
+use crate::formats::{AnnotatedLevel, Script};
 use crate::import::{Options, manifest};
 use crate::sim::Tile;
+
+pub const NO_ROOMS: &str = "there is no Godot 4, Unity, Tiled, LDtk or feellab level in this folder; `feellab import` says what was passed over";
 
 /// Any number of levels.
 #[derive(clap::Args)]
@@ -22,21 +24,26 @@ pub struct Levels {
 }
 
 impl Levels {
+    pub fn takes_all(&self) -> bool {
+        self.all_levels
+    }
+
     pub fn is_every_room(&self) -> bool {
         self.options.rooms.is_empty()
     }
 
     /// The rooms of the files and folders at `paths`. Without any, every room of the current folder's project.
     pub fn load(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<Room>> {
-        let here = Workspace::open()?;
         if paths.is_empty() {
+            let here = Workspace::here()?;
             ensure!(
-                !here.levels.is_empty(),
+                !here.levels.is_empty() || !here.passed_over.is_empty(),
                 "name a LEVEL or a game's FOLDER, or list the project's `levels` in {}",
                 manifest::FILE
             );
             return rooms_of(&here, &self.options);
         }
+        let here = Workspace::open()?;
         let mut files = Vec::new();
         let mut rooms = Vec::new();
         let which = if self.all_levels { Which::All } else { Which::Chosen };
@@ -71,8 +78,11 @@ pub fn rooms_of(workspace: &Workspace, options: &Options) -> anyhow::Result<Vec<
     if options.rooms.is_empty() {
         return Ok(rooms);
     }
-    let names: Vec<_> =
-        rooms.iter().map(|room| room.name.as_deref().unwrap_or(room.file.aliases()[2])).collect();
+    let titles: Vec<_> = rooms.iter().map(title).collect();
+    let names = rooms.iter().zip(&titles).map(|(room, title)| {
+        [vec![title.as_str()], room.file.names_of(room.name.as_deref())].concat()
+    });
+    let names: Vec<_> = names.collect();
     let chosen = crate::import::choose(&names, &options.rooms)?;
     let numbered = rooms.into_iter().enumerate();
     Ok(numbered.filter(|(index, _)| chosen.contains(index)).map(|(_, room)| room).collect())
@@ -92,21 +102,25 @@ pub fn first_room(workspace: &Workspace, options: &Options) -> anyhow::Result<Le
             }
         }
     }
-    Err(first_fault.context("there is no level in it")?.into())
+    Err(first_fault.context(NO_ROOMS)?.into())
 }
 
-/// The rooms that are meant to be finished, each with its title. Their caveats are passed on.
-pub fn to_finish(levels: &Levels, paths: &[PathBuf]) -> anyhow::Result<Vec<(String, Loaded)>> {
+/// The rooms that are meant to be finished, each with its title.
+pub fn to_finish(
+    levels: &Levels,
+    paths: &[PathBuf],
+) -> anyhow::Result<Vec<(String, AnnotatedLevel)>> {
     let mut rooms = Vec::new();
     for room in levels.load(paths)? {
         let title = title(&room);
-        let loaded = room.loaded?;
-        if !loaded.is_meant_to_be_closed {
-            note_caveats(&room.file, &loaded);
-            ensure!(loaded.level.has(Tile::Goal), "{title}: the level has no goal `G`");
-            rooms.push((title, loaded));
+        let level = room.loaded?.level;
+        if !level.needs.no_route {
+            note_warning(&room.file, &level);
+            ensure!(level.has(Tile::Goal), "{title}: the level has no goal `G`");
+            rooms.push((title, level));
         }
     }
+    ensure!(!rooms.is_empty(), "there is no room that is meant to be finished");
     Ok(rooms)
 }
 
@@ -168,14 +182,14 @@ pub fn note_caveats(file: &LevelFile, loaded: &Loaded) {
             loaded.level.name()
         ));
     }
-    note_warning(file, loaded);
-    for caveat in loaded.report.caveats() {
+    note_warning(file, &loaded.level);
+    for caveat in loaded.level.caveats() {
         super::note(&format!("{}: {caveat}", file.name));
     }
 }
 
-pub fn note_warning(file: &LevelFile, loaded: &Loaded) {
-    if let Some(warning) = &loaded.level.source.warning {
+pub fn note_warning(file: &LevelFile, level: &AnnotatedLevel) {
+    if let Some(warning) = &level.source.warning {
         super::note(&format!("{}: warning: {warning}", file.name));
     }
 }

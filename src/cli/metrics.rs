@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::numbers::{self, Numbers};
 use crate::analysis::metrics::{Jump, Metrics, Sheet, metrics, practice};
-use crate::analysis::route::{self, Budget, Verdict};
 use crate::app::files::{self, Wait};
+use crate::check::{Character, Request};
 use crate::formats::{AnnotatedLevel, extension, json_number, json_text, printable};
 use crate::pictures;
 use crate::sim::Controller;
@@ -71,17 +71,15 @@ fn write_practice(
     metrics: &Metrics,
 ) -> anyhow::Result<()> {
     ensure!(extension(path) == "toml", "the practice level is TOML, so name a .toml file");
-    let level = practice::level(controller, metrics)?;
-    let verdict =
-        route::find(controller, &level, 1, Budget::of(Budget::DEFAULT_MEGABYTES), &mut |_| true);
-    let text = AnnotatedLevel::from(level)
-        .to_toml(&[format!("The obstacles of the metrics sheet for {preset}")]);
+    let level = AnnotatedLevel::from(practice::level(controller, metrics)?);
+    let report = Request::new(&level, controller, &Character::Chosen).run();
+    let text = level.to_toml(&[format!("The obstacles of the metrics sheet for {preset}")]);
     if may_replace {
         files::replace(path, &text, Wait::ForDisk)?;
     } else if !files::create(path, &text)? {
         bail!("{} exists; --force replaces it", path.display());
     }
-    super::note(&format!("wrote {}: {}", path.display(), verdict.unwrap_or(Verdict::NoGoal)));
+    super::note(&format!("wrote {}: {}", path.display(), report.sentence()));
     Ok(())
 }
 

@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 
+use crate::app::game::GameFiles;
 use crate::app::presets_file::{PRESETS_FILE, PresetsFile};
 use crate::app::watch::Watch;
 use crate::app::workspace;
+use crate::check::Character;
 use crate::formats::{Preset, Presets, Script};
+use crate::game::PRESET;
 use crate::game::links::{Links, Values};
 use crate::import::manifest::Manifest;
 use crate::sim::{Controller, Params, params};
@@ -55,14 +58,29 @@ impl Numbers {
         let is_elsewhere = !self.root.as_os_str().is_empty();
         let of_game =
             Some(self.root.join(PRESETS_FILE)).filter(|file| is_elsewhere && file.exists());
-        Ok(PresetsFile::new(self.presets.clone().or(named).or(of_game)))
+        let mut file = PresetsFile::new(self.presets.clone().or(named).or(of_game));
+        file.drift = GameFiles::open(&self.root).ok().and_then(|game| game.drift());
+        Ok(file)
     }
 
     /// Whether the user has said which character is theirs.
     pub fn are_chosen(&self) -> anyhow::Result<bool> {
         let manifest = self.manifest()?;
-        let is_typed = self.names_a_preset() || self.presets.is_some() || !self.set.is_empty();
-        Ok(is_typed || !manifest.presets.is_empty() || manifest.presets_file.is_some())
+        Ok(self.are_typed() || !manifest.presets.is_empty() || manifest.presets_file.is_some())
+    }
+
+    pub fn are_typed(&self) -> bool {
+        self.names_a_preset() || self.presets.is_some() || self.has_sets()
+    }
+
+    /// Whose numbers a preset has, for a check.
+    pub fn character(&self, preset: &Preset) -> anyhow::Result<Character> {
+        let stale = if preset.name == PRESET { GameFiles::open(&self.root)?.stale() } else { None };
+        Ok(match stale {
+            Some(stale) => Character::Stale(stale),
+            None if self.are_chosen()? => Character::Chosen,
+            None => Character::Borrowed(preset.name.clone()),
+        })
     }
 
     pub fn load(&self) -> anyhow::Result<Presets> {
@@ -119,7 +137,8 @@ impl Numbers {
     /// As `with_sets`. If any `--set` names one of the game's own numbers, it also gives the values of those.
     pub fn with_own_numbers(&self, preset: &Preset) -> anyhow::Result<(Preset, Option<Values>)> {
         let mut preset = preset.clone();
-        let game = self.manifest()?.game;
+        let Manifest { game, spring_height, .. } = self.manifest()?;
+        preset.params.spring_height = spring_height.unwrap_or(preset.params.spring_height);
         if let Some(rate) = self.tick_rate.or(game.tick_rate) {
             Controller::with_tick_rate(Params::TIGHT, rate)?;
             preset.params.tick_rate = rate as u16;

@@ -9,7 +9,6 @@ use anyhow::{Context, bail};
 
 use super::levels;
 use super::numbers::{self, Numbers};
-use crate::app::game::GameFiles;
 use crate::app::level_file::{LEVELS_FOLDER, LevelFile};
 use crate::app::watch::Watch;
 use crate::app::workspace::{self, Workspace};
@@ -273,9 +272,16 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
     numbers::controller(&preset)?;
 
     let game = level.and_then(|level| workspace::as_root(level));
-    let workspace = game.as_deref().map_or_else(Workspace::open, Workspace::of_game)?;
+    let workspace = match (&game, level.is_some() || script.is_some()) {
+        (Some(game), _) => Workspace::of_game(game)?,
+        (None, true) => Workspace::open()?,
+        (None, false) => Workspace::here()?,
+    };
     let file = match game {
         Some(_) => levels::first_room(&workspace, &args.import)?,
+        None if workspace.levels.iter().any(|file| file.is_of_a_game) => {
+            levels::first_room(&workspace, &args.import)?
+        }
         None => find_level(args, level, script.as_ref(), &workspace)?,
     };
     let mut level = Watched { file, watch: Watch::default() };
@@ -285,16 +291,13 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
         .map_err(|error| level.file.blame(error))?;
 
     lab.select_hinted_slider();
-    let game = GameFiles::open(args.numbers.root())?;
-    if let Some(links) = game.links.clone() {
-        lab.show_links(links);
-        lab.select_first_link();
-    }
     lab.recall(app::progress::recall());
     app::mention_rescued_files(&mut lab);
     lab.set_chose_preset(args.numbers.are_chosen()?);
-    lab.set_character_caveat(game.manifest.game.caveat());
     lab.mention_caveats();
+    if let Some(caveat) = args.numbers.manifest()?.game.caveat() {
+        lab.warn(caveat);
+    }
     if let Some(warning) = presets.file.warning() {
         lab.warn(warning);
     }
@@ -303,7 +306,6 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
     }
     if script.is_none() {
         lab.offer_missing_moves();
-        lab.ask_next_doubt();
     }
     if let Some((script, path)) = script.zip(args.replay.as_ref()) {
         if let Some(note) =
@@ -318,8 +320,12 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
     }
     let round = Round::new(level.file.clone(), workspace.listed(&args.import));
     let settings_path = args.terminal.settings_path();
-    Ok(App {
-        game: args.numbers.root().to_owned(),
+    let changes = presets.file.drift.as_ref().and_then(|drift| drift.changes_since(None));
+    if let Some(changes) = changes {
+        lab.hear_of_game(changes, None);
+    }
+    let mut app = App {
+        game: Watched { file: args.numbers.root().to_owned(), watch: Watch::default() },
         lab,
         presets,
         level,
@@ -329,7 +335,10 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
         recorder: None,
         listed: Vec::new(),
         applying: app::Applying::default(),
-    })
+    };
+    app.follow_game()?;
+    app.lab.select_first_link();
+    Ok(app)
 }
 
 /// The level that was asked for, else the replay's, else the project's first, else the playground.

@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 
 use super::levels::{self, Levels};
 use super::numbers::Numbers;
-use crate::analysis::grade::{Grade, grade};
 use crate::analysis::parallel;
 use crate::analysis::presses::ticks;
 use crate::analysis::route::{Budget, at_60_hz, difficulty_word};
+use crate::check::Outcome;
+use crate::check::grade::{Grade, grade};
 use crate::formats::typed::{self, Axis};
 use crate::formats::{json_number, json_text};
 use crate::sim::params;
@@ -55,12 +56,13 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
             "the two ranges set the same thing"
         );
     }
-    let base = args.numbers.one(&args.numbers.load()?)?.params;
+    let preset = args.numbers.one(&args.numbers.load()?)?;
+    let character = args.numbers.character(&preset)?;
     let paths: Vec<_> = paths.into_iter().map(PathBuf::from).collect();
-    let (titles, mut loaded): (Vec<_>, Vec<_>) =
+    let (titles, mut rooms): (Vec<_>, Vec<_>) =
         levels::to_finish(&args.levels, &paths)?.into_iter().unzip();
-    for loaded in &mut loaded {
-        loaded.level.needs.min_window = args.min_window.or(loaded.level.needs.min_window);
+    for level in &mut rooms {
+        level.needs.min_window = args.min_window.or(level.needs.min_window);
     }
 
     let mut points = vec![Vec::new()];
@@ -72,7 +74,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     }
     let meter = Meter::start();
     let grades = parallel::map(&points, |point, done| {
-        let mut params = base;
+        let mut params = preset.params;
         for (axis, &value) in axes.iter().zip(point) {
             (axis.param.set)(&mut params, value);
         }
@@ -80,18 +82,19 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
             meter.show(|| format!("{} of {} values", done.load(Ordering::Relaxed), points.len()));
             true
         };
-        let levels = loaded.iter().map(|loaded| &loaded.level);
-        grade(params, levels, Budget::of(Budget::DEFAULT_MEGABYTES), &mut show)
+        grade(params, &rooms, &character, Budget::of(Budget::DEFAULT_MEGABYTES), &mut show)
             .unwrap_or(Grade::Invalid)
     });
     drop(meter);
+    if grades.iter().any(|grade| grade.outcome() == Outcome::Unsure) {
+        super::note("Where a result is unsure, `feellab check` with those numbers says why.");
+    }
 
     super::print(match &axes[..] {
         _ if args.json => {
-            let guessed: Vec<_> = ["spawn", "goal"]
-                .into_iter()
-                .filter(|end| loaded.iter().any(|one| one.report.guessed().contains(end)))
-                .collect();
+            let is_guessed =
+                |end: &&str| rooms.iter().any(|level| level.guessed_ends().any(|own| own == *end));
+            let guessed: Vec<_> = ["spawn", "goal"].into_iter().filter(is_guessed).collect();
             let object =
                 |(point, &grade): (&Vec<f32>, &Grade)| as_json(point, grade, &titles, &guessed);
             json_text(&points.iter().zip(&grades).map(object).collect())
@@ -107,16 +110,17 @@ fn as_list(axis: &Axis, grades: &[Grade], titles: &[String]) -> String {
     };
     let row = |(value, &grade): (&f32, &Grade)| {
         let (text, bar) = match grade {
-            Grade::Found { window: Some(window), tick_rate } => {
+            Grade::Found { window: Some(window), tick_rate, .. } => {
                 let time = at_60_hz(window, tick_rate);
                 (format!("{} ({})", difficulty_word(time), ticks(window)), time.min(40))
             }
             Grade::Found { window: None, .. } => ("no jump needed".to_owned(), 40),
-            Grade::NoRoute(index) => (format!("no route found{}", place(index)), 0),
+            Grade::NoRoute(index, _) => (format!("no route found{}", place(index)), 0),
             Grade::GaveUp(index) => (format!("ran out of budget{}", place(index)), 0),
             Grade::Invalid => ("the numbers do not work together".to_owned(), 0),
         };
-        vec![value.to_string(), text, "█".repeat(bar)]
+        let doubt = if grade.outcome() == Outcome::Unsure { "unsure: " } else { "" };
+        vec![value.to_string(), format!("{doubt}{text}"), "█".repeat(bar)]
     };
     let mut rows =
         vec![[axis.param.key, "hardest jump of the route found", ""].map(str::to_owned).to_vec()];
@@ -125,12 +129,15 @@ fn as_list(axis: &Axis, grades: &[Grade], titles: &[String]) -> String {
 }
 
 fn as_map(first: &Axis, second: &Axis, grades: &[Grade]) -> String {
-    let cell = |grade: &Grade| match grade {
-        Grade::Found { window: Some(window), .. } => window.to_string(),
-        Grade::Found { window: None, .. } => "+".to_owned(),
-        Grade::NoRoute(_) => "×".to_owned(),
-        Grade::GaveUp(_) => "?".to_owned(),
-        Grade::Invalid => "!".to_owned(),
+    let cell = |grade: &Grade| {
+        let text = match grade {
+            Grade::Found { window: Some(window), .. } => window.to_string(),
+            Grade::Found { window: None, .. } => "+".to_owned(),
+            Grade::NoRoute(..) => "×".to_owned(),
+            Grade::GaveUp(_) => String::new(),
+            Grade::Invalid => "!".to_owned(),
+        };
+        if grade.outcome() == Outcome::Unsure { text + "?" } else { text }
     };
     let mut rows =
         vec![[String::new()].into_iter().chain(second.values.iter().map(f32::to_string)).collect()];
@@ -139,7 +146,7 @@ fn as_map(first: &Axis, second: &Axis, grades: &[Grade]) -> String {
     }
     format!(
         "{} down, {} across\n\n{}\nA number is the window of the hardest jump, in ticks. + needs no jump, × has no\n\
-         route found, ? ran out of budget, and ! is numbers that do not work together.\n",
+         route found, ? is unsure or out of budget, and ! is numbers that do not work together.\n",
         first.param.key,
         second.param.key,
         super::table(&rows, 1)
@@ -148,6 +155,7 @@ fn as_map(first: &Axis, second: &Axis, grades: &[Grade]) -> String {
 
 fn as_json(point: &[f32], grade: Grade, titles: &[String], guessed: &[&str]) -> Value {
     let mut object = json!({ "value": json_number(point[0]), "found": false, "window": null, "guessed": guessed });
+    object["outcome"] = json!(grade.outcome());
     if let Some(&second) = point.get(1) {
         object["second_value"] = json_number(second);
     }
@@ -156,9 +164,9 @@ fn as_json(point: &[f32], grade: Grade, titles: &[String], guessed: &[&str]) -> 
             object["found"] = true.into();
             object["window"] = window.into();
         }
-        Grade::NoRoute(index) | Grade::GaveUp(index) => {
+        Grade::NoRoute(index, _) | Grade::GaveUp(index) => {
             object["reason"] =
-                if grade == Grade::NoRoute(index) { "no route" } else { "budget" }.into();
+                if grade == Grade::GaveUp(index) { "budget" } else { "no route" }.into();
             object["level"] = titles[index].as_str().into();
         }
         Grade::Invalid => object["reason"] = "invalid".into(),

@@ -9,7 +9,8 @@ use super::levels::{self, Levels};
 use super::new_preset::NewPreset;
 use super::numbers::{self, Numbers};
 use crate::analysis::presses::ticks;
-use crate::analysis::tune::{Attempt, Fault, Wish, tune};
+use crate::check::Request;
+use crate::check::tune::{Attempt, Fault, Wish, tune};
 use crate::formats::save::whole_preset;
 use crate::formats::{printable, typed};
 use crate::sim::params::{self, DISTANCE_TO_APEX, TIME_TO_APEX};
@@ -55,7 +56,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let new = NewPreset::named(args.name.as_deref(), "tuned", &args.numbers, &presets)?;
     new.warn_if_taken(&presets);
     let preset = args.numbers.one(&presets)?;
-    numbers::controller(&preset)?;
+    let controller = numbers::controller(&preset)?;
     let mut keys = args.vary.iter().map(|key| params::find(key)).collect::<Result<Vec<_>, _>>()?;
     if keys.is_empty() {
         let is_free = |key| USUAL_KEYS.contains(&key) && !args.numbers.keys_set().contains(&key);
@@ -65,16 +66,26 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     keys.dedup_by_key(|param| param.key);
 
     let rooms = levels::to_finish(&args.levels, &args.paths)?;
-    let levels: Vec<_> = rooms.iter().map(|(_, loaded)| &loaded.level.map).collect();
-    let wish = Wish { levels: &levels, min_window, max_window: args.max_window };
+    let character = args.numbers.character(&preset)?;
+    for (title, level) in &rooms {
+        if let Some(finding) = Request::new(level, &controller, &character).obstacle() {
+            super::note(&format!(
+                "{title} is unsure with any numbers: {finding}. `feellab check` says how to settle that."
+            ));
+            return Ok(ExitCode::from(1));
+        }
+    }
+    let levels: Vec<_> = rooms.iter().map(|(_, level)| level).collect();
+    let wish =
+        Wish { levels: &levels, character: &character, min_window, max_window: args.max_window };
     let meter = Meter::start();
     let show = |tried, all| meter.show(|| format!("{tried} of at most {all} changes tried"));
     let Attempt { params, faults } = tune(preset.params, &keys, &wish, show);
     drop(meter);
 
     let in_the_way = |(index, fault): &(usize, Fault)| match fault {
-        Fault::TooHard(verdict) => format!("{} is in the way: {verdict}", rooms[*index].0),
-        Fault::TooEasy(Some(window)) => {
+        Fault::Short(report) => format!("{} is in the way: {}", rooms[*index].0, report.sentence()),
+        Fault::TooHard(window) | Fault::TooEasy(Some(window)) => {
             format!("{} is in the way: its hardest jump has {}", rooms[*index].0, ticks(*window))
         }
         Fault::TooEasy(None) => format!("{} is in the way: it needs no jump", rooms[*index].0),
@@ -96,8 +107,6 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
             super::note(comment);
         }
     }
-    let unsure = rooms.iter().filter(|(_, loaded)| !loaded.report.summary().is_empty());
-    comments.extend(unsure.map(|(title, loaded)| format!("{title}: {}", loaded.report.summary())));
     let comments: String =
         comments.iter().map(|comment| ["# ", &printable(comment), "\n"].concat()).collect();
     let table =

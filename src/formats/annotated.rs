@@ -1,8 +1,9 @@
 //! A level, with what its file and its project say about it. No tick depends on any of that.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
-use super::FormatError;
+use super::{Coordinates, Doubt, FormatError, Note, Place};
 use crate::sim::params::Move;
 use crate::sim::{Controller, Level, Params, Rect, State};
 
@@ -23,6 +24,12 @@ pub(crate) struct Needs {
     pub min_window: Option<usize>,
     /// The names of the objects that must all be within reach.
     pub reach: Vec<String>,
+    /// Whether it is meant to be closed, as a gate for a later move is.
+    pub no_route: bool,
+    /// Whether any doubt counts against it, even one that the route keeps clear of.
+    pub is_strict: bool,
+    /// How high its springs throw, if its project says.
+    pub spring_height: Option<f32>,
 }
 
 /// Facts about the level's file, for messages.
@@ -30,12 +37,16 @@ pub(crate) struct Needs {
 pub(crate) struct SourceNotes {
     pub spawn_line: Option<usize>,
     pub warning: Option<String>,
-    pub caveats: Caveats,
+    /// How the map in play differs from its file, such as "from the cursor".
+    pub variant: Option<&'static str>,
+    /// What each thing in it became. There are none for one of our own levels.
+    pub notes: Arc<[Note]>,
+    /// A sentence for each choice that its files left open, and that is no thing on the map.
+    pub assumed: Vec<String>,
     /// Which room of its file it is, from 1, and how many there are.
     pub room: Option<[usize; 2]>,
     pub things: Vec<Thing>,
-    /// Where its bottom left corner is in its file, and the width of a tile there.
-    pub frame: Option<([f32; 2], f32)>,
+    pub coordinates: Option<Coordinates>,
 }
 
 /// An object of an imported room.
@@ -47,32 +58,6 @@ pub(crate) struct Thing {
     pub feet: [i32; 2],
     pub bounds: Rect,
     pub is_pickup: bool,
-}
-
-/// Something that only the user can settle.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Doubt {
-    pub about: About,
-    /// The tiles to mark on the map.
-    pub places: Vec<[i32; 2]>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum About {
-    Start,
-    End,
-    /// What things of this name are.
-    Name(String),
-}
-
-/// What was guessed, ignored or rounded in reading a level, and could change a verdict.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Caveats {
-    pub summary: String,
-    pub lines: Vec<String>,
-    pub doubts: Vec<Doubt>,
-    /// What might give a way that the lab cannot see. There is no such list for our own levels.
-    pub unknowns: Option<Vec<String>>,
 }
 
 impl AnnotatedLevel {
@@ -89,12 +74,31 @@ impl AnnotatedLevel {
         self.map == other.map && self.needs == other.needs
     }
 
-    /// Why a search of this level cannot show that the game's room is impossible. `borrowed` is the
-    /// name of the preset, if the user has not chosen it.
-    pub fn why_unproved(&self, borrowed: Option<&str>) -> Vec<String> {
-        let Some(unknowns) = &self.source.caveats.unknowns else { return Vec::new() };
-        let preset = borrowed.map(|name| format!("{name} is not your character"));
-        preset.into_iter().chain(unknowns.iter().cloned()).collect()
+    pub fn is_imported(&self) -> bool {
+        !self.source.notes.is_empty()
+    }
+
+    pub fn doubts(&self) -> impl Iterator<Item = &Note> {
+        self.source.notes.iter().filter(|note| note.reading.doubt.is_some())
+    }
+
+    pub fn note_with(&self, doubt: Doubt) -> Option<&Note> {
+        self.doubts().find(|note| note.reading.doubt == Some(doubt))
+    }
+
+    /// Which of "spawn" and "goal" are a guess.
+    pub fn guessed_ends(&self) -> impl Iterator<Item = &'static str> {
+        let ends = [("spawn", Doubt::GuessedSpawn), ("goal", Doubt::GuessedGoal)].into_iter();
+        ends.filter(|&(_, doubt)| self.note_with(doubt).is_some()).map(|(end, _)| end)
+    }
+
+    /// Whatever is in doubt or assumed, as lines for the top of a copy of it.
+    pub fn caveats(&self) -> Vec<String> {
+        self.doubts().map(Note::to_string).chain(self.source.assumed.clone()).collect()
+    }
+
+    pub fn place(&self, tile: [i32; 2]) -> Place {
+        Place::new(tile, self.source.coordinates)
     }
 
     /// The objects that its project wants within reach, or else its pickups.

@@ -6,6 +6,7 @@ pub(crate) mod demos;
 mod error;
 pub(crate) mod level;
 pub(crate) mod names;
+mod notes;
 #[cfg(feature = "lab")]
 pub(crate) mod play_log;
 pub(crate) mod presets;
@@ -23,8 +24,9 @@ pub(crate) mod trace;
 #[cfg(feature = "lab")]
 pub(crate) mod typed;
 
-pub(crate) use annotated::{About, AnnotatedLevel, Doubt, Thing};
+pub(crate) use annotated::{AnnotatedLevel, Thing};
 pub use error::FormatError;
+pub(crate) use notes::{Became, Coordinates, Doubt, Note, Place, Reading};
 pub use presets::{Preset, Presets};
 pub use script::Script;
 #[cfg(feature = "lab")]

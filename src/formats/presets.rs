@@ -95,6 +95,11 @@ impl Presets {
         self.all.iter()
     }
 
+    pub(crate) fn params_mut(&mut self, name: &str) -> Option<&mut Params> {
+        let preset = self.all.iter_mut().find(|preset| same_name(&preset.name, name))?;
+        Some(&mut preset.params)
+    }
+
     /// As `get`, with a message for the user when there is none.
     pub(crate) fn find(&self, name: &str) -> Result<&Preset, FormatError> {
         let names: Vec<_> = self.iter().map(|preset| preset.name.as_str()).collect();

@@ -54,14 +54,17 @@ impl TableEdit {
 
     /// The changes alone, as text to paste into the file.
     pub fn snippet(&self) -> String {
-        let is_bare = Key::new(&self.table).display_repr() == self.table;
-        let name = if is_bare { self.table.clone() } else { quoted(&self.table) };
-        let mut text = format!("[{name}]\n");
+        let mut text = format!("[{}]\n", key(&self.table));
         for (key, value) in &self.changes {
             let _ = writeln!(text, "{key} = {value}");
         }
         text
     }
+}
+
+/// `name` as a key, in quotes if it needs them.
+pub fn key(name: &str) -> String {
+    if Key::new(name).display_repr() == name { name.to_owned() } else { quoted(name) }
 }
 
 /// A preset with every key and nothing inherited, and a note on each that differs from `base`.
@@ -92,7 +95,8 @@ pub fn with_key(
         let mut table: &mut dyn TableLike = document.as_table_mut();
         for name in tables {
             let mut new = toml_edit::Table::new();
-            new.set_implicit(true);
+            // Dotted keys can be added to anywhere among the top-level ones, as `check` suggests.
+            new.set_dotted(true);
             let item = table.entry(name).or_insert(Item::Table(new));
             table = item
                 .as_table_like_mut()

@@ -2,6 +2,7 @@
 //! Everything here works on text and on messages, and leaves files and processes to `app`.
 
 pub mod code;
+pub mod drift;
 pub mod godot;
 pub mod links;
 pub mod named;

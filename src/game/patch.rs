@@ -7,7 +7,7 @@ use similar::{ChangeTag, TextDiff};
 use super::Source;
 use super::code::{self, Number};
 use crate::formats::printable;
-use crate::import::game_table::Link;
+use crate::import::game_table::{Link, Place};
 
 /// The changes to a game's files.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,20 +23,26 @@ pub struct FileChange {
     owners: Vec<(usize, String)>,
 }
 
-/// The number that a link stands for, if it is still as the link says.
-pub fn locate<'a>(link: &Link, sources: &'a [Source]) -> Result<(&'a Source, Number), String> {
-    let place = &link.place;
+/// The number at a place in the game's files.
+pub fn number_at<'a>(place: &Place, sources: &'a [Source]) -> Result<(&'a Source, Number), String> {
     let source = sources.iter().find(|source| source.name() == place.file);
     let source = source.ok_or_else(|| format!("{} cannot be read", place.file))?;
     let numbers = code::numbers(source).map_err(|error| error.to_string())?;
     let number = code::find(place, &numbers).ok_or_else(|| format!("{place} is gone"))?;
+    Ok((source, number.clone()))
+}
+
+/// The number that a link stands for, if it is still as the link says.
+pub fn locate<'a>(link: &Link, sources: &'a [Source]) -> Result<(&'a Source, Number), String> {
+    let place = &link.place;
+    let (source, number) = number_at(place, sources)?;
     if number.value != link.value {
         return Err(format!(
             "{place} was {} when it was linked, and is {} now",
             link.value, number.value
         ));
     }
-    Ok((source, number.clone()))
+    Ok((source, number))
 }
 
 impl Patch {

@@ -1,110 +1,206 @@
-//! Finding the levels among a folder's files, by what each file holds.
+//! Finding the rooms among a folder's files, by what each file holds.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::read::{self, godot, unity};
-use super::{Disk, Options, Project};
-use crate::formats::{AnnotatedLevel, FormatError, extension};
+use super::picture::Picture;
+use super::read::{godot, unity};
+use super::{Disk, Options, Project, manifest, words};
+use crate::formats::names::without_number;
+use crate::formats::{FormatError, extension};
+use crate::sim::Tile;
 
-/// What one file turned out to be.
-#[derive(Default)]
-struct Candidate {
-    has_player: bool,
-    /// The files that it includes, which are then no levels by themselves.
-    parts: Vec<PathBuf>,
+/// Why a scene or a map is not taken as a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PassedOver {
+    Part,
+    Base,
+    Test,
+    NotInBuild,
+    Menu,
+    TooSmall,
+    NoGround,
+    AddOn,
+    Copy,
+    RuleMap,
+    Godot3,
+    Binary,
+    OurOwn,
 }
 
-/// The level files in and below `folder`. One that is broken is among them, so that it is reported.
-pub fn discover(folder: &Path, disk: &mut dyn Disk) -> Result<Vec<PathBuf>, FormatError> {
-    let fault = |cause: &str| FormatError::new(None, cause).in_file(folder.display());
-    let mut files = disk.list(folder, usize::MAX)?;
-    let is_add_on = |file: &PathBuf| {
-        file.strip_prefix(folder).is_ok_and(|inside| inside.iter().any(|part| part == "addons"))
-    };
-    files.retain(|file| !is_add_on(file));
+pub struct Found {
+    /// Those with the player in them come first. One that is broken is among them, so that it is reported.
+    pub rooms: Vec<PathBuf>,
+    pub passed_over: Vec<(PassedOver, PathBuf)>,
+}
 
-    let mut found = Vec::new();
-    let mut texts = HashSet::new();
-    let mut has_godot_3 = false;
-    for file in &files {
-        let kind = extension(file);
-        let is_possible =
-            matches!(kind.as_str(), "tscn" | "unity" | "ldtk" | "tmx" | "tmj" | "world" | "json");
+/// Looks through the files in and below `folder`.
+pub fn discover(folder: &Path, disk: &mut dyn Disk) -> Result<Found, FormatError> {
+    let files = disk.list(folder, usize::MAX)?;
+    let inside = |file: &Path| file.strip_prefix(folder).unwrap_or(file).to_owned();
+    let mut rooms = Vec::new();
+    let mut passed_over = Vec::new();
+    let mut seen = HashSet::new();
+    let (own, foreign): (Vec<_>, Vec<_>) =
+        files.iter().filter(|file| is_candidate(file, disk)).partition(|file| is_our_format(file));
+    for file in foreign {
+        let text = disk.peek(file).unwrap_or_default();
         // An editor's export lies beside its source.
-        let is_export =
-            matches!(kind.as_str(), "json" | "tmj") && files.contains(&file.with_extension("tmx"));
-        if !is_possible || is_export {
-            continue;
-        }
-        let Some(text) = disk.peek(file) else {
-            found.extend((kind != "json").then(|| (file.clone(), Candidate::default())));
-            continue;
+        let is_export = matches!(extension(file).as_str(), "json" | "tmj")
+            && files.contains(&file.with_extension("tmx"));
+        let is_copy = !text.is_empty() && !seen.insert((file.file_name(), text.clone()));
+        let examined = if inside(file).iter().any(|part| part == "addons") {
+            Err(PassedOver::AddOn)
+        } else if is_export || is_copy {
+            Err(PassedOver::Copy)
+        } else {
+            examine(file, &text, disk)
         };
-        if kind == "tscn" && godot::is_version_3(&text) {
-            has_godot_3 = true;
-        } else if let Some(candidate) = candidate(file, &text, disk)
-            && texts.insert((file.file_name(), text))
-        {
-            found.push((file.clone(), candidate));
+        match examined {
+            Ok(picture) => rooms.push((file.clone(), picture)),
+            Err(reason) => passed_over.push((reason, file.clone())),
         }
     }
 
-    let mut levels = without_parts(&found);
-    if levels.is_empty() {
-        levels = files.into_iter().filter(|file| is_our_own(file, disk)).collect();
-    }
-    match levels[..] {
-        [] if has_godot_3 => Err(fault(godot::VERSION_3)),
-        [] => Err(fault("there is no Godot 4, Unity, Tiled, LDtk or feellab level in this folder")),
-        _ => Ok(levels),
-    }
-}
-
-/// The rooms that have the player in them come first.
-fn without_parts(found: &[(PathBuf, Candidate)]) -> Vec<PathBuf> {
-    let parts: HashSet<_> = found.iter().flat_map(|(_, candidate)| &candidate.parts).collect();
-    let mut levels: Vec<_> = found.iter().filter(|(file, _)| !parts.contains(file)).collect();
-    levels.sort_by_key(|(_, candidate)| !candidate.has_player);
-    levels.into_iter().map(|(file, _)| file.clone()).collect()
-}
-
-fn candidate(file: &Path, text: &str, disk: &mut dyn Disk) -> Option<Candidate> {
-    let has = |word| text.contains(word);
-    let (picture, mentions_tiles) = match extension(file).as_str() {
-        "tscn" => (godot::scene(file, text, disk), has("tile_map_data") || has("/tile_data")),
-        "unity" if unity::is_in_build(file, disk) => (unity::scene(file, text, disk), true),
-        "unity" => return None,
-        "json"
-            if !(has("\"layerInstances\"") && has("\"defs\"")
-                || has("\"tilewidth\"") && has("\"layers\"")) =>
-        {
-            return None;
+    let is_test = |file: &Path| {
+        let words = words::words(&inside(file).to_string_lossy());
+        words.iter().any(|word| word == "test" || word == "tests")
+    };
+    let stem = |file: &Path| {
+        without_number(&file.file_stem().unwrap_or_default().to_string_lossy()).to_owned()
+    };
+    let reason = |file: &Path| {
+        let mut real = rooms.iter().filter(|(other, _)| !is_test(other));
+        if real.clone().any(|(_, other)| other.parts.iter().any(|part| part == file)) {
+            return Some(PassedOver::Part);
         }
-        // Tiled keeps the rules of its automapping in maps.
-        _ if has("name=\"input_") || has("\"name\":\"input_") => return None,
+        // `level_2` may inherit from `level_1`, which is then still a room.
+        let is_heir = |(heir, other): &(PathBuf, Picture)| {
+            other.base.as_deref() == Some(file) && stem(heir) != stem(file)
+        };
+        let base = real.clone().any(is_heir).then_some(PassedOver::Base);
+        let test = (is_test(file) && real.next().is_some()).then_some(PassedOver::Test);
+        base.or(test).filter(|_| !is_loaded(file, &files, disk))
+    };
+    let mut kept = Vec::new();
+    for (file, picture) in &rooms {
+        match reason(file) {
+            Some(reason) => passed_over.push((reason, file.clone())),
+            None => kept.push((picture.player_size.is_none(), file.clone())),
+        }
+    }
+    kept.sort_by_key(|&(lacks_player, _)| lacks_player);
+    let mut rooms: Vec<_> = kept.into_iter().map(|(_, file)| file).collect();
+    if rooms.is_empty() {
+        rooms.extend(own.into_iter().cloned());
+    } else {
+        passed_over.extend(own.into_iter().map(|file| (PassedOver::OurOwn, file.clone())));
+    }
+    passed_over.sort();
+    Ok(Found { rooms, passed_over })
+}
+
+fn is_our_format(file: &Path) -> bool {
+    matches!(extension(file).as_str(), "txt" | "toml")
+}
+
+/// Whether a file is a scene, or looks like a level even if it has a fault.
+fn is_candidate(file: &Path, disk: &dyn Disk) -> bool {
+    let text = || disk.peek(file).unwrap_or_default();
+    match extension(file).as_str() {
+        "tscn" | "scn" | "unity" | "ldtk" | "tmx" | "tmj" | "world" => true,
+        "json" => {
+            let text = text();
+            let has = |key| text.contains(&format!("\"{key}\""));
+            (has("layerInstances") && has("defs")) || (has("tilewidth") && has("layers"))
+        }
+        "toml" => {
+            let is_map = |line: &str| {
+                line.split('=')
+                    .next()
+                    .is_some_and(|key| key.trim_matches([' ', '\u{feff}']) == "map")
+            };
+            !file.ends_with(manifest::FILE)
+                && text().lines().any(|line| is_map(line) && line.contains(['"', '\'']))
+        }
+        "txt" => {
+            let symbols: Vec<_> = text().chars().filter(|symbol| !symbol.is_whitespace()).collect();
+            let tiles = symbols
+                .iter()
+                .filter(|&&symbol| symbol == 'P' || Tile::from_symbol(symbol).is_some());
+            symbols.contains(&Tile::Solid.symbol()) && 4 * tiles.count() >= 3 * symbols.len()
+        }
+        _ => false,
+    }
+}
+
+/// What a room is made of, or why the file is none. A file that cannot be read counts as a room.
+fn examine(file: &Path, text: &str, disk: &mut dyn Disk) -> Result<Picture, PassedOver> {
+    let scene = match extension(file).as_str() {
+        "scn" => return Err(PassedOver::Binary),
+        "tscn" if godot::is_version_3(text) => return Err(PassedOver::Godot3),
+        "tscn" => match godot::scene(file, text, None, disk) {
+            Err(_) if godot::is_surely_no_room(text) => return Err(PassedOver::NoGround),
+            scene => scene,
+        },
+        "unity" if unity::is_in_build(file, disk) => unity::scene(file, text, disk),
+        "unity" => return Err(PassedOver::NotInBuild),
+        // Tiled keeps the rules of its automapping in maps, with layers for the input and the output.
+        _ if is_rule_map(text) => return Err(PassedOver::RuleMap),
         _ => {
-            let rooms =
-                Project::open(file, text, &Options::default(), disk).map(|project| project.rooms);
-            let parts =
-                rooms.into_iter().flatten().filter_map(|room: read::Room| room.file).collect();
-            return Some(Candidate { has_player: true, parts });
+            let project = Project::open(file, text, &Options::default(), disk);
+            let rooms = project.into_iter().flat_map(|project| project.rooms);
+            let mut picture = Picture::default();
+            picture.parts = rooms.filter_map(|room| room.file).collect();
+            picture.player_size = Some([0.0; 2]);
+            return Ok(picture);
         }
     };
-    match picture {
-        Ok(picture) => {
-            let has_player = picture.player_size.is_some();
-            picture.is_level.then_some(Candidate { has_player, parts: picture.parts })
-        }
-        Err(_) => mentions_tiles.then(Candidate::default),
-    }
+    let mut picture = scene.unwrap_or_default();
+    picture.layers = Vec::new();
+    picture.no_room.map_or(Ok(picture), Err)
 }
 
-fn is_our_own(file: &Path, disk: &dyn Disk) -> bool {
-    let read = match extension(file).as_str() {
-        "toml" => AnnotatedLevel::from_toml,
-        "txt" => AnnotatedLevel::from_grid,
-        _ => return false,
-    };
-    disk.peek(file).is_some_and(|text| read(&text).is_ok())
+fn is_rule_map(text: &str) -> bool {
+    let names = text.split('"').filter_map(|name| name.split_once('_'));
+    let starts: Vec<_> = names.map(|(start, _)| without_number(start).to_lowercase()).collect();
+    let has = |wanted: &str| starts.iter().any(|start| start.trim_end_matches("not") == wanted);
+    has("input") && has("output")
+}
+
+/// Whether the game starts in this scene, or one of its scripts names it.
+fn is_loaded(scene: &Path, files: &[PathBuf], disk: &dyn Disk) -> bool {
+    let name = format!("/{}\"", scene.file_name().unwrap_or_default().display());
+    let text = disk.peek(scene).unwrap_or_default();
+    let uid = text
+        .lines()
+        .next()
+        .and_then(|line| line.split('"').find(|part| part.starts_with("uid://")));
+    let is_in_build = extension(scene) == "unity" && unity::has_build_list(scene, disk);
+    let loaders =
+        files.iter().filter(|file| matches!(extension(file).as_str(), "godot" | "gd" | "cs"));
+    let mut texts = loaders.filter_map(|file| disk.peek(file));
+    is_in_build
+        || texts.any(|text| text.contains(&name) || uid.is_some_and(|uid| text.contains(uid)))
+}
+
+impl fmt::Display for PassedOver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Part => "it is a part of another room",
+            Self::Base => "it is the base that other rooms inherit",
+            Self::Test => "it is named as a test, and the game does not load it",
+            Self::NotInBuild => "it is not in the build",
+            Self::Menu => "it is a menu",
+            Self::TooSmall => "it has no player and little ground",
+            Self::NoGround => "it has no ground",
+            Self::AddOn => "it belongs to an add-on",
+            Self::Copy => "it is a copy or an export of another file",
+            Self::RuleMap => "it holds rules for Tiled's automapping",
+            Self::Godot3 => godot::VERSION_3,
+            Self::Binary => "it is a binary Godot scene; save it as .tscn",
+            Self::OurOwn => "it is a feellab level, and the game has rooms of its own",
+        })
+    }
 }

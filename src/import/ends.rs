@@ -1,14 +1,13 @@
 //! Where a run starts and ends: as the user says, else as the room says, else at a guess.
 
 use super::neighbours::{Opening, Side};
-use super::options::Options;
-use super::plan::{Landmark, Place, Plan, Source};
-use super::report::Topic;
+use super::options::{self, Options};
+use super::plan::{Cell, Landmark, Plan};
 use super::words;
 use crate::formats::names::is_called;
-use crate::formats::{About, FormatError};
+use crate::formats::{Became, Doubt, FormatError, Note, Place, Reading};
 use crate::sim::dial::did_you_mean_or_list;
-use crate::sim::{Level, Tile};
+use crate::sim::{Level, Rect, Tile};
 
 /// Places to stand are chosen for a body of up to this many tiles.
 const HEADROOM: i32 = 2;
@@ -17,27 +16,36 @@ const APART: i32 = 3;
 
 /// Something that `--from` or `--to` names.
 enum Named<'a> {
-    Tile(Place),
+    Tile(Cell),
     Landmarks(Vec<&'a Landmark>),
     Opening(&'a Opening),
     Side(Side),
+}
+
+/// The start or the end of a run, and how it is known.
+struct End<'a> {
+    cells: Vec<Cell>,
+    /// What a message calls it, and what `--from` or `--to` would.
+    title: String,
+    name: String,
+    is_guess: bool,
+    landmark: Option<&'a Landmark>,
+    opening: Option<&'a Opening>,
 }
 
 struct Room<'a> {
     plan: &'a Plan,
     openings: &'a [Opening],
     /// Every place to stand.
-    floors: Vec<Place>,
-    notes: Vec<(Topic, String)>,
-    /// The objects that serve as an end, and so are not ignored.
-    used: Vec<&'a Landmark>,
+    floors: Vec<Cell>,
+    assumed: Vec<String>,
 }
 
 /// Whether the room leaves an end open, or the user names one that may be a neighbour.
 pub fn needs_openings(plan: &Plan, options: &Options) -> bool {
     options.from.is_some()
         || options.to.is_some()
-        || plan.landmarks.iter().all(|landmark| landmark.spawn_claim.is_none())
+        || plan.landmarks.iter().all(|landmark| landmark.reading.became != Became::Spawn)
         || plan.places_of(Tile::Goal).is_empty()
 }
 
@@ -49,132 +57,179 @@ pub fn settle(
 ) -> Result<Level, FormatError> {
     let fault = |cause| FormatError::new(None, cause);
     let bare = plan.level([0, 0])?;
-    let is_floor = |place: &Place| bare.has_standing_room(*place, HEADROOM);
+    let is_floor = |place: &Cell| bare.has_standing_room(*place, HEADROOM);
     let floors = plan.places_of(Tile::Empty).into_iter().filter(is_floor).collect();
-    let mut room = Room { plan, openings, floors, notes: Vec::new(), used: Vec::new() };
+    let mut room = Room { plan, openings, floors, assumed: Vec::new() };
     let own_goal = plan.places_of(Tile::Goal);
 
-    let (spawn, entrance) = room.spawn(options, own_goal.first().copied()).map_err(fault)?;
+    let start = match &options.from {
+        Some(from) => room.start_at(from).map_err(|cause| format!("--from {from}: {cause}")),
+        None => room.own_start(options, own_goal.first().copied()),
+    };
+    let start = start.map_err(fault)?;
+    let spawn = start.cells[0];
     let goal = match &options.to {
         Some(to) => {
-            room.goal_at(to, spawn).map_err(|cause| fault(format!("--to {to}: {cause}")))?
+            Some(room.goal_at(to, spawn).map_err(|cause| fault(format!("--to {to}: {cause}")))?)
         }
-        None if own_goal.is_empty() => room.way_out(spawn, entrance),
-        None => Vec::new(),
+        None if own_goal.is_empty() => room.way_out(spawn, start.opening),
+        None => None,
     };
 
-    let used: Vec<_> = room.used.iter().map(|used| (used.title.clone(), used.thing.feet)).collect();
-    let notes = room.notes;
-    for (title, feet) in used {
-        plan.report.withdraw(&title);
-        plan.report.settle(feet);
+    let goal_cells = goal.iter().flat_map(|goal| goal.cells.clone()).collect::<Vec<_>>();
+    let start = start.noted(Became::Spawn, Doubt::GuessedSpawn);
+    let goal = goal.map(|goal| goal.noted(Became::Tile(Tile::Goal), Doubt::GuessedGoal));
+    let (notes, replaced): (Vec<_>, Vec<_>) = [start].into_iter().chain(goal).unzip();
+    let assumed = room.assumed;
+    plan.assumed.extend(assumed);
+    for (reading, bounds) in replaced.into_iter().flatten() {
+        plan.withdraw(&reading, bounds);
     }
-    for (topic, text) in notes {
-        plan.report.note(topic, text);
-        match topic {
-            Topic::GuessedSpawn => plan.report.ask(About::Start, [spawn]),
-            Topic::GuessedGoal => plan.report.ask(About::End, goal.clone()),
-            _ => {}
-        }
+    if options.to.is_some() {
+        plan.clear_goals();
     }
-    for place in own_goal.into_iter().filter(|_| options.to.is_some()) {
-        plan.set(place, Tile::Empty, Source::NONE);
+    for note in notes {
+        plan.note(note);
     }
-    let source = plan.source("the end");
-    for place in goal {
-        plan.set(place, Tile::Goal, source);
+    for place in goal_cells {
+        plan.set(place, Tile::Goal);
     }
-    plan.set(spawn, Tile::Empty, Source::NONE);
+    plan.set(spawn, Tile::Empty);
     plan.level(spawn)
 }
 
+impl End<'_> {
+    fn guessed(self, is_guess: bool) -> Self {
+        Self { is_guess: self.is_guess || is_guess, ..self }
+    }
+
+    /// Its note, and the object whose note that replaces.
+    fn noted(self, became: Became, doubt: Doubt) -> (Note, Option<(Reading, Rect)>) {
+        let own = self.landmark.map(|landmark| (landmark.reading.clone(), landmark.thing.bounds));
+        let doubt = self.is_guess.then_some(doubt);
+        let reading = Reading { title: self.title, name: self.name, became, doubt };
+        let areas = self.cells.into_iter().map(Rect::of_tile).collect();
+        // The player's own object keeps any doubt about its numbers.
+        let replaced = own.filter(|(reading, _)| reading.doubt != Some(Doubt::OwnNumbers));
+        (Note { reading, count: 1, is_rounded: false, areas }, replaced)
+    }
+}
+
 impl<'a> Room<'a> {
-    /// The spawn, and the opening that it is in.
-    fn spawn(
-        &mut self,
-        options: &Options,
-        goal: Option<Place>,
-    ) -> Result<(Place, Option<&'a Opening>), String> {
-        if let Some(from) = &options.from {
-            return self.spawn_at(from).map_err(|cause| format!("--from {from}: {cause}"));
+    fn at_cells(&self, what: &str, cells: Vec<Cell>) -> End<'a> {
+        let place = Place::new(cells.first().copied().unwrap_or_default(), self.plan.coordinates);
+        End {
+            cells,
+            title: what.to_owned(),
+            name: place.typed(),
+            is_guess: false,
+            landmark: None,
+            opening: None,
         }
-        let claims =
-            || self.plan.landmarks.iter().filter(|landmark| landmark.spawn_claim.is_some());
-        if let Some(best) = claims().min_by_key(|landmark| landmark.spawn_claim) {
-            let rivals = claims().filter(|other| {
-                other.spawn_claim == best.spawn_claim && other.thing.feet != best.thing.feet
-            });
-            let rivals = rivals.count();
-            for other in claims().filter(|other| other.spawn_claim != best.spawn_claim) {
-                self.notes.push((Topic::Ignored, other.title.clone()));
-            }
-            if rivals > 0 {
-                let text = format!("took the first of {} spawns; --from picks another", rivals + 1);
-                self.notes.push((Topic::Assumed, text));
-            }
-            return Ok((self.with_room(best.thing.feet)?, None));
+    }
+
+    fn at_opening(opening: &'a Opening, cells: Vec<Cell>) -> End<'a> {
+        let name = opening.neighbour.clone();
+        End {
+            cells,
+            title: format!("the way to {name}"),
+            name,
+            is_guess: false,
+            landmark: None,
+            opening: Some(opening),
+        }
+    }
+
+    fn at_landmark(&self, landmark: &'a Landmark, cells: Vec<Cell>) -> End<'a> {
+        let own = landmark.thing.name();
+        let alike = self.called(own);
+        let number = 1 + alike.iter().take_while(|&&other| !std::ptr::eq(other, landmark)).count();
+        let name = if alike.len() > 1 { format!("{own}:{number}") } else { own.to_owned() };
+        End {
+            cells,
+            title: landmark.reading.title.clone(),
+            name,
+            is_guess: false,
+            landmark: Some(landmark),
+            opening: None,
+        }
+    }
+
+    fn at_last_floor(&self, side: Side) -> Result<End<'a>, String> {
+        let floor = self.last_floor(side).ok_or(NOWHERE)?;
+        Ok(self.at_cells(&format!("the floor at the far {}", side.name()), vec![floor]))
+    }
+
+    /// The start that the room itself gives, or else a guess.
+    fn own_start(&mut self, options: &Options, goal: Option<Cell>) -> Result<End<'a>, String> {
+        let spawns = || {
+            self.plan.landmarks.iter().filter(|landmark| landmark.reading.became == Became::Spawn)
+        };
+        if let Some(best) = spawns().min_by_key(|landmark| landmark.claim) {
+            let spawn = self.with_room(best.thing.feet)?;
+            let is_elsewhere = |cell| distance(cell, best.thing.feet) >= APART;
+            let has_rival =
+                spawns().any(|other| other.claim == best.claim && is_elsewhere(other.thing.feet));
+            return Ok(self
+                .at_landmark(best, vec![spawn])
+                .guessed(has_rival || is_elsewhere(spawn)));
         }
         let is_goal = |opening: &&Opening| {
             options.to.as_ref().is_some_and(|to| is_called(&opening.neighbour, to))
         };
-        if let Some(opening) = self
-            .openings
-            .iter()
-            .find(|opening| !is_goal(opening))
-            .filter(|opening| opening.leads_back)
-        {
-            self.notes.push((Topic::Assumed, format!("it is entered from {}", opening.neighbour)));
-            return Ok((self.enter(opening)?, Some(opening)));
+        let first = self.openings.iter().find(|opening| !is_goal(opening));
+        if let Some(opening) = first.filter(|opening| opening.leads_back) {
+            self.assumed.push(format!("it is entered from {}", opening.neighbour));
+            let start = self.enter(opening)?;
+            let is_in_opening = opening.places.contains(&start.cells[0]);
+            return Ok(start.guessed(!is_in_opening));
         }
         // Without a way in, the run leads to the goal or the way out.
         let goal = goal.or_else(|| self.openings.first().map(|opening| opening.places[0]));
-        let side = goal.map_or(if self.is_tall() { Side::Bottom } else { Side::Left }, |goal| {
-            self.far_side(goal)
-        });
-        let place = self.last_floor(side).ok_or(NOWHERE)?;
-        self.guess(Topic::GuessedSpawn, side, place);
-        Ok((place, None))
+        let usual = if self.is_tall() { Side::Bottom } else { Side::Left };
+        Ok(self.at_last_floor(goal.map_or(usual, |goal| self.far_side(goal)))?.guessed(true))
     }
 
-    fn spawn_at(&mut self, name: &str) -> Result<(Place, Option<&'a Opening>), String> {
-        Ok(match self.find(name)? {
-            Named::Tile(place) => (self.with_room(place)?, None),
+    fn start_at(&mut self, name: &str) -> Result<End<'a>, String> {
+        match self.find(name)? {
+            Named::Tile(place) => {
+                Ok(self.at_cells("the given start", vec![self.with_room(place)?]))
+            }
             Named::Landmarks(all) => {
                 if all.len() > 1 {
-                    let text = format!(
-                        "started at the first of {} called {name}; {name}:2 is the second",
-                        all.len()
-                    );
-                    self.notes.push((Topic::Assumed, text));
+                    let count = all.len();
+                    self.assumed.push(format!(
+                        "it starts at the first of {count} called {name}; {name}:2 is the second"
+                    ));
                 }
-                self.used.push(all[0]);
-                (self.with_room(all[0].thing.feet)?, None)
+                Ok(self.at_landmark(all[0], vec![self.with_room(all[0].thing.feet)?]))
             }
-            Named::Opening(opening) => (self.enter(opening)?, Some(opening)),
+            Named::Opening(opening) => self.enter(opening),
             Named::Side(side) => match self.openings.iter().find(|opening| opening.side == side) {
-                Some(opening) => (self.enter(opening)?, Some(opening)),
-                None => (self.last_floor(side).ok_or(NOWHERE)?, None),
+                Some(opening) => self.enter(opening),
+                None => self.at_last_floor(side),
             },
-        })
+        }
     }
 
-    fn goal_at(&mut self, name: &str, spawn: Place) -> Result<Vec<Place>, String> {
-        let mut places = match self.find(name)? {
-            Named::Tile(place) => vec![place],
+    fn goal_at(&mut self, name: &str, spawn: Cell) -> Result<End<'a>, String> {
+        let mut goal = match self.find(name)? {
+            Named::Tile(place) => self.at_cells("the given end", vec![place]),
             Named::Landmarks(all) => {
-                let apart = |&index: &usize| distance(all[index].thing.feet, spawn);
-                let index = (0..all.len()).max_by_key(apart).unwrap_or(0);
+                let furthest =
+                    all.iter().max_by_key(|landmark| distance(landmark.thing.feet, spawn));
+                let landmark = furthest.copied().unwrap_or(all[0]);
+                let goal = self.at_landmark(landmark, self.open_cells(landmark));
                 if all.len() > 1 {
-                    let text = format!(
-                        "ended at {name}:{}, the furthest of {} called {name}",
-                        index + 1,
+                    self.assumed.push(format!(
+                        "it ends at {}, the furthest of {} called {name}",
+                        goal.name,
                         all.len()
-                    );
-                    self.notes.push((Topic::Assumed, text));
+                    ));
                 }
-                self.end_at(all[index])
+                goal
             }
-            Named::Opening(opening) => opening.places.clone(),
+            Named::Opening(opening) => Self::at_opening(opening, opening.places.clone()),
             Named::Side(side) => {
                 let on_side = self.openings.iter().filter(|opening| opening.side == side);
                 let mut places: Vec<_> =
@@ -184,118 +239,85 @@ impl<'a> Room<'a> {
                         side.edge(self.plan.size()).filter(|&place| self.is_open(place)).collect();
                 }
                 // A pit is no way down, and open sky is out of reach.
-                let is_wall_or_sky =
-                    places.is_empty() || (side.axis() == 1 && self.openings.is_empty());
-                if is_wall_or_sky { self.last_floor(side).into_iter().collect() } else { places }
+                if places.is_empty() || (side.axis() == 1 && self.openings.is_empty()) {
+                    self.at_last_floor(side)?
+                } else {
+                    self.at_cells(&format!("the {} side", side.name()), places)
+                }
             }
         };
-        if places.contains(&spawn) {
+        if goal.cells.contains(&spawn) {
             return Err("the run starts there".to_owned());
         }
-        places.retain(|&place| self.is_open(place));
-        if places.is_empty() { Err("there is no room there".to_owned()) } else { Ok(places) }
+        goal.cells.retain(|&place| self.is_open(place));
+        if goal.cells.is_empty() { Err("there is no room there".to_owned()) } else { Ok(goal) }
     }
 
-    fn end_at(&mut self, landmark: &'a Landmark) -> Vec<Place> {
-        self.used.push(landmark);
-        self.open_places(landmark)
-    }
-
-    fn open_places(&self, landmark: &Landmark) -> Vec<Place> {
-        let [columns, rows] = landmark.area.clone();
-        let places = columns.flat_map(|column| rows.clone().map(move |row| [column, row]));
-        places.filter(|&place| self.is_open(place)).collect()
-    }
-
-    /// A door or a portal is the exit when nothing else is. Of several, the furthest is a guess.
-    fn door(&mut self, spawn: Place) -> Option<Vec<Place>> {
-        let apart = |landmark: &&Landmark| distance(landmark.thing.feet, spawn);
-        let is_exit = |landmark: &&Landmark| {
-            let is = |test: fn(&str) -> bool| landmark.thing.names.iter().any(|name| test(name));
-            let is_door = landmark.is_left_out && is(words::is_way_out) && !is(words::is_way_in);
-            is_door && apart(landmark) >= APART && !self.open_places(landmark).is_empty()
+    fn open_cells(&self, landmark: &Landmark) -> Vec<Cell> {
+        let [columns, rows] = self.plan.size();
+        let Rect { left, right, bottom, top } = landmark.thing.bounds;
+        let within = |low: f32, high: f32, end: i32| {
+            (low.floor() as i32).max(0)..(high.ceil() as i32).min(end)
         };
-        let doors: Vec<_> = self.plan.landmarks.iter().filter(is_exit).collect();
-        let door = doors.iter().copied().max_by_key(apart)?;
-        let title = &door.title;
-        self.notes.push(match doors.len() {
-            1 => (Topic::Assumed, format!("took {title} as the exit")),
-            count => (
-                Topic::GuessedGoal,
-                format!("guessed the goal: {title}, the furthest of {count} doors; --to sets it"),
-            ),
-        });
-        Some(self.end_at(door))
+        let cells = within(left, right, columns)
+            .flat_map(|column| within(bottom, top, rows).map(move |row| [column, row]));
+        cells.filter(|&place| self.is_open(place)).collect()
     }
 
-    fn way_out(&mut self, spawn: Place, entrance: Option<&Opening>) -> Vec<Place> {
+    /// The goal of a room that has none: its other opening, or else a guess at a door or at the far end.
+    fn way_out(&mut self, spawn: Cell, entrance: Option<&Opening>) -> Option<End<'a>> {
         let nearness =
             |opening: &&Opening| opening.places.iter().map(|&place| distance(place, spawn)).min();
         let is_entrance = |opening: &Opening| {
             entrance.map_or(opening.leads_back, |entrance| std::ptr::eq(entrance, opening))
         };
-        let exits: Vec<_> = self
-            .openings
-            .iter()
-            .filter(|opening| !is_entrance(opening) && nearness(opening) >= Some(APART))
-            .collect();
+        let is_exit =
+            |opening: &&Opening| !is_entrance(opening) && nearness(opening) >= Some(APART);
+        let exits: Vec<_> = self.openings.iter().filter(is_exit).collect();
         if let Some(exit) = exits.iter().copied().max_by_key(nearness) {
-            let name = &exit.neighbour;
-            let count = exits.len();
-            self.notes.push(if count == 1 {
-                (Topic::Assumed, format!("it is left for {name}"))
-            } else {
-                (
-                    Topic::GuessedGoal,
-                    format!(
-                        "guessed the goal: {name}, the furthest of {count} ways out; --to sets it"
-                    ),
-                )
-            });
-            return exit.places.clone();
+            self.assumed
+                .extend((exits.len() == 1).then(|| format!("it is left for {}", exit.neighbour)));
+            return Some(Self::at_opening(exit, exit.places.clone()).guessed(exits.len() > 1));
         }
-        if let Some(places) = self.door(spawn) {
-            return places;
-        }
-        let side = self.far_side(spawn);
-        let Some(place) = self.last_floor(side).filter(|&place| distance(place, spawn) >= APART)
-        else {
-            return Vec::new();
+
+        let apart = |landmark: &&Landmark| distance(landmark.thing.feet, spawn);
+        let is_door = |landmark: &&Landmark| {
+            let is = |test: fn(&str) -> bool| landmark.thing.names.iter().any(|name| test(name));
+            let is_left_out = landmark.reading.became == Became::LeftOut;
+            let is_door = is_left_out && is(words::is_way_out) && !is(words::is_way_in);
+            is_door && apart(landmark) >= APART && !self.open_cells(landmark).is_empty()
         };
-        self.guess(Topic::GuessedGoal, side, place);
-        vec![place]
+        let door = self.plan.landmarks.iter().filter(is_door).max_by_key(apart);
+        let door = door.map(|door| self.at_landmark(door, self.open_cells(door)));
+        let far_end = || self.at_last_floor(self.far_side(spawn)).ok();
+        let goal = door.or_else(|| far_end().filter(|end| distance(end.cells[0], spawn) >= APART));
+        Some(goal?.guessed(true))
     }
 
-    fn guess(&mut self, topic: Topic, side: Side, [column, row]: Place) {
-        let (end, option) =
-            if topic == Topic::GuessedSpawn { ("spawn", "from") } else { ("goal", "to") };
-        let text = format!(
-            "guessed the {end}: the floor at the far {}, column {column}, row {row}; --{option} sets it",
-            side.name()
-        );
-        self.notes.push((topic, text));
+    fn called(&self, name: &str) -> Vec<&'a Landmark> {
+        self.plan.landmarks.iter().filter(|landmark| landmark.thing.is_called(name)).collect()
     }
 
     fn find(&self, name: &str) -> Result<Named<'a>, String> {
-        if let Some((column, row)) = name.split_once(',')
-            && let (Ok(column), Ok(row)) = (column.trim().parse(), row.trim().parse())
-        {
+        let in_tiles = name.split_once(',').and_then(|(column, row)| {
+            Some([column.trim().parse().ok()?, row.trim().parse().ok()?])
+        });
+        let in_engine = options::point(name).map(|point| {
+            let coordinates =
+                self.plan.coordinates.ok_or("this level has no pixels; give COLUMN,ROW");
+            coordinates.map(|coordinates| coordinates.tile_at(point))
+        });
+        if let Some(cell) = in_engine.transpose()?.or(in_tiles) {
             let [columns, rows] = self.plan.size();
             let outside = || format!("that is outside the room's {columns} × {rows} tiles");
-            return self
-                .plan
-                .tile([column, row])
-                .map(|_| Named::Tile([column, row]))
-                .ok_or_else(outside);
+            return self.plan.tile(cell).map(|_| Named::Tile(cell)).ok_or_else(outside);
         }
-        let called = |wanted: &str| -> Vec<_> {
-            let is_wanted = |landmark: &&Landmark| landmark.thing.is_called(wanted);
-            self.plan.landmarks.iter().filter(is_wanted).collect()
-        };
         let numbered = name.rsplit_once(':').and_then(|(name, number)| {
-            called(name).get(number.parse::<usize>().ok()?.checked_sub(1)?).map(|&one| vec![one])
+            self.called(name)
+                .get(number.parse::<usize>().ok()?.checked_sub(1)?)
+                .map(|&one| vec![one])
         });
-        let landmarks = numbered.or(Some(called(name))).filter(|all| !all.is_empty());
+        let landmarks = numbered.or(Some(self.called(name))).filter(|all| !all.is_empty());
         let opening =
             || self.openings.iter().find(|opening| opening.neighbour.eq_ignore_ascii_case(name));
         let found = landmarks.map(Named::Landmarks).or_else(|| opening().map(Named::Opening));
@@ -314,12 +336,12 @@ impl<'a> Room<'a> {
         })
     }
 
-    fn enter(&mut self, opening: &Opening) -> Result<Place, String> {
+    /// A start in the opening, or else on the floor that is nearest to it.
+    fn enter(&self, opening: &'a Opening) -> Result<End<'a>, String> {
         let places = &opening.places;
         let middle = places[places.len() / 2];
-        let has_headroom = |&[column, row]: &Place| {
-            self.plan.tile([column, row + 1]).is_none_or(Tile::is_passable)
-        };
+        let has_headroom =
+            |&[column, row]: &Cell| self.plan.tile([column, row + 1]).is_none_or(Tile::is_passable);
         let in_opening = match opening.side {
             Side::Top => Some(middle),
             Side::Bottom => None,
@@ -331,22 +353,13 @@ impl<'a> Room<'a> {
                     .or_else(|| places.find(has_headroom))
             }
         };
-        if let Some(place) = in_opening {
-            return Ok(place);
-        }
-        let to_opening = |floor: &Place| places.iter().map(|&place| distance(place, *floor)).min();
-        let place @ [column, row] =
-            self.floors.iter().copied().min_by_key(to_opening).ok_or(NOWHERE)?;
-        let text = format!(
-            "the way in from {} is not checked: the run starts at column {column}, row {row}",
-            opening.neighbour
-        );
-        self.notes.push((Topic::Assumed, text));
-        Ok(place)
+        let to_opening = |floor: &Cell| places.iter().map(|&place| distance(place, *floor)).min();
+        let nearest = || self.floors.iter().copied().min_by_key(to_opening);
+        Ok(Self::at_opening(opening, vec![in_opening.or_else(nearest).ok_or(NOWHERE)?]))
     }
 
     /// The tile that the feet are in, or the nearest free one beside or above it.
-    fn with_room(&mut self, feet @ [column, row]: Place) -> Result<Place, String> {
+    fn with_room(&self, feet @ [column, row]: Cell) -> Result<Cell, String> {
         let height = self.plan.size()[1];
         let row = row.clamp(0, height - 1);
         let is_on_ladder = self.plan.tile(feet) == Some(Tile::Ladder);
@@ -356,19 +369,13 @@ impl<'a> Room<'a> {
             .filter(|_| is_on_ladder);
         let mut places = beside.chain((row..height).map(|row| [column, row]));
         let is_free =
-            |&place: &Place| matches!(self.plan.tile(place), Some(Tile::Empty | Tile::Goal));
-        let free @ [column, row] =
-            places.find(is_free).ok_or("the spawn is outside the level, or inside a wall")?;
-        if free != feet {
-            self.notes.push((
-                Topic::Assumed,
-                format!("the spawn had no room, so moved it to column {column}, row {row}"),
-            ));
-        }
-        Ok(free)
+            |&place: &Cell| matches!(self.plan.tile(place), Some(Tile::Empty | Tile::Goal));
+        places
+            .find(is_free)
+            .ok_or_else(|| "the spawn is outside the level, or inside a wall".to_owned())
     }
 
-    fn is_open(&self, place: Place) -> bool {
+    fn is_open(&self, place: Cell) -> bool {
         self.plan.tile(place).is_some_and(Tile::is_passable)
     }
 
@@ -377,7 +384,7 @@ impl<'a> Room<'a> {
     }
 
     /// The end of the room's longer axis whose last floor is further from `place`.
-    fn far_side(&self, place: Place) -> Side {
+    fn far_side(&self, place: Cell) -> Side {
         let sides =
             if self.is_tall() { [Side::Bottom, Side::Top] } else { [Side::Left, Side::Right] };
         let reach = |side: Side| {
@@ -387,7 +394,7 @@ impl<'a> Room<'a> {
     }
 
     /// The place to stand that is nearest to a side. Of several, a run leads to the lowest.
-    fn last_floor(&self, side: Side) -> Option<Place> {
+    fn last_floor(&self, side: Side) -> Option<Cell> {
         self.floors.iter().copied().min_by_key(|&[column, row]| match side {
             Side::Left => [column, row],
             Side::Right => [-column, row],
@@ -399,7 +406,7 @@ impl<'a> Room<'a> {
 
 const NOWHERE: &str = "there is no place to stand; check --layer and --map";
 
-fn distance(a: Place, b: Place) -> i32 {
+fn distance(a: Cell, b: Cell) -> i32 {
     let along = |axis: usize| a[axis].saturating_sub(b[axis]).saturating_abs();
     along(0).saturating_add(along(1))
 }

@@ -30,6 +30,36 @@ pub struct Game {
     pub found: Option<Vec<String>>,
     /// The tests in which the lab did not follow the character.
     pub unfollowed: Vec<String>,
+    /// The player's files as they were. A capture by 684eabe or earlier has no such record.
+    pub files: Option<Vec<Fingerprint>>,
+}
+
+/// A hash of the part of a file that decides how the player moves.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fingerprint {
+    pub file: String,
+    pub part: Part,
+    pub hash: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    /// All of a script but its comments.
+    Code,
+    /// The numbers in it that the player's scripts mention.
+    Numbers,
+    /// The player's fields in a scene.
+    Player,
+}
+
+impl Fingerprint {
+    pub fn toml(&self) -> String {
+        let part = format!("{:?}", self.part).to_lowercase();
+        let keys = [("file", &self.file), ("part", &part), ("hash", &self.hash)];
+        inline_table(keys.into_iter().map(|(key, value)| (key, quoted(value))))
+    }
 }
 
 /// One number in the game's files, and what it does.
@@ -104,7 +134,8 @@ impl Game {
         (kept.cloned().collect(), deleted)
     }
 
-    pub(super) const KEYS: [&str; 10] = [
+    pub(super) const KEYS: [&str; 11] = [
+        "files",
         "tick_rate",
         "pixels_per_tile",
         "player",
@@ -130,6 +161,7 @@ impl Game {
             "unfollowed" => self.unfollowed = entry.read(NAMES)?,
             "stated" => self.stated = entry.read(NAMES)?,
             "found" => self.found = Some(entry.read(NAMES)?),
+            "files" => self.files = Some(entry.read("a list as a capture wrote it")?),
             "keys" => self.keys = entry.read("a table of names")?,
             "player" => self.player = Some(entry.string()?),
             "measured_in" => self.measured_in = Some(entry.string()?),

@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::game_table::Game;
+use super::options::Captured;
 use super::{Mapping, Options, ReadAs};
-use crate::formats::FormatError;
 use crate::formats::table::{Document, Entry};
 use crate::formats::typed::LARGEST_WINDOW;
+use crate::formats::{FormatError, quoted, save, without_bom};
 use crate::sim::dial::did_you_mean_or_list;
+use crate::sim::{Params, params};
 
 pub const FILE: &str = "feellab.toml";
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 11] = [
+    "spring_height",
     "levels",
     "presets",
     "preset",
@@ -34,10 +37,25 @@ pub struct Manifest {
     pub presets_file: Option<String>,
     pub presets: Vec<String>,
     pub is_strict: bool,
+    /// How high the game's springs throw the player, in tiles.
+    pub spring_height: Option<f32>,
     pub game: Game,
     pub for_all: Answers,
-    /// Each with the line that it starts on.
-    rooms: Vec<(String, usize, Answers)>,
+    /// Each with an error that marks its name, in case there is no such room.
+    rooms: Vec<(String, FormatError, Answers)>,
+    text: String,
+}
+
+/// One line of the file that settles a doubt.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    From(String),
+    To(String),
+    /// What things of this name are, in every room.
+    Map(String, ReadAs),
+    /// The player of this name moves in this room as it did in the capture.
+    SamePlayer(String),
+    SpringHeight(f32),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,24 +70,35 @@ pub struct Answers {
 impl Manifest {
     pub fn parse(text: &str, root: &Path) -> Result<Self, FormatError> {
         let document = Document::parse(text, 1..=1)?;
-        let mut manifest = Self { root: root.to_owned(), ..Self::default() };
+        let mut manifest = Self { root: root.to_owned(), text: text.to_owned(), ..Self::default() };
         for entry in document.entries() {
             match entry.key {
                 "levels" => manifest.levels = texts(entry)?,
                 "presets" => manifest.presets_file = Some(entry.string()?),
                 "preset" => manifest.presets = texts(entry)?,
                 "strict" => manifest.is_strict = entry.read("true or false")?,
+                "spring_height" => {
+                    let mut params = Params::TIGHT;
+                    entry.turn(
+                        params::find(entry.key).map_err(|error| entry.error(error))?,
+                        &mut params,
+                    )?;
+                    manifest.spring_height = Some(params.spring_height);
+                }
                 key if Game::KEYS.contains(&key) => manifest.game.take(entry)?,
                 "rooms" => {
                     for room in table(entry)? {
                         let mut answers = Answers::default();
                         table(room)?.try_for_each(|entry| answers.take(entry, &ROOM_KEYS))?;
-                        manifest.rooms.push((room.key.to_owned(), room.line(), answers));
+                        manifest.rooms.push((room.key.to_owned(), room.key_error(""), answers));
                     }
                 }
                 _ => manifest.for_all.take(entry, &[&KEYS[..], &Game::KEYS].concat())?,
             }
         }
+        let Game { pixels_per_tile, measured_in, .. } = &manifest.game;
+        let captured = |pixels_per_tile| Captured { pixels_per_tile, scene: measured_in.clone() };
+        manifest.for_all.options.captured = pixels_per_tile.map(captured);
         let legend = &mut manifest.for_all.options.legend;
         *legend = legend.take().map(|legend| root.join(legend));
         Ok(manifest)
@@ -93,19 +122,47 @@ impl Manifest {
         )
     }
 
-    /// The key under `rooms` for a room that goes by any of `names`: the one in use, or else the first.
-    pub fn key_for<'a>(&'a self, names: &[&'a str]) -> &'a str {
+    /// The tables, the key and the value of an answer about the room that goes by any of `names`.
+    pub fn entry_for<'a>(
+        &'a self,
+        answer: &'a Answer,
+        names: &[&'a str],
+    ) -> (Vec<&'a str>, &'a str, String) {
         let mut keys = self.rooms.iter().map(|(key, ..)| key.as_str());
-        keys.find(|key| names.iter().any(|name| is_same(name, key))).unwrap_or(names[0])
+        let room = keys.find(|key| names.iter().any(|name| is_same(name, key))).unwrap_or(names[0]);
+        match answer {
+            Answer::From(place) => (vec!["rooms", room], "from", quoted(place)),
+            Answer::To(place) => (vec!["rooms", room], "to", quoted(place)),
+            Answer::Map(name, read_as) => (vec!["map"], name, quoted(&read_as.to_string())),
+            Answer::SamePlayer(name) => {
+                (vec!["rooms", room, "map"], name, quoted(&ReadAs::AsIs.to_string()))
+            }
+            Answer::SpringHeight(tiles) => (Vec::new(), "spring_height", tiles.to_string()),
+        }
+    }
+
+    /// The same as a line for the top of the file, or else for a table that the file already has.
+    pub fn line_for(&self, answer: &Answer, names: &[&str]) -> String {
+        let (tables, key, value) = self.entry_for(answer, names);
+        let table: Vec<_> = tables.into_iter().map(save::key).collect();
+        let line = format!("{} = {value}", save::key(key));
+        let dotted = [&table[..], std::slice::from_ref(&line)].concat().join(".");
+        let fits =
+            Self::parse(&format!("{dotted}\n{}", without_bom(&self.text)), &self.root).is_ok();
+        if fits || table.is_empty() {
+            dotted
+        } else {
+            format!("{line}  # under [{}]", table.join("."))
+        }
     }
 
     /// Refuses answers for a room that is not there, since they would silently count for nothing.
     pub fn check_rooms(&self, names: &[&str]) -> Result<(), FormatError> {
         let stray =
             self.rooms.iter().find(|(key, ..)| !names.iter().any(|name| is_same(name, key)));
-        stray.map_or(Ok(()), |(key, line, _)| {
+        stray.map_or(Ok(()), |(key, place, _)| {
             let cause = format!("there is no room `{key}`{}", did_you_mean_or_list(key, names));
-            Err(FormatError::new(*line, cause).in_file(self.path().display()))
+            Err(place.clone().with_cause(&cause).in_file(self.path().display()))
         })
     }
 

@@ -6,37 +6,35 @@ use super::options::{Options, ReadAs};
 use super::picture::{
     Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Stamp,
 };
-use super::report::Topic;
 use super::words::{self, Sense};
 use crate::formats::names::without_number;
+use crate::formats::{Became, Doubt, Reading};
 use crate::sim::Tile;
 
 const SOLID: Sense = Sense::Tile(Tile::Solid);
 const HAZARD: Sense = Sense::Tile(Tile::Hazard);
 
-/// What becomes of something.
+/// What a thing becomes, and any doubt about that.
+type Fate = (Became, Option<Doubt>);
+
+const SCENERY: Fate = (Became::Scenery, None);
+const PICKUP: Fate = (Became::Pickup, None);
+const SPAWN: Fate = (Became::Spawn, None);
+const UNKNOWN: Fate = (Became::LeftOut, Some(Doubt::UnknownName));
+const NO_RULE: Fate = (Became::LeftOut, Some(Doubt::NoRule));
+/// It is scenery in most games, and collides in some.
+const MAYBE_SCENERY: Fate = (Became::LeftOut, Some(Doubt::Ambiguous));
+
+const fn sure(tile: Tile) -> Fate {
+    (Became::Tile(tile), None)
+}
+
 pub struct Decision {
-    pub outcome: Outcome,
-    /// What the report calls it.
-    pub name: String,
-    /// What `--map` would call it.
-    pub handle: String,
-    pub doubt: Option<Doubt>,
-    pub is_pickup: bool,
-}
-
-impl Decision {
-    fn new(outcome: Outcome, name: &str, handle: &str, doubt: Option<Doubt>) -> Self {
-        Self { outcome, name: name.to_owned(), handle: handle.to_owned(), doubt, is_pickup: false }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
-    Tile(Tile),
-    Mover,
-    Spawn(Claim),
-    LeftOut(Topic),
+    pub reading: Reading,
+    /// What the user has said of it.
+    pub told: Option<ReadAs>,
+    /// It counts only if the thing became a spawn.
+    pub claim: Claim,
 }
 
 /// How good a spawn's claim is, the best first.
@@ -47,22 +45,16 @@ pub enum Claim {
     ByLayer,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Doubt {
-    NotUnderstood,
-    /// The name allows another reading.
-    Ambiguous,
-}
-
 /// What a layer makes of the things in it that say nothing for themselves.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     /// The user has said.
     Mapped(ReadAs),
     Gives(Tile, Option<Doubt>),
-    /// Only what is marked counts, and the rest is noted under this topic.
-    OnlyMarked(Topic),
-    Skipped(Topic),
+    /// Only what is marked counts, and the rest has this fate.
+    OnlyMarked(Fate),
+    /// All of it has this fate, whatever is marked.
+    All(Fate),
 }
 
 /// What a label says, and the word of it that does.
@@ -181,12 +173,14 @@ pub fn roles(picture: &Picture, options: &Options) -> Vec<Role> {
         count(&|layer, sense| layer.grid().is_none() && sense == Some(Sense::Platform));
     let is_only_layer = grids == 1 && drawn_platforms == 0;
 
+    let has_several_grounds = 1 < count(&|_, sense| sense == Some(SOLID));
+
     let role = |layer: &Layer| {
-        let names = || layer.label.handles().chain(layer.label.groups.iter().map(String::as_str));
-        if let Some((_, target)) = options.mapped(names()) {
+        if let Some((_, target)) = options.mapped(layer.names()).filter(changes_it) {
             return Role::Mapped(target);
         }
-        let is_chosen = names()
+        let is_chosen = layer
+            .names()
             .any(|name| options.layers.iter().any(|wanted| name.eq_ignore_ascii_case(wanted)));
         let sense = layer_sense(layer);
         let ground = |doubt| Role::Gives(Tile::Solid, doubt);
@@ -194,48 +188,62 @@ pub fn roles(picture: &Picture, options: &Options) -> Vec<Role> {
             return match sense {
                 _ if is_chosen && !matches!(sense, Some(Sense::Tile(_))) => ground(None),
                 Some(Sense::Platform) if is_bare => ground(Some(Doubt::Ambiguous)),
-                None if is_bare && grids == 0 => ground(Some(Doubt::NotUnderstood)),
-                _ => Role::OnlyMarked(Topic::UnknownAndLeftOut),
+                None if is_bare && grids == 0 => ground(Some(Doubt::UnknownName)),
+                _ => Role::OnlyMarked(UNKNOWN),
             };
         };
         let is_art = grid.kind == GridKind::Art && has_values;
+        let is_unchosen = !is_chosen && !options.layers.is_empty();
         match sense {
-            Some(Sense::Scenery) if !is_chosen && !options.layers.is_empty() => {
-                Role::Skipped(Topic::Skipped)
+            Some(Sense::Pickup) if is_unchosen => Role::All(PICKUP),
+            Some(Sense::Tile(tile)) if is_unchosen && tile != Tile::Solid => {
+                Role::All(MAYBE_SCENERY)
             }
-            _ if !is_chosen && !options.layers.is_empty() => Role::Skipped(Topic::Ignored),
+            Some(Sense::Actor | Sense::Mover) if is_unchosen => Role::All(NO_RULE),
+            _ if is_unchosen => Role::All(SCENERY),
             Some(Sense::Tile(tile)) if tile != Tile::Solid => Role::Gives(tile, None),
             _ if matches!(grid.kind, GridKind::Bodies | GridKind::Symbols) => {
-                Role::OnlyMarked(Topic::Skipped)
+                Role::OnlyMarked(match sense {
+                    Some(Sense::Pickup) => PICKUP,
+                    Some(Sense::Actor) => NO_RULE,
+                    _ => SCENERY,
+                })
             }
             _ if is_chosen => ground(None),
-            Some(Sense::Scenery | Sense::Front) if is_bare && is_only_layer => {
-                ground(Some(Doubt::Ambiguous))
-            }
+            Some(Sense::Scenery) if is_bare && is_only_layer => ground(Some(Doubt::Ambiguous)),
             Some(Sense::Front) if is_bare => ground(Some(Doubt::Ambiguous)),
-            Some(Sense::Scenery) if !has_marked_tiles(grid) => Role::Skipped(Topic::Skipped),
-            Some(Sense::Front) if is_art => Role::Skipped(Topic::Skipped),
-            Some(Sense::Scenery | Sense::Pickup | Sense::Front | Sense::Actor | Sense::Mover) => {
-                Role::Skipped(Topic::Ignored)
-            }
-            Some(Sense::Spawn) => Role::Mapped(ReadAs::Spawn),
-            _ if is_art => Role::OnlyMarked(Topic::Skipped),
+            Some(Sense::Scenery) if !has_marked_tiles(grid) => Role::All(SCENERY),
+            Some(Sense::Front) if is_art => Role::All(SCENERY),
+            Some(Sense::Scenery | Sense::Front) => Role::All(MAYBE_SCENERY),
+            Some(Sense::Pickup) => Role::All(PICKUP),
+            Some(Sense::Actor | Sense::Mover) => Role::All(NO_RULE),
+            Some(Sense::Spawn) => Role::All(SPAWN),
+            _ if is_art => Role::OnlyMarked(SCENERY),
             Some(Sense::Platform) if has_ground => {
                 Role::Gives(Tile::OneWay, Some(Doubt::Ambiguous))
             }
-            Some(Sense::Platform | Sense::Tile(_)) => ground(vagueness(layer.label.name())),
+            Some(Sense::Platform | Sense::Tile(_)) => {
+                ground(vagueness(layer.label.name(), has_several_grounds))
+            }
             _ if has_solids(layer) => ground(None),
             _ if has_ground || (is_backdrop(layer, picture) && !is_only_layer) => {
-                Role::OnlyMarked(Topic::UnknownAndLeftOut)
+                Role::OnlyMarked(UNKNOWN)
             }
-            _ => ground((unnamed + platforms > 1).then_some(Doubt::NotUnderstood)),
+            _ => ground((unnamed + platforms > 1).then_some(Doubt::UnknownName)),
         }
     };
     picture.layers.iter().map(role).collect()
 }
 
-fn vagueness(name: &str) -> Option<Doubt> {
-    words::is_vague(name).then_some(Doubt::NotUnderstood)
+/// Whether an answer changes what a thing is, and does more than confirm the lab's reading.
+fn changes_it(&(_, target): &(&str, ReadAs)) -> bool {
+    target != ReadAs::AsIs
+}
+
+/// Beside other ground, a word such as the second in "terrain fore" may say that it does not collide.
+fn vagueness(name: &str, is_beside_ground: bool) -> Option<Doubt> {
+    let is_vague = words::is_vague(name) || (is_beside_ground && words::has_unknown_word(name));
+    is_vague.then_some(Doubt::UnknownName)
 }
 
 fn is_empty(layer: &Layer) -> bool {
@@ -263,11 +271,73 @@ fn is_backdrop(layer: &Layer, picture: &Picture) -> bool {
     })
 }
 
-fn of_target(target: ReadAs) -> Outcome {
+fn of_target(target: ReadAs) -> Fate {
     match target {
-        ReadAs::Tile(Tile::Empty) | ReadAs::Ignore => Outcome::LeftOut(Topic::Skipped),
-        ReadAs::Tile(tile) => Outcome::Tile(tile),
-        ReadAs::Spawn => Outcome::Spawn(Claim::Mapped),
+        ReadAs::Tile(Tile::Empty) | ReadAs::Ignore | ReadAs::AsIs => SCENERY,
+        ReadAs::Tile(tile) => sure(tile),
+        ReadAs::Spawn => SPAWN,
+        ReadAs::Pickup => PICKUP,
+        ReadAs::Speed(_) => (Became::MovingPlatform, None),
+    }
+}
+
+impl Decision {
+    fn new((became, doubt): Fate, title: &str, name: &str) -> Self {
+        let reading = Reading { title: title.to_owned(), name: name.to_owned(), became, doubt };
+        Self { reading, told: None, claim: Claim::Named }
+    }
+
+    /// Takes away a doubt that the user has answered by one of `names`, and adds any that the reader had
+    /// about `label`.
+    fn settled<'a>(
+        mut self,
+        label: &Label,
+        names: impl Iterator<Item = &'a str>,
+        role: Role,
+        options: &Options,
+    ) -> Self {
+        let reading = &mut self.reading;
+        let by_layer = if let Role::Mapped(target) = role { Some(target) } else { None };
+        let own =
+            options.mapped(names).or_else(|| options.mapped([reading.name.as_str()].into_iter()));
+        self.told = own.map(|(_, target)| target).or(by_layer);
+        let is_beyond_doubt = match reading.became {
+            Became::Pickup | Became::Scenery | Became::Spawn => {
+                label.doubt != Some(Doubt::OwnNumbers)
+            }
+            Became::Tile(Tile::Goal) => label.doubt != Some(Doubt::Ambiguous),
+            _ => false,
+        };
+        // An answer about a script settles only what that script may do.
+        let is_settled =
+            is_beyond_doubt || options.mapped(label.scripted_by.as_deref().into_iter()).is_some();
+        let is_anywhere = matches!(label.doubt, Some(Doubt::Copies | Doubt::MissingFile));
+        if self.told.is_some() {
+            reading.doubt = None;
+        }
+        let is_open = if label.scripted_by.is_some() {
+            !is_settled
+        } else {
+            !is_settled && self.told.is_none()
+        };
+        if label.doubt.is_some() && is_open && (reading.doubt.is_none() || is_anywhere) {
+            reading.doubt = label.doubt;
+            if let Some(owner) = label.scripted_by.as_deref().map(without_number) {
+                reading.title = if owner == reading.name {
+                    reading.title.clone()
+                } else {
+                    format!("{} in {owner}", reading.title)
+                };
+                owner.clone_into(&mut reading.name);
+            }
+        }
+        if reading.became == Became::Tile(Tile::Spring) {
+            reading.doubt = reading.doubt.or(Some(Doubt::SpringHeight));
+        }
+        if self.told == Some(ReadAs::Spawn) {
+            self.claim = Claim::Mapped;
+        }
+        self
     }
 }
 
@@ -276,28 +346,24 @@ pub fn of_stamps(layer: &Layer, grid: &Grid, role: Role, options: &Options) -> V
     // A layer of nothing but collision needs no marks, unless some of its tiles have them.
     let needs_marks = !words::says_collides(layer.label.name()) || has_marked_tiles(grid);
     let on = Setting { layer, grid, role, needs_marks };
-    let sense = layer_sense(layer);
+    let is_of_actors = layer_sense(layer) == Some(Sense::Actor);
     let decide = |stamp: &Stamp| {
         let mut decision = of_stamp(stamp, &on, options);
-        let is_told = matches!(role, Role::Mapped(_)) || options.mapped(stamp.handles()).is_some();
-        match decision.outcome {
-            Outcome::Tile(slope) if slope.is_slope() => {
-                decision.outcome = Outcome::Tile(stamp.flips.of_slope(slope));
+        let reading = &mut decision.reading;
+        match reading.became {
+            Became::Tile(slope) if slope.is_slope() => {
+                reading.became = Became::Tile(stamp.flips.of_slope(slope));
             }
-            _ if is_told => {}
             // An engine stops the player at water, say, so its code probably does more than that.
-            Outcome::Tile(Tile::Solid) if sense == Some(Sense::Actor) => {
-                decision.doubt = Some(Doubt::NotUnderstood);
-            }
-            Outcome::LeftOut(Topic::Skipped) if layer.label.is_active => {
-                decision.outcome = Outcome::LeftOut(Topic::UnknownAndLeftOut);
-                decision.name = format!("layer {}", layer.label.name());
-                layer.label.name().clone_into(&mut decision.handle);
+            Became::Tile(Tile::Solid) if is_of_actors => reading.doubt = Some(Doubt::NoRule),
+            // The engine's own settings for the whole layer are in doubt, and not the kind of tile.
+            _ if layer.label.doubt.is_some() && reading.doubt.is_none() => {
+                layer.label.name().clone_into(&mut reading.name);
             }
             _ => {}
         }
-        decision.is_pickup = Said::by(&stamp.label).sense().or(sense) == Some(Sense::Pickup);
-        decision
+        let doubted = if stamp.label.doubt.is_some() { &stamp.label } else { &layer.label };
+        decision.settled(doubted, stamp.handles(), role, options)
     };
     grid.stamps.iter().map(decide).collect()
 }
@@ -316,149 +382,155 @@ fn of_stamp(
     options: &Options,
 ) -> Decision {
     let said = Said::by(&stamp.label);
-    let own_word = said.sense.map(|(_, word)| word).or_else(|| kinds(&stamp.label).next());
+    let is_of_engine = grid.kind == GridKind::Bodies;
+    // An engine's tile has no name, so any data on it is there for a script.
+    let data = || stamp.label.handles().next().filter(|_| is_of_engine);
+    let own_word =
+        said.sense.map(|(_, word)| word).or_else(|| kinds(&stamp.label).next().or_else(data));
     let called = |word: &str| match grid.kind {
         GridKind::Symbols if word == stamp.id => format!("`{word}`"),
         GridKind::Symbols => format!("`{}` {word}", stamp.id),
         GridKind::Values => format!("value {word}"),
         _ => format!("tile {word}"),
     };
-    let own_name = called(own_word.unwrap_or(&stamp.id));
-    let layer_name = if grid.kind == GridKind::Symbols {
-        own_name.clone()
-    } else {
-        format!("layer {}", layer.label.name())
+    let own_name = own_word.unwrap_or(&stamp.id);
+    let own = |fate| Decision::new(fate, &called(own_name), own_name);
+    let by_layer = |fate| match grid.kind {
+        GridKind::Symbols => Decision::new(fate, &called(own_name), &stamp.id),
+        _ => Decision::new(fate, &format!("layer {}", layer.label.name()), layer.label.name()),
     };
-    let layer_handle = if grid.kind == GridKind::Symbols { &stamp.id } else { layer.label.name() };
-    let own =
-        |outcome, doubt| Decision::new(outcome, &own_name, own_word.unwrap_or(&stamp.id), doubt);
-    let by_layer = |outcome, doubt| Decision::new(outcome, &layer_name, layer_handle, doubt);
 
-    if let Role::Skipped(topic) = role {
-        return by_layer(Outcome::LeftOut(topic), None);
+    if let Role::All(fate) = role {
+        return by_layer(fate);
     }
     let is_dropped = matches!(role, Role::Mapped(ReadAs::Ignore | ReadAs::Tile(Tile::Empty)));
-    if let Some((word, target)) = options.mapped(stamp.handles()).filter(|_| !is_dropped) {
-        return Decision::new(of_target(target), &called(word), word, None);
+    if let Some((word, target)) =
+        options.mapped(stamp.handles()).filter(|told| !is_dropped && changes_it(told))
+    {
+        return Decision::new(of_target(target), &called(word), word);
     }
     let is_open = said
         .collides
         .map_or(needs_marks && stamp.is_of_marked_set && !said.is_solid(), |collides| !collides);
-    let nothing = Outcome::LeftOut(Topic::Skipped);
+    // On a layer that is only for the game's rules, nothing is there to be looked at.
+    let is_among_rules = grid.kind == GridKind::Values || !needs_marks;
+    let is_air = ["empty", "air", "none"].iter().any(|air| words::are_alike(own_name, air));
     match (said.sense(), role) {
-        (Some(HAZARD), Role::Mapped(ReadAs::Tile(Tile::Solid))) => {
-            own(Outcome::Tile(Tile::Hazard), None)
-        }
-        (_, Role::Mapped(target)) => by_layer(of_target(target), None),
+        (Some(HAZARD), Role::Mapped(ReadAs::Tile(Tile::Solid))) => own(sure(Tile::Hazard)),
+        (_, Role::Mapped(target)) => by_layer(of_target(target)),
         (Some(Sense::Tile(Tile::OneWay) | Sense::Platform), _) if said.collides == Some(false) => {
-            own(nothing, None)
+            own(SCENERY)
         }
-        (Some(Sense::Tile(tile)), _) if tile != Tile::Solid => own(Outcome::Tile(tile), None),
-        (Some(Sense::Spawn), _) => own(Outcome::Spawn(Claim::Named), None),
+        (Some(Sense::Tile(tile)), _) if tile != Tile::Solid => own(sure(tile)),
+        (Some(Sense::Spawn), _) => own(SPAWN),
         (_, Role::Gives(tile, doubt)) if !matches!(tile, Tile::Solid | Tile::OneWay) => {
-            by_layer(Outcome::Tile(tile), doubt)
+            by_layer((Became::Tile(tile), doubt))
         }
         (Some(Sense::Actor | Sense::Mover), _) if stamp.label.body.is_none() || is_open => {
-            own(Outcome::LeftOut(Topic::Ignored), None)
+            own(NO_RULE)
         }
-        _ if stamp.label.body == Some(Body::OneWay) => by_layer(Outcome::Tile(Tile::OneWay), None),
-        _ if stamp.label.body == Some(Body::Solid) => by_layer(Outcome::Tile(Tile::Solid), None),
-        (Some(Sense::Platform), _) => own(Outcome::Tile(Tile::OneWay), Some(Doubt::Ambiguous)),
-        (Some(Sense::Pickup), _) => own(Outcome::LeftOut(Topic::Ignored), None),
-        (Some(Sense::Scenery | Sense::Front), _) => own(nothing, None),
+        _ if stamp.label.body == Some(Body::OneWay) => by_layer(sure(Tile::OneWay)),
+        _ if stamp.label.body == Some(Body::Solid) => by_layer(sure(Tile::Solid)),
+        (Some(Sense::Platform), _) => own((Became::Tile(Tile::OneWay), Some(Doubt::Ambiguous))),
+        (Some(Sense::Pickup), _) => own(PICKUP),
+        (Some(Sense::Front), Role::Gives(tile, _)) if !is_open => {
+            own((Became::Tile(tile), Some(Doubt::Ambiguous)))
+        }
+        (Some(Sense::Scenery), Role::Gives(..)) if is_among_rules && !is_open && !is_air => {
+            own(MAYBE_SCENERY)
+        }
+        (Some(Sense::Scenery | Sense::Front), _) => own(SCENERY),
+        _ if is_open && words::is_way_out(own_name) => own(NO_RULE),
+        (None, _) if is_open && own_word.is_some() => own(UNKNOWN),
+        (_, Role::OnlyMarked(fate @ ((Became::Pickup, _) | (_, Some(Doubt::NoRule))))) => {
+            by_layer(fate)
+        }
+        // The engine tells a script when the player enters a trigger.
+        _ if is_open && layer.label.is_active => by_layer(UNKNOWN),
         _ if is_open => {
-            Decision { name: format!("open tiles of {layer_name}"), ..by_layer(nothing, None) }
+            let mut decision = by_layer(SCENERY);
+            decision.reading.title.insert_str(0, "open tiles of ");
+            decision
         }
-        (Some(_), _) if grid.kind == GridKind::Symbols && own_word != Some("solid") => {
-            own(Outcome::LeftOut(Topic::Ignored), None)
+        (Some(_), _) if grid.kind == GridKind::Symbols && own_word != Some("solid") => own(NO_RULE),
+        (Some(_), Role::Gives(tile, _)) => own(sure(tile)),
+        (Some(_), _) => own(sure(Tile::Solid)),
+        (None, Role::Gives(tile, _)) if said.is_solid() => by_layer(sure(tile)),
+        (None, _) if said.is_solid() => by_layer(sure(Tile::Solid)),
+        // One value of many needs a name, but the only one is what its layer is for.
+        (None, Role::Gives(tile, _))
+            if own_word.is_some() || (grid.kind == GridKind::Values && grid.stamps.len() > 1) =>
+        {
+            own((Became::Tile(tile), Some(Doubt::UnknownName)))
         }
-        (Some(_), Role::Gives(tile, _)) => own(Outcome::Tile(tile), None),
-        (Some(_), _) => own(Outcome::Tile(Tile::Solid), None),
-        (None, Role::Gives(tile, _)) if said.is_solid() => by_layer(Outcome::Tile(tile), None),
-        (None, _) if said.is_solid() => by_layer(Outcome::Tile(Tile::Solid), None),
-        (None, Role::Gives(tile, doubt)) => {
-            // One value of many needs a name, but the only one is what its layer is for.
-            let is_one_of_many = grid.kind == GridKind::Values && grid.stamps.len() > 1;
-            if own_word.is_some() || is_one_of_many {
-                own(Outcome::Tile(tile), Some(Doubt::NotUnderstood))
-            } else {
-                by_layer(Outcome::Tile(tile), doubt)
-            }
-        }
-        (None, _) if own_word.is_some() => own(Outcome::LeftOut(Topic::UnknownAndLeftOut), None),
-        (None, Role::OnlyMarked(topic) | Role::Skipped(topic)) => {
-            by_layer(Outcome::LeftOut(topic), None)
-        }
+        (None, Role::Gives(tile, doubt)) => by_layer((Became::Tile(tile), doubt)),
+        (None, _) if own_word.is_some() => own(UNKNOWN),
+        (None, Role::OnlyMarked(fate) | Role::All(fate)) => by_layer(fate),
     }
 }
 
 pub fn of_object(object: &Object, layer: &Layer, role: Role, options: &Options) -> Decision {
-    let said = Said::by(&object.label);
-    // A bare number tells copies apart, and does not say what they are.
-    let is_word = |name: &&str| !name.chars().all(|c| c.is_ascii_digit());
-    let own_word = said.sense.map(|(_, word)| word).or_else(|| kinds(&object.label).find(is_word));
-    let name = match own_word {
-        Some(word) => format!("object {}", without_number(word)),
-        None => format!("objects of layer {}", layer.label.name()),
+    let label = &object.label;
+    let said = Said::by(label);
+    // A bare number tells copies apart, and a class such as `Area2D` is only the engine's default name.
+    let is_word = |name: &&str| !name.chars().all(|c| c.is_ascii_digit()) && !name.contains("2D");
+    let own_word = said.sense.map(|(_, word)| word).or_else(|| kinds(label).find(is_word));
+    let group =
+        layer.label.groups.first().map(String::as_str).filter(|_| layer.label.name().is_empty());
+    let word = own_word.or(group).or(label
+        .names
+        .first()
+        .map(String::as_str)
+        .filter(|_| label.body.is_some()));
+    let (shown, name) = match word.map(without_number) {
+        Some(name) => (format!("object {name}"), name),
+        None => (format!("objects of layer {}", layer.label.name()), layer.label.name()),
     };
-    let handle = own_word.map_or(layer.label.name(), without_number);
-    let of_layer = layer_sense(layer);
-    let is_pickup = said.sense().or(of_layer) == Some(Sense::Pickup);
-    let decide =
-        |outcome, doubt| Decision { is_pickup, ..Decision::new(outcome, &name, handle, doubt) };
-    let moving = |outcome| match outcome {
-        Outcome::Tile(Tile::Solid | Tile::OneWay) if object.travel.is_some() => Outcome::Mover,
-        outcome => outcome,
-    };
-    if let Some((_, target)) = options.mapped(object.label.handles()) {
-        return decide(moving(of_target(target)), None);
-    }
-    if let Role::Mapped(target) = role {
-        return decide(moving(of_target(target)), None);
-    }
-
-    let sense = match (said.sense(), of_layer) {
+    let sense = match (said.sense(), layer_sense(layer)) {
         // A bare "spawn" among the enemies is one of theirs.
         (Some(Sense::Spawn), Some(Sense::Actor))
             if !own_word.is_some_and(words::names_the_player) =>
         {
-            of_layer
+            Some(Sense::Actor)
         }
-
-        (Some(SOLID | Sense::Prop), Some(Sense::Tile(_)))
-        | (Some(Sense::Platform), Some(Sense::Mover)) => of_layer,
-        (own, _) => own.or(of_layer),
+        (Some(SOLID | Sense::Prop), of_layer @ Some(Sense::Tile(_)))
+        | (Some(Sense::Platform), of_layer @ Some(Sense::Mover)) => of_layer,
+        (own, of_layer) => own.or(of_layer),
     };
     let is_mark = object.shapes.iter().all(|shape| shape.points.len() == 1);
-    let ignored = Outcome::LeftOut(Topic::Ignored);
-    let (outcome, doubt) = match (sense, object.label.body) {
-        (Some(Sense::Spawn), _) if said.sense.is_some() => (Outcome::Spawn(Claim::Named), None),
-        (Some(Sense::Spawn), None | Some(Body::Open)) => (Outcome::Spawn(Claim::ByLayer), None),
-        (Some(Sense::Tile(tile)), _) if !matches!(tile, Tile::Solid | Tile::OneWay) => {
-            (Outcome::Tile(tile), None)
-        }
-        (Some(Sense::Mover), _) => (Outcome::Mover, None),
-        (Some(Sense::Actor), _) => (ignored, None),
-        (_, Some(Body::Solid)) => (Outcome::Tile(Tile::Solid), None),
-        (_, Some(Body::OneWay)) => (Outcome::Tile(Tile::OneWay), None),
-        (Some(Sense::Scenery | Sense::Front), _) if !object.label.is_active => {
-            (Outcome::LeftOut(Topic::Skipped), None)
-        }
-        (Some(Sense::Prop | Sense::Pickup | Sense::Scenery | Sense::Front), _) => (ignored, None),
+    let is_harmless = matches!(sense, Some(Sense::Pickup | Sense::Scenery));
+    let script = (label.is_active && !is_harmless).then_some(Doubt::Script);
+    let told = options.mapped(label.handles()).filter(changes_it).map(|(_, target)| target);
+    let (mut became, doubt) = match (sense, label.body, told.map_or(role, Role::Mapped)) {
+        (.., Role::Mapped(target)) => of_target(target),
+        (Some(Sense::Spawn), None | Some(Body::Open), _) => SPAWN,
+        (Some(Sense::Spawn), ..) if said.sense.is_some() => SPAWN,
+        (Some(Sense::Tile(tile)), ..) if !matches!(tile, Tile::Solid | Tile::OneWay) => sure(tile),
+        (Some(Sense::Mover), ..) => (Became::MovingPlatform, None),
+        (Some(Sense::Actor), ..) => NO_RULE,
+        (_, Some(Body::Solid), _) => (Became::Tile(Tile::Solid), script),
+        (_, Some(Body::OneWay), _) => (Became::Tile(Tile::OneWay), script),
+        (Some(Sense::Scenery), ..) => SCENERY,
+        (Some(Sense::Front), ..) => MAYBE_SCENERY,
+        (Some(Sense::Pickup), ..) => PICKUP,
+        (Some(Sense::Prop), ..) => NO_RULE,
         // A floor with no size is only where the game will put one.
-        (Some(_), _) if said.collides == Some(false) || (is_mark && object.travel.is_none()) => {
-            (ignored, None)
+        (Some(_), ..) if said.collides == Some(false) || (is_mark && object.travel.is_none()) => {
+            MAYBE_SCENERY
         }
-        (Some(Sense::Tile(tile)), _) => (Outcome::Tile(tile), vagueness(handle)),
-        (Some(Sense::Platform), _) => {
-            let tile = if let Role::Gives(tile, _) = role { tile } else { Tile::OneWay };
-            (Outcome::Tile(tile), Some(Doubt::Ambiguous))
+        (Some(Sense::Tile(tile)), ..) => (Became::Tile(tile), vagueness(name, own_word.is_none())),
+        (Some(Sense::Platform), _, Role::Gives(tile, _)) => {
+            (Became::Tile(tile), Some(Doubt::Ambiguous))
         }
-        (None, _) => match role {
-            _ if said.is_solid() => (Outcome::Tile(Tile::Solid), None),
-            Role::Gives(tile, doubt) if !is_mark => (Outcome::Tile(tile), doubt),
-            _ => (Outcome::LeftOut(Topic::UnknownAndLeftOut), None),
-        },
+        (Some(Sense::Platform), ..) => (Became::Tile(Tile::OneWay), Some(Doubt::Ambiguous)),
+        (None, ..) if said.is_solid() => sure(Tile::Solid),
+        (None, None, Role::Gives(tile, doubt)) if !is_mark => (Became::Tile(tile), doubt),
+        (None, ..) => UNKNOWN,
     };
-    decide(moving(outcome), doubt)
+    if object.travel.is_some() && matches!(became, Became::Tile(Tile::Solid | Tile::OneWay)) {
+        became = Became::MovingPlatform;
+    }
+    let mut decision = Decision::new((became, doubt), &shown, name);
+    decision.claim = if said.sense.is_some() { Claim::Named } else { Claim::ByLayer };
+    decision.settled(label, label.handles(), role, options)
 }

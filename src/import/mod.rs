@@ -1,8 +1,8 @@
 //! Levels of any kind, ours or another tool's.
 //!
 //! A reader in `read` says what a file holds, as a `Picture`. `meaning` decides what each thing in
-//! it is, `paint` draws that onto a `Plan`, and `ends` gives the plan a spawn and a goal. Every
-//! step that could change a verdict leaves a note in the [`Report`].
+//! it is, `paint` draws that onto a `Plan`, and `ends` gives the plan a spawn and a goal. Each
+//! thing gets a `Note` in the level, which says what it became and any doubt about that.
 
 mod discover;
 mod disk;
@@ -17,7 +17,6 @@ mod picture;
 mod plan;
 mod raster;
 mod read;
-mod report;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -26,12 +25,11 @@ pub mod words;
 
 use std::path::Path;
 
-pub use discover::discover;
+pub use discover::{PassedOver, discover};
 pub use disk::{Disk, Read};
 pub use options::{Mapping, Options, ReadAs};
 pub use read::godot::facts::{self as godot_facts};
 pub use read::{EXTENSIONS, refusal};
-pub use report::{Report, Topic};
 
 use crate::formats::{AnnotatedLevel, FormatError, printable};
 use crate::sim::dial::did_you_mean_or_list;
@@ -42,11 +40,6 @@ use read::{Room, RoomSource};
 /// The rooms of one file. Most files have one.
 pub struct Project {
     rooms: Vec<Room>,
-}
-
-pub struct Imported {
-    pub level: AnnotatedLevel,
-    pub report: Report,
 }
 
 impl Project {
@@ -74,7 +67,7 @@ impl Project {
         if wanted.is_empty() || names.is_empty() {
             return Ok(vec![0]);
         }
-        choose(&names, wanted)
+        choose(&names.into_iter().map(|name| vec![name]).collect::<Vec<_>>(), wanted)
     }
 
     pub fn level(
@@ -82,17 +75,13 @@ impl Project {
         room: usize,
         options: &Options,
         read: Read,
-    ) -> Result<Imported, FormatError> {
-        let Imported { mut level, report } = match &self.rooms[room].source {
+    ) -> Result<AnnotatedLevel, FormatError> {
+        let mut level = match &self.rooms[room].source {
             RoomSource::Own(level) => own_level(level, options)?,
             RoomSource::Foreign(_) => self.foreign_level(room, options, read)?,
         };
-        level.source.caveats.summary = report.summary();
-        level.source.caveats.lines = report.caveats();
-        level.source.caveats.doubts = report.doubts().to_vec();
-        level.source.caveats.unknowns = (!self.is_own()).then(|| report.unknowns());
         level.source.room = (self.rooms.len() > 1).then_some([room + 1, self.rooms.len()]);
-        Ok(Imported { level, report })
+        Ok(level)
     }
 
     fn foreign_level(
@@ -100,7 +89,7 @@ impl Project {
         room: usize,
         options: &Options,
         read: Read,
-    ) -> Result<Imported, FormatError> {
+    ) -> Result<AnnotatedLevel, FormatError> {
         let mut plan = self.plan(room, options, read)?;
         let openings = if ends::needs_openings(&plan, options) {
             self.openings(room, &plan, options, read)?
@@ -111,11 +100,11 @@ impl Project {
             ends::settle(&mut plan, &openings, options).map_err(|error| self.blame(room, error))?;
         level.name.clone_from(&self.rooms[room].title);
         let mut level = AnnotatedLevel::from(level);
-        let tile = plan.frame.size()[0] / level.width() as f32;
-        level.source.frame = Some(([plan.frame.low[0], plan.frame.high[1]], tile));
-        level.source.things =
-            plan.landmarks.iter().map(|landmark| landmark.thing.clone()).collect();
-        Ok(Imported { level, report: plan.into_report() })
+        level.source.notes = plan.take_notes().collect();
+        level.source.assumed = plan.assumed;
+        level.source.coordinates = plan.coordinates;
+        level.source.things = plan.landmarks.into_iter().map(|landmark| landmark.thing).collect();
+        Ok(level)
     }
 
     /// Takes from `wanted` the names that a room has, and adds to `known` those that it might have
@@ -195,23 +184,26 @@ impl Project {
     }
 }
 
-/// The indices of the `names` that are wanted, each by its name or by a pattern.
-pub fn choose(names: &[&str], wanted: &[String]) -> Result<Vec<usize>, FormatError> {
+/// The indices of the rooms that are wanted, each by one of its names or by a pattern.
+pub fn choose(rooms: &[Vec<&str>], wanted: &[String]) -> Result<Vec<usize>, FormatError> {
+    let those = |fits: &dyn Fn(&str) -> bool| -> Vec<_> {
+        (0..rooms.len()).filter(|&room| rooms[room].iter().any(|name| fits(name))).collect()
+    };
     let mut chosen = Vec::new();
     for wanted in wanted {
-        let pattern = glob::Pattern::new(&wanted.to_lowercase()).ok();
-        let fits = |&room: &usize| {
-            let name = names[room].to_lowercase();
-            name == wanted.to_lowercase()
-                || pattern.as_ref().is_some_and(|pattern| pattern.matches(&name))
-        };
         // A name that cannot be typed goes by the way that it is shown.
-        let as_shown = || names.iter().position(|name| printable(name) == *wanted);
-        let exact = names.iter().position(|name| name == wanted).or_else(as_shown);
-        let found: Vec<_> =
-            exact.map_or_else(|| (0..names.len()).filter(fits).collect(), |room| vec![room]);
+        let mut found = those(&|name| name == wanted || printable(name) == *wanted);
         if found.is_empty() {
-            let fix = did_you_mean_or_list(wanted, names);
+            let lower = wanted.to_lowercase();
+            let pattern = glob::Pattern::new(&lower).ok();
+            found = those(&|name| {
+                let name = name.to_lowercase();
+                name == lower || pattern.as_ref().is_some_and(|pattern| pattern.matches(&name))
+            });
+        }
+        if found.is_empty() {
+            let names: Vec<_> = rooms.iter().map(|names| names[0]).collect();
+            let fix = did_you_mean_or_list(wanted, &names);
             return Err(FormatError::new(None, format!("there is no level `{wanted}`{fix}")));
         }
         chosen.extend(found);
@@ -221,15 +213,14 @@ pub fn choose(names: &[&str], wanted: &[String]) -> Result<Vec<usize>, FormatErr
     Ok(chosen)
 }
 
-fn own_level(own: &AnnotatedLevel, options: &Options) -> Result<Imported, FormatError> {
-    let mut report = Report::default();
-    let mut level = own.clone();
-    if options.from.is_some() || options.to.is_some() {
-        let mut plan = Plan::of_level(own)?;
-        level = own.with_map(ends::settle(&mut plan, &[], options)?);
-        report = plan.report;
+fn own_level(own: &AnnotatedLevel, options: &Options) -> Result<AnnotatedLevel, FormatError> {
+    if options.from.is_none() && options.to.is_none() {
+        return Ok(own.clone());
     }
-    Ok(Imported { level, report })
+    let mut plan = Plan::of_level(own)?;
+    let mut level = own.with_map(ends::settle(&mut plan, &[], options)?);
+    level.source.notes = plan.take_notes().filter(|note| note.reading.doubt.is_some()).collect();
+    Ok(level)
 }
 
 /// The id that a Unity `.meta` file gives its asset.

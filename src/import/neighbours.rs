@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::plan::{Place, Plan};
+use super::plan::{Cell, Plan};
 use super::shape::{Bounds, Point, minus, over, plus, times};
 use crate::sim::Tile;
 
@@ -26,7 +26,7 @@ pub struct Opening {
     pub neighbour: String,
     pub side: Side,
     /// At least one tile of the room's edge, from the left or the bottom.
-    pub places: Vec<Place>,
+    pub places: Vec<Cell>,
     /// Whether the neighbour is nearer to the project's first room.
     pub leads_back: bool,
 }
@@ -56,7 +56,7 @@ impl Side {
     }
 
     /// The tiles along this side of a room.
-    pub fn edge(self, [columns, rows]: [i32; 2]) -> impl Iterator<Item = Place> {
+    pub fn edge(self, [columns, rows]: [i32; 2]) -> impl Iterator<Item = Cell> {
         (0..[rows, columns][self.axis()]).map(move |along| match self {
             Self::Left => [0, along],
             Self::Right => [columns - 1, along],
@@ -119,10 +119,10 @@ pub fn passage(
     (room, own_site): (&Plan, Site),
     side: Side,
     (beyond, far_site): (&Plan, Site),
-) -> Vec<Place> {
+) -> Vec<Cell> {
     let tile_size = |plan: &Plan| over(plan.frame.size(), plan.size().map(|tiles| tiles as f32));
     let is_open = |plan: &Plan, place| plan.tile(place).is_some_and(Tile::is_passable);
-    let passes = |&place @ [column, row]: &Place| {
+    let passes = |&place @ [column, row]: &Cell| {
         let middle = [column as f32 + 0.5, (room.size()[1] - row) as f32 - 0.5];
         let outside = plus(room.frame.low, times(plus(middle, side.outwards()), tile_size(room)));
         let there = minus(plus(outside, own_site.bounds.low), far_site.bounds.low);

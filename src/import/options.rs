@@ -18,18 +18,31 @@ pub struct Options {
     #[arg(long = "layer", value_name = "NAME")]
     pub layers: Vec<String>,
     /// Read a tile, object or layer as solid, one-way, hazard, ladder, spring, slope-up,
-    /// slope-down, goal, spawn, empty or ignore; may be repeated
+    /// slope-down, goal, spawn, pickup or ignore. as-is confirms the lab's reading, and 60px/s is a
+    /// moving platform's speed; may be repeated
     #[arg(long, value_name = "NAME=TILE", value_parser = Mapping::parse)]
     pub map: Vec<Mapping>,
     /// Read a text grid by this VGLC-style legend
     #[arg(long, value_name = "FILE.json")]
     pub legend: Option<PathBuf>,
-    /// Start at an object, a neighbouring room, a side (left, right, top, bottom) or COLUMN,ROW
+    /// Start at an object, a neighbouring room, a side (left, right, top, bottom), X,Ypx in the
+    /// engine's coordinates, or COLUMN,ROW
     #[arg(long, value_name = "PLACE")]
     pub from: Option<String>,
     /// End at such a place
     #[arg(long, value_name = "PLACE")]
     pub to: Option<String>,
+    #[arg(skip)]
+    pub captured: Option<Captured>,
+}
+
+/// What a capture knows that bears on how a room is read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Captured {
+    /// The size of the tile in which the preset's numbers are given.
+    pub pixels_per_tile: f32,
+    /// The scene in which the player was measured.
+    pub scene: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,11 +51,16 @@ pub struct Mapping {
     pub target: ReadAs,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ReadAs {
     Tile(Tile),
     Spawn,
+    Pickup,
     Ignore,
+    /// Whatever the lab makes of it is right.
+    AsIs,
+    /// A moving platform with this speed, in its file's units a second.
+    Speed(f32),
 }
 
 impl Options {
@@ -54,6 +72,17 @@ impl Options {
         let names: Vec<_> = names.collect();
         let applies = |mapping: &&Mapping| names.iter().any(|name| is_called(name, &mapping.name));
         self.map.iter().rfind(applies).map(|mapping| (mapping.name.as_str(), mapping.target))
+    }
+
+    /// The points that the user has named as the start and the end, in the engine's coordinates.
+    pub(super) fn points(&self) -> impl Iterator<Item = [f32; 2]> {
+        self.from.iter().chain(&self.to).filter_map(|place| point(place))
+    }
+
+    /// Whether the user has named something of this name as the start or the end.
+    pub(super) fn is_an_end(&self, name: &str) -> bool {
+        let mut ends = self.from.iter().chain(&self.to);
+        ends.any(|end| is_called(name, end.rsplit_once(':').map_or(end, |(end, _)| end)))
     }
 
     /// These options, with `defaults` for whatever they leave open.
@@ -69,6 +98,7 @@ impl Options {
             legend: self.legend.clone().or_else(|| defaults.legend.clone()),
             from: self.from.clone().or_else(|| defaults.from.clone()),
             to: self.to.clone().or_else(|| defaults.to.clone()),
+            captured: self.captured.clone().or_else(|| defaults.captured.clone()),
         }
     }
 
@@ -105,6 +135,13 @@ impl Options {
     }
 }
 
+/// Reads `472,8px`.
+pub(super) fn point(text: &str) -> Option<[f32; 2]> {
+    let (x, y) = text.trim().strip_suffix("px")?.split_once(',')?;
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f32| number.is_finite());
+    Some([number(x.trim_end().trim_end_matches("px"))?, number(y)?])
+}
+
 impl Mapping {
     /// Reads `ladder=one-way`.
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -116,23 +153,33 @@ impl Mapping {
 
 impl ReadAs {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let all = || Tile::ALL.iter().copied().map(Self::Tile).chain([Self::Spawn, Self::Ignore]);
-        all().find(|target| words::are_alike(target.name(), text)).ok_or_else(|| {
-            format!("a tile is one of {}", all().map(Self::name).collect::<Vec<_>>().join(", "))
+        let speed = text.strip_suffix("px/s").and_then(|number| number.trim().parse().ok());
+        let speed = speed.filter(|speed: &f32| speed.is_finite() && *speed >= 0.0);
+        let others = [Self::Spawn, Self::Pickup, Self::Ignore, Self::AsIs];
+        let all = || Tile::ALL.iter().copied().map(Self::Tile).chain(others);
+        let named = || all().find(|target| words::are_alike(&target.to_string(), text));
+        speed.map(Self::Speed).or_else(named).ok_or_else(|| {
+            let words: Vec<_> = all().map(|target| target.to_string()).collect();
+            format!("a tile is one of {}, or a platform's speed such as 60px/s", words.join(", "))
         })
     }
+}
 
-    pub fn name(self) -> &'static str {
-        match self {
+impl fmt::Display for ReadAs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
             Self::Tile(tile) => tile.name(),
             Self::Spawn => "spawn",
+            Self::Pickup => "pickup",
             Self::Ignore => "ignore",
-        }
+            Self::AsIs => "as-is",
+            Self::Speed(speed) => return write!(f, "{speed}px/s"),
+        })
     }
 }
 
 impl fmt::Display for Mapping {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}", self.name, self.target.name())
+        write!(f, "{}={}", self.name, self.target)
     }
 }

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use super::meaning::{self, Decision, Doubt, Outcome, Role};
-use super::options::Options;
-use super::picture::{Content, Grid, GridKind, Label, Layer, Object, Picture};
-use super::plan::{Landmark, Place, Plan, Source};
-use super::raster;
-use super::report::Topic;
+use super::meaning::{self, Decision, Role};
+use super::options::{Options, ReadAs};
+use super::picture::{Content, Grid, GridKind, Label, Layer, Object, Picture, Stamp, Travel};
+use super::plan::{Cell, Landmark, Plan};
 use super::shape::{Bounds, Point, Shape, minus, over, plus, times};
-use crate::formats::{About, FormatError, Thing};
+use super::{raster, words};
+use crate::formats::{Became, Coordinates, Doubt, FormatError, Note, Reading, Thing};
 use crate::sim::params::SPEED_LIMIT;
 use crate::sim::{Platform, Rect, Tile};
 
@@ -38,11 +37,14 @@ pub fn paint(picture: &Picture, options: &Options) -> Result<Plan, FormatError> 
         picture.layers.iter().zip(meaning::roles(picture, options)).map(decide).collect();
     let main = layers.iter().filter_map(|layer| Some((layer.solid_cells()?, layer.grid()?)));
     let main = main.max_by_key(|(cells, _)| *cells).map(|(_, grid)| grid);
-    let tile_size = main.map(|grid| grid.cell_size).or(picture.tile_size).unwrap_or([16.0; 2]);
+    let cell_size = main.filter(|_| !picture.is_tile_size_fixed).map(|grid| grid.cell_size);
+    let tile_size = cell_size.or(picture.tile_size).unwrap_or([16.0; 2]);
     if !tile_size.iter().all(|&pixels| pixels.is_normal() && pixels > 0.0) {
         return Err(FormatError::new(None, "the size of a tile must be above 0"));
     }
-    let frame = picture.frame.or_else(|| extent(&layers, tile_size));
+    let down = if picture.is_y_up { -1.0 } else { 1.0 };
+    let ends = options.points().map(|[x, y]| Shape::point([x, y * down])).collect::<Vec<_>>();
+    let frame = picture.frame.or_else(|| extent(&layers, &ends, options, tile_size));
     let frame = frame.ok_or_else(|| FormatError::new(None, "nothing in it collides"))?;
 
     // The room's edges go onto the lines of its main layer.
@@ -51,24 +53,40 @@ pub fn paint(picture: &Picture, options: &Options) -> Result<Plan, FormatError> 
     let first = in_tiles.low.map(|tiles| (tiles + 0.01).floor());
     let size = minus(in_tiles.high.map(|tiles| (tiles - 0.01).ceil()), first);
     let frame = Bounds::new(plus(origin, times(first, tile_size)), times(size, tile_size));
-    let plan = Plan::new(size.map(|tiles| tiles as usize), frame)?;
+    let mut plan = Plan::new(size.map(|tiles| tiles as usize), frame)?;
+    let corner = [frame.low[0], frame.high[1] * down];
+    let coordinates = Coordinates { corner, tile: times(tile_size, [1.0, -down]) };
+    plan.coordinates =
+        main.is_none_or(|grid| grid.kind != GridKind::Symbols).then_some(coordinates);
+    plan.assumed.clone_from(&picture.assumed);
+    for title in &picture.scenery {
+        let reading = Reading {
+            title: title.clone(),
+            name: String::new(),
+            became: Became::Scenery,
+            doubt: None,
+        };
+        plan.note(Note { reading, count: 1, is_rounded: false, areas: Vec::new() });
+    }
 
     let mut painter = Painter { plan, tile_size, work: 0 };
-    for (topic, text) in &picture.notes {
-        painter.plan.report.add(*topic, text, 1);
-    }
-    for layer in &layers {
-        if let Some(grid) = layer.grid() {
-            painter.cells(grid, &layer.decisions)?;
-        }
-    }
     // Hazards and goals go round the ground, so that must be there first.
-    let mut objects: Vec<_> = layers.iter().flat_map(Decided::objects).collect();
-    objects.sort_by_key(|(_, decision)| {
-        matches!(decision.outcome, Outcome::Tile(Tile::Hazard | Tile::Goal))
-    });
-    for (object, decision) in objects {
-        painter.object(object, decision)?;
+    for is_late in [false, true] {
+        let is_due = |decision: &Decision| {
+            is_late == matches!(decision.reading.became, Became::Tile(Tile::Hazard | Tile::Goal))
+        };
+        for layer in &layers {
+            for (grid, stamp, decision, cells) in
+                layer.stamps().filter(|(_, _, decision, _)| is_due(decision))
+            {
+                painter.cells(grid, stamp, decision, &cells)?;
+            }
+        }
+        for (object, decision) in
+            layers.iter().flat_map(Decided::objects).filter(|(_, decision)| is_due(decision))
+        {
+            painter.object(object, decision)?;
+        }
     }
     Ok(painter.plan)
 }
@@ -94,41 +112,77 @@ impl Decided<'_> {
         objects.iter().zip(&self.decisions)
     }
 
-    fn used_cells(&self) -> impl Iterator<Item = ([i32; 2], Outcome)> {
+    /// Each kind of cell that is in use, with those cells.
+    fn stamps(&self) -> impl Iterator<Item = (&Grid, &Stamp, &Decision, Vec<[i32; 2]>)> {
+        let mut cells = vec![Vec::new(); self.decisions.len()];
+        for &(cell, stamp) in self.grid().into_iter().flat_map(|grid| &grid.cells) {
+            cells[stamp as usize].push(cell);
+        }
+        let stamps = self
+            .grid()
+            .into_iter()
+            .flat_map(|grid| grid.stamps.iter().map(move |stamp| (grid, stamp)));
+        let all = stamps.zip(&self.decisions).zip(cells).filter(|(_, cells)| !cells.is_empty());
+        all.map(|(((grid, stamp), decision), cells)| (grid, stamp, decision, cells))
+    }
+
+    fn used_cells(&self) -> impl Iterator<Item = ([i32; 2], Became)> {
         let cells = self.grid().into_iter().flat_map(|grid| &grid.cells);
-        let cells = cells.map(|&(cell, stamp)| (cell, self.decisions[stamp as usize].outcome));
-        cells.filter(|(_, outcome)| !matches!(outcome, Outcome::LeftOut(_)))
+        let cells =
+            cells.map(|&(cell, stamp)| (cell, self.decisions[stamp as usize].reading.became));
+        cells.filter(|&(_, became)| is_on_map(became))
     }
 
     fn solid_cells(&self) -> Option<usize> {
-        let solid = self.used_cells().filter(|(_, outcome)| *outcome == Outcome::Tile(Tile::Solid));
+        let solid = self.used_cells().filter(|(_, became)| *became == Became::Tile(Tile::Solid));
         self.used_cells().next().map(|_| solid.count())
     }
 }
 
-/// The edges of a room that has none of its own.
-fn extent(layers: &[Decided], tile_size: Point) -> Option<Bounds> {
+fn is_on_map(became: Became) -> bool {
+    matches!(became, Became::Tile(_) | Became::MovingPlatform | Became::Spawn)
+}
+
+/// The edges of a room that has none of its own. They hold the `ends` that the user has given as points.
+fn extent(
+    layers: &[Decided],
+    ends: &[Shape],
+    options: &Options,
+    tile_size: Point,
+) -> Option<Bounds> {
+    // A mark counts as the tile that it stands on top of.
+    let with_mark = |bounds: Bounds| {
+        bounds.union(Bounds::new(minus(bounds.middle(), [0.0, 0.02 * tile_size[1]]), [0.0; 2]))
+    };
     let mut parts = Vec::new();
     let mut hazards = Vec::new();
+    let mut doors = Vec::new();
     for layer in layers {
         if let Some(grid) = layer.grid() {
             let bounds = |(cell, _)| Bounds::new(corner_of(grid, cell), grid.cell_size);
             parts.extend(layer.used_cells().map(bounds).reduce(Bounds::union));
         }
         for (object, decision) in layer.objects() {
-            let Some(bounds) = Bounds::of(&object.shapes) else { continue };
-            // A mark counts as the tile that it stands on top of.
-            let bounds = bounds
-                .union(Bounds::new(minus(bounds.middle(), [0.0, 0.02 * tile_size[1]]), [0.0; 2]));
-            match decision.outcome {
-                Outcome::LeftOut(_) => {}
-                Outcome::Tile(Tile::Hazard) => hazards.push(bounds),
-                _ => parts.push(bounds),
+            let Some(bounds) = Bounds::of(&object.shapes).map(with_mark) else { continue };
+            let names = || object.label.handles().chain([decision.reading.name.as_str()]);
+            match decision.reading.became {
+                Became::Tile(Tile::Hazard) => hazards.push(bounds),
+                became if is_on_map(became) || names().any(|name| options.is_an_end(name)) => {
+                    parts.push(bounds);
+                }
+                _ if names().any(words::is_way_out) => doors.push(bounds),
+                _ => {}
             }
         }
     }
+    let mut core = parts.into_iter().reduce(Bounds::union)?;
+    core = Bounds::of(ends).map_or(core, |ends| core.union(with_mark(ends)));
+    // A door may be the exit. It grows the room only up and to the right, so columns and rows stay put.
+    for door in doors {
+        core.low[1] = core.low[1].min(door.low[1]);
+        core.high[0] = core.high[0].max(door.high[0]);
+    }
     // A zone that kills may be endless, so it can add a row above or below, and no more.
-    let core = parts.into_iter().reduce(Bounds::union)?;
     let all = hazards.into_iter().fold(core, Bounds::union);
     let low = [core.low[0], all.low[1].max(core.low[1] - tile_size[1])];
     Some(Bounds { low, high: [core.high[0], all.high[1].min(core.high[1] + tile_size[1])] })
@@ -148,249 +202,253 @@ impl Painter {
         self.plan.size().map(|tiles| 0..tiles)
     }
 
-    fn flipped(&self, [column, row]: [i32; 2]) -> Place {
+    fn flipped(&self, [column, row]: [i32; 2]) -> Cell {
         [column, (self.plan.size()[1] - 1).saturating_sub(row)]
     }
 
-    fn cells(&mut self, grid: &Grid, decisions: &[Decision]) -> Result<(), FormatError> {
-        let mut by_stamp = vec![Vec::new(); decisions.len()];
-        for &(cell, stamp) in &grid.cells {
-            by_stamp[stamp as usize].push(cell);
+    /// In tiles from the room's bottom left corner. A mark or a line gets a little thickness.
+    fn rect(&self, bounds: Bounds) -> Rect {
+        let Bounds { low, high } = bounds.map(|at| self.in_tiles(at));
+        let [top, bottom] = [low[1], high[1]].map(|down| self.plan.size()[1] as f32 - down);
+        Rect {
+            left: low[0],
+            right: high[0].max(low[0] + 0.01),
+            bottom,
+            top: top.max(bottom + 0.01),
         }
+    }
+
+    /// What each shape covers. A mark covers a tile's worth above it.
+    fn areas(&self, shapes: &[Shape]) -> Vec<Rect> {
+        let area = |shape: &Shape| {
+            let rect = self.rect(Bounds::of(std::slice::from_ref(shape))?);
+            Some(if shape.points.len() == 1 {
+                Rect { top: rect.bottom + 1.0, ..rect.grown(0.5, 0.0) }
+            } else {
+                rect
+            })
+        };
+        shapes.iter().filter_map(area).collect()
+    }
+
+    fn cells(
+        &mut self,
+        grid: &Grid,
+        stamp: &Stamp,
+        decision: &Decision,
+        cells: &[[i32; 2]],
+    ) -> Result<(), FormatError> {
         let shift = self.in_tiles(grid.origin);
         let is_on_grid = grid.cell_size == self.tile_size
             && shift.iter().all(|tiles| (tiles - tiles.round()).abs() < 0.1);
         let whole_cell = [Shape::rectangle([0.0; 2], grid.cell_size)];
-
-        for ((stamp, decision), cells) in grid.stamps.iter().zip(decisions).zip(by_stamp) {
-            let shapes = if stamp.shapes.is_empty() { &whole_cell[..] } else { &stamp.shapes };
-            let at = |cell| {
-                shapes
-                    .iter()
-                    .map(|shape| shape.map(|at| plus(at, corner_of(grid, cell))))
-                    .collect::<Vec<_>>()
-            };
-            let own: Vec<_> =
-                shapes.iter().map(|shape| shape.map(|at| over(at, grid.cell_size))).collect();
-            let is_small = Bounds::of(&own).is_some_and(|bounds| {
-                bounds.low.iter().chain(&bounds.high).all(|tiles| (-0.45..1.45).contains(tiles))
-            });
-            let is_air = grid.kind == GridKind::Symbols
-                && stamp.label.names.iter().any(|name| name == "empty");
-            self.note(decision, if is_air { 0 } else { cells.len() });
-            if stamp.moves && !cells.is_empty() {
-                self.note_stillness(&decision.name);
+        let shapes = if stamp.shapes.is_empty() { &whole_cell[..] } else { &stamp.shapes };
+        let at = |&cell: &[i32; 2]| -> Vec<_> {
+            shapes.iter().map(|shape| shape.map(|at| plus(at, corner_of(grid, cell)))).collect()
+        };
+        let own: Vec<_> =
+            shapes.iter().map(|shape| shape.map(|at| over(at, grid.cell_size))).collect();
+        let is_small = Bounds::of(&own).is_some_and(|bounds| {
+            bounds.low.iter().chain(&bounds.high).all(|tiles| (-0.45..1.45).contains(tiles))
+        });
+        let reading = decision.reading.clone();
+        let mut note =
+            Note { reading, count: cells.len(), is_rounded: stamp.is_rounded, areas: Vec::new() };
+        match note.reading.became {
+            Became::Tile(tile) if is_on_grid && is_small => {
+                let (tile, is_exact) = raster::of_one_tile(&own, tile);
+                note.is_rounded |= !is_exact;
+                let moved = |cell: &[i32; 2]| {
+                    [0, 1].map(|axis| cell[axis].saturating_add(shift[axis].round() as i32))
+                };
+                let tiles: Vec<_> =
+                    cells.iter().map(|cell| (self.flipped(moved(cell)), tile)).collect();
+                self.put(&tiles, &mut note);
             }
-            let places = cells.iter().map(|&cell| self.in_tiles(corner_of(grid, cell)));
-            let places = places.map(|at| self.flipped(at.map(|tiles| tiles.round() as i32)));
-            self.ask(decision, places.take(MOST_THINGS).collect());
-            let source = self.plan.source(&decision.name);
-            match decision.outcome {
-                Outcome::Tile(tile) if is_on_grid && is_small => {
-                    let (tile, is_exact) = raster::of_one_tile(&own, tile);
-                    self.plan.report.add(
-                        Topic::Rounded,
-                        &decision.name,
-                        if is_exact { 0 } else { cells.len() },
-                    );
-                    for cell in cells {
-                        let cell = [0, 1]
-                            .map(|axis| cell[axis].saturating_add(shift[axis].round() as i32));
-                        self.plan.paint(self.flipped(cell), tile, source);
-                    }
+            Became::Tile(tile) => {
+                let shapes: Vec<_> = cells.iter().map(at).collect();
+                self.area(&shapes, tile, &mut note)?;
+            }
+            Became::Scenery => {}
+            became => {
+                if became == Became::MovingPlatform {
+                    (note.reading.became, note.reading.doubt) =
+                        (Became::LeftOut, Some(Doubt::Motion));
                 }
-                Outcome::Tile(tile) => {
-                    for cell in cells {
-                        self.area(&at(cell), tile, &decision.name, source)?;
-                    }
+                if note.reading.doubt.is_some() {
+                    note.areas = cells.iter().flat_map(|cell| self.areas(&at(cell))).collect();
                 }
-                Outcome::Spawn(_) | Outcome::LeftOut(Topic::Ignored)
-                    if cells.len() <= MOST_THINGS =>
-                {
-                    for cell in cells {
-                        self.landmark(&stamp.label, &at(cell), decision);
-                    }
+                for cell in cells.iter().filter(|_| cells.len() <= MOST_THINGS) {
+                    self.landmark(&stamp.label, &at(cell), &note.reading, decision);
                 }
-                Outcome::Spawn(_) | Outcome::Mover | Outcome::LeftOut(_) => {}
             }
         }
+        self.finish(note, decision);
         Ok(())
     }
 
     fn object(&mut self, object: &Object, decision: &Decision) -> Result<(), FormatError> {
-        self.note(decision, 1);
-        self.landmark(&object.label, &object.shapes, decision);
-        let feet = self.plan.landmarks.last().map(|landmark| landmark.thing.feet);
-        self.ask(decision, feet.into_iter().collect());
-        let name = &decision.name;
-        let is_floor = matches!(decision.outcome, Outcome::Tile(Tile::Solid | Tile::OneWay));
-        if is_floor && object.label.is_active {
-            self.plan.report.add(Topic::Ignored, format!("the script of {name}"), 1);
-        }
-        let tile = match decision.outcome {
-            Outcome::Mover if self.mover(object, name) => return Ok(()),
-            Outcome::Mover => Tile::OneWay,
-            Outcome::Tile(tile) => tile,
-            Outcome::Spawn(_) | Outcome::LeftOut(_) => return Ok(()),
-        };
-        if decision.outcome == Outcome::Mover && object.label.is_active {
-            self.plan.report.add(Topic::Ignored, format!("the motion of {name}"), 1);
-        } else if object.travel.is_some() || decision.outcome == Outcome::Mover {
-            self.note_stillness(name);
-        }
-        if tile == Tile::Hazard && object.shapes.iter().all(|shape| shape.points.len() == 1) {
-            self.plan
-                .report
-                .note(Topic::Assumed, format!("{name} has no size, and was taken as one tile"));
-        }
-        let source = self.plan.source(name);
-        self.area(&object.shapes, tile, name, source)
-    }
-
-    fn note(&mut self, Decision { outcome, name, doubt, .. }: &Decision, count: usize) {
-        let report = &mut self.plan.report;
-        match (*outcome, doubt) {
-            (Outcome::LeftOut(topic), _) => report.add(topic, name, count),
-            (Outcome::Tile(_), Some(Doubt::NotUnderstood)) => {
-                report.add(Topic::UnknownAndSolid, name, count);
+        let Object { label, shapes, travel } = object;
+        let reading = decision.reading.clone();
+        let mut note = Note { reading, count: 1, is_rounded: false, areas: self.areas(shapes) };
+        let is_mark = shapes.iter().all(|shape| shape.points.len() == 1);
+        let mut doubt = None;
+        match (note.reading.became, travel.as_ref().zip(Bounds::of(shapes))) {
+            (Became::MovingPlatform, Some((travel, bounds))) => {
+                doubt = self.mover(label, travel, bounds, decision.told);
             }
-            (Outcome::Tile(tile), Some(Doubt::Ambiguous)) if count > 0 => {
-                report.note(Topic::Assumed, format!("took {name} as {}", tile.name()));
+            (Became::MovingPlatform, None) => {
+                note.reading.became = Became::Tile(Tile::OneWay);
+                doubt = Some(Doubt::Motion);
             }
+            (Became::Tile(tile), Some(_)) if tile != Tile::Goal => doubt = Some(Doubt::Motion),
+            (Became::Tile(Tile::Hazard), None) if is_mark => doubt = Some(Doubt::Ambiguous),
             _ => {}
         }
-    }
-
-    /// Leaves a question for the user if the thing at `places` was not understood.
-    fn ask(&mut self, decision: &Decision, places: Vec<Place>) {
-        let is_unknown = decision.outcome == Outcome::LeftOut(Topic::UnknownAndLeftOut)
-            || decision.doubt == Some(Doubt::NotUnderstood);
-        if is_unknown && !places.is_empty() && !decision.handle.is_empty() {
-            self.plan.report.ask(About::Name(decision.handle.clone()), places);
+        // To say that a platform is a floor says nothing of its speed.
+        let is_open = decision.told.is_none() || matches!(doubt, Some(Doubt::Speed(_)));
+        note.reading.doubt = note.reading.doubt.or(doubt.filter(|_| is_open));
+        if let Became::Tile(tile) = note.reading.became {
+            let true_areas = std::mem::take(&mut note.areas);
+            self.area(std::slice::from_ref(shapes), tile, &mut note)?;
+            note.areas.extend(true_areas.into_iter().filter(|_| travel.is_some()));
         }
-    }
-
-    fn note_stillness(&mut self, name: &str) {
-        self.plan
-            .report
-            .note(Topic::Assumed, format!("{name} moves, and was taken to stand still"));
-    }
-
-    fn area(
-        &mut self,
-        shapes: &[Shape],
-        tile: Tile,
-        name: &str,
-        source: Source,
-    ) -> Result<(), FormatError> {
-        let shapes: Vec<_> = shapes.iter().map(|shape| shape.map(|at| self.in_tiles(at))).collect();
-        for shape in &shapes {
-            let Some(bounds) = Bounds::of(std::slice::from_ref(shape)) else { continue };
-            let [columns, rows] = raster::span(bounds, &self.clip());
-            self.work += (columns.len() + 1) * (rows.len() + 1) * shape.points.len();
+        if let Some((travel, start)) =
+            travel.as_ref().zip(note.areas.iter().copied().reduce(Rect::union))
+        {
+            let moved = |&[x, y]: &Point| {
+                let [across, down] = over([x, y], self.tile_size);
+                Rect {
+                    left: start.left + across,
+                    right: start.right + across,
+                    bottom: start.bottom - down,
+                    top: start.top - down,
+                }
+            };
+            note.areas = vec![travel.stops.iter().map(moved).fold(start, Rect::union)];
         }
-        if self.work > MOST_WORK {
-            return Err(FormatError::new(None, "its objects are too many and too large to draw"));
-        }
-        let raster = raster::of_shapes(&shapes, tile, &self.clip());
-        let mut tiles: Vec<_> =
-            raster.tiles.into_iter().map(|(cell, tile)| (self.flipped(cell), tile)).collect();
-        // A zone that dips into the ground leaves the ground there. One that is all ground takes it.
-        let is_ground =
-            |&(place, _): &(Place, Tile)| self.plan.tile(place).is_some_and(Tile::is_solid);
-        if tile == Tile::Hazard && !tiles.iter().all(is_ground) {
-            tiles.retain(|tile| !is_ground(tile));
-        }
-        let is_hidden = tile == Tile::Goal
-            && !tiles
-                .iter()
-                .any(|&(place, _)| matches!(self.plan.tile(place), Some(Tile::Empty | Tile::Goal)));
-        if is_hidden || tiles.is_empty() {
-            self.plan.report.add(
-                Topic::Ignored,
-                format!("{name} outside the room or in a wall"),
-                1,
-            );
-        } else if !raster.is_exact && tile != Tile::Goal {
-            self.plan.report.add(Topic::Rounded, name, 1);
-        }
-        for (place, tile) in tiles {
-            self.plan.paint(place, tile, source);
-        }
+        self.landmark(label, shapes, &note.reading, decision);
+        self.finish(note, decision);
         Ok(())
     }
 
-    fn landmark(&mut self, label: &Label, shapes: &[Shape], decision: &Decision) {
-        let Some(bounds) = Bounds::of(shapes) else { return };
-        let bounds = bounds.map(|at| self.in_tiles(at));
-        let feet = [bounds.middle()[0], bounds.high[1] - 0.01].map(|tiles| tiles.floor() as i32);
-        let top = bounds.low[1].min(bounds.high[1] - 0.01);
-        let drawn = Bounds {
-            low: [bounds.low[0], top],
-            high: [bounds.high[0].max(bounds.low[0] + 0.01), bounds.high[1]],
-        };
-        let [columns, rows] = raster::span(drawn, &self.clip());
-        let height = self.plan.size()[1];
-        let mut names: Vec<_> = label.handles().map(str::to_owned).collect();
-        if !names.contains(&decision.handle) {
-            names.push(decision.handle.clone());
+    fn finish(&mut self, mut note: Note, decision: &Decision) {
+        // Only a thing that may be asked about needs its areas.
+        if note.reading.doubt.is_none() && (!note.is_rounded || decision.told.is_some()) {
+            note.areas.clear();
         }
-        let [left, right] = [drawn.low[0], drawn.high[0]];
-        let [top, bottom] = [drawn.low[1], drawn.high[1]].map(|down| height as f32 - down);
-        let bounds = Rect { left, right, bottom, top };
+        if matches!(note.reading.doubt, Some(Doubt::Copies | Doubt::MissingFile)) {
+            note.areas.push(self.rect(self.plan.frame));
+        }
+        self.plan.note(note);
+    }
+
+    /// Paints each of `things`, which is the shapes of one object or cell.
+    fn area(
+        &mut self,
+        things: &[Vec<Shape>],
+        tile: Tile,
+        note: &mut Note,
+    ) -> Result<(), FormatError> {
+        let mut all = Vec::new();
+        for shapes in things {
+            let shapes: Vec<_> =
+                shapes.iter().map(|shape| shape.map(|at| self.in_tiles(at))).collect();
+            for shape in &shapes {
+                let Some(bounds) = Bounds::of(std::slice::from_ref(shape)) else { continue };
+                let [columns, rows] = raster::span(bounds, &self.clip());
+                self.work += (columns.len() + 1) * (rows.len() + 1) * shape.points.len();
+            }
+            if self.work > MOST_WORK {
+                return Err(FormatError::new(
+                    None,
+                    "its objects are too many and too large to draw",
+                ));
+            }
+            let raster = raster::of_shapes(&shapes, tile, &self.clip());
+            note.is_rounded |= !raster.is_exact && tile != Tile::Goal;
+            let mut tiles: Vec<_> =
+                raster.tiles.into_iter().map(|(cell, tile)| (self.flipped(cell), tile)).collect();
+            // A zone that dips into the ground leaves the ground there. One that is all ground takes it.
+            let is_ground =
+                |&(place, _): &(Cell, Tile)| self.plan.tile(place).is_some_and(Tile::is_solid);
+            if tile == Tile::Hazard && !tiles.iter().all(is_ground) {
+                tiles.retain(|tile| !is_ground(tile));
+            }
+            all.append(&mut tiles);
+        }
+        self.put(&all, note);
+        Ok(())
+    }
+
+    fn put(&mut self, tiles: &[(Cell, Tile)], note: &mut Note) {
+        for &(place, tile) in tiles {
+            self.plan.paint(place, tile, note.reading.doubt.is_none());
+        }
+        let shows = |&(place, tile): &(Cell, Tile)| {
+            self.plan.tile(place).is_some_and(|there| there == tile || tile != Tile::Goal)
+        };
+        if !tiles.iter().any(shows) {
+            note.reading.became = Became::Hidden;
+            note.is_rounded = false;
+        }
+        note.areas.extend(tiles.iter().map(|&(place, _)| Rect::of_tile(place)));
+    }
+
+    fn landmark(
+        &mut self,
+        label: &Label,
+        shapes: &[Shape],
+        reading: &Reading,
+        decision: &Decision,
+    ) {
+        let Some(bounds) = Bounds::of(shapes).map(|bounds| self.rect(bounds)) else { return };
+        let middle = bounds.left.midpoint(bounds.right);
+        let feet = [middle, bounds.bottom + 0.01].map(|tiles| tiles.floor() as i32);
+        let mut names: Vec<_> = label.handles().map(str::to_owned).collect();
+        if !names.contains(&reading.name) {
+            names.push(reading.name.clone());
+        }
+        let thing = Thing { names, feet, bounds, is_pickup: reading.became == Became::Pickup };
         self.plan.landmarks.push(Landmark {
-            title: decision.name.clone(),
-            thing: Thing { names, feet: self.flipped(feet), bounds, is_pickup: decision.is_pickup },
-            is_left_out: matches!(decision.outcome, Outcome::LeftOut(_)),
-            area: [columns, height.saturating_sub(rows.end)..height - rows.start],
-            spawn_claim: if let Outcome::Spawn(claim) = decision.outcome {
-                Some(claim)
-            } else {
-                None
-            },
+            reading: reading.clone(),
+            thing,
+            claim: decision.claim,
         });
     }
 
-    /// Adds a moving platform, if it says where it goes.
-    fn mover(&mut self, object: &Object, name: &str) -> bool {
-        let (Some(bounds), Some(travel)) = (Bounds::of(&object.shapes), &object.travel) else {
-            return false;
-        };
+    /// Adds a moving platform, and returns any doubt about how it moves.
+    fn mover(
+        &mut self,
+        label: &Label,
+        travel: &Travel,
+        bounds: Bounds,
+        told: Option<ReadAs>,
+    ) -> Option<Doubt> {
         let height = self.plan.size()[1] as f32;
         let stop = |shift: &Point| {
             let [x, y] = self.in_tiles(plus(bounds.low, *shift));
             [x, height - y]
         };
         let stops: Vec<_> = travel.stops.iter().map(stop).collect();
-        let Some(&from) = stops.first() else { return false };
+        let &from = stops.first()?;
         let distance = |to: &&Point| (to[0] - from[0]).hypot(to[1] - from[1]);
-        let to = *stops.iter().max_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(&from);
+        let &to = stops.iter().max_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        let tile = self.tile_size[0];
+        let known = if let Some(ReadAs::Speed(speed)) = told { Some(speed) } else { travel.speed };
+        // A bare number is pixels a second, unless that would be a crawl.
+        let bare = label.number("speed").filter(|&speed| speed > 0.0);
+        let bare = bare.map(|speed| if speed < tile / 2.0 { speed * tile } else { speed });
+        let speed = known.or(bare).unwrap_or(USUAL_SPEED * tile);
+        let width = Some(bounds.size()[0] / tile).filter(|&width| width > 0.0);
+        let tiles_a_second = (speed / tile).min(SPEED_LIMIT);
+        self.plan.platforms.push(Platform::new(from, to, width.unwrap_or(1.0), tiles_a_second));
 
-        let mut assume =
-            |text: String| self.plan.report.note(Topic::Assumed, format!("{name} {text}"));
-        if stops.iter().any(|stop| *stop != from && *stop != to) {
-            assume("was taken to go straight between its two ends".to_owned());
+        let is_straight = stops.iter().all(|&stop| stop == from || stop == to);
+        if known.is_none() && told != Some(ReadAs::AsIs) {
+            Some(Doubt::Speed(speed))
+        } else {
+            (!is_straight || width.is_none()).then_some(Doubt::Motion)
         }
-        let width = bounds.size()[0] / self.tile_size[0];
-        if width <= 0.0 {
-            assume("has no size, and was taken as one tile wide".to_owned());
-        }
-        let speed = travel.speed.map_or_else(
-            || {
-                // A bare number is pixels a second, unless that would be a crawl.
-                let stated = object.label.number("speed").filter(|&speed| speed > 0.0);
-                let in_tiles = |speed: f32| {
-                    if speed < self.tile_size[0] / 2.0 { speed } else { speed / self.tile_size[0] }
-                };
-                let speed = stated.map_or(USUAL_SPEED, in_tiles);
-                assume(format!("was taken to move at {speed} tiles a second"));
-                speed
-            },
-            |pixels| pixels / self.tile_size[0],
-        );
-        let width = if width > 0.0 { width } else { 1.0 };
-        self.plan.platforms.push(Platform::new(from, to, width, speed.min(SPEED_LIMIT)));
-        self.plan.report.add(Topic::Read, format!("{name} as a moving platform"), 1);
-        true
     }
 }

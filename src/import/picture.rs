@@ -5,10 +5,10 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::report::Topic;
-use super::shape::{Bounds, Flips, Point, Shape};
+use super::discover::PassedOver;
+use super::shape::{Bounds, Flips, Point, Shape, plus, times};
 use super::words;
-use crate::formats::FormatError;
+use crate::formats::{Doubt, FormatError};
 
 /// Four full layers of the largest level. A small file can unpack into many more.
 const MOST_CELLS: usize = 16 << 20;
@@ -20,14 +20,22 @@ pub struct Picture {
     pub frame: Option<Bounds>,
     /// The size of a tile, for a room without a layer of cells.
     pub tile_size: Option<Point>,
+    /// Whether that size counts even where the room's own cells have another.
+    pub is_tile_size_fixed: bool,
+    /// Whether the engine's own y runs up. In the picture it has been turned over.
+    pub is_y_up: bool,
     /// The size of the player's body, if the engine's own player is in it.
     pub player_size: Option<Point>,
-    /// For an engine's scene: whether it is a place to play in, and no menu or prefab.
-    pub is_level: bool,
-    /// The scenes that are placed in it.
+    /// Why an engine's scene is no place to play in.
+    pub no_room: Option<PassedOver>,
+    /// The scenes and maps that are placed in it.
     pub parts: Vec<PathBuf>,
-    /// What its reader had to assume or leave out.
-    pub notes: Vec<(Topic, String)>,
+    /// The scene that it inherits from.
+    pub base: Option<PathBuf>,
+    /// A sentence for each thing that its reader had to assume.
+    pub assumed: Vec<String>,
+    /// The titles of what its reader knows to do nothing, and has left out.
+    pub scenery: Vec<String>,
     cells_read: usize,
 }
 
@@ -75,8 +83,8 @@ pub struct Stamp {
     pub shapes: Vec<Shape>,
     /// Whether its tileset says of some tiles that they collide.
     pub is_of_marked_set: bool,
-    /// Whether the source says that it moves, without saying where.
-    pub moves: bool,
+    /// Whether it is a whole cell only because its true outline cannot be read.
+    pub is_rounded: bool,
     /// How it is turned over. Its shapes already are.
     pub flips: Flips,
 }
@@ -108,6 +116,10 @@ pub struct Label {
     pub body: Option<Body>,
     /// Whether the game's code acts on it: it has a script, or is a trigger.
     pub is_active: bool,
+    /// What its reader could not settle about it.
+    pub doubt: Option<Doubt>,
+    /// The name of the node above it whose script is the cause of that doubt.
+    pub scripted_by: Option<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -138,8 +150,35 @@ impl Picture {
 
     /// Adds an object that is in no layer, but may be in groups.
     pub fn add_object(&mut self, mut object: Object) {
-        let label = Label { groups: std::mem::take(&mut object.label.groups), ..Label::default() };
+        let label = Label {
+            groups: std::mem::take(&mut object.label.groups),
+            scripted_by: object.label.scripted_by.clone(),
+            ..Label::default()
+        };
         self.layers.push(Layer { label, content: Content::Objects(vec![object]) });
+    }
+
+    /// Adds the layers of another picture, which is drawn at `scale` with its origin at `origin`.
+    pub fn include(&mut self, other: Self, origin: Point, scale: Point) {
+        let scaled = |at: &mut Point| *at = times(*at, scale);
+        let placed = |at: &mut Point| *at = plus(origin, times(*at, scale));
+        for mut layer in other.layers {
+            match &mut layer.content {
+                Content::Cells(grid) => {
+                    placed(&mut grid.origin);
+                    scaled(&mut grid.cell_size);
+                    let shapes = grid.stamps.iter_mut().flat_map(|stamp| &mut stamp.shapes);
+                    shapes.flat_map(|shape| &mut shape.points).for_each(scaled);
+                }
+                Content::Objects(objects) => {
+                    for Object { shapes, travel, .. } in objects {
+                        shapes.iter_mut().flat_map(|shape| &mut shape.points).for_each(placed);
+                        travel.iter_mut().flat_map(|travel| &mut travel.stops).for_each(scaled);
+                    }
+                }
+            }
+            self.layers.push(layer);
+        }
     }
 
     /// How many cells collide, and how many objects do.
@@ -164,8 +203,7 @@ impl Picture {
     pub fn names(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for layer in &self.layers {
-            names.extend(layer.label.handles());
-            names.extend(layer.label.groups.iter().map(String::as_str));
+            names.extend(layer.names().chain(layer.label.scripted_by.as_deref()));
             match &layer.content {
                 Content::Cells(grid) => names.extend(grid.stamps.iter().flat_map(Stamp::handles)),
                 Content::Objects(objects) => {
@@ -178,6 +216,11 @@ impl Picture {
 }
 
 impl Layer {
+    /// The words by which a user may point at it, or at a group that it is in.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.label.handles().chain(self.label.groups.iter().map(String::as_str))
+    }
+
     pub fn grid(&self) -> Option<&Grid> {
         if let Content::Cells(grid) = &self.content { Some(grid) } else { None }
     }

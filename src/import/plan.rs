@@ -1,43 +1,34 @@
 //! A room as our tiles, on its way to being a level. Rows count from the bottom.
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 
 use super::meaning::Claim;
-use super::report::{Report, Topic};
 use super::shape::Bounds;
-use crate::formats::{FormatError, Thing};
+use crate::formats::{Became, Coordinates, FormatError, Note, Reading, Thing};
 use crate::sim::{Level, Platform, Rect, Tile};
 
-pub type Place = [i32; 2];
+/// A column and a row.
+pub type Cell = [i32; 2];
 
 pub struct Plan {
     size: [usize; 2],
-    /// Each tile, and the index in `sources` of what put it there.
-    tiles: Vec<(Tile, u32)>,
-    sources: Vec<String>,
+    /// Each tile, and how much it weighs against another that is painted over it.
+    tiles: Vec<(Tile, u8)>,
     pub platforms: Vec<Platform>,
     pub landmarks: Vec<Landmark>,
-    /// Where it lies in the source, in pixels.
+    /// Where it lies in the picture, in pixels.
     pub frame: Bounds,
-    pub report: Report,
+    pub coordinates: Option<Coordinates>,
+    /// The notes on the things of each title.
+    notes: BTreeMap<String, Vec<Note>>,
+    pub assumed: Vec<String>,
 }
 
 /// Something with a name, at which a run could start or end.
 pub struct Landmark {
-    /// What the report calls it.
-    pub title: String,
+    pub reading: Reading,
     pub thing: Thing,
-    pub is_left_out: bool,
-    pub area: [Range<i32>; 2],
-    pub spawn_claim: Option<Claim>,
-}
-
-/// Names what painted a tile. Tiles without a name stay out of the report.
-#[derive(Clone, Copy)]
-pub struct Source(u32);
-
-impl Source {
-    pub const NONE: Self = Self(0);
+    pub claim: Claim,
 }
 
 impl Plan {
@@ -46,11 +37,12 @@ impl Plan {
         Ok(Self {
             size,
             tiles: vec![(Tile::Empty, 0); size[0] * size[1]],
-            sources: vec![String::new()],
             platforms: Vec::new(),
             landmarks: Vec::new(),
             frame,
-            report: Report::default(),
+            coordinates: None,
+            notes: BTreeMap::new(),
+            assumed: Vec::new(),
         })
     }
 
@@ -59,21 +51,20 @@ impl Plan {
         let size = [level.width(), level.height()];
         let mut plan = Self::new(size, Bounds::new([0.0; 2], size.map(|tiles| tiles as f32)))?;
         for (place, tile) in level.tiles() {
-            plan.set(place, tile, Source::NONE);
+            plan.set(place, tile);
         }
         plan.platforms = level.platforms().to_vec();
         let feet = level.spawn_tile().map(|tiles| tiles as i32);
+        let name = "spawn".to_owned();
         plan.landmarks.push(Landmark {
-            title: "the spawn".to_owned(),
             thing: Thing {
-                names: vec!["spawn".to_owned()],
+                names: vec![name.clone()],
                 feet,
                 bounds: Rect::of_tile(feet),
                 is_pickup: false,
             },
-            is_left_out: false,
-            area: feet.map(|at| at..at + 1),
-            spawn_claim: Some(Claim::Named),
+            reading: Reading { title: name.clone(), name, became: Became::Spawn, doubt: None },
+            claim: Claim::Named,
         });
         Ok(plan)
     }
@@ -82,35 +73,31 @@ impl Plan {
         self.size.map(|tiles| tiles as i32)
     }
 
-    pub fn source(&mut self, name: &str) -> Source {
-        self.sources.push(name.to_owned());
-        Source(self.sources.len() as u32 - 1)
-    }
-
     /// The tile at a place in the room.
-    pub fn tile(&self, place: Place) -> Option<Tile> {
+    pub fn tile(&self, place: Cell) -> Option<Tile> {
         self.index(place).map(|index| self.tiles[index].0)
     }
 
-    pub fn set(&mut self, place: Place, tile: Tile, source: Source) {
+    pub fn set(&mut self, place: Cell, tile: Tile) {
         if let Some(index) = self.index(place) {
-            self.tiles[index] = (tile, source.0);
+            self.tiles[index] = (tile, weight(tile, true));
         }
     }
 
     /// Sets a tile, unless one that matters more is there.
-    pub fn paint(&mut self, place: Place, tile: Tile, source: Source) {
-        if self.tile(place).is_some_and(|old| weight(tile) > weight(old)) {
-            self.set(place, tile, source);
+    pub fn paint(&mut self, place: Cell, tile: Tile, is_sure: bool) {
+        let weight = weight(tile, is_sure);
+        if let Some(index) = self.index(place).filter(|&index| weight > self.tiles[index].1) {
+            self.tiles[index] = (tile, weight);
         }
     }
 
-    pub fn places_of(&self, wanted: Tile) -> Vec<Place> {
+    pub fn places_of(&self, wanted: Tile) -> Vec<Cell> {
         let place = |index: usize| [(index % self.size[0]) as i32, (index / self.size[0]) as i32];
         (0..self.tiles.len()).filter(|&index| self.tiles[index].0 == wanted).map(place).collect()
     }
 
-    pub fn level(&self, spawn: Place) -> Result<Level, FormatError> {
+    pub fn level(&self, spawn: Cell) -> Result<Level, FormatError> {
         let fault = |error| FormatError::new(None, error);
         let tile_at = |column: usize, row: usize| self.tiles[row * self.size[0] + column].0;
         let mut level =
@@ -121,30 +108,56 @@ impl Plan {
         Ok(level)
     }
 
-    /// The report, with a count of the tiles that are really there.
-    pub fn into_report(mut self) -> Report {
-        let mut counts = vec![[0_usize; Tile::ALL.len()]; self.sources.len()];
-        for &(tile, source) in &self.tiles {
-            counts[source as usize][tile as usize] += 1;
-        }
-        for (name, counts) in self.sources.iter().zip(counts).skip(1) {
-            for (tile, count) in Tile::ALL.iter().zip(counts).filter(|(_, count)| *count > 0) {
-                self.report.add(Topic::Read, format!("{name} as {}", tile.name()), count);
+    /// Adds a note, or adds it to an earlier one that says the same.
+    pub fn note(&mut self, mut note: Note) {
+        let notes = self.notes.entry(note.reading.title.clone()).or_default();
+        match notes
+            .iter_mut()
+            .find(|old| old.reading == note.reading && old.is_rounded == note.is_rounded)
+        {
+            Some(old) => {
+                old.count += note.count;
+                old.areas.append(&mut note.areas);
             }
+            None => notes.push(note),
         }
-        self.report
     }
 
-    fn index(&self, [column, row]: Place) -> Option<usize> {
+    /// Takes a thing out of its note, since it has become an end of the run after all.
+    pub fn withdraw(&mut self, reading: &Reading, bounds: Rect) {
+        let mut notes = self.notes.get_mut(&reading.title).into_iter().flatten();
+        if let Some(note) = notes.find(|note| note.reading == *reading) {
+            note.areas.retain(|area| !area.overlaps(bounds));
+            note.count = note.count.saturating_sub(1);
+        }
+    }
+
+    /// Makes scenery of the room's own goals, since the user has named another end.
+    pub fn clear_goals(&mut self) {
+        for place in self.places_of(Tile::Goal) {
+            self.set(place, Tile::Empty);
+        }
+        let readings = self.notes.values_mut().flatten().map(|note| &mut note.reading);
+        for reading in readings.filter(|reading| reading.became == Became::Tile(Tile::Goal)) {
+            (reading.became, reading.doubt) = (Became::Scenery, None);
+        }
+    }
+
+    /// The notes in the order of their titles.
+    pub fn take_notes(&mut self) -> impl Iterator<Item = Note> + use<> {
+        std::mem::take(&mut self.notes).into_values().flatten().filter(|note| note.count > 0)
+    }
+
+    fn index(&self, [column, row]: Cell) -> Option<usize> {
         let (column, row) = (usize::try_from(column).ok()?, usize::try_from(row).ok()?);
         (column < self.size[0] && row < self.size[1]).then(|| row * self.size[0] + column)
     }
 }
 
-/// Where layers overlap, the heavier tile stays.
-fn weight(tile: Tile) -> u8 {
-    match tile {
-        Tile::Empty => 0,
+/// Where layers overlap, the heavier tile stays. A floor that is in doubt hides nothing.
+fn weight(tile: Tile, is_sure: bool) -> u8 {
+    let weight = match tile {
+        Tile::Empty => return 0,
         Tile::Goal => 1,
         Tile::OneWay => 2,
         Tile::Ladder => 3,
@@ -152,5 +165,6 @@ fn weight(tile: Tile) -> u8 {
         Tile::Solid => 5,
         Tile::Spring => 6,
         Tile::Hazard => 7,
-    }
+    };
+    if is_sure || matches!(tile, Tile::Spring | Tile::Hazard) { weight + 10 } else { weight }
 }

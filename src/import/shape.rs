@@ -53,6 +53,45 @@ impl Shape {
         Self::polygon((0..16).map(point).collect())
     }
 
+    /// Polygons, of which one that lies inside another is a hole in it.
+    pub fn with_holes(polygons: Vec<Self>) -> Vec<Self> {
+        let bounds = |shape: &Self| Bounds::of(std::slice::from_ref(shape));
+        let mut outer: Vec<Self> = Vec::new();
+        for mut polygon in polygons.into_iter().filter(|polygon| polygon.is_closed) {
+            let are_nested = |other: &&mut Self| {
+                let both = bounds(other).zip(bounds(&polygon));
+                both.is_some_and(|(a, b)| [a, b].contains(&a.union(b)))
+            };
+            match outer.iter_mut().find(are_nested) {
+                // One outline goes in to the hole, round it, and back out the same way.
+                Some(other) => {
+                    polygon.points.extend([polygon.points[0], other.points[0]]);
+                    other.points.push(other.points[0]);
+                    other.points.append(&mut polygon.points);
+                }
+                None => outer.push(polygon),
+            }
+        }
+        outer
+    }
+
+    /// A polygon for each piece of a line, which reaches `margin` beyond it all round.
+    pub fn widened(&self, margin: Point) -> Vec<Self> {
+        let piece = |ends: &[Point]| {
+            let [x, y] = minus(ends[1], ends[0]);
+            let along = over([x, y], [x.hypot(y).max(1e-6); 2]);
+            let [ahead, beside] = [along, [-along[1], along[0]]].map(|way| times(way, margin));
+            let [start, end] = [minus(ends[0], ahead), plus(ends[1], ahead)];
+            Self::polygon(vec![
+                minus(start, beside),
+                minus(end, beside),
+                plus(end, beside),
+                plus(start, beside),
+            ])
+        };
+        self.points.windows(2).map(piece).collect()
+    }
+
     /// The edges of a polygon that is hollow. A line becomes a tile thick to its right or below it,
     /// so those that would then reach inside are moved out by `tile`.
     pub fn hollow(&self, tile: Point) -> Vec<Self> {

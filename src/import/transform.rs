@@ -9,6 +9,12 @@ pub struct Transform {
     pub axes: [Point; 2],
 }
 
+impl Default for Transform {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl Transform {
     pub const NONE: Self = Self { origin: [0.0; 2], axes: [[1.0, 0.0], [0.0, 1.0]] };
 
@@ -28,6 +34,12 @@ impl Transform {
     #[must_use]
     pub fn then(self, own: Self) -> Self {
         Self { origin: self.apply(own.origin), axes: own.axes.map(|axis| self.direction(axis)) }
+    }
+
+    /// Whether its own top is more up than sideways.
+    pub fn faces_up(self) -> bool {
+        let [across, down] = self.axes[1];
+        down > 0.99 * across.abs()
     }
 
     /// Its scale along each axis, unless it turns or mirrors.

@@ -104,7 +104,10 @@ pub fn sense(name: &str) -> Option<Sense> {
 
 /// Whether a script, in Godot or in Unity, steers something sideways by the player's input.
 pub fn reads_input(script: &str) -> bool {
-    let script = script.to_lowercase();
+    let code = script.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, code)| code));
+    let lines =
+        code.flat_map(str::lines).filter_map(|line| line.split('#').next()?.split("//").next());
+    let script = lines.collect::<String>().to_lowercase();
     let mentions = |words: &[&str]| words.iter().any(|word| script.contains(word));
     mentions(&["input.", "inputmanager.", "inputvalue"]) && mentions(&["jump", "axis"])
 }
@@ -116,6 +119,13 @@ pub fn names_the_player(name: &str) -> bool {
 /// Whether a name says only that something is in the way. In some games such a thing kills.
 pub fn is_vague(name: &str) -> bool {
     mentions(&words(name), "obstacle")
+}
+
+/// Whether a name has a word that is not understood, which may change what the others say.
+pub fn has_unknown_word(name: &str) -> bool {
+    let is_filler =
+        |word: &str| word.starts_with(char::is_numeric) || is_one_of(word, "tile layer");
+    words(name).iter().any(|word| !is_filler(word) && sense(word).is_none() && !is_main_layer(word))
 }
 
 /// Whether something with this name may lead out of the room.

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::analysis::measure::{Figures, measure};
-use crate::analysis::route::{Reach, Verdict};
+use crate::analysis::route::Reach;
+use crate::check::Report;
 use crate::formats::{AnnotatedLevel, FormatError};
 use crate::input::Situation;
 use crate::sim::{Controller, Frame};
@@ -12,7 +13,7 @@ use crate::sim::{Controller, Frame};
 pub struct InPlay {
     setup: Setup,
     figures: Figures,
-    verdict: Option<Verdict>,
+    report: Option<Report>,
     reach: Option<Reach>,
 }
 
@@ -25,7 +26,7 @@ pub struct Setup {
 
 impl InPlay {
     pub(super) fn new(setup: Setup) -> Self {
-        Self { figures: measure(&setup.controller), setup, verdict: None, reach: None }
+        Self { figures: measure(&setup.controller), setup, report: None, reach: None }
     }
 
     pub(super) fn change_to(&mut self, setup: Setup) {
@@ -43,16 +44,16 @@ impl InPlay {
         &self.figures
     }
 
-    pub fn verdict(&self) -> Option<&Verdict> {
-        self.verdict.as_ref()
+    pub fn report(&self) -> Option<&Report> {
+        self.report.as_ref()
     }
 
     pub fn reach(&self) -> Option<&Reach> {
         self.reach.as_ref()
     }
 
-    pub(super) fn set_verdict(&mut self, verdict: Verdict) {
-        self.verdict = Some(verdict);
+    pub(super) fn set_report(&mut self, report: Option<Report>) {
+        self.report = report;
     }
 
     pub(super) fn set_reach(&mut self, mut reach: Reach) {

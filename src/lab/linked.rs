@@ -83,10 +83,6 @@ impl Lab {
         }
     }
 
-    pub fn set_character_caveat(&mut self, caveat: Option<String>) {
-        self.character_caveat = caveat;
-    }
-
     pub fn show_preview(&mut self, lines: Vec<String>, can_write: bool) {
         self.session.notices.clear();
         self.session.screen.open(Overlay::Preview(Preview { lines, can_write, scroll: 0 }));

@@ -39,7 +39,7 @@ mod tuning;
 use std::fmt::Display;
 use std::sync::Arc;
 
-pub use actions::{Draft, Listed, Pointer, Reply, UnderMouse};
+pub use actions::{Draft, Listed, Pointer, UnderMouse};
 pub use editor::new_level;
 pub use in_play::Setup;
 pub use knobs::{Knob, Origin, Reading, Row};
@@ -51,8 +51,11 @@ pub use screen::{Detail, Fit, HelpPage, Layer, Offer, Overlay, Preview, Prompt, 
 pub use settings::{Glyphs, Picture, Settings, Theme};
 pub use tuning::Tuning;
 
+use crate::check::{self, Report};
 use crate::formats::script::Address;
 use crate::formats::{AnnotatedLevel, FormatError};
+use crate::game::drift::Stale;
+use crate::import::manifest;
 use crate::input::{Action, Alphabet, Pad, Scope};
 use crate::sim::{Controller, Frame};
 use camera::{Camera, Pace};
@@ -76,8 +79,12 @@ pub struct Lab {
     /// Whether the user said, on starting, which preset is their character.
     chose_preset: bool,
     linked: Option<linked::Linked>,
-    /// How the lab differs from the captured character, if it does.
-    character_caveat: Option<String>,
+    /// Why the preset `game` no longer describes the game.
+    stale: Option<Stale>,
+    /// A change to the game's numbers, and the report from before it, until the next report has come.
+    game_change: Option<(String, Report)>,
+    /// The questions that have been put once, and are not put again.
+    asked: Vec<(Address, check::Question)>,
     alphabet: Alphabet,
     link: LinkReport,
     /// Set while `session` is a step of the lesson. It holds the user's own session.
@@ -86,7 +93,7 @@ pub struct Lab {
     effects: Vec<Effect>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     Save,
     SaveAs(String),
@@ -98,7 +105,7 @@ pub enum Effect {
     OpenLevel(usize),
     StartWith(String),
     /// An answer to keep in the project's file.
-    Reply(Reply),
+    Reply(manifest::Answer),
     /// To be answered with [`Lab::show_preview`].
     PreviewApply,
     /// Write what the preview showed into the user's game.
@@ -122,7 +129,9 @@ impl Lab {
             settings,
             chose_preset: false,
             linked: None,
-            character_caveat: None,
+            stale: None,
+            game_change: None,
+            asked: Vec::new(),
             alphabet: Alphabet::default(),
             link: LinkReport::default(),
             lesson: None,

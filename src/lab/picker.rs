@@ -7,7 +7,7 @@ use nucleo_matcher::{Config, Matcher, Utf32Str};
 
 use super::{Knob, Setup};
 use crate::analysis::diagnosis::Complaint;
-use crate::analysis::route::Verdict;
+use crate::check::{Code, Outcome, Report};
 use crate::formats::demos;
 use crate::input::{Action, Scope};
 
@@ -133,21 +133,10 @@ impl Picker {
         nearest.map(|(_, index, setup)| (index, setup))
     }
 
-    pub(super) fn take_answer(&mut self, index: usize, setup: &Setup, verdict: &Verdict) {
+    pub(super) fn take_answer(&mut self, index: usize, report: &Report) {
         let Some(entry) = self.entries.get_mut(index) else { return };
-        let caveats = &setup.level.source.caveats.summary;
-        // A verdict never shows without what it rests on, and a list has room only to say that it does.
-        let text = if caveats.is_empty() {
-            verdict.brief()
-        } else {
-            format!("unsure: {}", verdict.brief())
-        };
-        if !caveats.is_empty() {
-            entry.description = format!("{caveats}. {}", entry.description);
-        }
-        entry.status = match verdict {
-            Verdict::Found(_) | Verdict::NoGoal => Status::Text(text),
-            _ => Status::Trouble(text),
-        };
+        let is_fine = report.outcome() == Outcome::Pass || report.has(|code| *code == Code::NoGoal);
+        entry.status =
+            if is_fine { Status::Text(report.brief()) } else { Status::Trouble(report.brief()) };
     }
 }

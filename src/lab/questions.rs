@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::track::{Subject, Track};
 use super::{Knob, Lab, Layer, Overlay, Setup, View};
 use crate::analysis::diagnosis::{Diagnosis, Remedy, diagnose};
-use crate::analysis::grade::{Grade, grade};
 use crate::analysis::metrics::{Metrics, metrics};
-use crate::analysis::route::{self, Budget, Care, Reach, TakeOffs, Verdict, Watcher};
+use crate::analysis::route::{self, Budget, Care, Reach, TakeOffs, Watcher};
+use crate::check::grade::{Grade, grade};
+use crate::check::{Character, Report, Request, Standing};
 use crate::sim::params::PARAMS;
 use crate::sim::{Controller, Frame, Level, Tile};
 
@@ -20,6 +21,7 @@ const TRACK_TICKS: usize = 2_000_000;
 pub struct Question {
     topic: Topic,
     setup: Setup,
+    character: Character,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,8 +30,8 @@ enum Topic {
     Jump(Vec<Frame>, usize),
     Metrics,
     Diagnosis,
-    /// Rooms that have a route now, each by name and with the numbers of a remedy.
-    Remedy(Vec<(String, Setup)>),
+    /// Rooms that have a route now, each with its name, the numbers of a remedy, and how it does now.
+    Remedy(Vec<(String, Setup, Standing)>),
     Route,
     Reach(Care),
     /// The route in one of the project's rooms.
@@ -50,7 +52,7 @@ enum Finding {
     Metrics(Metrics),
     Diagnosis(Diagnosis),
     Broken(Vec<String>),
-    Verdict(Verdict),
+    Report(Report),
     Reach(Reach),
     Grade(Grade),
 }
@@ -87,15 +89,15 @@ impl Question {
             Topic::Diagnosis => Finding::Diagnosis(diagnose(controller)),
             Topic::Remedy(rooms) => {
                 let mut broken = Vec::new();
-                for (name, setup) in rooms {
-                    if find_route(setup, watcher)?.route().is_none() {
+                for (name, setup, now) in rooms {
+                    if self.check(setup, watcher)?.standing() < *now {
                         broken.push(name.clone());
                     }
                 }
                 Finding::Broken(broken)
             }
             Topic::Route | Topic::Room(_) | Topic::Entry(_) => {
-                Finding::Verdict(find_route(&self.setup, watcher)?)
+                Finding::Report(self.check(&self.setup, watcher)?)
             }
             &Topic::Reach(care) => {
                 let things: Vec<_> = level.things_to_reach().map(|thing| thing.bounds).collect();
@@ -104,10 +106,21 @@ impl Question {
             Topic::Track(subject, cell) => {
                 let levels = subject.levels.iter().map(Arc::as_ref);
                 let budget = Budget { ticks: TRACK_TICKS, ..budget };
-                Finding::Grade(grade(subject.params_at(*cell), levels, budget, watcher)?)
+                Finding::Grade(grade(
+                    subject.params_at(*cell),
+                    levels,
+                    &self.character,
+                    budget,
+                    watcher,
+                )?)
             }
         };
         Some(Answer { question: self, finding })
+    }
+
+    fn check(&self, Setup { controller, level }: &Setup, watcher: Watcher) -> Option<Report> {
+        Request { budget: budget_for(level), ..Request::new(level, controller, &self.character) }
+            .check(watcher)
     }
 }
 
@@ -115,11 +128,6 @@ fn budget_for(level: &Level) -> Budget {
     // The level and the search's own maps of it take about sixteen bytes a tile.
     let megabytes = MEGABYTES - level.width() * level.height() * 16 / 1_000_000;
     Budget { megabytes, ..Budget::of(Budget::DEFAULT_MEGABYTES) }
-}
-
-fn find_route(Setup { controller, level }: &Setup, watcher: Watcher) -> Option<Verdict> {
-    let min_window = level.needs.min_window.unwrap_or(1);
-    route::find(controller, level, min_window, budget_for(level), watcher)
 }
 
 impl Lab {
@@ -130,7 +138,7 @@ impl Lab {
         if let Some(Overlay::Picker(picker)) = self.session.screen.overlay()
             && let Some((index, setup)) = picker.open_question()
         {
-            return Some(Question { topic: Topic::Entry(index), setup: setup.clone() });
+            return Some(Question { setup: setup.clone(), ..self.ask_about(Topic::Entry(index)) });
         }
         let jump = self.jump_question().filter(|_| self.take_offs().is_none());
         let lacks_metrics = self.session.screen.view() == View::Metrics
@@ -143,7 +151,7 @@ impl Lab {
         };
         let room = || {
             let (index, setup) = self.session.rooms.open_question(self.controller())?;
-            Some(Question { topic: Topic::Room(index), setup })
+            Some(Question { setup, ..self.ask_about(Topic::Room(index)) })
         };
         let track = || {
             let subject = self.track_subject()?;
@@ -157,7 +165,7 @@ impl Lab {
         jump.or_else(|| lacks_metrics.then(|| self.ask_about(Topic::Metrics)))
             .or_else(|| self.diagnosis_question())
             .or_else(|| {
-                self.session.in_play.verdict().is_none().then(|| self.ask_about(Topic::Route))
+                self.session.in_play.report().is_none().then(|| self.ask_about(Topic::Route))
             })
             .or_else(|| care.map(|care| self.ask_about(Topic::Reach(care))))
             .or_else(room)
@@ -169,25 +177,18 @@ impl Lab {
     pub fn take_answer(&mut self, Answer { question, finding }: Answer) {
         let controller = question.setup.controller;
         match (&question.topic, finding) {
-            (&Topic::Room(index), Finding::Verdict(verdict)) => {
-                self.session.rooms.take_answer(index, controller, verdict.route().is_some());
+            (&Topic::Room(index), Finding::Report(report)) => {
+                self.session.rooms.take_answer(index, controller, report.standing());
             }
-            (&Topic::Entry(index), Finding::Verdict(verdict)) => {
+            (&Topic::Entry(index), Finding::Report(report)) => {
                 if let Some(picker) = self.session.screen.picker() {
-                    picker.take_answer(index, &question.setup, &verdict);
+                    picker.take_answer(index, &report);
                 }
             }
             (Topic::Track(subject, cell), Finding::Grade(grade)) => {
                 self.session.findings.track.set(Subject::clone(subject), *cell, grade);
             }
-            (_, Finding::Verdict(verdict)) => {
-                let is_proof = self.level().why_unproved(self.borrowed_preset()).is_empty();
-                self.session.in_play.set_verdict(if is_proof {
-                    verdict
-                } else {
-                    verdict.without_proof()
-                });
-            }
+            (_, Finding::Report(report)) => self.take_report(report),
             (_, Finding::Reach(reach)) => self.session.in_play.set_reach(reach),
             (_, Finding::Metrics(metrics)) => {
                 self.session.findings.metrics = Some((controller, metrics));
@@ -234,15 +235,17 @@ impl Lab {
     }
 
     /// This room and the project's others, if they have a route now, with the numbers of `remedy`.
-    fn rooms_with(&self, remedy: &Remedy) -> Option<Vec<(String, Setup)>> {
+    fn rooms_with(&self, remedy: &Remedy) -> Option<Vec<(String, Setup, Standing)>> {
         let controller = Controller::new(remedy.after).ok()?;
-        let has_route = self.session.in_play.verdict()?.route().is_some();
-        let here = has_route.then(|| (self.level_title(), &self.session.in_play.setup().level));
-        let others = self.session.rooms.with_a_route(self.session.transport.address());
-        let room = |(name, level): (&str, &Arc<_>)| {
-            (name.to_owned(), Setup { controller, level: Arc::clone(level) })
+        let in_play = &self.session.in_play;
+        let here = (self.level_title(), &in_play.setup().level, in_play.report()?.standing());
+        let all = [here]
+            .into_iter()
+            .chain(self.session.rooms.standings(self.session.transport.address()));
+        let room = |(name, level, now): (&str, &Arc<_>, _)| {
+            (name.to_owned(), Setup { controller, level: Arc::clone(level) }, now)
         };
-        Some(here.into_iter().chain(others).map(room).collect())
+        Some(all.filter(|&(.., now)| now > Standing::Fails).map(room).collect())
     }
 
     fn diagnosis_question(&self) -> Option<Question> {
@@ -273,7 +276,7 @@ impl Lab {
     }
 
     fn ask_about(&self, topic: Topic) -> Question {
-        Question { topic, setup: self.session.in_play.setup().clone() }
+        Question { topic, setup: self.session.in_play.setup().clone(), character: self.character() }
     }
 
     fn jump_question(&self) -> Option<Question> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Setup;
+use crate::check::Standing;
 use crate::formats::AnnotatedLevel;
 use crate::formats::script::Address;
 use crate::sim::Controller;
@@ -17,18 +18,10 @@ struct Room {
     level: Arc<AnnotatedLevel>,
     /// The numbers that it was last searched with, or is to be searched with first.
     controller: Controller,
-    status: Status,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Unknown,
-    Open,
-    Closed,
-    /// It had a route under earlier numbers.
-    Broken,
-    /// It had none under the numbers before these.
-    Mended,
+    /// How it did under the numbers before those, and under those.
+    standings: Option<[Standing; 2]>,
+    /// The best that it has done under any numbers.
+    best: Standing,
 }
 
 impl Rooms {
@@ -37,38 +30,34 @@ impl Rooms {
             address,
             level: Arc::new(level),
             controller,
-            status: Status::Unknown,
+            standings: None,
+            best: Standing::Fails,
         };
         Self { rooms: rooms.into_iter().map(room).collect() }
     }
 
     /// The rooms besides `here` that have had a route under some numbers.
     pub(super) fn to_finish(&self, here: &Address) -> impl Iterator<Item = &Arc<AnnotatedLevel>> {
-        let counts = move |room: &&Room| {
-            room.address != *here && !matches!(room.status, Status::Closed | Status::Unknown)
-        };
+        let counts = move |room: &&Room| room.address != *here && room.best > Standing::Fails;
         self.rooms.iter().filter(counts).map(|room| &room.level)
     }
 
-    /// The rooms besides `here` in which the last search found a route, each with its name.
-    pub(super) fn with_a_route(
+    /// The rooms besides `here`, each with its name and how it last did.
+    pub(super) fn standings(
         &self,
         here: &Address,
-    ) -> impl Iterator<Item = (&str, &Arc<AnnotatedLevel>)> {
-        let counts = move |room: &&Room| {
-            room.address != *here && matches!(room.status, Status::Open | Status::Mended)
-        };
-        self.rooms
-            .iter()
-            .filter(counts)
-            .map(|room| (title(&room.address, &room.level), &room.level))
+    ) -> impl Iterator<Item = (&str, &Arc<AnnotatedLevel>, Standing)> {
+        let others = self.rooms.iter().filter(move |room| room.address != *here);
+        others.filter_map(|room| {
+            Some((title(&room.address, &room.level), &room.level, room.standings?[1]))
+        })
     }
 
     /// A room whose verdict is not known under `controller`, and what to search it with.
     pub(super) fn open_question(&self, controller: &Controller) -> Option<(usize, Setup)> {
         self.rooms.iter().enumerate().find_map(|(index, room)| {
-            let controller = match room.status {
-                Status::Unknown => room.controller,
+            let controller = match room.standings {
+                None => room.controller,
                 _ if room.controller != *controller => *controller,
                 _ => return None,
             };
@@ -76,24 +65,24 @@ impl Rooms {
         })
     }
 
-    pub(super) fn take_answer(&mut self, index: usize, controller: Controller, has_route: bool) {
+    pub(super) fn take_answer(&mut self, index: usize, controller: Controller, now: Standing) {
         let Some(room) = self.rooms.get_mut(index) else { return };
         room.controller = controller;
-        room.status = match (room.status, has_route) {
-            (Status::Closed | Status::Broken, true) => Status::Mended,
-            (_, true) => Status::Open,
-            (Status::Unknown | Status::Closed, false) => Status::Closed,
-            (_, false) => Status::Broken,
-        };
+        room.standings = Some([room.standings.map_or(now, |[_, last]| last), now]);
+        room.best = room.best.max(now);
     }
 
     /// The names of the rooms besides `here` that `controller` has broken, and of those it has mended.
     pub fn changes(&self, here: &Address, controller: &Controller) -> [Vec<&str>; 2] {
-        [Status::Broken, Status::Mended].map(|status| {
-            let known = self.rooms.iter().filter(|room| room.controller == *controller);
-            let changed = known.filter(|room| room.status == status && room.address != *here);
-            changed.map(|room| title(&room.address, &room.level)).collect()
-        })
+        let known = || {
+            self.rooms.iter().filter(|room| room.controller == *controller && room.address != *here)
+        };
+        let broken = known().filter(|room| room.standings.is_some_and(|[_, now]| now < room.best));
+        let mended = known().filter(|room| {
+            room.standings.is_some_and(|[last, now]| now > last && now == room.best)
+        });
+        [broken.collect::<Vec<_>>(), mended.collect()]
+            .map(|rooms| rooms.into_iter().map(|room| title(&room.address, &room.level)).collect())
     }
 }
 

@@ -7,6 +7,7 @@ use crossterm::event::MouseButton;
 use super::Knob;
 use super::editor::{Brush, Editor};
 use super::picker::Picker;
+use crate::check::Question;
 use crate::formats::printable;
 use crate::input::Context;
 use crate::sim::Tile;
@@ -117,8 +118,8 @@ pub enum Offer {
     Quit { letter: char },
     /// To start with a preset that has just been saved.
     StartWith(String),
-    /// One of the level's doubts, which has a key for each answer.
-    Doubt(usize),
+    /// The question of an unsure room, which has a key for each answer.
+    Question(Question),
     /// The level needs moves that are off. It names `preset`, and without one they can be turned on.
     Moves { missing: Vec<Move>, preset: Option<String> },
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::grade::Grade;
+use crate::check::grade::Grade;
 use crate::formats::AnnotatedLevel;
 use crate::sim::Params;
 use crate::sim::params::PARAMS;

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use super::escape;
 use crate::analysis::route::{EASY, Jump, Reach, Route, TIGHT, at_60_hz, difficulty_word};
-use crate::formats::Thing;
+use crate::formats::{AnnotatedLevel, Thing};
 use crate::sim::{Controller, Frame, Level, Tile};
 use crate::ui::wrap;
 
@@ -38,7 +38,7 @@ pub struct Room<'a> {
 }
 
 pub struct Map<'a> {
-    pub level: &'a Level,
+    pub level: &'a AnnotatedLevel,
     pub controller: &'a Controller,
     pub route: Option<&'a Route>,
     pub reach: Option<Reach>,
@@ -241,7 +241,12 @@ impl<'a> Painter<'a> {
         let pen = pen(at_60_hz(jump.difficulty(), jump.tick_rate));
         let [x, y] =
             flight.iter().map(feet).max_by(|a, b| a[1].total_cmp(&b[1])).unwrap_or_default();
-        let title = format!("{} at column {}: {}", jump.kind.noun(), jump.column, jump.in_words());
+        let title = format!(
+            "{} at {}: {}",
+            jump.kind.noun(),
+            self.map.level.place([jump.column, jump.row]),
+            jump.in_words()
+        );
         let _ = writeln!(
             self.svg,
             r#"<polyline {pen} points="{points}"><title>{title}</title></polyline>"#

@@ -58,6 +58,24 @@ impl Rect {
             && other.bottom < self.top
     }
 
+    pub fn middle(self) -> [f32; 2] {
+        [self.left.midpoint(self.right), self.bottom.midpoint(self.top)]
+    }
+
+    /// The same rectangle, with each side moved outwards.
+    pub fn grown(self, across: f32, up: f32) -> Self {
+        let Self { left, right, bottom, top } = self;
+        Self { left: left - across, right: right + across, bottom: bottom - up, top: top + up }
+    }
+
+    /// The tile of this rectangle that is nearest to another tile.
+    pub fn tile_nearest(self, [column, row]: [i32; 2]) -> [i32; 2] {
+        let within = |tile: i32, low: f32, high: f32| {
+            tile.min(high.ceil() as i32 - 1).max(low.floor() as i32)
+        };
+        [within(column, self.left, self.right), within(row, self.bottom, self.top)]
+    }
+
     /// The smallest rectangle that holds both.
     pub fn union(self, other: Self) -> Self {
         Self {

@@ -1,6 +1,7 @@
 //! A tile map, its spawn and its moving platforms.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::params::SPEED_LIMIT;
 use super::slopes::SlopeRows;
@@ -21,6 +22,8 @@ pub struct Level {
     pub(super) slope_rows: SlopeRows,
     spawn: [usize; 2],
     platforms: Vec<Platform>,
+    /// The areas that a search must keep clear of, by column. It is empty for a level in play.
+    off_limits: Vec<Vec<Rect>>,
     pub(crate) name: String,
     pub(crate) hint: String,
 }
@@ -76,6 +79,7 @@ impl Level {
             tiles,
             spawn,
             platforms: Vec::new(),
+            off_limits: Vec::new(),
             name: String::new(),
             hint: String::new(),
         })
@@ -176,6 +180,33 @@ impl Level {
     #[must_use]
     pub fn hint(&self) -> &str {
         &self.hint
+    }
+
+    /// Makes an area deadly, and leaves the tiles in it as they are.
+    pub(crate) fn forbid(&mut self, area: Rect) {
+        self.off_limits.resize(self.width, Vec::new());
+        let columns = self.columns_of(area);
+        self.off_limits[columns].iter_mut().for_each(|areas| areas.push(area));
+    }
+
+    #[inline]
+    pub(crate) fn has_forbidden_areas(&self) -> bool {
+        !self.off_limits.is_empty()
+    }
+
+    pub(crate) fn is_forbidden(&self, rect: Rect) -> bool {
+        let columns = self.off_limits.get(self.columns_of(rect)).unwrap_or_default();
+        columns.iter().flatten().any(|area| area.overlaps(rect))
+    }
+
+    fn columns_of(&self, rect: Rect) -> Range<usize> {
+        let end = (rect.right.ceil() as usize).min(self.width);
+        (rect.left as usize).min(end)..end
+    }
+
+    /// Whether anything but a fall can kill.
+    pub(crate) fn has_dangers(&self) -> bool {
+        self.has(Tile::Hazard) || self.has_forbidden_areas()
     }
 
     pub(crate) fn plays_like(&self, other: &Self) -> bool {

@@ -18,6 +18,7 @@ impl Controller {
     /// checkpoints. [`Events::respawned`] then means that `step` would have respawned it.
     pub fn advance(&self, level: &Level, state: &mut State, input: Input) -> Events {
         let input = input.clamped();
+        let [from_x, from_y] = [state.x, state.y];
         let mut body = Body::new(self, level, state);
         let started_in = body.touched;
         let is_stuck = level.is_blocked_by(started_in, body.rect());
@@ -39,7 +40,9 @@ impl Controller {
         let touched = body.touched;
         let events = self.collide(state, decision, contacts);
 
-        if touched.has(Tile::Hazard) || state.y + self.params().body_height < 0.0 {
+        let trespasses = level.has_forbidden_areas()
+            && level.is_forbidden(self.body(from_x, from_y).union(self.body(state.x, state.y)));
+        if touched.has(Tile::Hazard) || trespasses || state.y + self.params().body_height < 0.0 {
             return Events { died: true, respawned: true, landed: false, ..events };
         }
         Events { reached_goal: touched.has(Tile::Goal) && !started_in.has(Tile::Goal), ..events }

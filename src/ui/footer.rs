@@ -135,8 +135,8 @@ fn hints(lab: &Lab) -> Vec<Hint> {
         Some(Overlay::Prompt(_)) => {
             return vec![hint(&[Action::Accept], "accept"), hint(&[Action::Close], "cancel")];
         }
-        Some(Overlay::Offer(Offer::Doubt(_))) => {
-            return vec![hint(&[Action::Accept], "skip"), hint(&[Action::Close], "later")];
+        Some(Overlay::Offer(Offer::Question(_))) => {
+            return vec![hint(&[Action::Close], "later")];
         }
         Some(Overlay::Offer(_)) => {
             return vec![hint(&[Action::Accept], "yes"), hint(&[Action::Close], "no")];

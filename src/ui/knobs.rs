@@ -7,8 +7,9 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::{Layout, frame, hint, indent, put, put_right, theme};
-use crate::analysis::grade::Grade;
 use crate::analysis::route::{EASY, TIGHT, at_60_hz};
+use crate::check::Outcome;
+use crate::check::grade::Grade;
 use crate::input::Action;
 use crate::lab::lesson::Guess;
 use crate::lab::{Knob, Lab, Origin, Reading, Row, UnderMouse};
@@ -206,14 +207,15 @@ fn draw_grades(grades: &[Option<Grade>], track: Rect, buffer: &mut Buffer) {
     for (position, grade) in track.positions().zip(grades) {
         let (mark, style) = match grade {
             None => ('·', theme::FAINT),
-            &Some(Grade::Found { window, tick_rate }) => {
-                match window.map(|ticks| at_60_hz(ticks, tick_rate)) {
+            &Some(Grade::Found { window, tick_rate, outcome }) => {
+                let (mark, style) = match window.map(|ticks| at_60_hz(ticks, tick_rate)) {
                     None | Some(EASY..) => GRADE_MARKS[2].0,
                     Some(TIGHT..) => GRADE_MARKS[1].0,
                     Some(_) => ('▁', theme::BAD),
-                }
+                };
+                (mark, if outcome == Outcome::Pass { style } else { theme::FAINT })
             }
-            Some(Grade::NoRoute(_) | Grade::Invalid) => GRADE_MARKS[0].0,
+            Some(Grade::NoRoute(..) | Grade::Invalid) => GRADE_MARKS[0].0,
             Some(Grade::GaveUp(_)) => ('?', theme::FAINT),
         };
         if buffer[position].symbol() != "●" {

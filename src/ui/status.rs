@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use super::{Layout, editor, indent, knobs, put, theme, width, wrap};
 use crate::analysis::presses::ticks;
 use crate::analysis::route::TakeOffs;
-use crate::formats::{About, printable};
+use crate::formats::printable;
 use crate::input::Action;
 use crate::lab::{Lab, Latest, Offer, Overlay, Prompt, Purpose, Source, Tone, View};
 use crate::sim::JumpKind;
@@ -123,17 +123,10 @@ fn prompt_message(lab: &Lab, prompt: &Prompt) -> (String, Style) {
 fn describe(lab: &Lab, offer: &Offer) -> String {
     let accept = lab.key_for(Action::Accept);
     match offer {
-        Offer::Doubt(_) => {
-            let question = match lab.doubt().map(|doubt| &doubt.about) {
-                Some(About::Name(name)) => {
-                    format!("What is `{}`, marked ? on the map?", printable(name))
-                }
-                Some(About::Start) => "Where does this room start?".to_owned(),
-                Some(About::End) | None => "Where does this room end?".to_owned(),
-            };
+        Offer::Question(question) => {
             let replies =
                 (1..).zip(lab.replies()).map(|(key, (words, _))| format!("  {key} {words}"));
-            question + &replies.collect::<String>()
+            printable(&question.to_string()) + &replies.collect::<String>()
         }
         Offer::Quit { letter } => {
             format!("`{letter}` does nothing here. Switch to a Latin layout, or {accept} quits")

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::{put, theme, width};
-use crate::analysis::route::Verdict;
+use crate::check::{Code, Finding, Outcome, Standing, Unproved};
 use crate::formats::printable;
 use crate::lab::Lab;
 
@@ -14,28 +14,34 @@ const PLACE: u16 = 10;
 
 /// Returns the part of the edge that is left.
 pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
-    let is_trouble = lab.in_play().verdict().is_some_and(|verdict| verdict.route().is_none());
-    if lab.is_calm() && !is_trouble {
+    let report = lab.in_play().report();
+    if lab.is_calm() && report.is_none_or(|report| report.outcome() == Outcome::Pass) {
         return bottom;
     }
     let mut edge = bottom;
-    let (long, short, style) = match lab.in_play().verdict() {
-        Some(verdict @ (Verdict::Found(_) | Verdict::NoGoal)) => {
-            (verdict.to_string(), verdict.brief(), theme::FAINT)
+    // A question is shown beside what the search found.
+    let is_question = |finding: &&Finding| matches!(finding.code, Code::Doubt(..) | Code::Stale(_));
+    let findings = || report.into_iter().flat_map(|report| &report.findings);
+    let found = findings()
+        .filter(|finding| !is_question(finding))
+        .max_by_key(|finding| finding.code.row().1);
+    let is_trouble = report.is_some_and(|report| report.standing() == Standing::Fails);
+    let (long, short, style) = match found {
+        Some(found) if is_trouble && found.code != Code::NoGoal => {
+            (found.to_string(), found.brief(), theme::BAD)
         }
-        Some(verdict) => (verdict.to_string(), verdict.brief(), theme::BAD),
+        Some(found) => (found.to_string(), found.brief(), theme::FAINT),
         None => ("looking for a route…".to_owned(), "looking…".to_owned(), theme::FAINT),
     };
-    let mut extras: Vec<(String, Style)> = Vec::new();
-    let caveats = &lab.level().source.caveats.summary;
-    if !caveats.is_empty() {
-        extras.push((format!(" {caveats} "), theme::ACCENT));
-    }
-    let has_no_route = matches!(lab.in_play().verdict(), Some(Verdict::NotFound(_)));
-    let is_imported = lab.level().source.caveats.unknowns.is_some();
-    if let Some(name) = lab.borrowed_preset().filter(|_| has_no_route && is_imported) {
-        extras.push((printable(&format!(" {name} is not your character ")), theme::ACCENT));
-    }
+    let question =
+        findings().find(is_question).map(|finding| format!("unsure: {}", finding.brief()));
+    let borrowed = report.and_then(|report| report.unproved.first()).filter(|_| is_trouble);
+    let borrowed =
+        borrowed.filter(|reason| matches!(reason, Unproved::Borrowed(_))).map(Unproved::to_string);
+    let remarks =
+        question.into_iter().chain(lab.level().source.variant.map(str::to_owned)).chain(borrowed);
+    let mut extras: Vec<(String, Style)> =
+        remarks.map(|remark| (printable(&format!(" {remark} ")), theme::ACCENT)).collect();
     let [broken, mended] = lab.room_changes();
     for (verb, rooms, style) in [("broke", broken, theme::BAD), ("mended", mended, theme::ACCENT)] {
         if !rooms.is_empty() {
@@ -49,7 +55,7 @@ pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
     let text =
         if leaves_room || (is_alone && width(&long) + 2 <= edge.width) { long } else { short };
 
-    let mut rest = put(buffer, edge, &format!(" {text} "), style);
+    let mut rest = put(buffer, edge, &printable(&format!(" {text} ")), style);
     for (text, style) in extras {
         // What the edge has no room for goes over the world, since it must not be cut off.
         if width(&text) > rest.width && edge.y > 1 {

@@ -74,12 +74,14 @@ fn a_folder_gives_its_levels_and_a_broken_one_is_one_row() {
     folder.write("game/broken.tmx", "<map");
     let (code, rooms) = checked(&folder, "");
     assert_eq!((code, rooms.as_array().unwrap().len()), (2, 2), "{rooms}");
-    assert_eq!(
-        [&rooms[0]["found"], &rooms[0]["guessed"], &rooms[0]["ignored"]],
-        [&json!(true), &json!([]), &json!([])]
-    );
-    assert_eq!(rooms[1]["reason"], "error");
-    assert!(folder.ok("import game").contains("took object Door as the exit"));
+    assert_eq!([&rooms[0]["outcome"], &rooms[1]["outcome"]], ["unsure", "error"]);
+    assert_eq!(rooms[0]["findings"][0]["fix"], r#"rooms."a.tscn".to = "Door""#);
+    let account = folder.ok("import game");
+    for part in
+        ["object Door: goal; in doubt", "menu.tscn: it has no ground", "it belongs to an add-on"]
+    {
+        assert!(account.contains(part), "{account}");
+    }
 }
 
 #[test]
@@ -87,15 +89,15 @@ fn a_wall_counts_only_on_the_players_layers_and_a_script_is_never_passed_over() 
     let wall = |fields| {
         body("Wall", "StaticBody2D", [168, -80], "wall", fields) + &area("Goal", [296, -8])
     };
-    let torch = body("Torch", "Area2D", [104, -8], "small", "script = ExtResource(\"2\")");
-    let folder = game(&[("a", wall("")), ("b", wall("collision_layer = 4") + &torch)]);
+    let thing = body("Whatsit", "Area2D", [104, -8], "small", "script = ExtResource(\"2\")");
+    let folder = game(&[("a", wall("")), ("b", wall("collision_layer = 4") + &thing)]);
     let (_, rooms) = checked(&folder, "");
     assert_eq!(
         [&rooms[0]["found"], &rooms[0]["impossible"], &rooms[1]["found"]],
         [false, false, true]
     );
     assert_eq!(rooms[0]["unproved"][0], "tight is not your character");
-    assert_eq!(rooms[1]["ignored"], json!(["object Torch"]));
+    assert_eq!(rooms[1]["ignored"], json!(["object Whatsit"]));
 }
 
 #[test]
@@ -122,11 +124,7 @@ fn every_object_to_reach_is_named_and_a_baseline_fails_only_on_a_loss() {
     folder.write("before.json", rooms.to_string());
     folder.ok("check game --reach coin --baseline before.json");
     let ran = folder.run("check game --reach coin --baseline before.json --set jump_height=1");
-    assert!(
-        ran.code == 1 && ran.out.contains("Coin2 at column 6, row 4 is out of reach"),
-        "{}",
-        ran.out
-    );
+    assert!(ran.code == 1 && ran.out.contains("Coin2 at 104,-56px is out of reach"), "{}", ran.out);
 }
 
 #[test]

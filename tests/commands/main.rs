@@ -308,13 +308,13 @@ fn check_proves_its_route_and_fails_without_one() {
 
     let stuck = folder.run("check gap.txt --preset low");
     assert!(
-        stuck.code == 1
-            && stuck.out.contains("no route found")
-            && stuck.out.contains("ran out of states")
+        stuck.code == 1 && stuck.out.contains("the nearest floor is at column 12"),
+        "{}",
+        stuck.out
     );
     let table = folder.run("check gap.txt --preset tight --preset low");
     assert!(
-        table.code == 1 && table.out.contains("gap.txt        27 ticks  × column 12"),
+        table.code == 1 && table.out.contains("route found: easy (27 ticks)  no route past 12,1"),
         "{}",
         table.out
     );
@@ -326,7 +326,7 @@ fn import_writes_a_level_that_plays_and_overwrites_nothing_unasked() {
     folder.write("legend.json", r#"{"tiles": {"X": ["solid"], "-": ["empty"], "o": ["coin"]}}"#);
     folder.write("grid.txt", "--o---\nXX--XX\n");
     let import = "import grid.txt --legend legend.json -o level.toml";
-    assert!(folder.ok(import).contains("ignored: `o` coin"));
+    assert!(folder.ok(import).contains("`o` coin: pickup"));
     assert!(folder.ok("check level.toml").contains("route found"));
     folder.write("level.toml", "mine");
     assert!(folder.run(import).code == 2 && folder.read("level.toml") == "mine");

@@ -35,7 +35,7 @@ fn use_crlf(folder: &Path) {
 
 #[test]
 fn a_game_is_checked_alike_wherever_it_is_and_its_rooms_have_one_name_on_every_system() {
-    let door = |x| games::area("Door", [x, -8]);
+    let door = |x| games::area("Exit", [x, -8]);
     let folder = games::game(&[("world 1/a", door(296)), ("world 2/a", door(200))]);
     folder.write("game/feellab.toml", "[rooms.'world 2/a.tscn']\nto = 'right'\n");
     let plain = folder.ok("check game");

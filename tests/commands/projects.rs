@@ -40,9 +40,9 @@ fn every_room_gets_its_verdict_and_every_guess_is_shown() {
     assert_eq!((&all[2]["room"], &all[2]["guessed"]), (&json!("A3_Leftwards"), &json!(["goal"])));
     assert_eq!(all[6]["guessed"], json!(["spawn", "goal"]));
 
-    let first = folder.ok("check summit.ldtk");
-    assert!(first.contains("A1_Intro (1 of 8)") && first.contains("guessed the goal"), "{first}");
-    assert_eq!(folder.run("check summit.ldtk --strict").code, 1);
+    let first = folder.run("check summit.ldtk");
+    assert_eq!(first.code, 1);
+    assert!(first.out.contains("A1_Intro (1 of 8)  the goal is a guess"), "{}", first.out);
     folder.ok("check summit.ldtk --level A7* --from Checkpoint --to Checkpoint --strict");
     folder.ok("check summit.ldtk --level A4_Shaft --set wall_jump_height=2.5");
     let (_, some) = check(&folder, "summit.ldtk --level a[56]* --level A1_Intro");
@@ -72,7 +72,7 @@ fn objects_and_words_are_read_as_tiled_means_them() {
 #[test]
 fn a_mapping_may_be_for_another_room_but_not_for_nothing() {
     let folder = cases();
-    folder.ok("check summit.ldtk --map Checkpoint=ignore");
+    folder.ok("check summit.ldtk --to right --map Checkpoint=ignore");
     let slip = folder.run("check summit.ldtk --map Chekpoint=ignore");
     assert!(slip.code == 2 && slip.err.contains("did you mean `Checkpoint`?"), "{}", slip.err);
 }
@@ -117,16 +117,17 @@ fn a_least_window_fails_at_the_jump_that_is_too_hard() {
 #[test]
 fn a_project_file_keeps_the_answers() {
     let folder = cases();
-    let project = "levels = ['sum*.ldtk', 'gap.txt']\nmin_window = 6\n[map]\nSpikes = 'ignore'\n\
-        [rooms]\nA3_Leftwards.no_route = true\nA4_Shaft.no_route = true\ngap.to = [5, 1]\n";
+    let project = "levels = ['sum*.ldtk', 'gap.txt']\nmin_window = 6\n[map]\nSpikes = 'ignore'\nMovingPlatform = '24px/s'\n\
+        [rooms]\nA3_Leftwards.no_route = true\nA4_Shaft.no_route = true\ngap.to = [5, 1]\n\
+        A1_Intro.to = '316,156px'\nA3_Leftwards.to = 'left'\nA7_Checkpoints = { from = 'left', to = 'right' }\n";
     folder.write("feellab.toml", project);
-    assert!(folder.ok("check").ends_with("9 of 9 pass\n"));
+    assert!(folder.ok("check").contains("9 of 9 pass"));
     assert_eq!(folder.run("check --set max_speed=8.4").code, 1);
     assert_eq!(folder.run("check --level A4* --set wall_jump_height=2.5").code, 1);
     assert_eq!(check(&folder, "gap.txt").1[0]["jumps"], json!([]));
 
     for (slip, message) in [
-        ("A4_Shaft", "feellab.toml:7: there is no room"),
+        ("A4_Shaft", "feellab.toml:8: there is no room"),
         ("Spikes", "nothing of that name"),
         ("min_window", "unknown key"),
     ] {

@@ -445,14 +445,13 @@ fn a_doubt_is_a_question_whose_answer_is_kept_beside_the_users_comments() {
 <objectgroup><object name="spawn" x="4" y="8"/><object name="Jelly" x="16" width="8" height="8"/></objectgroup></map>"#;
     let files = [("cave.tmx", map), ("feellab.toml", "# Ours.\nstrict = true\n")];
     let mut session = Session::start(&[BINARY, "."], &files, &[]);
-    session.shows("What is `Jelly`");
-    session.send("5");
-    session.shows("Where does this room end?");
+    session.shows("Does the room end at the floor at the far right?");
     session.send("1");
-    session.until("both answers", |session| session.read("feellab.toml").contains("to = [5, 1]"));
-    assert!(
-        session
-            .read("feellab.toml")
-            .starts_with("# Ours.\nstrict = true\n\n[map]\nJelly = \"spring\"\n")
+    session.shows("Jelly");
+    session.send("6");
+    session.until("both answers", |session| session.read("feellab.toml").contains("Jelly"));
+    assert_eq!(
+        session.read("feellab.toml"),
+        "# Ours.\nstrict = true\nrooms.\"cave.tmx\".to = \"44,4px\"\nmap.Jelly = \"spring\"\n"
     );
 }

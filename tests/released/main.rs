@@ -158,8 +158,14 @@ fn hash(text: &str) -> String {
     format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, mix))
 }
 
+/// In a list, a key is the index of an item.
 fn overwrite(old: &mut Value, new: Value) {
     match new {
+        Value::Object(new) if old.is_array() => {
+            for (key, value) in new {
+                overwrite(&mut old[key.parse::<usize>().unwrap()], value);
+            }
+        }
         Value::Object(new) => {
             new.into_iter().for_each(|(key, value)| overwrite(&mut old[key], value));
         }

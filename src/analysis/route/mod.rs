@@ -47,11 +47,7 @@ pub fn find(
     }
     if controller.spawn(level).is_err() {
         let furthest = level.spawn_tile().map(|tiles| tiles as i32);
-        return Some(Verdict::NotFound(Impasse {
-            furthest,
-            is_vertical: false,
-            shortfall: Shortfall::Impossible,
-        }));
+        return Some(Verdict::NotFound(Impasse { furthest, shortfall: Shortfall::Impossible }));
     }
     let terrain = Terrain::new(controller, level);
     // Most levels are settled by the first route, and it is the cheapest to find.
@@ -82,9 +78,8 @@ fn search(
         match search.run(budget, watcher) {
             End::Stopped => return None,
             End::Route(buttons) => {
-                let is_easy_enough =
-                    |route: &Route| route.jumps.iter().all(|jump| jump.difficulty() >= min_window);
-                if let Some(route) = replay(terrain, buttons).filter(is_easy_enough) {
+                let route = replay_on(terrain, buttons);
+                if let Some(route) = route.filter(|route| route.has_windows_of(min_window)) {
                     return Some(Verdict::Found(route));
                 }
             }
@@ -94,11 +89,15 @@ fn search(
         }
     };
     let furthest = search.nearest.1.map(|tiles| (tiles + 0.001) as i32);
-    Some(Verdict::NotFound(Impasse { furthest, is_vertical: terrain.is_vertical, shortfall }))
+    Some(Verdict::NotFound(Impasse { furthest, shortfall }))
 }
 
 /// The route, if its inputs really reach the goal from the spawn without a death.
-fn replay(terrain: &Terrain, buttons: Vec<Buttons>) -> Option<Route> {
+pub fn replay(controller: &Controller, level: &Level, buttons: &[Buttons]) -> Option<Route> {
+    replay_on(&Terrain::new(controller, level), buttons.to_vec())
+}
+
+fn replay_on(terrain: &Terrain, buttons: Vec<Buttons>) -> Option<Route> {
     let controller = terrain.controller;
     let level = terrain.level;
     let start = Frame::start(controller.spawn_state(level));

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use super::envelope::{Envelope, Launch};
-use crate::sim::{Controller, Level, Platform, State, Tile};
+use crate::sim::{Controller, Level, Platform, Rect, State, Tile};
 
 /// Somewhere that the body can stay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,7 +31,7 @@ pub struct Terrain<'a> {
     /// The way from each tile to the goal through open tiles, in thirds of a tile. It is as if
     /// the body could fly, but rising further than a jump does is dear.
     steps: Vec<u32>,
-    pub is_vertical: bool,
+    is_vertical: bool,
 }
 
 const UNSEEN: u32 = u32::MAX;
@@ -74,7 +74,7 @@ impl<'a> Terrain<'a> {
     /// Whether a body that lands anywhere on a floor can walk to all the rest of it, and wait there.
     pub fn is_all_walkable(&self) -> bool {
         let level = self.level;
-        level.platforms().is_empty() && !level.has(Tile::Hazard) && !level.has(Tile::Spring)
+        level.platforms().is_empty() && !level.has_dangers() && !level.has(Tile::Spring)
     }
 
     /// The rows that a standing body overlaps.
@@ -85,10 +85,13 @@ impl<'a> Terrain<'a> {
     fn number_stretches(&mut self) {
         self.stretches = vec![0; (self.width * self.height) as usize];
         let headroom = self.headroom();
+        let level = self.level;
+        let has_room = |tile| {
+            let middle = Rect::of_tile(tile).grown(-0.49, 0.0);
+            level.has_standing_room(tile, headroom) && !level.is_forbidden(middle)
+        };
         for column in 0..self.width {
-            for row in (0..self.height)
-                .filter(|&row| self.level.has_standing_room([column, row], headroom))
-            {
+            for row in (0..self.height).filter(|&row| has_room([column, row])) {
                 let number = self.stretch_to_the_left([column, row]).unwrap_or_else(|| {
                     self.stretch_count += 1;
                     self.stretch_count

@@ -31,7 +31,7 @@ fn route(changes: &[(&str, &str)], level: &AnnotatedLevel) -> Route {
     let controller = controller(changes);
     match verdict(&controller, level) {
         Verdict::Found(route) if wins(&controller, level, &route.buttons) => route,
-        other => panic!("{}: {other}", level.name()),
+        other => panic!("{}: {other:?}", level.name()),
     }
 }
 
@@ -72,11 +72,12 @@ fn the_reference_windows() {
 #[test]
 fn what_tight_cannot_do_says_how_far_it_got() {
     assert_eq!(route(&[], &wall(3)).jumps.len(), 1);
-    assert_eq!(
-        verdict(&controller(&[]), &wall(4)).to_string(),
-        "impossible: no route past column 9"
-    );
-    assert_eq!(verdict(&controller(&[]), &gap(9)).to_string(), "no route found past column 12");
+    for (level, column, shortfall) in
+        [(wall(4), 9, Shortfall::Impossible), (gap(9), 12, Shortfall::States)]
+    {
+        let Verdict::NotFound(impasse) = verdict(&controller(&[]), &level) else { panic!() };
+        assert_eq!((impasse.furthest[0], impasse.shortfall), (column, shortfall));
+    }
     assert_eq!(verdict(&controller(&[]), &grid("P\n#")), Verdict::NoGoal);
 }
 
@@ -332,7 +333,7 @@ fn missed_obstacles(run_ups: &[usize], takes: impl Fn(usize) -> bool) -> Vec<Str
             let least = jump.window.saturating_sub(1).clamp(1, 30);
             let verdict = find(&controller, &level, least, Budget::of(400), &mut |_| true).unwrap();
             if verdict.route().is_none() {
-                missed.push(format!("{} {jump:?} after {run_up} tiles: {verdict}", preset.name));
+                missed.push(format!("{} {jump:?} after {run_up} tiles: {verdict:?}", preset.name));
             }
         }
     }
@@ -353,7 +354,7 @@ fn a_jump_with_an_air_jump_or_a_dash_has_the_window_that_its_sheet_gives() {
         let controller = Controller::new(presets.get(preset).unwrap().params).unwrap();
         let level = obstacle(run_up, gap, rise);
         let verdict = find(&controller, &level, least, Budget::of(400), &mut |_| true).unwrap();
-        assert!(verdict.route().is_some(), "{preset}: {verdict}");
+        assert!(verdict.route().is_some(), "{preset}: {verdict:?}");
     }
 }
 
@@ -414,7 +415,7 @@ fn a_tap_before_the_landing_passes_under_spikes_and_is_graded_as_tight() {
     for seed in [95, 120] {
         let level = AnnotatedLevel::from_grid(&small_room(seed, 4).grid()).unwrap();
         let verdict = find(&controller(&[]), &level, 1, Budget::of(400), &mut |_| true).unwrap();
-        let route = verdict.route().unwrap_or_else(|| panic!("{seed}: {verdict}"));
+        let route = verdict.route().unwrap_or_else(|| panic!("{seed}: {verdict:?}"));
         assert!(wins(&controller(&[]), &level, &route.buttons));
         assert!(route.hardest().unwrap().difficulty() < TIGHT);
     }

@@ -1,6 +1,4 @@
-//! What a search comes to, and how to say it.
-
-use std::fmt;
+//! What a search comes to.
 
 use crate::analysis::presses::ticks;
 use crate::sim::Buttons;
@@ -59,8 +57,6 @@ pub enum Kind {
 pub struct Impasse {
     /// The column and row of the floor reached that is nearest to the goal.
     pub furthest: [i32; 2],
-    /// Whether the way to the goal is more up or down than across.
-    pub is_vertical: bool,
     pub shortfall: Shortfall,
 }
 
@@ -79,34 +75,27 @@ impl Verdict {
         if let Self::Found(route) = self { Some(route) } else { None }
     }
 
-    /// The same verdict, without any claim that the level is impossible.
-    #[must_use]
-    pub fn without_proof(self) -> Self {
+    /// Where a search that found no good route got stuck.
+    pub fn furthest(&self) -> Option<[i32; 2]> {
         match self {
-            Self::NotFound(impasse) if impasse.shortfall == Shortfall::Impossible => {
-                Self::NotFound(Impasse { shortfall: Shortfall::States, ..impasse })
-            }
-            other => other,
+            Self::NotFound(impasse) => Some(impasse.furthest),
+            Self::TooHard { jump, .. } => Some([jump.column, jump.row]),
+            Self::Found(_) | Self::NoGoal => None,
         }
     }
 
-    /// As short as it can be said.
-    pub fn brief(&self) -> String {
-        match self {
-            Self::Found(route) => route.hardest().map_or("route found".to_owned(), |jump| {
-                format!(
-                    "route found: {} ({})",
-                    difficulty_word(at_60_hz(jump.difficulty(), jump.tick_rate)),
-                    ticks(jump.difficulty())
-                )
-            }),
-            Self::NotFound(impasse) if impasse.shortfall == Shortfall::Budget => {
-                format!("gave up at {}", impasse.place())
-            }
-            Self::NotFound(impasse) => format!("no route past {}", impasse.place()),
-            Self::TooHard { jump, .. } => format!("too hard at column {}", jump.column),
-            Self::NoGoal => "no goal".to_owned(),
-        }
+    pub fn is_cut_short(&self) -> bool {
+        matches!(self, Self::NotFound(Impasse { shortfall: Shortfall::Budget, .. }))
+    }
+
+    /// The window of the hardest jump at 60 Hz, if there is a route at all.
+    pub fn hardest_window(&self) -> Option<usize> {
+        let jump = match self {
+            Self::Found(route) => route.hardest(),
+            Self::TooHard { jump, .. } => Some(jump),
+            Self::NotFound(_) | Self::NoGoal => return None,
+        };
+        Some(jump.map_or(usize::MAX, |jump| at_60_hz(jump.difficulty(), jump.tick_rate)))
     }
 }
 
@@ -135,6 +124,10 @@ impl Route {
         self.hardest().map(Jump::difficulty)
     }
 
+    pub fn has_windows_of(&self, least: usize) -> bool {
+        self.window().is_none_or(|window| window >= least)
+    }
+
     pub fn hardest(&self) -> Option<&Jump> {
         self.jumps.iter().min_by_key(|jump| jump.difficulty())
     }
@@ -146,9 +139,13 @@ impl Jump {
         self.hold_window.map_or(self.window, |hold| hold.min(self.window))
     }
 
+    pub fn grade(&self) -> &'static str {
+        difficulty_word(at_60_hz(self.difficulty(), self.tick_rate))
+    }
+
     /// "easy (33 ticks to press)".
     pub fn in_words(&self) -> String {
-        let word = difficulty_word(at_60_hz(self.difficulty(), self.tick_rate));
+        let word = self.grade();
         let what = if self.difficulty() < self.window { "let go" } else { "press" };
         format!("{word} ({} to {what})", ticks(self.difficulty()))
     }
@@ -167,41 +164,5 @@ impl Kind {
 
     pub fn noun(self) -> &'static str {
         if self == Self::Dash { "dash" } else { "jump" }
-    }
-}
-
-impl Impasse {
-    pub fn place(&self) -> String {
-        let [column, row] = self.furthest;
-        if self.is_vertical { format!("row {row}") } else { format!("column {column}") }
-    }
-}
-
-/// The verdict in a few words.
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Found(route) => match route.hardest() {
-                Some(jump) => {
-                    write!(f, "route found; hardest {}: {}", jump.kind.noun(), jump.in_words())
-                }
-                None => write!(f, "route found; no jump needed"),
-            },
-            Self::NotFound(impasse) => match impasse.shortfall {
-                Shortfall::Impossible => write!(f, "impossible: no route past {}", impasse.place()),
-                Shortfall::States => write!(f, "no route found past {}", impasse.place()),
-                Shortfall::Budget => write!(f, "search ran out of budget at {}", impasse.place()),
-            },
-            Self::TooHard { least, jump } => {
-                let noun = jump.kind.noun();
-                let window = ticks(jump.difficulty());
-                write!(
-                    f,
-                    "too hard: the {noun} at column {} has {window}, not {least}",
-                    jump.column
-                )
-            }
-            Self::NoGoal => write!(f, "no goal to look for"),
-        }
     }
 }

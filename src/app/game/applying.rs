@@ -256,11 +256,14 @@ impl Plan {
             found.extend(links.iter().map(|link| link.place.to_string()));
             more.push(("found", list(&found)));
         }
+        // A record that is out of date already must stay so, until the next capture.
+        let is_current = game.files.is_some() && task.files.stale().is_none();
+        let files = is_current.then(|| task.files.recorded_files());
         Self {
             patch: outcome.patch,
             notes,
             changes,
-            record: Record { measured: outcome.params, links, more },
+            record: Record { measured: outcome.params, links, files, more },
         }
     }
 

@@ -15,7 +15,7 @@ use crate::game::links::share_apart;
 use crate::game::patch::Patch;
 use crate::game::quantities::Scale;
 use crate::game::{code, named};
-use crate::import::game_table::{Effect, Link, inline_table};
+use crate::import::game_table::{Effect, Link, Part, inline_table};
 use crate::sim::Params;
 use crate::sim::params::Param;
 
@@ -30,6 +30,7 @@ pub struct Measured {
     pub notes: Vec<String>,
     /// How the player was run, if it was.
     pub setup: Option<Setup>,
+    files: Vec<(String, Part)>,
 }
 
 /// What was saved.
@@ -84,6 +85,7 @@ pub fn in_godot(
         offers: Vec::new(),
         notes,
         setup: Some(setup),
+        files: proof.files,
     })
 }
 
@@ -118,6 +120,7 @@ pub fn by_names(
         offers: found.offers,
         notes: found.notes,
         setup: None,
+        files: found.files,
     })
 }
 
@@ -142,7 +145,12 @@ pub fn keep(files: &GameFiles, measured: &Measured) -> anyhow::Result<Kept> {
     more.push(("unfollowed", list(&measured.capture.unfollowed)));
     more.extend((!stated.is_empty() || !game.stated.is_empty()).then(|| ("stated", list(&stated))));
     more.push(("found", list(&found)));
-    let record = Record { measured: params, links: kept.links.clone(), more };
+    let record = Record {
+        measured: params,
+        links: kept.links.clone(),
+        files: Some(measured.files.clone()),
+        more,
+    };
     kept.notes.extend(files.save(&record, &Patch::default())?);
     Ok(kept)
 }

@@ -13,7 +13,7 @@ use crate::formats::{Presets, quoted};
 use crate::game::links::{Links, share_apart, with_apex_time};
 use crate::game::patch::{Patch, locate};
 use crate::game::{PRESET, Source};
-use crate::import::game_table::{Link, measured_toml};
+use crate::import::game_table::{Link, Part, measured_toml};
 use crate::import::manifest::Manifest;
 use crate::sim::Params;
 use crate::sim::params::Param;
@@ -32,6 +32,8 @@ pub struct Record {
     /// How the character now moves. It becomes the preset `game`.
     pub measured: Params,
     pub links: Vec<Link>,
+    /// The player's files, if their fingerprints are to be taken anew.
+    pub files: Option<Vec<(String, Part)>>,
     /// Other keys of `feellab.toml`, with their values as TOML.
     pub more: Vec<(&'static str, String)>,
 }
@@ -128,7 +130,7 @@ impl GameFiles {
         changes.push(rewrite(
             manifest_path,
             &old_manifest,
-            self.with_record(&old_manifest, record)?,
+            self.with_record(&old_manifest, record, patch)?,
         ));
         changes.push(rewrite(
             presets_path.clone(),
@@ -164,7 +166,7 @@ impl GameFiles {
         preset.stated().filter(is_tuned).any(is_lost)
     }
 
-    fn with_record(&self, text: &str, record: &Record) -> anyhow::Result<String> {
+    fn with_record(&self, text: &str, record: &Record, patch: &Patch) -> anyhow::Result<String> {
         let now = Manifest::parse(text, self.root())?;
         let mut text = text.to_owned();
         let preset = now.presets.is_empty().then(|| ("preset", quoted(PRESET)));
@@ -186,6 +188,12 @@ impl GameFiles {
         };
         let items: Vec<_> =
             record.links.iter().map(|link| (old_index(link), link.toml())).collect();
-        Ok(save::with_list(&text, "links", &items)?)
+        text = save::with_list(&text, "links", &items)?;
+        if let Some(listed) = &record.files {
+            let fingerprints = self.fingerprints(listed, &patch.new_sources());
+            let items: Vec<_> = fingerprints.iter().map(|one| (None, one.toml())).collect();
+            text = save::with_list(&text, "files", &items)?;
+        }
+        Ok(text)
     }
 }

@@ -3,7 +3,9 @@
 pub mod applying;
 pub mod capturing;
 mod files;
+mod following;
 mod refusal;
 mod trying;
 
 pub use files::GameFiles;
+pub use following::Drift;

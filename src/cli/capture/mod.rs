@@ -103,7 +103,12 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 /// That of the game's first room.
 fn tile_size(game: &Path) -> Option<f32> {
     let room = levels::first_room(&Workspace::of_game(game).ok()?, &Options::default()).ok()?;
-    room.load(&mut Watch::default()).ok()?.level.source.frame.map(|(_, tile)| tile)
+    room.load(&mut Watch::default())
+        .ok()?
+        .level
+        .source
+        .coordinates
+        .map(|coordinates| coordinates.tile[0])
 }
 
 fn of_log(args: &Args, scale: f32, usual_rate: Option<u32>) -> anyhow::Result<Capture> {

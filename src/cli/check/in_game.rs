@@ -7,18 +7,18 @@ use anyhow::{Context, ensure};
 use super::Checked;
 use crate::app::game::GameFiles;
 use crate::app::godot::Project;
+use crate::check::{Code, Finding};
 use crate::cli::note;
 use crate::formats::extension;
-use crate::game::godot::in_game::Replay;
-use crate::sim::{Controller, Frame};
+use crate::game::godot::in_game::{Parting, Replay};
+use crate::sim::Frame;
 use crate::terminal::Meter;
 
-/// Gives each result that has a route what the game made of it. `controllers` are those of one room's results.
+/// Gives each result that has a route what the game made of it.
 pub fn play(
     files: &GameFiles,
     named: Option<&Path>,
     results: &mut [Checked],
-    controllers: &[Controller],
 ) -> anyhow::Result<()> {
     ensure!(
         results.iter().all(|one| one.room.file.is_of_a_game),
@@ -37,36 +37,37 @@ pub fn play(
     let player = godot.find_player_again(game, game.pixels_per_tile.unwrap_or(16.0));
     let mut player =
         player.map_err(|error| anyhow::anyhow!("--in-game: {}", with_errors(error)))?;
-    for (one, controller) in results.iter_mut().zip(controllers.iter().cycle()) {
-        let Ok((loaded, audit)) = &one.outcome else { continue };
-        let (Some(route), Some((origin, tile))) =
-            (audit.verdict.route(), loaded.level.source.frame)
-        else {
-            continue;
-        };
-        let start = Frame::start(controller.spawn_state(&loaded.level));
+    for one in results {
+        let Some((level, route)) = one.level().zip(one.report.verdict.route()) else { continue };
+        let Some(coordinates) = level.source.coordinates else { continue };
+        let controller = &one.player.controller;
+        let start = Frame::start(controller.spawn_state(level));
         let before_goal = route.buttons.iter().copied().take(route.buttons.len().saturating_sub(1));
-        let frames =
-            [start].into_iter().chain(start.run(controller, &loaded.level, before_goal)).collect();
-        let replay = Replay { frames, origin, tile };
+        let frames = [start].into_iter().chain(start.run(controller, level, before_goal)).collect();
+        let replay = Replay { frames, coordinates };
         let scene = project
             .resource_of(&one.room.file.path)
             .filter(|scene| extension(scene.as_ref()) == "tscn");
-        one.in_game = Some(match scene {
-            None => vec!["it was not played, as it is no Godot scene".to_owned()],
-            Some(_) if !replay.can_be_played() => vec![
-                "it was not played, as the route needs more than left, right and jump".to_owned(),
-            ],
+        let partings = match scene {
+            None => vec![(Parting::NoScene, None)],
+            Some(_) if !replay.can_be_played() => vec![(Parting::NeedsOtherKeys, None)],
             Some(scene) => {
                 progress(&format!("Playing {scene}"));
                 // Each route starts in a game that has not been played yet.
                 player.stop();
                 let outcome = replay.play(&mut player, &scene);
-                outcome.unwrap_or_else(|error| {
-                    vec![format!("the scene did not run: {}", with_errors(error))]
-                })
+                outcome.unwrap_or_else(|error| vec![(Parting::DidNotRun(with_errors(error)), None)])
             }
-        });
+        };
+        let confirmed = partings.is_empty().then_some((Code::ConfirmedInGame, None));
+        let parted =
+            partings.into_iter().map(|(parting, tile)| (Code::PartedInGame(parting), tile));
+        let finding = |(code, tile): (_, Option<_>)| Finding {
+            code,
+            place: tile.map(|tile| level.place(tile)),
+            fix: None,
+        };
+        one.report.findings.extend(parted.chain(confirmed).map(finding));
     }
     Ok(())
 }

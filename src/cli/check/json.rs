@@ -2,69 +2,104 @@
 
 use serde_json::{Value, json};
 
-use super::Checked;
-use crate::analysis::route::{Impasse, Jump, Shortfall, Verdict};
-use crate::formats::Thing;
-use crate::import::Topic;
+use super::{Checked, text};
+use crate::analysis::route::{Jump, Verdict};
+use crate::check::{Code, Finding, Outcome};
+use crate::formats::{AnnotatedLevel, Became, Doubt, Note, Place};
 
 pub fn object(one: &Checked) -> Value {
+    let report = &one.report;
+    let findings: Vec<_> = report.findings.iter().map(|own| finding(own, one)).collect();
     let mut object = json!({
-        "level": one.room.file.name, "preset": one.preset, "found": false, "ticks": null, "jumps": [],
-        "room": one.room.name, "passed": one.holds(), "guessed": [], "ignored": [],
-        "reach": [], "traps": [],
+        "level": one.room.file.name, "room": one.room.name, "preset": one.player.preset.name,
+        "outcome": report.outcome(), "passed": report.outcome() == Outcome::Pass, "findings": findings,
+        "found": false, "ticks": null, "jumps": [], "guessed": [], "ignored": [], "reach": [], "traps": [],
     });
-    let (loaded, audit) = match &one.outcome {
-        Ok(outcome) => outcome,
-        Err(error) => {
-            object["reason"] = "error".into();
-            object["error"] = error.to_string().into();
-            return object;
-        }
+    let Some(level) = one.level().filter(|_| report.error().is_none()) else {
+        object["reason"] = "error".into();
+        object["error"] = report.sentence().into();
+        return object;
     };
-    let report = &loaded.report;
-    object["rooms"] = loaded.level.source.room.map_or(1, |[_, count]| count).into();
-    object["guessed"] = report.guessed().into();
-    object["ignored"] = report.ignored().into();
-    object["unknown"] = report.unknown().into();
-    object["rounded"] = report.list(&[Topic::Rounded]).into();
-    object["assumed"] = report.list(&[Topic::Assumed]).into();
-    object["unproved"] = audit.unproved.clone().into();
-    if let Some(differences) = &one.in_game {
-        object["in_game"] = differences.clone().into();
+    add_notes(level, &mut object);
+    let lacks_route = matches!(report.verdict, Verdict::NotFound(_));
+    object["unproved"] =
+        report.unproved.iter().filter(|_| lacks_route).map(ToString::to_string).collect();
+    if report.has(|code| matches!(code, Code::PartedInGame(_) | Code::ConfirmedInGame)) {
+        let partings =
+            report.findings.iter().filter(|finding| matches!(finding.code, Code::PartedInGame(_)));
+        object["in_game"] = partings.map(Finding::to_string).collect();
     }
-    object["meant_closed"] = loaded.is_meant_to_be_closed.into();
-    object["traps"] =
-        audit.traps.iter().map(|[column, row]| json!({ "column": column, "row": row })).collect();
-    if !loaded.level.needs.reach.is_empty() {
-        object["reach"] = audit.things.iter().map(thing).collect();
-    }
-    if let Some([reached, all]) = audit.floors {
+    object["meant_closed"] = report.is_gate.into();
+    object["traps"] = report.traps.iter().map(|&tile| place(level.place(tile))).collect();
+    let things = report.things.iter().filter(|_| !level.needs.reach.is_empty());
+    object["reach"] = things
+        .map(|(thing, is_touched)| {
+            let mut object = place(level.place(thing.feet));
+            object["name"] = thing.name().into();
+            object["found"] = (*is_touched).into();
+            object
+        })
+        .collect();
+    if let Some([reached, all]) = report.floors {
         object["floors"] = json!({ "reached": reached, "all": all });
     }
-    let mut fail = |reason: &str, place: Option<[i32; 2]>| {
-        object["reason"] = reason.into();
-        if let Some([column, row]) = place {
-            object["furthest"] = json!({ "column": column, "row": row });
-        }
-    };
-    match &audit.verdict {
+    if let Some(tile) = report.verdict.furthest() {
+        object["furthest"] = place(level.place(tile));
+    }
+    match &report.verdict {
         Verdict::Found(route) => {
             object["found"] = true.into();
             object["ticks"] = route.buttons.len().into();
             object["jumps"] = route.jumps.iter().map(jump).collect();
         }
-        Verdict::NotFound(Impasse { furthest, shortfall, .. }) => {
-            fail(
-                if *shortfall == Shortfall::Budget { "budget" } else { "states" },
-                Some(*furthest),
-            );
-            object["impossible"] = (*shortfall == Shortfall::Impossible).into();
+        Verdict::NotFound(_) => {
+            object["reason"] =
+                if report.verdict.is_cut_short() { "budget" } else { "states" }.into();
+            object["impossible"] = report.is_impossible().into();
         }
         Verdict::TooHard { jump: hard, .. } => {
-            fail("window", Some([hard.column, hard.row]));
+            object["reason"] = "window".into();
             object["too_hard"] = jump(hard);
         }
-        Verdict::NoGoal => fail("no goal", None),
+        Verdict::NoGoal => object["reason"] = "no goal".into(),
+    }
+    object
+}
+
+fn finding(finding: &Finding, one: &Checked) -> Value {
+    let (code, outcome) = finding.code.row();
+    let (question, fix) = text::advice(finding, one).unzip();
+    json!({
+        "code": code, "outcome": outcome, "text": finding.to_string(), "place": finding.place.map(place),
+        "name": finding.question().map(|question| &question.about.name), "question": question, "fix": fix,
+    })
+}
+
+/// Adds what was made of the room's things, whether or not the outcome rests on it.
+fn add_notes(level: &AnnotatedLevel, object: &mut Value) {
+    let list = |is_listed: &dyn Fn(&Note) -> bool| -> Vec<_> {
+        level.source.notes.iter().filter(|note| is_listed(note)).map(Note::counted_title).collect()
+    };
+    let is_assumed = |note: &&Note| {
+        let is_listed_apart =
+            |doubt: Doubt| doubt.is_a_guessed_end() || doubt == Doubt::UnknownName;
+        note.reading.became != Became::LeftOut && !note.reading.doubt.is_some_and(is_listed_apart)
+    };
+    let assumed = level.doubts().filter(is_assumed).map(Note::to_string);
+    object["rooms"] = level.source.room.map_or(1, |[_, count]| count).into();
+    object["guessed"] = level.guessed_ends().collect();
+    object["ignored"] =
+        list(&|note| matches!(note.reading.became, Became::LeftOut | Became::Pickup)).into();
+    object["unknown"] = list(&|note| note.reading.doubt == Some(Doubt::UnknownName)).into();
+    object["rounded"] = list(&|note| note.is_rounded).into();
+    object["assumed"] = assumed.chain(level.source.assumed.iter().cloned()).collect();
+}
+
+fn place(place: Place) -> Value {
+    let [column, row] = place.tile;
+    let mut object = json!({ "column": column, "row": row });
+    if place.in_engine.is_some() {
+        object["at"] = place.typed().into();
     }
     object
 }
@@ -75,9 +110,4 @@ fn jump(jump: &Jump) -> Value {
         "window_unforgiving": jump.window_unforgiving, "hold_window": jump.hold_window,
         "kind": jump.kind.name(), "row": jump.row, "tick_rate": jump.tick_rate,
     })
-}
-
-fn thing((thing, is_touched): &(Thing, bool)) -> Value {
-    let [column, row] = thing.feet;
-    json!({ "name": thing.name(), "column": column, "row": row, "found": is_touched })
 }

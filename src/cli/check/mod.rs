@@ -1,34 +1,34 @@
 //! `feellab check`
 
-mod baseline;
 mod in_game;
 mod json;
-mod report;
 mod share;
+mod text;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 
-use anyhow::bail;
+use anyhow::{Context, bail, ensure};
 
 use super::levels::{self, Levels};
 use super::numbers::{self, Numbers};
-use crate::analysis::audit::{Audit, Brief, audit};
 use crate::analysis::parallel;
-use crate::analysis::route::{Budget, Progress, Shortfall, Verdict};
+use crate::analysis::route::{Budget, Progress};
 use crate::app::files::{self, Wait};
-use crate::app::game::GameFiles;
-use crate::app::level_file::{Loaded, Room};
+use crate::app::game::{Drift, GameFiles};
+use crate::app::level_file::{LevelFile, Loaded, Room};
+use crate::check::baseline::{self, Key, Loss, Record};
+use crate::check::{Character, Outcome, Report, Request};
 use crate::formats::names::without_number;
-use crate::formats::script::{Address, proof};
-use crate::formats::{FormatError, Preset, json_text, printable, typed};
+use crate::formats::script::proof;
+use crate::formats::{AnnotatedLevel, Preset, json_text, printable, typed};
+use crate::game::PRESET;
 use crate::sim::Controller;
 use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::params::Move;
 use crate::terminal::Meter;
-use baseline::Baseline;
 
 #[derive(clap::Args)]
 #[group(id = "check-args")]
@@ -43,7 +43,7 @@ pub struct Args {
     /// Fail unless there is a route on which every jump has a window of this many ticks
     #[arg(long, value_name = "TICKS", value_parser = typed::window)]
     min_window: Option<usize>,
-    /// Fail a verdict that rests on a guessed spawn or goal, or on a name that was not understood
+    /// Count any doubt against a room, even one that the route keeps clear of
     #[arg(long)]
     strict: bool,
     /// Fail unless every object of this name can be touched; may be repeated
@@ -76,109 +76,193 @@ pub struct Args {
     levels: Levels,
 }
 
+/// A preset that the rooms are checked with.
+struct Player {
+    preset: Preset,
+    controller: Controller,
+    character: Character,
+}
+
 /// One room with one preset.
 struct Checked<'a> {
     room: &'a Room,
-    preset: &'a str,
-    /// A room of many that cannot be read does not keep the others from being checked.
-    outcome: Result<(&'a Loaded, Audit), FormatError>,
-    is_strict: bool,
-    /// Where the real game left the route, if it has played it.
-    in_game: Option<Vec<String>>,
+    player: &'a Player,
+    report: Report,
 }
 
 pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     args.numbers.use_game(&args.paths);
-    let presets = args.numbers.chosen(&args.numbers.load()?)?;
-    let controllers = presets.iter().map(numbers::controller);
-    let controllers = controllers.collect::<Result<Vec<_>, _>>()?;
+    let game = GameFiles::open(args.numbers.root())?;
+    let drift = game.drift();
+    let players = players(&args.numbers, &game, drift.as_ref())?;
     let mut rooms = args.levels.load(&args.paths)?;
     take_options(&args, &mut rooms)?;
-    let game = GameFiles::open(args.numbers.root())?;
-    if let Some(own) = presets.iter().find(|preset| preset.name == crate::game::PRESET) {
-        warn_of_differences(&game, own, &args.numbers);
-    }
-    let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
-    if args.proof.is_some() && rooms.len() * presets.len() > 1 {
+    let baseline = args.baseline.as_deref().map(read_baseline).transpose()?;
+    ensure!(!rooms.is_empty() || baseline.is_some(), levels::NO_ROOMS);
+    if args.proof.is_some() && rooms.len() * players.len() > 1 {
         bail!("--proof writes one route, so give it one level and one preset");
     }
-
     // All bad input is found before any long search.
     args.proof.as_deref().map_or(Ok(()), |path| files::check_output(path, "tas"))?;
     args.svg.as_deref().map_or(Ok(()), |path| files::check_output(path, "svg"))?;
-    let mut results = check_all(&args, &rooms, &presets, &controllers)?;
-    if args.in_game {
-        in_game::play(&game, args.godot.as_deref(), &mut results, &controllers)?;
-    }
-    if let (Some(path), [Checked { outcome: Ok((loaded, audit)), .. }]) =
-        (&args.proof, &results[..])
-    {
-        write_proof(path, &loaded.address, &presets[0], &audit.verdict)?;
-    }
 
+    let budget = Budget::of(args.budget as usize);
+    let mut results = check_all(&rooms, &players, budget);
+    if let [Checked { room, report, .. }] = &results[..]
+        && let Some(error) =
+            report.error().filter(|_| !room.file.is_of_a_game && baseline.is_none())
+    {
+        return Err(error.clone().into());
+    }
+    if args.in_game {
+        in_game::play(&game, args.godot.as_deref(), &mut results)?;
+    }
+    if let (Some(path), [one]) = (&args.proof, &results[..]) {
+        write_proof(path, one)?;
+    }
     if let Some(path) = &args.svg {
-        let picture = share::as_svg(&results, &controllers, Budget::of(args.budget as usize));
-        files::replace(path, &picture, Wait::No)?;
+        files::replace(path, &share::as_svg(&results, budget), Wait::No)?;
         super::note(&format!("Wrote {}", path.display()));
     }
-    print(&args, &results, presets.len(), baseline)
-}
 
-/// Says where the preset `game` is not the game.
-fn warn_of_differences(game: &GameFiles, own: &Preset, numbers: &Numbers) {
-    for stale in game.stale_links() {
-        super::note(&format!("warning: {stale}; `feellab capture` measures the game again"));
+    let mut remarks =
+        Vec::from_iter(drift.and_then(|drift| effect_of(&drift, &results, &args.numbers, budget)));
+    let mut worst = results.iter().map(|one| one.report.outcome()).max().unwrap_or(Outcome::Pass);
+    if let Some(records) = baseline {
+        let is_worse = compare(records, &results, &players, &args, &mut remarks)?;
+        worst = if is_worse { Outcome::Fail } else { Outcome::Pass };
     }
-    if let Some(links) = game.links.as_ref().filter(|_| !numbers.has_sets()) {
-        let values = links.values_for(own.params, &links.values());
-        for (link, value) in
-            links.numbers().zip(values).filter(|(link, value)| link.value != *value)
-        {
-            super::note(&format!(
-                "warning: {} is {}, and the preset implies {value}; `feellab capture` or `feellab apply` makes them agree",
-                link.place, link.value
-            ));
+    let output = if args.json {
+        for remark in &remarks {
+            super::note(remark);
         }
-    }
-    if let Some(caveat) = game.manifest.game.caveat() {
-        super::note(&format!("warning: {caveat}"));
-    }
-}
-
-fn print(
-    args: &Args,
-    results: &[Checked],
-    presets: usize,
-    baseline: Option<Baseline>,
-) -> anyhow::Result<ExitCode> {
-    let objects: Vec<_> = results.iter().map(json::object).collect();
-    let mut output = if args.json {
-        json_text(&objects.clone().into())
+        json_text(&results.iter().map(json::object).collect())
     } else if args.markdown {
-        share::as_markdown(results)
+        share::as_markdown(&results, &remarks)
     } else {
-        report::as_text(results, presets)
+        let lines = text::lines(&results, players.len()).into_iter().chain(remarks);
+        lines.map(|line| printable(&line) + "\n").collect()
     };
-    let Some(baseline) = baseline else {
-        let code = super::conclude(&output, results.iter().all(Checked::holds))?;
-        let has_fault = results.iter().any(|result| result.outcome.is_err());
-        return Ok(if has_fault { ExitCode::from(2) } else { code });
+    let code = super::conclude(&output, worst == Outcome::Pass)?;
+    Ok(if worst == Outcome::Error { ExitCode::from(2) } else { code })
+}
+
+/// The presets to check with. Unless the user asks for the preset `game`, the game's own numbers win over it.
+fn players(
+    numbers: &Numbers,
+    game: &GameFiles,
+    drift: Option<&Drift>,
+) -> anyhow::Result<Vec<Player>> {
+    let player = |mut preset: Preset| {
+        if preset.name == PRESET {
+            let as_built =
+                drift.filter(|_| !numbers.are_typed()).map(|drift| drift.as_built(preset.params));
+            if let Some(params) = as_built.filter(|params| *params != preset.params) {
+                super::note(
+                    "The preset `game` has tuning that is not applied. This checks your game's own numbers, and --preset game checks the tuning.",
+                );
+                preset.params = params;
+            }
+            game.manifest
+                .game
+                .caveat()
+                .inspect(|caveat| super::note(&format!("warning: {caveat}")));
+        }
+        Ok(Player {
+            controller: numbers::controller(&preset)?,
+            character: numbers.character(&preset)?,
+            preset,
+        })
     };
-    let comparison = baseline.compare(&objects)?;
-    for line in comparison.lines() {
-        if args.json {
-            super::note(&line);
-        } else if args.markdown {
-            output += &share::paragraph(&line);
-        } else {
-            output += &(printable(&line) + "\n");
+    numbers.chosen(&numbers.load()?)?.into_iter().map(player).collect()
+}
+
+/// What the numbers that have changed in the game since its capture have done to its rooms.
+fn effect_of(
+    drift: &Drift,
+    results: &[Checked],
+    numbers: &Numbers,
+    budget: Budget,
+) -> Option<String> {
+    let changes = drift.changes_since(None).filter(|_| !numbers.has_sets())?;
+    let own: Vec<_> = results.iter().filter(|one| one.player.preset.name == PRESET).collect();
+    let player = own.first()?.player;
+    let controller = Controller::new(drift.undone_in(player.preset.params)).ok()?;
+    let tasks: Vec<_> =
+        own.iter().map(|one| (levels::title(one.room), one.level(), &one.report)).collect();
+    let effects = parallel::map(&tasks, |(title, level, report), _| {
+        let before =
+            Request { budget, ..Request::new((*level)?, &controller, &player.character) }.run();
+        report.change_since(&before, title)
+    });
+    let effects: Vec<_> = effects.into_iter().flatten().collect();
+    let effects =
+        if effects.is_empty() { "no room has changed".to_owned() } else { effects.join("; ") };
+    Some(format!("{changes}: {effects}"))
+}
+
+fn read_baseline(path: &Path) -> anyhow::Result<Vec<Record>> {
+    let records = baseline::parse(&files::read(path)?);
+    records.with_context(|| format!("{}: this is not the output of `check --json`", path.display()))
+}
+
+/// Says whether anything is worse than in the baseline, and adds a line for each difference.
+fn compare(
+    mut records: Vec<Record>,
+    results: &[Checked],
+    players: &[Player],
+    args: &Args,
+    lines: &mut Vec<String>,
+) -> anyhow::Result<bool> {
+    let count = records.len();
+    let mut losses = Vec::new();
+    for one in results {
+        let key = Key {
+            level: one.room.file.name.clone(),
+            room: one.room.name.clone(),
+            preset: one.player.preset.name.clone(),
+        };
+        match baseline::take(&mut records, &key) {
+            Some(record) => losses.extend(
+                record.losses(&one.report, one.level()).into_iter().map(|loss| (key.clone(), loss)),
+            ),
+            None => lines.push(format!("not in the baseline: {key}")),
         }
     }
-    super::conclude(&output, comparison.worse.is_empty())
+    let has_matches = records.len() < count;
+    // A room that this check did not ask for is not gone.
+    let is_gone = |key: &Key| {
+        let file = LevelFile::find(Path::new(&key.level));
+        let mut beside = results.iter().filter(|one| one.room.file.name == key.level);
+        let is_read_whole =
+            beside.next().is_some_and(|one| args.levels.takes_all() || one.level().is_none());
+        let is_asked = args.levels.is_every_room()
+            && (is_whole_project(args) || file.is_err() || is_read_whole);
+        is_asked && players.iter().any(|player| player.preset.name == key.preset)
+    };
+    for Record { key, .. } in records {
+        if is_gone(&key) {
+            losses.push((key, Loss::Gone));
+        } else {
+            lines.push(format!("only in the baseline: {key}"));
+        }
+    }
+    ensure!(
+        has_matches || !losses.is_empty(),
+        "the baseline has none of these rooms with these presets"
+    );
+    lines.extend(losses.iter().map(|(key, loss)| format!("worse: {key}: {loss}")));
+    lines.extend(losses.is_empty().then(|| "Nothing is worse than in the baseline".to_owned()));
+    Ok(!losses.is_empty())
+}
+
+fn is_whole_project(args: &Args) -> bool {
+    args.paths.iter().all(|path| path.is_dir()) && args.levels.is_every_room()
 }
 
 /// Puts what was typed in place of what the project says, and refuses a name that no room has.
 fn take_options(args: &Args, rooms: &mut [Room]) -> anyhow::Result<()> {
+    let are_all_read = rooms.iter().all(|room| room.loaded.is_ok());
     let mut levels: Vec<_> = rooms
         .iter_mut()
         .flat_map(|room| &mut room.loaded)
@@ -186,17 +270,18 @@ fn take_options(args: &Args, rooms: &mut [Room]) -> anyhow::Result<()> {
         .collect();
     for level in &mut levels {
         level.needs.min_window = args.min_window.or(level.needs.min_window);
+        level.needs.is_strict |= args.strict;
         if !args.reach.is_empty() {
             level.needs.reach.clone_from(&args.reach);
         }
     }
     let things = || levels.iter().flat_map(|level| &level.source.things);
     // One room of many may well have none of what the whole project asks for.
-    let is_whole = args.paths.iter().all(|path| path.is_dir()) && args.levels.is_every_room();
+    let is_whole = is_whole_project(args);
     let mut wanted = levels
         .iter()
         .flat_map(|level| &level.needs.reach)
-        .filter(|_| is_whole || !args.reach.is_empty());
+        .filter(|_| are_all_read && (is_whole || !args.reach.is_empty()));
     if let Some(name) = wanted.find(|name| !things().any(|thing| thing.is_called(name))) {
         let known: BTreeSet<_> = things().map(|thing| without_number(thing.name())).collect();
         let fix = if known.is_empty() {
@@ -210,65 +295,50 @@ fn take_options(args: &Args, rooms: &mut [Room]) -> anyhow::Result<()> {
 }
 
 /// Each room with each preset, on every core.
-fn check_all<'a>(
-    args: &Args,
-    rooms: &'a [Room],
-    presets: &'a [Preset],
-    controllers: &[Controller],
-) -> anyhow::Result<Vec<Checked<'a>>> {
-    let is_chosen = args.numbers.are_chosen()?;
-    let mut tasks = Vec::new();
+fn check_all<'a>(rooms: &'a [Room], players: &'a [Player], budget: Budget) -> Vec<Checked<'a>> {
+    let pairs: Vec<_> =
+        rooms.iter().flat_map(|room| players.iter().map(move |player| (room, player))).collect();
     for room in rooms {
         if let Ok(loaded) = &room.loaded {
-            levels::note_warning(&room.file, loaded);
-        }
-        let is_one_of_many = room.file.is_of_a_game || (rooms.len() > 1 && room.name.is_some());
-        for (preset, controller) in presets.iter().zip(controllers) {
-            let loaded = ready(room, controller);
-            match &loaded {
-                Err(error) if !is_one_of_many => return Err(error.clone().into()),
-                Ok(loaded) if presets.len() == 1 => note_missing_moves(room, loaded, controller),
-                _ => {}
+            levels::note_warning(&room.file, &loaded.level);
+            if let [player] = players {
+                note_missing_moves(room, loaded, &player.controller);
             }
-            tasks.push((
-                levels::title(room),
-                loaded,
-                controller,
-                (!is_chosen).then_some(preset.name.as_str()),
-            ));
         }
     }
-
+    let tasks: Vec<_> = pairs
+        .iter()
+        .map(|&(room, player)| (levels::title(room), &room.loaded, &room.file.path, player))
+        .collect();
     let meter = Meter::start();
-    let budget = Budget::of(args.budget as usize);
-    let outcomes = parallel::map(&tasks, |(title, loaded, controller, borrowed), done| {
-        let loaded = loaded.clone()?;
+    let reports = parallel::map(&tasks, |(title, loaded, path, player), done| {
         let mut show = |Progress { states, column }| {
-            let count = || format!("{} of {} done; ", done.load(Ordering::Relaxed), tasks.len());
-            let count = || if tasks.len() > 1 { count() } else { String::new() };
-            meter.show(|| format!("{}{title}: {states} states, at column {column}", count()));
+            let done = done.load(Ordering::Relaxed);
+            meter.show(|| {
+                format!(
+                    "{done} of {} done; {title}: {states} states, at column {column}",
+                    tasks.len()
+                )
+            });
             true
         };
-        // A room that is meant to be closed must have no route at all.
-        let least = loaded.level.needs.min_window.filter(|_| !loaded.is_meant_to_be_closed);
-        let brief = Brief { min_window: least.unwrap_or(1), budget, borrowed: *borrowed };
-        Ok((loaded, audit(controller, &loaded.level, &brief, &mut show)))
+        let level = match loaded {
+            Ok(loaded) => &loaded.level,
+            Err(error) => return Some(Report::of_error(error.clone())),
+        };
+        let request =
+            Request { budget, ..Request::new(level, &player.controller, &player.character) };
+        let mut report = request.check(&mut show)?;
+        request.explore(&mut report, &mut show);
+        Some(
+            report
+                .error()
+                .map(|error| Report::of_error(error.clone().in_file(path.display())))
+                .unwrap_or(report),
+        )
     });
-
-    let pairs = rooms.iter().flat_map(|room| presets.iter().map(move |preset| (room, preset)));
-    let checked = |((room, preset), outcome): ((&'a Room, &'a Preset), _)| {
-        let is_strict =
-            args.strict || room.file.manifest.as_ref().is_some_and(|project| project.is_strict);
-        Checked { room, preset: &preset.name, outcome, is_strict, in_game: None }
-    };
-    Ok(pairs.zip(outcomes).map(checked).collect())
-}
-
-/// The room, if it was read and the body fits at its spawn.
-fn ready<'a>(room: &'a Room, controller: &Controller) -> Result<&'a Loaded, FormatError> {
-    let loaded = room.loaded.as_ref().map_err(Clone::clone)?;
-    loaded.level.spawn_for(controller).map_err(|error| room.file.blame(error))?;
-    Ok(loaded)
+    let checked = |((room, player), report)| Checked { room, player, report };
+    pairs.into_iter().zip(reports.into_iter().flatten()).map(checked).collect()
 }
 
 fn note_missing_moves(room: &Room, Loaded { level, .. }: &Loaded, controller: &Controller) {
@@ -284,47 +354,14 @@ fn note_missing_moves(room: &Room, Loaded { level, .. }: &Loaded, controller: &C
     }
 }
 
-impl Checked<'_> {
-    fn holds(&self) -> bool {
-        let Ok((loaded, audit)) = &self.outcome else { return false };
-        let is_as_meant = match &audit.verdict {
-            _ if self.is_won_by_collecting() => true,
-            // A search that was cut short has not shown that a room is closed.
-            Verdict::NotFound(impasse) => {
-                loaded.is_meant_to_be_closed && impasse.shortfall != Shortfall::Budget
-            }
-            Verdict::Found(_) => !loaded.is_meant_to_be_closed,
-            Verdict::TooHard { .. } | Verdict::NoGoal => false,
-        };
-        let is_asked = !loaded.level.needs.reach.is_empty() && !loaded.is_meant_to_be_closed;
-        let misses_a_thing = is_asked && audit.things.iter().any(|(_, is_touched)| !is_touched);
-        let is_confirmed = self.in_game.as_ref().is_none_or(Vec::is_empty);
-        is_as_meant && is_confirmed && !misses_a_thing && !self.is_too_unsure()
-    }
-
-    /// Whether the objects to reach stand in for a goal that the room does not have.
-    fn is_won_by_collecting(&self) -> bool {
-        let Ok((loaded, audit)) = &self.outcome else { return false };
-        let lacks_goal =
-            audit.verdict == Verdict::NoGoal || loaded.report.guessed().contains(&"goal");
-        let is_asked = !loaded.level.needs.reach.is_empty() && !audit.things.is_empty();
-        lacks_goal && is_asked && !loaded.is_meant_to_be_closed
-    }
-
-    fn is_too_unsure(&self) -> bool {
-        let Ok((Loaded { report, .. }, _)) = &self.outcome else { return false };
-        let counts = |end: &&str| *end != "goal" || !self.is_won_by_collecting();
-        self.is_strict && (report.guessed().iter().any(counts) || !report.unknown().is_empty())
+impl<'a> Checked<'a> {
+    fn level(&self) -> Option<&'a AnnotatedLevel> {
+        self.room.loaded.as_ref().ok().map(|loaded| &loaded.level)
     }
 }
 
-fn write_proof(
-    path: &Path,
-    level: &Address,
-    preset: &Preset,
-    verdict: &Verdict,
-) -> anyhow::Result<()> {
-    let Verdict::Found(route) = verdict else {
+fn write_proof(path: &Path, one: &Checked) -> anyhow::Result<()> {
+    let (Some(route), Ok(loaded)) = (one.report.verdict.route(), &one.room.loaded) else {
         super::note(&format!("There is no route to write, so {} is as it was", path.display()));
         return Ok(());
     };
@@ -334,6 +371,6 @@ fn write_proof(
     {
         super::note(&format!("The old {} is kept as {}", path.display(), kept.display()));
     }
-    let text = proof::write(level, preset, &route.buttons);
+    let text = proof::write(&loaded.address, &one.player.preset, &route.buttons);
     files::replace(path, &text, Wait::No)
 }

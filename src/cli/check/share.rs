@@ -3,65 +3,71 @@
 use std::fmt::Write;
 
 use super::Checked;
-use super::report::{caveats, summary, title, unchecked_rooms};
+use super::text::{advice, summary, title};
 use crate::analysis::parallel;
 use crate::analysis::route::{self, Budget, Care};
+use crate::check::Outcome;
 use crate::formats::printable;
 use crate::pictures::room::{self, Map, Room};
-use crate::sim::{Controller, Tile};
 
-/// `controllers` has one for each preset, in the order in which the results repeat them.
-pub fn as_svg<'a>(results: &'a [Checked], controllers: &'a [Controller], budget: Budget) -> String {
-    let tasks = results.iter().zip(controllers.iter().cycle());
+pub fn as_svg(results: &[Checked], budget: Budget) -> String {
     let tasks: Vec<_> =
-        tasks.map(|(one, controller)| (one.outcome.as_ref().ok(), controller)).collect();
-    let reaches = parallel::map(&tasks, |(outcome, controller), _| {
-        route::reach(controller, &(*outcome)?.0.level, &[], Care::Thorough, budget, &mut |_| true)
+        results.iter().map(|one| (one.level(), &one.player.controller, &one.report)).collect();
+    let maps = parallel::map(&tasks, |&(level, controller, report), _| {
+        let level = level.filter(|_| report.error().is_none())?;
+        let reach = route::reach(controller, level, &[], Care::Thorough, budget, &mut |_| true);
+        Some(Map {
+            level,
+            controller,
+            route: report.verdict.route(),
+            reach,
+            things: &report.things,
+        })
     });
-    let maps = tasks.iter().zip(reaches).map(|(&(outcome, controller), reach)| {
-        let (loaded, audit) = outcome?;
-        let route = audit.verdict.route();
-        Some(Map { level: &loaded.level, controller, route, reach, things: &audit.things })
-    });
-    let room = |(one, map): (&Checked, Option<Map<'a>>)| {
-        let has_guessed_goal =
-            one.is_won_by_collecting() && map.as_ref().is_some_and(|map| map.level.has(Tile::Goal));
-        let guess = has_guessed_goal.then(|| "the flag is only a guess at the goal".to_owned());
-        Room {
-            title: format!("{} with {}: {}", title(one, results), one.preset, mark(one)),
-            notes: [summary(one)].into_iter().chain(caveats(one)).chain(guess).collect(),
+    let mut rooms = Vec::new();
+    for (one, map) in results.iter().zip(maps) {
+        let report = &one.report;
+        let questions = report.findings.iter().filter_map(|finding| advice(finding, one));
+        let is_guess =
+            one.level().is_some_and(|level| level.guessed_ends().any(|end| end == "goal"));
+        let guess = is_guess.then(|| "The flag is only a guess at the goal.".to_owned());
+        rooms.push(Room {
+            title: format!(
+                "{} with {}: {}",
+                title(one, results),
+                one.player.preset.name,
+                report.outcome()
+            ),
+            notes: [report.sentence()]
+                .into_iter()
+                .chain(questions.map(|(question, _)| question))
+                .chain(guess)
+                .collect(),
             map,
-        }
-    };
-    room::draw(&results.iter().zip(maps).map(room).collect::<Vec<_>>())
+        });
+    }
+    room::draw(&rooms)
 }
 
-fn mark(one: &Checked) -> &'static str {
-    if one.holds() { "pass" } else { "FAIL" }
-}
-
-pub fn as_markdown(results: &[Checked]) -> String {
-    let mut text =
-        "| Level | Preset | Check | Result | Notes |\n|---|---|---|---|---|\n".to_owned();
+pub fn as_markdown(results: &[Checked], remarks: &[String]) -> String {
+    let mut text = "| Level | Preset | Check | Result |\n|---|---|---|---|\n".to_owned();
     for one in results {
-        let notes: Vec<_> = caveats(one).iter().map(|caveat| plain(caveat)).collect();
-        let check = if one.holds() { mark(one).to_owned() } else { format!("**{}**", mark(one)) };
+        let check = match one.report.outcome() {
+            Outcome::Pass => "pass".to_owned(),
+            outcome => format!("**{}**", outcome.to_string().to_uppercase()),
+        };
         let cells = [
             plain(&title(one, results)),
-            plain(one.preset),
+            plain(&one.player.preset.name),
             check,
-            plain(&summary(one)),
-            notes.join("<br>"),
+            plain(&one.report.sentence()),
         ];
         let _ = writeln!(text, "| {} |", cells.join(" | "));
     }
-    let passed = results.iter().filter(|one| one.holds()).count();
-    let _ = writeln!(text, "\n{passed} of {} pass.", results.len());
-    text + &unchecked_rooms(results).map(|line| paragraph(&line)).unwrap_or_default()
-}
-
-pub fn paragraph(text: &str) -> String {
-    format!("\n{}\n", plain(text))
+    for line in summary(results).iter().chain(remarks) {
+        let _ = writeln!(text, "\n{}", plain(line.trim_start()));
+    }
+    text
 }
 
 /// Markdown that shows `text` as it is.

@@ -70,7 +70,7 @@ impl Parser {
             ));
         }
         level.source.spawn_line = None;
-        "the recording's map".clone_into(&mut level.source.caveats.summary);
+        level.source.variant = Some("the recording's map");
         self.script.maps.push((self.script.buttons.len(), level.into()));
         Ok(())
     }

@@ -11,7 +11,7 @@ use crate::formats::extension;
 use crate::game::Source;
 use crate::game::code::tokens::{Kind, Language, Token};
 use crate::game::code::{self, Declared, Number};
-use crate::import::game_table::Place;
+use crate::import::game_table::{Part, Place};
 use crate::import::words::words;
 
 /// Properties of Godot's own nodes that can move a player.
@@ -64,6 +64,8 @@ pub enum Rank {
 
 pub struct Candidates {
     pub files: Vec<Source>,
+    /// So many of the first files belong to the player itself.
+    own_count: usize,
     pub all: Vec<Candidate>,
     /// A sentence for each of the player's files that could not be read.
     pub unreadable: Vec<String>,
@@ -113,7 +115,7 @@ impl Candidates {
             add_what_is_used(source, &mut mentioned);
         }
 
-        let mut candidates = Self { files, all: Vec::new(), unreadable };
+        let mut candidates = Self { files, own_count, all: Vec::new(), unreadable };
         for file in 0..candidates.files.len() {
             let is_autoload = |source: &Source| {
                 used.named.iter().any(|(_, path)| *path == engine.resource(&source.path))
@@ -125,6 +127,16 @@ impl Candidates {
         candidates.doubt_hidden_defaults();
         candidates.all.sort_by_key(|candidate| candidate.rank);
         candidates
+    }
+
+    /// The files that decide how the player moves, beside the scenes that it is in.
+    pub fn parts(&self) -> Vec<(String, Part)> {
+        let part = |(index, source): (usize, &Source)| {
+            let is_code = index < self.own_count && Language::of(&source.path).is_some();
+            (source.name(), if is_code { Part::Code } else { Part::Numbers })
+        };
+        let files = self.files.iter().enumerate();
+        files.filter(|(_, source)| extension(&source.path) != "tscn").map(part).collect()
     }
 
     fn add_file(

@@ -1,9 +1,12 @@
 //! A route played in the real level by the real player, and where that differs from the lab.
 
+use std::fmt;
+
 use anyhow::Context;
 use serde_json::{Value, json};
 
 use super::Player;
+use crate::formats::Coordinates;
 use crate::sim::{Buttons, Frame};
 
 /// A jump that ends further than this from the lab's, in tiles, is named.
@@ -12,10 +15,26 @@ const FURTHEST: f32 = 0.5;
 pub struct Replay {
     /// From the spawn to just before the goal, which may change the scene.
     pub frames: Vec<Frame>,
-    /// The level's bottom left corner in its scene, and the pixels to a tile.
-    pub origin: [f32; 2],
-    pub tile: f32,
+    pub coordinates: Coordinates,
 }
+
+/// How the game left the lab's route.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Parting {
+    NoScene,
+    NeedsOtherKeys,
+    DidNotRun(String),
+    /// The player was gone on this tick.
+    Ended(usize),
+    /// A jump or a walk ended so many tiles from the lab's.
+    Apart {
+        is_jump: bool,
+        tiles: f32,
+    },
+}
+
+/// Each way in which the game left the route, with the tile at which it did.
+pub type Partings = Vec<(Parting, Option<[i32; 2]>)>;
 
 impl Replay {
     /// Whether it needs no more than left, right and jump.
@@ -26,12 +45,11 @@ impl Replay {
     }
 
     fn pixels(&self, frame: &Frame) -> [f32; 2] {
-        [self.origin[0] + frame.state.x * self.tile, self.origin[1] - frame.state.y * self.tile]
+        self.coordinates.of([frame.state.x, frame.state.y])
     }
 
-    /// Plays it in a scene, which is given the player if it has none. Returns a sentence for each place
-    /// at which the game left the lab's path.
-    pub fn play(&self, player: &mut Player, scene: &str) -> anyhow::Result<Vec<String>> {
+    /// Plays it in a scene, which is given the player if it has none.
+    pub fn play(&self, player: &mut Player, scene: &str) -> anyhow::Result<Partings> {
         let own = player.setup.body.scene.clone();
         let mut bodies = player.open(scene, None)?.bodies;
         if !bodies.iter().any(|body| body.scene == own || body.reads_input) {
@@ -60,30 +78,49 @@ impl Replay {
     }
 
     /// `places` are those of the real player's feet after each tick.
-    fn differences(&self, mut places: impl Iterator<Item = [f32; 2]>) -> Vec<String> {
-        let mut differences = Vec::new();
-        let mut leg = "the walk from the start".to_owned();
+    fn differences(&self, mut places: impl Iterator<Item = [f32; 2]>) -> Partings {
+        let tile_of = |frame: &Frame| Some([frame.state.x as i32, frame.state.y as i32]);
+        let mut partings = Vec::new();
+        let mut leg_start = &self.frames[0];
+        let mut is_jump = false;
         for (tick, frame) in self.frames.iter().enumerate().skip(1) {
-            let before = self.frames[tick - 1].state;
-            let column = before.x as i32;
+            let before = &self.frames[tick - 1];
             let Some([x, y]) = places.next() else {
-                differences.push(format!(
-                    "the run ended at column {column}, on tick {tick}, as by a death"
-                ));
+                partings.push((Parting::Ended(tick), tile_of(before)));
                 break;
             };
-            if frame.events.jumped.is_some() && !leg.starts_with("the jump") {
-                leg = format!("the jump at column {column}, row {}", before.y as i32);
+            if frame.events.jumped.is_some() && !is_jump {
+                leg_start = before;
+                is_jump = true;
             }
             if frame.events.landed || tick + 1 == self.frames.len() {
                 let [lab_x, lab_y] = self.pixels(frame);
-                let apart = (x - lab_x).hypot(y - lab_y) / self.tile;
-                differences.extend(
-                    (apart > FURTHEST).then(|| format!("{leg} ends {apart:.1} tiles away")),
+                let tiles = (x - lab_x).hypot(y - lab_y) / self.coordinates.tile[0];
+                partings.extend(
+                    (tiles > FURTHEST)
+                        .then(|| (Parting::Apart { is_jump, tiles }, tile_of(leg_start))),
                 );
-                leg = format!("the walk from column {column}");
+                leg_start = frame;
+                is_jump = false;
             }
         }
-        differences
+        partings
+    }
+}
+
+impl fmt::Display for Parting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoScene => write!(f, "it was not played, as it is no Godot scene"),
+            Self::NeedsOtherKeys => {
+                write!(f, "it was not played, as the route needs more than left, right and jump")
+            }
+            Self::DidNotRun(cause) => write!(f, "the scene did not run: {cause}"),
+            Self::Ended(tick) => write!(f, "the run ended on tick {tick}, as by a death"),
+            Self::Apart { is_jump: true, tiles } => {
+                write!(f, "the jump ends {tiles:.1} tiles away")
+            }
+            Self::Apart { tiles, .. } => write!(f, "the walk ends {tiles:.1} tiles away"),
+        }
     }
 }

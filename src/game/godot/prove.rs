@@ -13,7 +13,7 @@ use crate::analysis::capture::take::{Axis, Precision, Take};
 use crate::analysis::parallel;
 use crate::game::Source;
 use crate::game::code::{replaced, to_digits};
-use crate::import::game_table::{Effect, Follow, Link};
+use crate::import::game_table::{Effect, Follow, Link, Part};
 use crate::sim::params::Param;
 use crate::sim::{Controller, Params};
 
@@ -31,6 +31,7 @@ pub struct Proof {
     /// How many numbers were tried.
     pub tried: usize,
     pub unreadable: Vec<String>,
+    pub files: Vec<(String, Part)>,
 }
 
 struct Prover<'a> {
@@ -115,6 +116,7 @@ pub fn links(
     let links = prover.links(measured);
     Ok(Proof {
         links,
+        files: prover.candidates.parts(),
         tried: prover.candidates.all.len(),
         unreadable: prover.candidates.unreadable,
     })

@@ -12,7 +12,7 @@ use super::Source;
 use super::code::{self, Number};
 use super::quantities::{self, Dimension, QUANTITIES, Quantity, Scale};
 use crate::import::Disk;
-use crate::import::game_table::{Effect, Link};
+use crate::import::game_table::{Effect, Link, Part};
 use crate::import::words::{are_alike, words};
 use crate::sim::Params;
 
@@ -33,6 +33,8 @@ pub struct Found {
     pub offers: Vec<Link>,
     /// Sentences on files that could not be read, and on why nothing could be sure.
     pub notes: Vec<String>,
+    /// The files that decide how the player moves.
+    pub files: Vec<(String, Part)>,
 }
 
 /// A named number that might be one of the player's.
@@ -76,8 +78,10 @@ pub fn find(
     let mut notes = scripts.unreadable.clone();
     let mut candidates = Vec::new();
     let mut gravity_unit = None;
+    let mut files = Vec::new();
     match scripts.player(player)? {
         Ok(own) => {
+            files.push((own.name(), Part::Code));
             let components = unity::components(root, disk, own);
             candidates.extend(of_script(own, true));
             // A value in a scene hides the script's own.
@@ -85,6 +89,7 @@ pub fn find(
                 components.fields.iter().all(|field| field.link.place.name != own.link.place.name)
             });
             for imported in scripts.imported_by(own) {
+                files.push((imported.name(), Part::Numbers));
                 let is_used =
                     |candidate: &Candidate| player_file::uses(own, &candidate.link.place.name);
                 let stem = words(&imported.path.file_stem().unwrap_or_default().to_string_lossy());
@@ -107,13 +112,19 @@ pub fn find(
                 [] => "No source file is named for the player or reads input; --player names its file.".to_owned(),
                 _ => format!("The player's file could be {}; --player names it.", names.join(" or ")),
             });
+            files.extend(possible.iter().map(|source| (source.name(), Part::Code)));
             candidates.extend(possible.into_iter().flat_map(|source| of_script(source, false)));
         }
     }
     let matches = candidates
         .iter()
         .filter_map(|candidate| best_match(candidate, params, scale, gravity_unit.as_deref()));
-    Ok(Found { notes, ..sorted(&matches.collect::<Vec<_>>()) })
+    Ok(Found { notes, files, ..sorted(&matches.collect::<Vec<_>>()) })
+}
+
+/// The numbers that a Unity project's scenes and prefabs give to the objects that have `script`.
+pub fn players_fields(root: &Path, disk: &dyn Disk, script: &Source) -> Vec<Link> {
+    unity::components(root, disk, script).fields.into_iter().map(|field| field.link).collect()
 }
 
 fn of_script(source: &Source, is_players: bool) -> Vec<Candidate> {

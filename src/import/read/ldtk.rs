@@ -48,6 +48,8 @@ struct LayerDefinition {
     identifier: String,
     int_grid_values: Vec<ValueDefinition>,
     int_grid_values_groups: Vec<ValueDefinition>,
+    parallax_factor_x: f32,
+    parallax_factor_y: f32,
 }
 
 /// A value, or a group of them.
@@ -194,7 +196,16 @@ fn picture(level: &LdtkLevel, defs: &Definitions) -> Result<Picture, FormatError
     for layer in level.layer_instances.iter().flatten() {
         let origin = [layer.offset_x, layer.offset_y];
         let cell_size = [layer.grid_size; 2];
+        // What scrolls at another speed than the player cannot be stood on.
+        let has_parallax = defs.layers.iter().any(|known| {
+            known.identifier == layer.name
+                && [known.parallax_factor_x, known.parallax_factor_y] != [0.0; 2]
+        });
         let (kind, (stamps, cells)) = match layer.kind.as_str() {
+            _ if has_parallax => {
+                picture.scenery.push(format!("parallax layer {}", layer.name));
+                continue;
+            }
             "Entities" => {
                 let objects = layer.entity_instances.iter().map(|entity| object(entity, layer));
                 picture.layers.push(Layer {
@@ -206,7 +217,10 @@ fn picture(level: &LdtkLevel, defs: &Definitions) -> Result<Picture, FormatError
             "IntGrid" => (GridKind::Values, values(layer, defs)?),
             "Tiles" => (GridKind::Art, tiles(layer, defs)?),
             // An automatic layer only draws the values of another.
-            _ => continue,
+            _ => {
+                picture.scenery.push(format!("layer {}", layer.name));
+                continue;
+            }
         };
         let size = times([layer.columns as f32, layer.rows as f32], cell_size);
         if kind == GridKind::Values || picture.frame.is_none() {

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::json;
-use crate::formats::FormatError;
 use crate::formats::level::grid_rows;
+use crate::formats::{Doubt, FormatError};
 use crate::import::Read;
 use crate::import::picture::{Body, Content, Grid, GridKind, Label, Layer, Picture, Stamp};
 use crate::import::shape::Bounds;
@@ -84,5 +84,6 @@ fn stamp(symbol: char, tags: &[String], has: impl Fn(&str) -> bool) -> Stamp {
         label.names = vec!["empty".to_owned()];
     }
     let is_floor = has("solid") || has("solidtop");
-    Stamp { label, id: symbol.to_string(), moves: has("moving") && is_floor, ..Stamp::default() }
+    label.doubt = (has("moving") && is_floor).then_some(Doubt::Motion);
+    Stamp { label, id: symbol.to_string(), ..Stamp::default() }
 }

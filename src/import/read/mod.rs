@@ -58,13 +58,16 @@ pub fn rooms(
     let text = without_bom(text);
     let file = path.to_owned();
     let own_text = text.to_owned();
+    let captured = options.captured.clone();
     let own = |level| RoomSource::Own(Box::new(level));
     let source = match (extension(path).as_str(), &options.legend) {
         ("toml", _) => own(AnnotatedLevel::from_toml(text)?),
         ("ldtk", _) => return ldtk::rooms(path, text),
         ("world", _) => return tiled::world(path, text, read),
         ("tmx" | "tmj", _) => RoomSource::foreign(move |read| tiled::map(&file, &own_text, read)),
-        ("tscn", _) => RoomSource::foreign(move |read| godot::scene(&file, &own_text, read)),
+        ("tscn", _) => {
+            RoomSource::foreign(move |read| godot::scene(&file, &own_text, captured.as_ref(), read))
+        }
         ("unity", _) => RoomSource::foreign(move |read| unity::scene(&file, &own_text, read)),
         ("json", _) => {
             let value: Value = json(text, "JSON")?;

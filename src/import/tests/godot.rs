@@ -78,7 +78,7 @@ fn with_room(text: Option<&str>) -> Result<(String, String), String> {
 fn instanced_scenes_are_followed_to_the_map_and_the_player() {
     let (grid, report) = with_room(None).unwrap();
     assert_eq!(grid, r"P.....G #/\=.^# .......");
-    assert!(!report.contains("guessed"), "{report}");
+    assert!(!report.contains("in doubt"), "{report}");
 
     let numbers: Vec<_> = words()
         .chunks(2)

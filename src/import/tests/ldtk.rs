@@ -56,17 +56,14 @@ fn values_and_entities_are_read_by_name_and_can_be_mapped() {
     let rows = "..4.5.. ZP23^.. 1111111";
     let (grid, report) = one(rows, "").unwrap();
     assert_eq!(grid, "..=.#.. .PH^^.G #######");
-    assert_has(
-        &report,
-        &["ignored, and not understood: object Zork", "not understood: value jelly"],
-    );
+    assert_has(&report, &["object Zork: left out; in doubt", "value jelly: solid; in doubt"]);
     let sure = imported(
         &[("a.ldtk", &project(&[room("One", 0, rows)]))],
         "--map jelly=spring --map zork=ignore --map 3=empty --to right",
     );
     let sure = sure.unwrap();
-    assert_eq!(sure.level.grid(), "..=.S.G\n.PH.^.G\n#######\n");
-    assert_eq!(sure.report.caveats(), [""; 0]);
+    assert_eq!(sure.grid(), "..=.S.G\n.PH.^.G\n#######\n");
+    assert_eq!(sure.doubts().map(|note| &note.reading.name).collect::<Vec<_>>(), ["jelly"]);
 }
 
 #[test]
@@ -85,13 +82,13 @@ fn the_ends_can_be_named() {
     );
     assert_has(
         &one(rows, "--map Checkpoint=spawn").unwrap().1,
-        &["the first of 2 spawns", "guessed the goal"],
+        &["Checkpoint: spawn; in doubt", "far right: goal; in doubt"],
     );
 }
 
 #[test]
 fn a_moving_platform_shuttles_to_its_point() {
-    let level = imported(&[("a.ldtk", &sample()[0].1)], "").unwrap().level;
+    let level = imported(&[("a.ldtk", &sample()[0].1)], "").unwrap();
     assert_eq!(level.platforms(), [crate::sim::Platform::new([1.0, 4.0], [4.0, 4.0], 1.0, 3.0)]);
 }
 
@@ -104,8 +101,8 @@ fn a_room_is_entered_and_left_by_what_is_open_on_both_sides() {
     ];
     let files = [("a.ldtk", &*project(&rooms))];
     let middle = imported(&files, "--level b").unwrap();
-    assert_eq!(middle.level.grid(), "....G\n....G\nP....\n#####\n");
-    assert!(middle.report.guessed().is_empty() && middle.report.unknown().is_empty());
+    assert_eq!(middle.grid(), "....G\n....G\nP....\n#####\n");
+    assert_eq!(middle.doubts().count(), 0);
     assert_eq!(import(&files, "--level B --from C --to A").unwrap().0, "..... G...P G.... #####");
 }
 

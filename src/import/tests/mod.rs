@@ -26,13 +26,15 @@ impl Disk for Files<'_> {
     }
 }
 
-/// Imports the first of `files` with options as typed, and gives its grid and its report, or the error.
+/// Imports the first of `files` with options as typed, and gives its grid and its notes, or the error.
 fn import(files: &[(&str, &str)], options: &str) -> Result<(String, String), String> {
-    let Imported { level, report } = imported(files, options)?;
-    Ok((level.grid().trim_end().replace('\n', " "), report.lines().join("\n")))
+    let level = imported(files, options)?;
+    let notes = level.source.notes.iter().map(ToString::to_string);
+    let account: Vec<_> = notes.chain(level.source.assumed.iter().cloned()).collect();
+    Ok((level.grid().trim_end().replace('\n', " "), account.join("\n")))
 }
 
-fn imported(files: &[(&str, &str)], options: &str) -> Result<Imported, String> {
+fn imported(files: &[(&str, &str)], options: &str) -> Result<AnnotatedLevel, String> {
     let pairs = options.split("--").filter_map(|option| option.trim().split_once(' '));
     let pairs: Vec<_> = pairs.map(|(flag, value)| (flag.to_owned(), value.to_owned())).collect();
     let options = Options::from_pairs(&pairs)?;
@@ -85,7 +87,10 @@ fn with_legend(grid: &str, options: &str) -> Result<(String, String), String> {
 fn a_legend_drops_enemies_and_a_tall_level_runs_upwards() {
     let (grid, report) = with_legend("---\r\nT--\r\n--|\r\nH-E\r\nXXX\r\n", "").unwrap();
     assert_eq!(grid, "G.. =.. ..H ^P. ###");
-    assert_has(&report, &["ignored: `E` enemy", "the far bottom", "`T` solidtop moves"]);
+    assert_has(
+        &report,
+        &["`E` enemy: left out", "far bottom: spawn", "`T` solidtop: one-way; in doubt"],
+    );
     assert_eq!(with_legend("--\n-!", "").unwrap_err(), "a.txt:2: `!` in column 2 is not in l.json");
 }
 
@@ -93,16 +98,15 @@ fn a_legend_drops_enemies_and_a_tall_level_runs_upwards() {
 fn off_the_screen_is_a_wall_and_under_a_pit_it_is_death() {
     let (grid, report) = with_legend("@@@@@\n--?--\n-----\nXX-XX\n@@@@@", "").unwrap();
     assert_eq!(grid, "##### ..... P...G ##.## ##^##");
-    assert_has(&report, &["not understood: `?` odd"]);
+    assert_has(&report, &["`?` odd: left out; in doubt, as its name is not understood"]);
 }
 
 #[test]
-fn the_counts_are_those_of_the_tiles_written() {
+fn the_notes_say_what_was_written() {
     let (grid, report) =
         with_legend("-----\n--E|-\nXXXXX", "--map E=hazard --map |=goal --to 4,1").unwrap();
     assert_eq!(grid, "..... P.^.G #####");
-    assert_has(&report, &["`E` as hazard (1)", "the end as goal (1)"]);
-    assert!(!report.contains("`|` as goal"), "{report}");
+    assert_has(&report, &["`E`: hazard", "the given end: goal", "`|`: scenery"]);
 }
 
 #[test]
@@ -142,7 +146,7 @@ proptest::proptest! {
             text.replace_range(at..=at, ["0", "-1", "", "99999999999", "1e38", "-1e300", "\"", "7"][change]);
         }
         let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.as_str())).collect();
-        if let Ok(Imported { level, .. }) = imported(&files, "") {
+        if let Ok(level) = imported(&files, "") {
             let again = crate::sim::Level::from_toml(&level.to_toml(&[])).unwrap();
             proptest::prop_assert_eq!((again.grid(), again.platforms()), (level.grid(), level.platforms()));
         }

@@ -68,33 +68,33 @@ fn layers_that_collide_are_merged_and_scenery_is_skipped() {
                 layer("Lava", "00000 00100"),
             ],
             ".H... ##^##",
-            "layer Background (10) as scenery",
+            "layer Background (10): scenery",
         ),
-        (vec![layer("Platforms", "00000 11011")], "..... ##.##", "layer Platforms as solid"),
+        (vec![layer("Platforms", "00000 11011")], "..... ##.##", "layer Platforms (4): solid\n"),
         (
             vec![layer("Platforms", "00100 00000"), ground()],
             "..=.. ##.##",
-            "took layer Platforms as one-way",
+            "layer Platforms: one-way; in doubt",
         ),
         (
             vec![layer("Background", "11111 00000"), layer("Foreground", "00000 11011")],
             "..... ##.##",
-            "took layer Foreground as solid",
+            "layer Foreground (4): solid; in doubt",
         ),
         (
             vec![ground(), layer("Foreground", "00100 00000")],
             "..... ##.##",
-            "ignored: layer Foreground",
+            "layer Foreground: left out; in doubt",
         ),
         (
             vec![ground(), layer("Stuff", "01300 00000")],
             "..^.. ##.##",
-            "ignored, and not understood: layer Stuff",
+            "layer Stuff: left out; in doubt",
         ),
         (
             vec![layer("A", "00000 11011"), layer("B", "00100 00000")],
             "..#.. ##.##",
-            "solid, and not understood: layer A (4), layer B",
+            "layer B: solid; in doubt",
         ),
     ];
     for (layers, expected, note) in cases {
@@ -105,7 +105,7 @@ fn layers_that_collide_are_merged_and_scenery_is_skipped() {
     let three = [ground(), layer("B", "01000 00000"), layer("Spikes", "00010 00000")];
     let (grid, report) = read(&three, "--layer ground --layer B");
     assert_eq!(grid, ".#... ##.##");
-    assert_has(&report, &["ignored: layer Spikes"]);
+    assert_has(&report, &["layer Spikes: left out"]);
     assert_eq!(read(&three, "--map B=spring --map Spikes=ignore").0, ".S... ##.##");
 }
 
@@ -114,7 +114,7 @@ fn a_tile_is_refined_by_its_label_and_its_shape() {
     let flipped = layer("Ground", "23459 11111").replace('9', &(4 | 1_u32 << 31).to_string());
     let (grid, report) = read(&[flipped], "");
     assert_eq!(grid, r"=^/#\ #####");
-    assert_has(&report, &["rounded to whole tiles: layer Ground"]);
+    assert_has(&report, &["layer Ground: solid, rounded to whole tiles"]);
 }
 
 #[test]

@@ -1,87 +1,109 @@
-//! Asking the user what an import could not tell, one key for each answer.
+//! What the lab does with a report: it asks the question of an unsure room, one key for each answer, and
+//! tells what a change in the game has done.
 
-use crate::formats::{About, Doubt};
+use crate::check::{Character, Question, Report};
+use crate::game::PRESET;
+use crate::game::drift::Stale;
 use crate::import::ReadAs;
+use crate::import::manifest::Answer;
 use crate::lab::{Effect, Lab, Offer, Overlay};
-use crate::sim::Tile;
-
-/// What goes into the project's file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reply {
-    ReadAs(String, ReadAs),
-    Start([i32; 2]),
-    End([i32; 2]),
-}
-
-const READINGS: [ReadAs; 7] = [
-    ReadAs::Tile(Tile::Solid),
-    ReadAs::Tile(Tile::OneWay),
-    ReadAs::Tile(Tile::Hazard),
-    ReadAs::Tile(Tile::Ladder),
-    ReadAs::Tile(Tile::Spring),
-    ReadAs::Tile(Tile::Goal),
-    ReadAs::Ignore,
-];
 
 impl Lab {
     pub fn set_chose_preset(&mut self, chose: bool) {
         self.chose_preset = chose;
     }
 
-    /// The name of the preset in play, if nothing says that it is the user's character.
-    pub fn borrowed_preset(&self) -> Option<&str> {
+    /// Whose numbers are in play.
+    pub(in crate::lab) fn character(&self) -> Character {
         let tuning = self.tuning();
         let is_untouched = tuning.name() == tuning.presets().first().name && !tuning.has_tweaks();
-        (is_untouched && !self.chose_preset).then(|| tuning.name())
-    }
-
-    /// Asks about the level's first doubt, unless something else is being asked.
-    pub fn ask_next_doubt(&mut self) {
-        self.ask_doubt(0);
-    }
-
-    fn ask_doubt(&mut self, index: usize) {
-        if index < self.level().source.caveats.doubts.len() && self.screen().overlay().is_none() {
-            self.session.screen.open(Overlay::Offer(Offer::Doubt(index)));
+        match &self.stale {
+            Some(stale) if tuning.name() == PRESET => Character::Stale(stale.clone()),
+            _ if is_untouched && !self.chose_preset => {
+                Character::Borrowed(tuning.name().to_owned())
+            }
+            _ => Character::Chosen,
         }
     }
 
-    /// The doubt that is being asked about.
-    pub fn doubt(&self) -> Option<&Doubt> {
-        let &Overlay::Offer(Offer::Doubt(index)) = self.screen().overlay()? else { return None };
-        self.level().source.caveats.doubts.get(index)
+    pub fn set_stale(&mut self, stale: Option<Stale>) {
+        if stale != self.stale {
+            if let Some(stale) = &stale {
+                self.warn(format!(
+                    "Since the capture, {stale}. `feellab capture` measures it again"
+                ));
+            }
+            self.stale = stale;
+            self.session.in_play.set_report(None);
+        }
     }
 
-    /// The answers to that doubt, which the keys from 1 give.
-    pub fn replies(&self) -> Vec<(&'static str, Reply)> {
-        let Some(Doubt { about, places }) = self.doubt() else { return Vec::new() };
-        let state = &self.frame().state;
-        let here = [state.x, state.y + 0.01].map(|tiles| tiles as i32);
-        let ends =
-            [("at the mark", places.first().copied().unwrap_or(here)), ("where I stand", here)];
-        match about {
-            About::Name(name) => READINGS
-                .map(|reading| (reading.name(), Reply::ReadAs(name.clone(), reading)))
-                .to_vec(),
-            About::Start => ends.map(|(words, place)| (words, Reply::Start(place))).to_vec(),
-            About::End => ends.map(|(words, place)| (words, Reply::End(place))).to_vec(),
+    /// Says which of the game's numbers have changed. Their effect follows, if the room had a report `before`.
+    pub fn hear_of_game(&mut self, changes: String, before: Option<Report>) {
+        self.say(format!("Your game has changed: {changes}"));
+        self.game_change =
+            before.map(|before| (changes, before)).filter(|_| self.in_play().report().is_none());
+    }
+
+    pub(in crate::lab) fn take_report(&mut self, report: Report) {
+        if let Some((changes, before)) = self.game_change.take()
+            && let Some(effect) = report.change_since(&before, self.level_title())
+        {
+            self.say(format!("{changes}: {effect}"));
         }
+        let is_free = self.screen().overlay().is_none()
+            && self.editor().is_none()
+            && self.transport().replay().is_none();
+        let question =
+            report.findings.first().and_then(|finding| finding.question()).filter(|_| is_free);
+        let asking =
+            question.map(|question| (self.transport().address().clone(), question.clone()));
+        if let Some(asking) = asking.filter(|asking| !self.asked.contains(asking)) {
+            self.session.screen.open(Overlay::Offer(Offer::Question(asking.1.clone())));
+            self.asked.push(asking);
+        }
+        self.session.in_play.set_report(Some(report));
+    }
+
+    /// The question that is being asked.
+    pub fn question(&self) -> Option<&Question> {
+        let Overlay::Offer(Offer::Question(question)) = self.screen().overlay()? else {
+            return None;
+        };
+        Some(question)
+    }
+
+    /// The answers to that question, which the keys from 1 give.
+    pub fn replies(&self) -> Vec<(String, Answer)> {
+        let Some(question) = self.question() else { return Vec::new() };
+        let here = self.level().place(self.feet()).typed();
+        let mut replies = vec![("yes".to_owned(), question.yes.clone())];
+        match &question.yes {
+            Answer::From(_) => replies.push(("where I stand".to_owned(), Answer::From(here))),
+            Answer::To(_) => replies.push(("where I stand".to_owned(), Answer::To(here))),
+            _ => {}
+        }
+        let reply =
+            |other: ReadAs| (other.to_string(), Answer::Map(question.about.name.clone(), other));
+        replies.extend(question.alternatives().map(reply));
+        replies
     }
 
     /// Says whether there is an answer at `index`.
     pub(super) fn reply(&mut self, index: usize) -> bool {
-        let Some((_, reply)) = self.replies().into_iter().nth(index) else { return false };
+        let Some((_, answer)) = self.replies().into_iter().nth(index) else { return false };
         let spawn = self.level().spawn_tile().map(|tiles| tiles as i32);
-        if reply == Reply::End(spawn) {
+        if answer == Answer::To(self.level().place(spawn).typed()) {
             self.warn("The run starts here. Go to where the room ends first");
         } else {
             self.session.screen.take_overlay();
-            self.effects.push(Effect::Reply(reply));
+            self.effects.push(Effect::Reply(answer));
         }
         true
     }
 
-    pub(super) fn skip_doubt(&mut self, index: usize) {
-        self.ask_doubt(index + 1);
+    fn feet(&self) -> [i32; 2] {
+        let state = &self.frame().state;
+        [state.x, state.y + 0.01].map(|tiles| tiles as i32)
     }
 }

@@ -246,11 +246,7 @@ impl Lab {
         let Some(mut moved) = moved.ok().filter(|_| is_free) else {
             return self.warn("Put the cursor on an empty tile with room for the box");
         };
-        let summary = &mut moved.source.caveats.summary;
-        summary.insert_str(
-            0,
-            if summary.is_empty() { "from the cursor" } else { "from the cursor, " },
-        );
+        moved.source.variant = Some("from the cursor");
         self.session.screen.close_editor();
         let outcome = self.change(self.session.tuning.clone(), Arc::new(moved));
         self.play(Buttons::RESPAWN, Inferred::default());

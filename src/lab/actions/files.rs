@@ -21,7 +21,7 @@ use crate::sim::{Buttons, Params};
 /// The presets file as a save will leave it.
 pub struct Draft {
     pub text: String,
-    presets: Presets,
+    pub presets: Presets,
     edits: Vec<TableEdit>,
     /// The preset that the save adds, and that then comes into play.
     new_preset: Option<String>,
@@ -131,7 +131,7 @@ impl Lab {
         if !std::mem::take(&mut self.session.blinds).is_empty() {
             self.session.screen.show(View::World);
         }
-        if self.doubt().is_some() {
+        if self.question().is_some() {
             self.session.screen.take_overlay();
         }
         self.session.other_sketches.retain(|(kept, _)| *kept != address);
@@ -164,7 +164,6 @@ impl Lab {
         self.session.screen.reveal(Detail::Results);
         self.select_hinted_slider();
         self.offer_missing_moves();
-        self.ask_next_doubt();
         Ok(())
     }
 
@@ -195,11 +194,8 @@ impl Lab {
     }
 
     pub fn mention_caveats(&mut self) {
-        let source = &self.level().source;
-        let of_level = source.warning.iter().chain(&source.caveats.lines);
-        let lines: Vec<_> = of_level.chain(&self.character_caveat).cloned().collect();
-        if !lines.is_empty() {
-            self.warn(lines.join("; "));
+        if let Some(warning) = self.level().source.warning.clone() {
+            self.warn(warning);
         }
     }
 

@@ -202,9 +202,8 @@ impl Lab {
             Some(Overlay::Preview(preview)) => {
                 self.effects.extend(preview.can_write.then_some(Effect::WriteApply));
             }
-            Some(Overlay::Offer(Offer::Doubt(index))) => self.skip_doubt(index),
             Some(Overlay::Picker(picker)) => self.choose(picker, at),
-            Some(Overlay::Help(_)) | None => {}
+            Some(Overlay::Help(_) | Overlay::Offer(Offer::Question(_))) | None => {}
         }
     }
 

@@ -12,7 +12,6 @@ mod remedies;
 mod time;
 mod tune;
 
-pub use doubts::Reply;
 pub use files::Draft;
 pub use find::Listed;
 pub use mouse::{Pointer, UnderMouse};

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::analysis::route::Verdict;
 use crate::formats::{FormatError, Script};
 use crate::input::{Action, Inferred};
 use crate::lab::Lab;
@@ -263,7 +262,9 @@ impl Lab {
 
     /// Runs the route up to its hardest jump, and pauses just before that.
     pub(super) fn go_to_hardest_jump(&mut self) {
-        let Some(Verdict::Found(route)) = self.session.in_play.verdict().cloned() else {
+        let Some(route) =
+            self.session.in_play.report().and_then(|report| report.verdict.route()).cloned()
+        else {
             return self.play_route();
         };
         let Some(jump) = route.hardest() else { return self.say("The route needs no jump") };
@@ -282,13 +283,13 @@ impl Lab {
     }
 
     pub(super) fn play_route(&mut self) {
-        match self.session.in_play.verdict() {
-            Some(Verdict::Found(route)) => {
+        match self.session.in_play.report().map(|report| (report, report.verdict.route())) {
+            Some((_, Some(route))) => {
                 let buttons = [&[Buttons::RESPAWN][..], &route.buttons].concat();
                 self.replay_from_here("the route", buttons.into(), false);
                 self.say("Playing the route. Any move takes over");
             }
-            Some(verdict) => self.warn(format!("Nothing to play: {verdict}")),
+            Some((report, None)) => self.warn(format!("Nothing to play: {}", report.sentence())),
             None => self.say("Still looking for a route"),
         }
     }

@@ -93,7 +93,7 @@ impl Sketch {
     #[must_use]
     pub fn with_file(&self, level: AnnotatedLevel) -> Self {
         let mut sketch = self.clone();
-        if level.says_the_same(&self.saved) && level.source.caveats == self.saved.source.caveats {
+        if level.says_the_same(&self.saved) && level.source.notes == self.saved.source.notes {
             return sketch;
         }
         sketch.saved = Arc::new(level);

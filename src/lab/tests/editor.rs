@@ -5,7 +5,7 @@ use std::time::Duration;
 use crossterm::event::{MouseButton, MouseEventKind};
 use proptest::prelude::*;
 
-use crate::analysis::grade::Grade;
+use crate::check::grade::Grade;
 use crate::formats::{AnnotatedLevel, Script, save_level};
 use crate::lab::editor::gauge::{self, Gap};
 use crate::lab::testing::{LEVEL, Rig};
@@ -75,7 +75,7 @@ fn play_from_the_cursor_respawns_there_and_is_no_edit() {
     let mut rig = editing("..... P...G #####");
     rig.press("right right enter").wait(5).press("r").wait(5);
     assert_eq!((rig.frame().state.x, rig.edited_level().is_none()), (2.5, true));
-    assert_eq!(rig.level().source.caveats.summary, "from the cursor");
+    assert_eq!(rig.level().source.variant, Some("from the cursor"));
     assert_eq!(grid(rig.press("ctrl-e")), "..... P...G #####");
 }
 
@@ -181,7 +181,7 @@ fn the_window_of_a_jump_is_shown_whether_or_not_it_was_hit() {
 #[test]
 fn one_key_goes_to_the_hardest_jump() {
     let mut rig = Rig::new();
-    let hardest = *rig.settle().in_play().verdict().unwrap().route().unwrap().hardest().unwrap();
+    let hardest = *rig.settle().in_play().report().unwrap().hardest().unwrap();
     assert_eq!(rig.press("!").settle().take_offs().unwrap().places.len(), hardest.window);
 }
 

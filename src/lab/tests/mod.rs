@@ -289,7 +289,7 @@ fn a_verdict_goes_with_the_numbers_and_its_route_can_be_played() {
     assert!(
         rig.press("g").wait(400).timeline().frames().iter().any(|frame| frame.events.reached_goal)
     );
-    assert!(rig.press("l").in_play().verdict().is_none() && rig.open_question().is_some());
+    assert!(rig.press("l").in_play().report().is_none() && rig.open_question().is_some());
 }
 
 #[test]

@@ -52,14 +52,16 @@ impl Scene {
         };
         for thing in lab.level().things_to_reach() {
             let bounds = thing.bounds;
-            let middle = [bounds.left.midpoint(bounds.right), bounds.bottom.midpoint(bounds.top)];
+            let middle = bounds.middle();
             match lab.in_play().reach() {
                 Some(reach) if !reach.has_touched(bounds) => mark(middle, '◇', theme::FAINT),
                 _ => mark(middle, '◆', theme::ACCENT),
             }
         }
-        for place in lab.doubt().into_iter().flat_map(|doubt| &doubt.places) {
-            mark(place.map(|tiles| tiles as f32 + 0.4), '?', theme::CURSOR);
+        let asked = lab.question().map(|question| &question.about);
+        let notes = lab.level().source.notes.iter().filter(|note| Some(&note.reading) == asked);
+        for area in notes.flat_map(|note| &note.areas) {
+            mark(area.middle(), '?', theme::CURSOR);
         }
     }
 

@@ -4,7 +4,7 @@ use super::tree::Node;
 use super::{CHANGE_IN_AIR, DASH, JUMP, Search, Task};
 use crate::analysis::route::cell_set::Cell;
 use crate::analysis::route::cells::Grain;
-use crate::sim::{Buttons, Frame, State, TICK_RATE, Tile};
+use crate::sim::{Buttons, Frame, State, TICK_RATE};
 
 /// No single input is held for longer than this.
 const LONGEST_HOLD: u32 = 600 * TICK_RATE;
@@ -130,7 +130,7 @@ impl Search<'_> {
 
     /// A buffered jump whose button is already up is lower than any other, and may pass under spikes.
     fn tap_before_landing(&mut self, parent: u32, frame: &Frame, ticks: u32, cost: f32) {
-        if self.pass == 0 || !self.level.has(Tile::Hazard) {
+        if self.pass == 0 || !self.level.has_dangers() {
             return;
         }
         let released = frame.buttons.without_jump();

@@ -44,6 +44,8 @@ const SMALL_SEARCH_SHARE: usize = 16;
 pub struct Budget {
     pub megabytes: usize,
     pub ticks: usize,
+    /// Whether the finest pass may use all of it, and not only its usual share.
+    pub is_patient: bool,
 }
 
 impl Budget {
@@ -51,7 +53,7 @@ impl Budget {
 
     /// That much memory, and time in proportion.
     pub const fn of(megabytes: usize) -> Self {
-        Self { megabytes, ticks: megabytes.saturating_mul(125_000) }
+        Self { megabytes, ticks: megabytes.saturating_mul(125_000), is_patient: false }
     }
 }
 
@@ -169,7 +171,7 @@ impl<'a> Search<'a> {
         let mut next_report = 0;
         let mut finest_since = self.ticks_run;
         while let Some((task, index)) = self.next_task() {
-            if self.pass + 1 < Grain::ALL.len() {
+            if self.pass + 1 < Grain::ALL.len() || budget.is_patient {
                 finest_since = self.ticks_run;
             } else if (self.ticks_run - finest_since) * tick_price > budget.ticks / FINEST_SHARE
                 && self.ticks_run * tick_price > budget.ticks / SMALL_SEARCH_SHARE

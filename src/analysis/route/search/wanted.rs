@@ -23,12 +23,8 @@ impl Wanted {
     }
 
     pub fn has_a_thing_near(&self, state: &State, tiles: f32) -> bool {
-        let near = Rect {
-            left: state.x - tiles,
-            right: state.x + tiles,
-            bottom: state.y - tiles,
-            top: state.y + tiles,
-        };
+        let near = Rect { left: state.x, right: state.x, bottom: state.y, top: state.y }
+            .grown(tiles, tiles);
         self.things.iter().any(|thing| thing.overlaps(near))
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 pub use super::settings::FILE as SETTINGS_FILE;
 use super::tree::Project;
-use super::{settings, text};
+use super::{player, settings, text};
 use crate::import::Read;
 
 pub struct Facts {
@@ -37,11 +37,7 @@ pub fn of(root: &Path, read: Read) -> Facts {
     let settings = settings::parse(&settings_text);
     let mut project = Project::round(&file, read);
     let main_scene = project.main_scene();
-    let texts: HashMap<_, _> = project
-        .files(&["tscn", "gd", "cs"])
-        .into_iter()
-        .filter_map(|file| Some((file.clone(), project.peek(&file)?)))
-        .collect();
+    let texts = texts_of(&project, &["tscn", "gd", "cs"]);
     let with_bodies = leading_to_bodies(root, &texts);
 
     let mut ranked = Vec::new();
@@ -53,7 +49,7 @@ pub fn of(root: &Path, read: Read) -> Facts {
             Some(tree) if matches!(tree.kind(), "CharacterBody2D" | "RigidBody2D") => {
                 Likelihood::IsBody
             }
-            Some(tree) if super::player::find(&tree).is_some() => Likelihood::HasPlayer,
+            Some(tree) if player::find(&tree).is_some() => Likelihood::HasPlayer,
             // A binary scene cannot be read, and may have anything.
             _ if with_bodies.contains(&scene) || !texts.contains_key(scene) => {
                 Likelihood::HasBodies
@@ -84,6 +80,28 @@ pub fn of(root: &Path, read: Read) -> Facts {
             .lines()
             .any(|line| matches!(line.trim(), "config_version=3" | "config_version=4")),
     }
+}
+
+/// The player's settings in its own scene, and in each scene that changes them.
+pub fn player_settings(root: &Path, read: Read) -> Vec<(PathBuf, Vec<String>)> {
+    let mut project = Project::round(&root.join(SETTINGS_FILE), read);
+    let own =
+        player::of_project(&mut project).map(|(scene, player)| (scene, player::settings(&player)));
+    let texts = texts_of(&project, &["tscn"]);
+    let mut all = Vec::new();
+    for scene in leading_to_bodies(root, &texts) {
+        let tree = project.look_at(scene);
+        let settings =
+            tree.as_ref().and_then(player::find).map(|(player, _)| player::settings(player));
+        let differs = |settings: &Vec<String>| own.as_ref().is_none_or(|(_, own)| own != settings);
+        all.extend(settings.filter(differs).map(|settings| (scene.clone(), settings)));
+    }
+    all.into_iter().chain(own).collect()
+}
+
+fn texts_of(project: &Project, extensions: &[&str]) -> HashMap<PathBuf, String> {
+    let files = project.files(extensions).into_iter();
+    files.filter_map(|file| Some((file.clone(), project.peek(&file)?))).collect()
 }
 
 /// The scenes with a moving body in them, and the files that name one of those, however indirectly.

@@ -14,17 +14,20 @@ use std::path::Path;
 
 pub use text::{VERSION_3, is_version_3};
 
-use crate::formats::FormatError;
+use crate::formats::names::without_number;
+use crate::formats::{Doubt, FormatError};
 use crate::import::Read;
+use crate::import::discover::PassedOver;
+use crate::import::options::Captured;
 use crate::import::picture::{
     Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Stamps, Travel,
 };
-use crate::import::report::Topic;
 use crate::import::shape::{Bounds, Point, Shape, times};
 use crate::import::transform::Transform;
 use crate::import::words::{self, Sense};
 use crate::sim::Tile;
 use motion::Motions;
+use outline::Stops;
 use text::{Fields, Value};
 use tiles::TileId;
 use tree::{Node, Project};
@@ -38,36 +41,55 @@ struct Walk<'a> {
     motions: Motions,
     /// The collision layers that stop the player.
     mask: u32,
+    player: Option<&'a Node>,
+    /// Whether the player has other numbers here than where it was measured.
+    has_own_numbers: bool,
 }
 
 /// What a node has from those above it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Above {
     transform: Transform,
     /// Their names, the nearest first.
     groups: Vec<String>,
     travel: Option<Travel>,
+    /// The nearest of them that has a script, and what that may do to it.
+    script: Option<(String, Doubt)>,
+    /// Whether one of them is disabled, which takes the bodies under it out of the game.
+    is_disabled: bool,
     depth: usize,
 }
 
-pub fn scene(path: &Path, text: &str, read: Read) -> Result<Picture, FormatError> {
+pub fn scene(
+    path: &Path,
+    text: &str,
+    captured: Option<&Captured>,
+    read: Read,
+) -> Result<Picture, FormatError> {
     let sections = text::parse(text)?;
     let mut project = Project::round(path, read);
     let root = project.build(path, &sections, 0)?;
-    let parts = std::mem::take(&mut project.placed);
-    let has_player = player::find(&root).is_some();
-    let absent_player = (!has_player).then(|| player::of_project(&mut project)).flatten();
-    let player = player::find(&root)
-        .map(|(player, _)| player)
-        .or(absent_player.as_ref().map(|(_, player)| player));
-    let mask = player.map_or(u32::MAX, |player| bits(&player.fields, "collision_mask"));
+    let mut picture = Picture::default();
+    picture.parts = std::mem::take(&mut project.placed);
+    let first_node = sections.iter().find(|section| section.tag == "node");
+    if let Some(Value::File(base)) = first_node.and_then(|node| node.heading.get("instance")) {
+        picture.base = Some(project.locate(base, path));
+    }
 
-    let mut walk = Walk { project, picture: Picture::default(), motions: Motions::of(&root), mask };
-    walk.node(
-        &root,
-        &Above { transform: Transform::NONE, groups: Vec::new(), travel: None, depth: 0 },
-    )?;
-    if !has_player && let Some((place, how)) = player::entrance(path, &root, &mut walk.project) {
+    let player = player::find(&root).map(|(player, _)| player);
+    let absent = player.is_none().then(|| player::of_project(&mut project)).flatten();
+    let any_player = player.or(absent.as_ref().map(|(_, player)| player));
+    let mask = any_player.map_or(u32::MAX, |player| bits(&player.fields, "collision_mask"));
+    let has_own_numbers = player.zip(captured).is_some_and(|(player, captured)| {
+        let usual = player::usual_settings(captured.scene.as_deref(), &mut project);
+        usual.is_some_and(|usual| usual != player::settings(player))
+    });
+    let mut walk =
+        Walk { project, picture, motions: Motions::of(&root), mask, player, has_own_numbers };
+    walk.node(&root, &Above::default())?;
+    if player.is_none()
+        && let Some((place, how)) = player::entrance(path, &root, &mut walk.project)
+    {
         walk.put_player_at(place, how);
     }
 
@@ -78,15 +100,34 @@ pub fn scene(path: &Path, text: &str, read: Read) -> Result<Picture, FormatError
     {
         return Err(missing);
     }
-    let is_a_place = matches!(root.kind(), "Node" | "Node2D" | "TileMap" | "TileMapLayer");
-    let is_large = cells + 10 * bodies >= LEAST_CELLS;
-    picture.is_level = is_a_place
-        && if has_player { cells + bodies > 0 } else { is_large && !is_menu(&root, path) };
-    picture.parts = parts;
-    if picture.tile_size.is_none() {
+    let has_cells = picture.layers.iter().any(|layer| layer.grid().is_some());
+    picture.no_room = match player {
+        Some(player) if !std::ptr::eq(player, &raw const root) && (has_cells || bodies > 0) => None,
+        _ if cells + bodies == 0 => Some(PassedOver::NoGround),
+        _ if is_menu(&root, path) => Some(PassedOver::Menu),
+        _ => (cells + 10 * bodies < LEAST_CELLS).then_some(PassedOver::TooSmall),
+    };
+    if let Some(captured) = captured {
+        picture.tile_size = Some([captured.pixels_per_tile; 2]);
+        picture.is_tile_size_fixed = true;
+    } else if picture.tile_size.is_none() {
         assume_tile_size(&mut picture, &project);
     }
     Ok(picture)
+}
+
+/// Whether a scene that cannot be read starts as only a prop, a character or a menu does.
+pub fn is_surely_no_room(text: &str) -> bool {
+    let root = text.lines().find(|line| line.starts_with("[node ")).unwrap_or_default();
+    let may_be_a_place =
+        ["Node", "Node2D"].iter().any(|kind| root.contains(&format!("type=\"{kind}\"")));
+    root.contains("type=") && !may_be_a_place && !text.contains("TileMap")
+}
+
+/// Whether there is ground or a player in or under a node.
+fn holds_play(node: &Node) -> bool {
+    matches!(node.kind(), "TileMap" | "TileMapLayer" | "StaticBody2D" | "CharacterBody2D")
+        || node.children.iter().any(holds_play)
 }
 
 fn is_menu(node: &Node, scene: &Path) -> bool {
@@ -102,10 +143,7 @@ fn assume_tile_size(picture: &mut Picture, project: &Project) {
         .or(by_player.filter(|size| size.is_normal()).map(|size| [size; 2]))
         .unwrap_or([16.0; 2]);
     picture.tile_size = Some(size);
-    picture.notes.push((
-        Topic::Assumed,
-        format!("it has no tile map, so a tile was taken as {} px", size[0]),
-    ));
+    picture.assumed.push(format!("it has no tile map, so a tile was taken as {} px", size[0]));
 }
 
 /// A set of collision layers. Godot's default is the first alone.
@@ -122,16 +160,27 @@ impl Walk<'_> {
         label.groups.clone_from(&above.groups);
         let own = if above.depth == 0 { &[][..] } else { &label.names };
         let groups = own.iter().chain(&above.groups).take(8).cloned().collect();
-        let here = Above { transform, groups, travel, depth: above.depth + 1 };
-
-        let layers_before = self.picture.layers.len();
+        // A process mode of 0 is that of the node above, and 4 is "disabled".
+        let mode = text::number(&node.fields, "process_mode").filter(|&mode| mode != 0.0);
+        let is_disabled = mode.map_or(above.is_disabled, |mode| mode == 4.0);
+        let script = above.script.clone();
+        let mut here =
+            Above { transform, groups, travel, script, is_disabled, depth: above.depth + 1 };
+        (label.scripted_by, label.doubt) = above.script.clone().unzip();
+        // The root's script is the game's own. One further down can move or copy what is under it.
+        let own_script =
+            node.script.as_ref().filter(|_| above.depth > 0 && !Motions::moves_a_child(node));
         match node.kind() {
             "TileMapLayer" | "TileMap" => {
+                if own_script.is_some() {
+                    (label.scripted_by, label.doubt) = (None, Some(Doubt::Script));
+                }
                 self.tile_map(node, &here, &label)
                     .map_err(|error| error.in_file(node.file.display()))?;
             }
             // What a character carries, such as its hit box, is no part of the level.
             "CharacterBody2D" | "RigidBody2D" => return self.object(node, &here, label),
+            "Area2D" if above.depth == 0 => {}
             "" | "Area2D" | "StaticBody2D" | "AnimatableBody2D" => {
                 self.object(node, &here, label)?;
             }
@@ -143,25 +192,23 @@ impl Walk<'_> {
             "ReferenceRect" if words::are_alike(&node.name, "room") => {
                 self.picture.frame = Some(rectangle(&node.fields).map(|at| outer.apply(at)));
             }
-            "CanvasLayer" | "Control" | "ParallaxBackground" | "Parallax2D" => return Ok(()),
-            _ => {}
+            "CanvasLayer" | "Control" if !holds_play(node) => return Ok(()),
+            "ParallaxBackground" | "Parallax2D" => {
+                self.picture.scenery.push(format!("parallax layer {}", node.name));
+                return Ok(());
+            }
+            // A viewport has a physics world of its own.
+            "SubViewport" if self.player.is_some() && player::find(node).is_none() => return Ok(()),
+            _ => {
+                let doubt = |text: &str| {
+                    if text.contains(".duplicate(") { Doubt::Copies } else { Doubt::Script }
+                };
+                let holds_player = || self.player.is_some() && player::find(node).is_some();
+                let script = own_script.filter(|_| !holds_player());
+                here.script = script.map(|text| (node.name.clone(), doubt(text))).or(here.script);
+            }
         }
-        let is_object =
-            self.picture.layers[layers_before..].iter().any(|layer| layer.grid().is_none());
-        for child in &node.children {
-            self.node(child, &here)?;
-        }
-        // The root's script is the game's own. One further down can move or copy what is under it.
-        let holds_things = self.picture.layers.len() > layers_before;
-        if node.script.is_some()
-            && above.depth > 0
-            && holds_things
-            && !is_object
-            && !Motions::moves_a_child(node)
-        {
-            self.picture.notes.push((Topic::Ignored, format!("the script of {}", node.name)));
-        }
-        Ok(())
+        node.children.iter().try_for_each(|child| self.node(child, &here))
     }
 
     fn put_player_at(&mut self, place: Point, how: String) {
@@ -174,7 +221,7 @@ impl Walk<'_> {
                 shapes,
                 travel: None,
             });
-            self.picture.notes.push((Topic::Assumed, how));
+            self.picture.assumed.push(how);
         }
     }
 
@@ -249,14 +296,17 @@ impl Walk<'_> {
         let is_scenery = stamps.all.iter().all(|stamp| stamp.shapes.is_empty());
         match (is_square, upright) {
             (true, Some(_)) => {}
-            _ if is_scenery => return Ok(()),
+            _ if is_scenery => {
+                self.picture.scenery.push(format!("layer {}", label.name()));
+                return Ok(());
+            }
             (false, _) => {
                 return refuse("is isometric or hexagonal, and only square tiles can be read");
             }
             (_, None) => return refuse("is turned or mirrored, and only upright ones can be read"),
         }
-        if here.travel.is_some() && !is_scenery {
-            self.picture.notes.push((Topic::Ignored, format!("the motion of {}", node.name)));
+        if here.travel.is_some() {
+            (label.scripted_by, label.doubt) = (None, Some(Doubt::Motion));
         }
         let cell_size = times(tiles::tile_size(&set), scale);
         label.properties.clear();
@@ -275,43 +325,60 @@ impl Walk<'_> {
 
     fn object(&mut self, node: &Node, here: &Above, mut label: Label) -> Result<(), FormatError> {
         let tile = self.picture.tile_size.unwrap_or([16.0; 2]);
-        let (mut shapes, is_one_way) =
-            outline::of_body(node, here.transform, tile, &mut self.project)?;
-        label.body = match node.kind() {
-            "StaticBody2D" | "AnimatableBody2D" if shapes.is_empty() => return Ok(()),
-            "StaticBody2D" | "AnimatableBody2D"
-                if bits(&node.fields, "collision_layer") & self.mask == 0 =>
-            {
-                // The player passes through it, but may still notice a hazard.
-                let is_hazard = label
-                    .names
-                    .iter()
-                    .any(|name| words::sense(name) == Some(Sense::Tile(Tile::Hazard)));
-                if !is_hazard && !label.is_active {
-                    self.picture
-                        .notes
-                        .push((Topic::Skipped, format!("{} (another collision layer)", node.name)));
-                    return Ok(());
-                }
-                Some(Body::Open)
-            }
-            "StaticBody2D" | "AnimatableBody2D" => {
-                Some(if is_one_way { Body::OneWay } else { Body::Solid })
-            }
-            "Area2D" => Some(Body::Open),
-            _ => None,
+        let outlines = outline::of_body(node, here.transform, tile, &mut self.project)?;
+        // A script that states its travel has been understood.
+        label.is_active &= here.travel.is_none();
+        let mut add = |label: Label, shapes| {
+            self.picture.add_object(Object { label, shapes, travel: here.travel.clone() });
         };
+        let is_static = matches!(node.kind(), "StaticBody2D" | "AnimatableBody2D");
+        // A disabled body leaves the game, unless its `disable_mode` says otherwise.
+        let is_removed = here.is_disabled
+            && text::number(&node.fields, "disable_mode").is_none_or(|mode| mode == 0.0);
+        let is_off = is_removed || outlines.is_empty();
+        if is_static && !is_off && bits(&node.fields, "collision_layer") & self.mask != 0 {
+            for side in Stops::ALL {
+                let own = outlines.iter().filter(|(stops, _)| *stops == side);
+                let shapes: Vec<_> = own.map(|(_, shape)| shape.clone()).collect();
+                let body = Some(if side == Stops::FromAbove { Body::OneWay } else { Body::Solid });
+                let doubt =
+                    label.doubt.or((side == Stops::FromOneSide).then_some(Doubt::Ambiguous));
+                if !shapes.is_empty() {
+                    add(Label { body, doubt, ..label.clone() }, shapes);
+                }
+            }
+            return Ok(());
+        }
+        // The player passes through this body, but may still notice a hazard or a script.
+        let is_hazard =
+            label.names.iter().any(|name| words::sense(name) == Some(Sense::Tile(Tile::Hazard)));
+        if is_static && (outlines.is_empty() || !(is_hazard || label.is_active)) {
+            self.picture.scenery.push(format!(
+                "object {}, which the player does not collide with",
+                without_number(&node.name)
+            ));
+            return Ok(());
+        }
+
+        let mut shapes: Vec<_> = outlines.into_iter().map(|(_, shape)| shape).collect();
         if shapes.is_empty() {
             shapes.push(Shape::point(here.transform.origin));
         }
-        if player::is_player(node) {
+        label.body = (is_static || node.kind() == "Area2D").then_some(Body::Open);
+        let is_player = self.player.is_some_and(|player| std::ptr::eq(player, node));
+        if is_player {
             // Its groups, such as "hurtable", say what can be done to it.
             label = Label::player(&node.name);
-            self.picture.player_size = Bounds::of(&shapes).map(Bounds::size);
+            label.doubt = self.has_own_numbers.then_some(Doubt::OwnNumbers);
+        } else if node.kind().is_empty() {
+            (label.scripted_by, label.doubt) = (None, Some(Doubt::MissingFile));
+        } else if node.kind() == "Area2D" && is_off {
+            // Something has to turn it on, as when an exit is unlocked.
+            (label.scripted_by, label.doubt) = (None, Some(Doubt::Ambiguous));
         }
-        // A script that states its travel has been understood.
-        label.is_active &= here.travel.is_none();
-        self.picture.add_object(Object { label, shapes, travel: here.travel.clone() });
+        let size = Bounds::of(&shapes).map(Bounds::size);
+        add(label, shapes);
+        self.picture.player_size = size.filter(|_| is_player).or(self.picture.player_size);
         Ok(())
     }
 }

@@ -9,35 +9,52 @@ use crate::import::transform::Transform;
 /// Far enough to stand for a boundary that never ends, in pixels.
 const ENDLESS: f32 = 1e6;
 
-/// The shapes of `body` in the world, and whether all are one-way. A hollow one is a `tile` thick.
+/// From where a shape stops the player.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stops {
+    Always,
+    FromAbove,
+    /// It is one-way, and turned so that it is a wall or a ceiling.
+    FromOneSide,
+}
+
+impl Stops {
+    pub const ALL: [Self; 3] = [Self::Always, Self::FromAbove, Self::FromOneSide];
+}
+
+/// The shapes of `body` in the world. A hollow one is a `tile` thick.
 pub fn of_body(
     body: &Node,
     transform: Transform,
     tile: Point,
     project: &mut Project,
-) -> Result<(Vec<Shape>, bool), FormatError> {
+) -> Result<Vec<(Stops, Shape)>, FormatError> {
     let mut shapes = Vec::new();
-    let mut is_one_way = true;
     for child in
         body.children.iter().filter(|child| text::flag(&child.fields, "disabled") != Some(true))
     {
         let transform = child.transform(transform);
         let placed = |shape: &Shape| shape.map(|at| transform.apply(at));
-        match (child.kind(), child.fields.get("polygon"), child.fields.get("shape")) {
+        let stops = match text::flag(&child.fields, "one_way_collision") {
+            Some(true) if transform.faces_up() => Stops::FromAbove,
+            Some(true) => Stops::FromOneSide,
+            _ => Stops::Always,
+        };
+        let own = match (child.kind(), child.fields.get("polygon"), child.fields.get("shape")) {
             ("CollisionPolygon2D", Some(polygon), _) => {
                 let polygon = placed(&Shape::polygon(polygon.points()));
                 let is_hollow = text::number(&child.fields, "build_mode") == Some(1.0);
-                shapes.extend(if is_hollow { polygon.hollow(tile) } else { vec![polygon] });
+                if is_hollow { polygon.hollow(tile) } else { vec![polygon] }
             }
             ("CollisionShape2D", _, Some(shape)) => {
                 let Some(shape) = project.resource(shape, &child.file)? else { continue };
-                shapes.extend(of_resource(&shape).iter().map(placed));
+                of_resource(&shape).iter().map(placed).collect()
             }
             _ => continue,
-        }
-        is_one_way &= text::flag(&child.fields, "one_way_collision") == Some(true);
+        };
+        shapes.extend(own.into_iter().map(|shape| (stops, shape)));
     }
-    Ok((shapes, is_one_way))
+    Ok(shapes)
 }
 
 fn of_resource(shape: &Section) -> Vec<Shape> {

@@ -234,6 +234,28 @@ impl Value {
             .unwrap_or_default()
     }
 
+    /// Its numbers, flags and files, as text to compare. A value that has none of those has no such text.
+    pub fn as_setting(&self) -> Option<String> {
+        let of_fields = |fields: &Fields| {
+            fields
+                .iter()
+                .filter_map(|(key, value)| Some(format!("{key}={}", value.as_setting()?)))
+                .collect()
+        };
+        let parts: Vec<_> = match self {
+            Self::Flag(flag) => vec![flag.to_string()],
+            Self::Number(number) => vec![number.to_string()],
+            Self::File(link) => vec![link.path.clone()],
+
+            Self::List(items) => items.iter().filter_map(Self::as_setting).collect(),
+            Self::Table(fields) => of_fields(fields),
+            // Resources may share others, and a deep one could unfold into a huge text.
+            Self::Resource(section) if section.depth <= 3 => of_fields(&section.fields),
+            Self::Text(_) | Self::Resource(_) => Vec::new(),
+        };
+        (!parts.is_empty()).then(|| format!("({})", parts.join(",")))
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }

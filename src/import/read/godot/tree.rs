@@ -93,6 +93,11 @@ impl<'a> Project<'a> {
         all.iter().filter(|file| extensions.contains(&extension(file).as_str())).cloned().collect()
     }
 
+    /// The file that a `res://` path stands for, given without that start.
+    pub fn path_of(&self, inside: &str) -> PathBuf {
+        self.root.join(inside)
+    }
+
     pub fn main_scene(&self) -> Option<PathBuf> {
         let settings = settings::parse(&self.peek(&self.root.join(settings::FILE))?);
         let path = settings.get("application/run/main_scene")?.text()?.to_owned();
@@ -292,7 +297,8 @@ impl Node {
 
     /// The space that its position is in, given its parent's transform.
     pub fn outer(&self, parent: Transform) -> Transform {
-        let is_free = self.kind() == "Node" || text::flag(&self.fields, "top_level") == Some(true);
+        let is_free = matches!(self.kind(), "Node" | "SubViewport" | "CanvasLayer")
+            || text::flag(&self.fields, "top_level") == Some(true);
         if is_free { Transform::NONE } else { parent }
     }
 

@@ -208,7 +208,7 @@ impl Map<'_> {
             label: tile.label,
             id: tile.id.to_string(),
             is_of_marked_set: tile.is_of_marked_set,
-            moves: false,
+            is_rounded: false,
             flips: tile.flips,
         })
     }

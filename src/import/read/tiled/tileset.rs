@@ -107,8 +107,9 @@ fn describe(tile: &Value, file: &Path, files: &mut Files) -> Result<Described, F
         described.label.properties.extend(properties);
         described.shapes.extend(Some(object::outline(part)).filter(|shape| shape.points.len() > 1));
     }
-    described.size =
-        Some(pair(tile, "imagewidth", "imageheight")).filter(|size| size[0] > 0.0 && size[1] > 0.0);
+    // A tile may be only a part of its image.
+    let sizes = [pair(tile, "width", "height"), pair(tile, "imagewidth", "imageheight")];
+    described.size = sizes.into_iter().find(|size| size[0] > 0.0 && size[1] > 0.0);
     Ok(described)
 }
 

@@ -8,18 +8,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::stem;
-use crate::formats::FormatError;
+use super::{stem, tiled};
+use crate::formats::{Doubt, FormatError};
+use crate::import::discover::PassedOver;
 use crate::import::disk::folders_above;
 use crate::import::picture::{
     Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Stamp, Stamps,
 };
-use crate::import::report::Topic;
 use crate::import::shape::{Bounds, Point, Shape, times};
 use crate::import::words::{self, Sense};
 use crate::import::{Disk, Read};
 use objects::GameObject;
-use prefabs::Assets;
+use prefabs::{Assets, OTHER_ASSET};
 
 struct Walk<'a> {
     assets: Assets<'a>,
@@ -29,6 +29,19 @@ struct Walk<'a> {
     mask: u32,
     has_buttons: bool,
     has_triggers: bool,
+}
+
+/// What an object has from those above it.
+#[derive(Clone)]
+struct Above<'a> {
+    /// Their names, the nearest first.
+    groups: Vec<String>,
+    /// The size of the cells of the nearest grid.
+    cell: Point,
+    /// The nearest object with a composite collider, which those below it can join.
+    composite: Option<&'a GameObject<'a>>,
+    /// The name of the nearest one that has a script and no collider.
+    script: Option<String>,
 }
 
 /// The folder that has the `Assets` in which `scene` lies.
@@ -48,10 +61,18 @@ fn settings(root: Option<&Path>, name: &str, disk: &dyn Disk) -> Value {
     yaml::settings(&text.unwrap_or_default())
 }
 
+fn build_list(scene: &Path, disk: &dyn Disk) -> Vec<Value> {
+    let build = settings(root_of(scene, disk).as_deref(), "EditorBuildSettings", disk);
+    yaml::list(&build["m_Scenes"]).to_vec()
+}
+
+pub fn has_build_list(scene: &Path, disk: &dyn Disk) -> bool {
+    !build_list(scene, disk).is_empty()
+}
+
 /// Whether the game is built with this scene. Without a list of scenes, all count.
 pub fn is_in_build(scene: &Path, disk: &dyn Disk) -> bool {
-    let build = settings(root_of(scene, disk).as_deref(), "EditorBuildSettings", disk);
-    let scenes = yaml::list(&build["m_Scenes"]);
+    let scenes = build_list(scene, disk);
     let is_it = |entry: &Value| {
         yaml::flag(&entry["enabled"], true) && scene.ends_with(yaml::text(&entry["path"]))
     };
@@ -82,19 +103,18 @@ pub fn scene(path: &Path, text: &str, read: Read) -> Result<Picture, FormatError
         walk.mask =
             row.and_then(|row| u32::from_str_radix(row, 16).ok()).map_or(u32::MAX, u32::swap_bytes);
     }
-    for object in &roots {
-        walk.object(object, &[], [1.0; 2])?;
-    }
+    let top = Above { groups: Vec::new(), cell: [1.0; 2], composite: None, script: None };
+    roots.iter().try_for_each(|object| walk.object(object, &top))?;
 
-    let Walk { mut picture, assets, has_buttons, has_triggers, .. } = walk;
-    picture.notes.extend(std::iter::repeat_n(
-        (Topic::Ignored, "a prefab that is not in the project".to_owned()),
-        assets.missing,
-    ));
+    let Walk { mut picture, has_buttons, has_triggers, .. } = walk;
+    picture.is_y_up = true;
     picture.tile_size = picture.tile_size.or(Some([1.0; 2]));
     // A menu may have the player on a bit of ground. A level has something to get to as well.
     let is_menu = has_buttons && !(has_triggers && picture.player_size.is_some());
-    picture.is_level = picture.count_solids() != [0, 0] && !is_menu;
+    let has_ground = picture.count_solids() != [0, 0] || !picture.parts.is_empty();
+    let is_bare = !has_ground && picture.player_size.is_none();
+    picture.no_room =
+        if is_menu { Some(PassedOver::Menu) } else { is_bare.then_some(PassedOver::NoGround) };
     Ok(picture)
 }
 
@@ -142,12 +162,10 @@ impl Walk<'_> {
         label
     }
 
-    /// `cell` is the size of the cells of the nearest grid above.
-    fn object(
+    fn object<'a>(
         &mut self,
-        object: &GameObject,
-        groups: &[String],
-        cell: Point,
+        object: &'a GameObject<'a>,
+        above: &Above<'a>,
     ) -> Result<(), FormatError> {
         self.has_buttons |=
             object.all("MonoBehaviour").any(|behaviour| behaviour.get("m_OnClick").is_some());
@@ -155,7 +173,9 @@ impl Walk<'_> {
             self.player(object);
             return Ok(());
         }
-        let label = self.label(object, groups);
+        let mut label = self.label(object, &above.groups);
+        label.scripted_by.clone_from(&above.script);
+        label.doubt = above.script.as_ref().map(|_| Doubt::Script);
         let grid = object.component("Grid");
         if grid.is_some_and(|grid| yaml::number(&grid["m_CellLayout"]) != 0.0) {
             return Err(FormatError::new(
@@ -163,18 +183,64 @@ impl Walk<'_> {
                 "its grid is isometric or hexagonal, and only square tiles can be read",
             ));
         }
-        let cell = grid.map_or(cell, |grid| objects::point(&grid["m_CellSize"]).map(f32::abs));
+        let mut here = above.clone();
+        here.cell =
+            grid.map_or(above.cell, |grid| objects::point(&grid["m_CellSize"]).map(f32::abs));
+        here.composite =
+            object.component("CompositeCollider2D").map(|_| object).or(above.composite);
         // A body that physics moves is an actor, and what it carries is no part of the level.
         let is_loose = object
             .component("Rigidbody2D")
             .is_some_and(|body| yaml::number(&body["m_BodyType"]) == 0.0);
+        if let Some(asset) = object.component(OTHER_ASSET) {
+            return self.other_asset(object, &asset["source"], label);
+        }
         if let Some(map) = object.component("Tilemap") {
-            self.tile_map(object, map, cell, label.clone())?;
-        } else if self.colliders(object, &label, is_loose) && is_loose {
+            self.tile_map(object, map, &here, label.clone())?;
+        }
+        let has_colliders = self.colliders(object, &label, &here, is_loose);
+        if has_colliders && is_loose {
             return Ok(());
         }
-        let groups: Vec<_> = label.names.iter().take(1).chain(groups).take(8).cloned().collect();
-        object.children.iter().try_for_each(|child| self.object(child, &groups, cell))
+        if label.is_active && !has_colliders && self.find_player(&object.children).is_none() {
+            here.script = Some(label.name().to_owned());
+        }
+        here.groups = label.names.iter().take(1).chain(&above.groups).take(8).cloned().collect();
+        object.children.iter().try_for_each(|child| self.object(child, &here))
+    }
+
+    /// Adds a Tiled map that an importer such as `SuperTiled2Unity` has made into a prefab, or else a doubt.
+    fn other_asset(
+        &mut self,
+        object: &GameObject,
+        source: &Value,
+        mut label: Label,
+    ) -> Result<(), FormatError> {
+        let origin = object.transform.origin;
+        let map = self.assets.path(source).map(Path::to_owned);
+        let Some((map, scale)) = map.zip(object.transform.upright_scale()) else {
+            (label.scripted_by, label.doubt) = (None, Some(Doubt::MissingFile));
+            self.picture.add_object(Object {
+                label,
+                shapes: vec![Shape::point(origin)],
+                travel: None,
+            });
+            return Ok(());
+        };
+        let read = &mut *self.assets.read;
+        let settings = read.read(&map.with_extension("tmx.meta"))?;
+        let stated = settings
+            .lines()
+            .find_map(|line| line.trim().strip_prefix("m_PixelsPerUnit: ")?.parse().ok());
+        let pixels_per_unit = stated.filter(|&pixels: &f32| pixels > 0.0).unwrap_or_else(|| {
+            self.picture.assumed.push(format!("{} was taken to have 100 px to a unit", stem(&map)));
+            100.0
+        });
+        let picture = tiled::map(&map, &read.read(&map)?, read)
+            .map_err(|error| error.in_file(map.display()))?;
+        self.picture.include(picture, origin, scale.map(|scale| scale / pixels_per_unit));
+        self.picture.parts.push(map);
+        Ok(())
     }
 
     fn player(&mut self, player: &GameObject) {
@@ -195,12 +261,26 @@ impl Walk<'_> {
     }
 
     /// What the engine does when the player meets a collider. It is nothing if their layers never meet.
-    fn body<'a>(&mut self, object: &GameObject<'a>, collider: &'a Value) -> Option<Body> {
-        let collider = object.in_charge_of(collider);
+    fn body<'a>(
+        &self,
+        object: &'a GameObject<'a>,
+        collider: &'a Value,
+        here: &Above<'a>,
+    ) -> Option<Body> {
+        // The settings of a composite count for each collider that has joined it.
+        let is_part = ["m_UsedByComposite", "m_CompositeOperation"]
+            .iter()
+            .any(|key| yaml::flag(&collider[key], false));
+        let composite = here.composite.filter(|_| is_part);
+        let collider =
+            composite.and_then(|owner| owner.component("CompositeCollider2D")).unwrap_or(collider);
+        let object = composite.unwrap_or(object);
+        let is_floor = |effector: &Value| {
+            let is_turned = yaml::number(&effector["m_RotationalOffset"]).abs() > 45.0;
+            yaml::flag(&effector["m_UseOneWay"], true) && !is_turned && object.transform.faces_up()
+        };
         let is_one_way = yaml::flag(&collider["m_UsedByEffector"], false)
-            && object
-                .component("PlatformEffector2D")
-                .is_some_and(|effector| yaml::flag(&effector["m_UseOneWay"], true));
+            && object.component("PlatformEffector2D").is_some_and(is_floor);
         let body = match yaml::flag(&collider["m_IsTrigger"], false) {
             true => Body::Open,
             false if is_one_way => Body::OneWay,
@@ -210,10 +290,17 @@ impl Walk<'_> {
     }
 
     /// Adds the object by its colliders, and says whether it has any that the player can meet.
-    fn colliders(&mut self, object: &GameObject, label: &Label, is_loose: bool) -> bool {
+    fn colliders<'a>(
+        &mut self,
+        object: &'a GameObject<'a>,
+        label: &Label,
+        here: &Above<'a>,
+        is_loose: bool,
+    ) -> bool {
         let mut met = Vec::new();
         for &part in object.components.iter().filter(|part| part.class.ends_with("Collider2D")) {
-            met.extend(self.body(object, &part.fields).map(|body| (body, object.shapes(part))));
+            let own = self.body(object, &part.fields, here).map(|body| (body, object.shapes(part)));
+            met.extend(own.filter(|(_, shapes)| !shapes.is_empty()));
         }
         // Beside a solid collider, a trigger only tells a script that the player is near.
         let body = met.iter().map(|(body, _)| *body).min_by_key(|&body| body == Body::Open);
@@ -237,16 +324,16 @@ impl Walk<'_> {
         true
     }
 
-    fn tile_map(
+    fn tile_map<'a>(
         &mut self,
-        object: &GameObject,
+        object: &'a GameObject<'a>,
         map: &Value,
-        cell: Point,
+        here: &Above<'a>,
         mut label: Label,
     ) -> Result<(), FormatError> {
         let collider = object.component("TilemapCollider2D");
-        let Some(body) = collider.and_then(|collider| self.body(object, collider)) else {
-            self.picture.notes.push((Topic::Skipped, format!("layer {}", label.name())));
+        let Some(body) = collider.and_then(|collider| self.body(object, collider, here)) else {
+            self.picture.scenery.push(format!("layer {}", label.name()));
             return Ok(());
         };
         let Some(scale) = object.transform.upright_scale() else {
@@ -273,22 +360,18 @@ impl Walk<'_> {
                 Ok(Stamp {
                     label: Label { body: Some(body), ..Label::default() },
                     id: format!("t{id}"),
+                    is_rounded: body == Body::Solid && shape_of(tile) == 1,
                     ..Stamp::default()
                 })
             };
             let [column, row] = objects::point(&tile["first"]);
             cells.push(([column as i32, (row - 1.0) as i32], stamps.index(id, stamp)?));
         }
-        if body == Body::Solid && tiles.iter().any(|tile| shape_of(tile) == 1) {
-            self.picture
-                .notes
-                .push((Topic::Rounded, format!("the sprites' outlines in layer {}", label.name())));
-        }
         if label.is_active {
-            self.picture.notes.push((Topic::Ignored, format!("the script of {}", label.name())));
+            (label.scripted_by, label.doubt) = (None, Some(Doubt::Script));
         }
         label.is_active = body == Body::Open;
-        let cell_size = times(cell, scale);
+        let cell_size = times(here.cell, scale);
         self.picture.tile_size = Some(cell_size);
         let grid = Grid {
             kind: GridKind::Bodies,

@@ -54,6 +54,12 @@ impl<'a> Index<'a> {
             let transform = outer.then(own_transform(&place.fields));
             let mut components = self.components.remove(&id).unwrap_or_default();
             components.retain(|component| yaml::flag(&component.fields["m_Enabled"], true));
+            if components
+                .iter()
+                .any(|component| !yaml::flag(&component.fields["m_Simulated"], true))
+            {
+                components.retain(|component| !component.class.ends_with("Collider2D"));
+            }
             let is_active = yaml::flag(&fields["m_IsActive"], true);
             is_active.then(|| GameObject {
                 fields,
@@ -102,32 +108,29 @@ impl<'a> GameObject<'a> {
         self.all(class).next()
     }
 
-    /// The collider whose settings count for `collider`: the composite that it is part of, or itself.
-    pub fn in_charge_of(&self, collider: &'a Value) -> &'a Value {
-        let is_part = ["m_UsedByComposite", "m_CompositeOperation"]
-            .iter()
-            .any(|key| yaml::flag(&collider[key], false));
-        self.component("CompositeCollider2D").filter(|_| is_part).unwrap_or(collider)
-    }
-
     /// What one of its colliders covers in the world.
     pub fn shapes(&self, collider: &Part) -> Vec<Shape> {
         let fields = &collider.fields;
         let points = |path: &Value| yaml::list(path).iter().map(point).collect();
         let size = point(&fields["m_Size"]).map(f32::abs);
         let radius = yaml::number(&fields["m_Radius"]);
+        // It makes a box or an edge thicker all round, and does not scale with the object.
+        let edge_radius = yaml::number(&fields["m_EdgeRadius"]);
+        let margin = self.transform.axes.map(|[x, y]| edge_radius / x.hypot(y).max(1e-6));
         let shapes = match collider.class.as_str() {
             "BoxCollider2D" | "CapsuleCollider2D" => {
+                let size = plus(size, times(margin, [2.0; 2]));
                 vec![Shape::rectangle(times(size, [-0.5; 2]), size)]
             }
             "CircleCollider2D" => vec![Shape::ellipse([-radius; 2], [2.0 * radius; 2])],
             "EdgeCollider2D" => {
-                vec![Shape { points: points(&fields["m_Points"]), is_closed: false }]
+                let line = Shape { points: points(&fields["m_Points"]), is_closed: false };
+                if edge_radius > 0.0 { line.widened(margin) } else { vec![line] }
             }
-            "PolygonCollider2D" => yaml::list(&fields["m_Points"]["m_Paths"])
-                .iter()
-                .map(|path| Shape::polygon(points(path)))
-                .collect(),
+            "PolygonCollider2D" => {
+                let paths = yaml::list(&fields["m_Points"]["m_Paths"]);
+                Shape::with_holes(paths.iter().map(|path| Shape::polygon(points(path))).collect())
+            }
             _ => Vec::new(),
         };
         let offset = point(&fields["m_Offset"]);

@@ -17,28 +17,29 @@ const LONGEST_LIST: usize = 1 << 20;
 /// The references between parts that matter here.
 const REFERENCES: [&str; 2] = ["m_GameObject", "m_Father"];
 
+pub const OTHER_ASSET: &str = "OtherAsset";
+
 pub struct Assets<'a> {
     pub read: Read<'a>,
-    /// The prefabs and scripts of the project.
+    /// The prefabs, scripts and Tiled maps of the project.
     by_guid: HashMap<String, PathBuf>,
     prefabs: HashMap<PathBuf, Vec<Part>>,
     /// The prefabs that are being instanced, each in the one before.
     open: Vec<PathBuf>,
     parts: usize,
-    /// How many instances are of prefabs that are not there.
-    pub missing: usize,
 }
 
 impl<'a> Assets<'a> {
     pub fn of(root: Option<&Path>, read: Read<'a>) -> Result<Self, FormatError> {
         let files = root.map(|root| read.list(&root.join("Assets"), usize::MAX)).transpose()?;
         let with_guid = |file: PathBuf| {
-            let kind = Some(extension(&file)).filter(|kind| kind == "prefab" || kind == "cs")?;
+            let kind = Some(extension(&file))
+                .filter(|kind| matches!(kind.as_str(), "prefab" | "cs" | "tmx"))?;
             let meta = read.peek(&file.with_extension(kind + ".meta"))?;
             Some((unity_guid(&meta)?, file))
         };
         let by_guid = files.into_iter().flatten().filter_map(with_guid).collect();
-        Ok(Self { read, by_guid, prefabs: HashMap::new(), open: Vec::new(), parts: 0, missing: 0 })
+        Ok(Self { read, by_guid, prefabs: HashMap::new(), open: Vec::new(), parts: 0 })
     }
 
     pub fn path(&self, reference: &Value) -> Option<&Path> {
@@ -69,10 +70,10 @@ impl<'a> Assets<'a> {
 
     fn instance(&mut self, instance: &Part) -> Result<Vec<Part>, FormatError> {
         let source = any_of(&instance.fields, ["m_SourcePrefab", "m_ParentPrefab"]);
-        let Some(path) = self.path(source).map(Path::to_owned) else {
+        let is_prefab = |path: &&Path| extension(path) == "prefab";
+        let Some(path) = self.path(source).filter(is_prefab).map(Path::to_owned) else {
             // An old prefab has an instance of nothing at its head.
-            self.missing += usize::from(yaml::id(source) != 0);
-            return Ok(Vec::new());
+            return Ok(if yaml::id(source) == 0 { Vec::new() } else { stand_in(instance, source) });
         };
         let mut parts = self.prefab(&path)?;
         self.parts += 1 + parts.len();
@@ -121,6 +122,30 @@ impl<'a> Assets<'a> {
     }
 }
 
+/// An object for an instance of something that is no prefab of the project. It has the instance's name
+/// and place, and a component of the class [`OTHER_ASSET`] that refers to the source.
+fn stand_in(instance: &Part, source: &Value) -> Vec<Part> {
+    let changes = &instance.fields["m_Modification"];
+    let owner = json!({ "fileID": instance.id.to_string() });
+    let mut object = json!({ "m_Name": "prefab" });
+    let mut place = json!({ "m_GameObject": owner, "m_Father": changes["m_TransformParent"] });
+    // Unity lists the changes to the root first, so those are made last.
+    for change in yaml::list(&changes["m_Modifications"]).iter().rev() {
+        let path = yaml::text(&change["propertyPath"]);
+        let fields = if path.starts_with("m_Local") { &mut place } else { &mut object };
+        set(fields, path, &change["value"]);
+    }
+    let asset = json!({ "m_GameObject": owner, "source": source });
+    let parts = [("GameObject", object), ("Transform", place), (OTHER_ASSET, asset)];
+    let part = |(number, (class, fields)): (i64, (&str, Value))| Part {
+        id: instance.id ^ number << 61,
+        class: class.to_owned(),
+        is_stripped: false,
+        fields,
+    };
+    (0..).zip(parts).map(part).collect()
+}
+
 /// The id that Unity gives a prefab's part inside one instance.
 fn id_in(instance: i64, part: i64) -> i64 {
     (instance ^ part) & i64::MAX
@@ -143,11 +168,16 @@ fn redirect(part: &mut Part, to: impl Fn(i64) -> i64) {
 
 /// Overrides the field at a path such as `m_Points.Array.data[2].x`.
 fn set(mut field: &mut Value, path: &str, value: &Value) -> Option<()> {
-    for step in path.split('.').filter(|&step| step != "Array").take(DEEPEST) {
+    for step in path.split('.').take(DEEPEST) {
         let index = step
             .strip_prefix("data[")
             .and_then(|rest| rest.trim_end_matches(']').parse::<usize>().ok());
-        if let Some(index) = index {
+        if step == "Array" {
+            // Unity writes an empty map of tiles as `{}`, and overrides it as a list.
+            if !field.is_array() {
+                *field = json!([]);
+            }
+        } else if let Some(index) = index {
             field = field.get_mut(index)?;
         } else if let Some(items) = field.as_array_mut() {
             let size = yaml::text(value)

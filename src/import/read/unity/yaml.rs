@@ -70,7 +70,11 @@ pub fn settings(text: &str) -> Value {
 
 /// Unity writes no aliases, so they are left out, and a small file cannot grow into a huge one.
 fn parse(text: &str) -> Result<Value, String> {
-    let mut parser = Parser::new_from_str(text);
+    // A text that ends in a line break has its closing quote in column 0, which YAML does not allow.
+    let indent = " ".repeat(2 * DEEPEST);
+    let text =
+        text.replace("\n'", &format!("\n{indent}'")).replace("\n\"", &format!("\n{indent}\""));
+    let mut parser = Parser::new_from_str(&text);
     let mut open: Vec<Vec<Value>> = vec![Vec::new()];
     loop {
         let (event, _) = parser.next_token().map_err(|error| error.info().to_owned())?;

@@ -4,11 +4,13 @@
 //! are tried in order of size, each by the first route that `check` finds, until one passes. The
 //! nearest misses before it then get a second look, in case they have an easier route.
 
-use super::route::{self, Budget, Verdict};
-use super::{along, parallel};
+use super::{Character, Outcome, Report, Request};
+use crate::analysis::route::{Budget, Verdict};
+use crate::analysis::{along, parallel};
+use crate::formats::{AnnotatedLevel, FormatError};
 use crate::sim::dial::Kind;
 use crate::sim::params::Param;
-use crate::sim::{Controller, Level, Params};
+use crate::sim::{Controller, Params};
 
 /// A route that takes longer than this to find is passed over. It is the same search as with any
 /// larger budget, only stopped sooner.
@@ -21,7 +23,8 @@ const BATCH: usize = 8;
 const STRIDES: [i32; 10] = [1, 2, 3, 4, 6, 8, 11, 15, 20, 28];
 
 pub struct Wish<'a> {
-    pub levels: &'a [&'a Level],
+    pub levels: &'a [&'a AnnotatedLevel],
+    pub character: &'a Character,
     pub min_window: usize,
     pub max_window: Option<usize>,
 }
@@ -29,7 +32,10 @@ pub struct Wish<'a> {
 /// How a level falls short of the wish.
 #[derive(Clone, Debug)]
 pub enum Fault {
-    TooHard(Verdict),
+    /// It does not pass.
+    Short(Box<Report>),
+    /// It passes, and its hardest jump has a window of so many ticks, which is too few.
+    TooHard(usize),
     TooEasy(Option<usize>),
 }
 
@@ -84,12 +90,13 @@ enum Effort {
 
 impl Wish<'_> {
     fn faults(&self, params: Params, effort: Effort) -> Vec<(usize, Fault)> {
-        let fault =
-            |(index, level): (usize, &&Level)| Some((index, self.fault(params, level, effort)?));
+        let fault = |(index, level): (usize, &&AnnotatedLevel)| {
+            Some((index, self.fault(params, level, effort)?))
+        };
         self.levels.iter().enumerate().filter_map(fault).collect()
     }
 
-    fn fault(&self, params: Params, level: &Level, effort: Effort) -> Option<Fault> {
+    fn fault(&self, params: Params, level: &AnnotatedLevel, effort: Effort) -> Option<Fault> {
         let mut budget = Budget::of(Budget::DEFAULT_MEGABYTES);
         let length = level.width().max(level.height()).max(50);
         match effort {
@@ -97,34 +104,45 @@ impl Wish<'_> {
             Effort::EasierRoute => budget.ticks = 2 * length * TICKS_A_COLUMN,
             Effort::FullBudget => {}
         }
-        let find = |least| {
-            let controller = Controller::new(params).ok();
-            let verdict = controller.and_then(|controller| {
-                route::find(&controller, level, least, budget, &mut |_| true)
-            });
-            verdict.unwrap_or(Verdict::NoGoal)
+        let check = |min_window| {
+            let controller = Controller::new(params).map_err(|error| FormatError::new(None, error));
+            controller.map_or_else(Report::of_error, |controller| {
+                Request {
+                    level,
+                    controller: &controller,
+                    character: self.character,
+                    min_window,
+                    budget,
+                }
+                .run()
+            })
         };
-        let verdict = find(if effort == Effort::AnyRoute { 1 } else { self.min_window });
-        let Some(route) = verdict.route() else { return Some(Fault::TooHard(verdict)) };
-        if let Some(&jump) = route.hardest().filter(|jump| jump.difficulty() < self.min_window) {
-            return Some(Fault::TooHard(Verdict::TooHard { least: self.min_window, jump }));
+        let window = |report: &Report| report.verdict.route()?.window();
+        let report = check(if effort == Effort::AnyRoute { 1 } else { self.min_window });
+        match window(&report) {
+            _ if report.outcome() != Outcome::Pass => Some(Fault::Short(Box::new(report))),
+            Some(window) if window < self.min_window => Some(Fault::TooHard(window)),
+            Some(window) if window <= self.max_window? => {
+                // The route that was found may have an easier one beside it.
+                let easier = check(self.max_window? + 1);
+                easier.verdict.route().map(|route| Fault::TooEasy(route.window()))
+            }
+            window => self.max_window.map(|_| Fault::TooEasy(window)),
         }
-        let most = self.max_window?;
-        if route.window().is_none_or(|window| window > most) {
-            return Some(Fault::TooEasy(route.window()));
-        }
-        // The route that was found may have an easier one beside it.
-        find(most + 1).route().map(|easier| Fault::TooEasy(easier.window()))
     }
 
     /// About how many ticks of window are lacking or to spare.
     fn distance(&self, faults: &[(usize, Fault)]) -> usize {
         let of_one = |(index, fault): &(usize, Fault)| match fault {
-            Fault::TooHard(Verdict::TooHard { least, jump }) => least - jump.difficulty(),
-            Fault::TooHard(Verdict::NotFound(impasse)) => {
-                1000 + self.levels[*index].tiles_to_goal(impasse.furthest)
-            }
-            Fault::TooHard(_) => 100_000,
+            Fault::TooHard(window) => self.min_window - window,
+            Fault::Short(report) => match &report.verdict {
+                Verdict::TooHard { least, jump } => least - jump.difficulty(),
+                Verdict::Found(_) => 500,
+                Verdict::NotFound(impasse) => {
+                    1000 + self.levels[*index].tiles_to_goal(impasse.furthest)
+                }
+                Verdict::NoGoal => 100_000,
+            },
             Fault::TooEasy(window) => {
                 window.unwrap_or(200).saturating_sub(self.max_window.unwrap_or(0))
             }

@@ -1,0 +1,213 @@
+//! Comparing the reports of a check with those of an earlier one.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::{Code, Outcome, Report};
+use crate::analysis::route::{at_60_hz, difficulty_word, grade_of};
+use crate::formats::{AnnotatedLevel, Place, without_bom};
+
+/// Which room, with which preset, a report is about.
+#[derive(Clone, Deserialize)]
+pub struct Key {
+    pub level: String,
+    pub room: Option<String>,
+    pub preset: String,
+}
+
+/// What an earlier output of `check --json` keeps of one report. Older outputs lack the later fields.
+#[derive(Deserialize)]
+pub struct Record {
+    #[serde(flatten)]
+    pub key: Key,
+    found: bool,
+    outcome: Option<Outcome>,
+    passed: Option<bool>,
+    reason: Option<String>,
+    too_hard: Option<Windows>,
+    #[serde(default)]
+    jumps: Vec<Windows>,
+    #[serde(default)]
+    guessed: Vec<String>,
+    #[serde(default)]
+    reach: Vec<Object>,
+    #[serde(default)]
+    findings: Vec<StoredFinding>,
+}
+
+#[derive(Deserialize)]
+struct Windows {
+    window: usize,
+    hold_window: Option<usize>,
+    tick_rate: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct Object {
+    name: String,
+    found: bool,
+}
+
+#[derive(Deserialize)]
+struct StoredFinding {
+    code: String,
+}
+
+/// One way in which a room is worse than it was.
+pub enum Loss {
+    Gone,
+    Outcome {
+        was: Outcome,
+        is: Outcome,
+    },
+    Route,
+    Gate,
+    Stale,
+    /// Its start or its goal was in the file, and is a guess now.
+    End,
+    /// The windows of its hardest jump, at 60 Hz.
+    Grade {
+        was: usize,
+        is: usize,
+    },
+    Object {
+        name: String,
+        place: Place,
+    },
+}
+
+pub fn parse(text: &str) -> Result<Vec<Record>, serde_json::Error> {
+    serde_json::from_str(without_bom(text))
+}
+
+/// Takes the record of the room `key` out of `records`.
+pub fn take(records: &mut Vec<Record>, key: &Key) -> Option<Record> {
+    // The same path wins over one that was only typed from another folder.
+    let likeness = |&index: &usize| key.likeness(&records[index].key);
+    let index = (0..records.len()).filter(|index| likeness(index) > 0).max_by_key(likeness)?;
+    Some(records.remove(index))
+}
+
+impl Key {
+    /// How many parts of their paths agree from the end, if the two are the same room and preset.
+    fn likeness(&self, other: &Self) -> usize {
+        let [own, theirs] =
+            [self, other].map(|key| key.level.rsplit(['/', '\\']).collect::<Vec<_>>());
+        let shared = own.iter().zip(&theirs).take_while(|(own, theirs)| own == theirs).count();
+        let is_one_path = shared == own.len().min(theirs.len());
+        if is_one_path && self.room == other.room && self.preset == other.preset {
+            shared
+        } else {
+            0
+        }
+    }
+}
+
+impl Record {
+    fn outcome(&self) -> Outcome {
+        let counts = |end: &String| end == "spawn" || self.reach.is_empty();
+        self.outcome.unwrap_or(match self.passed.unwrap_or(self.found) {
+            _ if self.reason.as_deref() == Some("error") => Outcome::Error,
+            _ if self.guessed.iter().any(counts) => Outcome::Unsure,
+            true => Outcome::Pass,
+            false => Outcome::Fail,
+        })
+    }
+
+    /// The window of its hardest jump at 60 Hz, if it had a route at all.
+    fn hardest(&self) -> Option<usize> {
+        let window = |jump: &Windows| {
+            at_60_hz(
+                jump.window.min(jump.hold_window.unwrap_or(usize::MAX)),
+                jump.tick_rate.unwrap_or(60),
+            )
+        };
+        let least = self.jumps.iter().chain(&self.too_hard).map(window).min();
+        least.or(self.found.then_some(usize::MAX))
+    }
+
+    /// How `report`, on the same room, is worse. There is no `level` if the room cannot be read.
+    pub fn losses(&self, report: &Report, level: Option<&AnnotatedLevel>) -> Vec<Loss> {
+        let [was, is] = [self.outcome(), report.outcome()];
+        let change = (was != is && (was == Outcome::Pass || is == Outcome::Error))
+            .then_some(Loss::Outcome { was, is });
+        let Some(level) = level.filter(|_| is != Outcome::Error && was != Outcome::Error) else {
+            return Vec::from_iter(change);
+        };
+
+        let mut losses = Vec::new();
+        let is_won_by_collecting =
+            report.findings.iter().all(|finding| matches!(finding.code, Code::Reached(_)));
+        match (self.hardest(), report.verdict.hardest_window()) {
+            _ if is_won_by_collecting => {}
+            (None, Some(_)) if report.is_gate => losses.push(Loss::Gate),
+            _ if report.is_gate => {}
+            (Some(_), None) => losses.push(Loss::Route),
+            (Some(was), Some(is)) if grade_of(is) < grade_of(was) => {
+                losses.push(Loss::Grade { was, is });
+            }
+            _ => {}
+        }
+        let was_stale = self.findings.iter().any(|finding| finding.code == Code::STALE);
+        losses.extend(
+            (!was_stale && report.has(|code| matches!(code, Code::Stale(_))))
+                .then_some(Loss::Stale),
+        );
+        // Before there were outcomes, fewer things counted as a guess.
+        losses.extend(
+            (self.outcome.is_some() && level.guessed_ends().count() > self.guessed.len())
+                .then_some(Loss::End),
+        );
+        losses.extend(self.lost_objects(report, level));
+        if losses.is_empty() { Vec::from_iter(change) } else { losses }
+    }
+
+    /// Each object that was touched and is not now. A new one counts only if more are missed than before.
+    fn lost_objects(&self, report: &Report, level: &AnnotatedLevel) -> Vec<Loss> {
+        let missed =
+            || report.things.iter().filter(|(_, is_touched)| !is_touched).map(|(thing, _)| thing);
+        let is_lost = |name: &str| {
+            let earlier = || self.reach.iter().filter(|object| object.name == name);
+            let missed_before = earlier().filter(|object| !object.found).count();
+            !self.reach.is_empty()
+                && missed().filter(|thing| thing.name() == name).count() > missed_before
+        };
+        let lost = missed().filter(|thing| is_lost(thing.name()));
+        lost.map(|thing| Loss::Object {
+            name: thing.name().to_owned(),
+            place: level.place(thing.feet),
+        })
+        .collect()
+    }
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Gone => write!(f, "it is gone"),
+            Self::Outcome { is: Outcome::Error, .. } => write!(f, "it can no longer be read"),
+            Self::Outcome { was, is } => write!(f, "its outcome was {was}, and is {is}"),
+            Self::Route => write!(f, "the route is lost"),
+            Self::Gate => write!(f, "the gate has opened"),
+            Self::Stale => write!(f, "the capture is out of date"),
+            Self::End => write!(f, "its start or its goal is no longer in its file"),
+            &Self::Grade { was, is } => {
+                write!(
+                    f,
+                    "the hardest jump was {}, and is {}",
+                    difficulty_word(was),
+                    difficulty_word(is)
+                )
+            }
+            Self::Object { name, place } => write!(f, "{name} at {place} is out of reach"),
+        }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let room = self.room.as_ref().map(|room| format!(" {room}")).unwrap_or_default();
+        write!(f, "{}{room} with {}", self.level, self.preset)
+    }
+}

@@ -1,0 +1,163 @@
+//! Keeping clear of what is in doubt, and choosing the one thing to ask about.
+
+use super::{Bearing, Code, Finding, Fix};
+use crate::analysis::route::Route;
+use crate::formats::{AnnotatedLevel, Became, Doubt, Note, Reading};
+use crate::import::ReadAs;
+use crate::import::manifest::Answer;
+use crate::sim::{Controller, Frame, Level, Params, Rect, Tile};
+
+/// A player who stands on a thing or leans against it comes at least this near, in tiles.
+const TOUCHING: f32 = 0.02;
+
+/// What only the user can settle about one thing. A thing without a doubt is asked about for its rounding.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub about: Reading,
+    /// The answer that says that the lab is right.
+    pub yes: Answer,
+}
+
+/// The things in a room that a route must keep clear of.
+pub(super) struct Doubts<'a> {
+    level: &'a AnnotatedLevel,
+    controller: &'a Controller,
+    notes: Vec<&'a Note>,
+    forbidden: Option<Level>,
+}
+
+impl<'a> Doubts<'a> {
+    pub fn of(level: &'a AnnotatedLevel, controller: &'a Controller) -> Self {
+        let height = controller.params().spring_height;
+        let knows_springs = level
+            .needs
+            .spring_height
+            .map_or(height != Params::TIGHT.spring_height, |stated| stated == height);
+        let counts = |note: &&Note| match note.reading.doubt {
+            Some(Doubt::SpringHeight) => !knows_springs,
+            doubt => doubt.is_some_and(|doubt| !doubt.is_a_guessed_end()),
+        };
+        let notes: Vec<_> =
+            level.doubts().filter(counts).filter(|note| !note.areas.is_empty()).collect();
+        let mut doubts = Self { level, controller, notes, forbidden: None };
+        if !doubts.notes.is_empty() {
+            let mut map = level.map.clone();
+            doubts
+                .notes
+                .iter()
+                .flat_map(|note| doubts.areas(note))
+                .for_each(|area| map.forbid(area));
+            doubts.forbidden = Some(map);
+        }
+        doubts
+    }
+
+    /// The level in which touching any of them is death, if there are any.
+    pub fn forbidden(&self) -> Option<&Level> {
+        self.forbidden.as_ref()
+    }
+
+    /// What each of them became.
+    pub fn kinds(&self) -> impl Iterator<Item = Became> {
+        self.notes.iter().map(|note| note.reading.became)
+    }
+
+    /// Asks about the doubt that `route` touches nearest to `stuck`, where a careful search ended.
+    pub fn in_the_way_of(&self, route: &Route, stuck: [i32; 2]) -> Option<Finding> {
+        let start = Frame::start(self.controller.spawn_state(self.level));
+        let frames = start.run(self.controller, self.level, route.buttons.iter().copied());
+        let bodies: Vec<_> =
+            frames.map(|frame| self.controller.body(frame.state.x, frame.state.y)).collect();
+        let steps = bodies.windows(2).map(|pair| pair[0].union(pair[1]));
+        let touches =
+            steps.filter(|&step| self.forbidden().is_some_and(|level| level.is_forbidden(step)));
+        let Some(touch) = touches.min_by_key(|&step| distance(step, stuck)) else {
+            // The route itself is clear, but a press that is a little off is not.
+            return self.nearest_to(stuck, Bearing::Needed);
+        };
+        let note =
+            self.notes.iter().find(|note| self.areas(note).any(|area| area.overlaps(touch)))?;
+        ask(self.level, self.controller, note, touch.tile_nearest(stuck), Bearing::Needed)
+    }
+
+    pub fn nearest_to(&self, tile: [i32; 2], bearing: Bearing) -> Option<Finding> {
+        self.nearest_of(self.notes.iter().copied(), tile, bearing)
+    }
+
+    pub fn rounding_nearest_to(&self, tile: [i32; 2]) -> Option<Finding> {
+        let is_only_rounded = |note: &&Note| note.is_rounded && note.reading.doubt.is_none();
+        self.nearest_of(
+            self.level.source.notes.iter().filter(is_only_rounded),
+            tile,
+            Bearing::MayHelp,
+        )
+    }
+
+    fn nearest_of(
+        &self,
+        notes: impl Iterator<Item = &'a Note>,
+        tile: [i32; 2],
+        bearing: Bearing,
+    ) -> Option<Finding> {
+        let areas = notes.flat_map(|note| note.areas.iter().map(move |&area| (note, area)));
+        let (note, _) = areas.min_by_key(|&(_, area)| distance(area, tile))?;
+        ask(self.level, self.controller, note, tile, bearing)
+    }
+
+    fn areas(&self, note: &'a Note) -> impl Iterator<Item = Rect> + use<'a> {
+        // A wall jump needs no touch.
+        let params = self.controller.params();
+        let is_a_wall = params.has_wall_jump() && note.reading.became == Became::Tile(Tile::Solid);
+        let beside = TOUCHING + if is_a_wall { params.wall_reach } else { 0.0 };
+        note.areas.iter().map(move |area| area.grown(beside, TOUCHING))
+    }
+}
+
+/// A finding that asks about `note`, at its place nearest to `tile`.
+pub(super) fn ask(
+    level: &AnnotatedLevel,
+    controller: &Controller,
+    note: &Note,
+    tile: [i32; 2],
+    bearing: Bearing,
+) -> Option<Finding> {
+    let area = note.areas.iter().min_by_key(|&&area| distance(area, tile))?;
+    let name = note.reading.name.clone();
+    let read_as = |read_as| Answer::Map(name.clone(), read_as);
+    let yes = match (note.reading.doubt, note.reading.became) {
+        (Some(Doubt::GuessedSpawn), _) => Answer::From(name),
+        (Some(Doubt::GuessedGoal), _) => Answer::To(name),
+        (Some(Doubt::OwnNumbers), _) => Answer::SamePlayer(name),
+        (Some(Doubt::SpringHeight), _) => Answer::SpringHeight(controller.params().spring_height),
+        (Some(Doubt::Speed(speed)), _) => read_as(ReadAs::Speed(speed)),
+        (Some(Doubt::UnknownName | Doubt::NoRule | Doubt::MissingFile), Became::LeftOut) => {
+            read_as(ReadAs::Ignore)
+        }
+        _ => read_as(ReadAs::AsIs),
+    };
+    let fix = Some(Fix::Answer(yes.clone()));
+    let question = Question { about: note.reading.clone(), yes };
+    Some(Finding {
+        code: Code::Doubt(question, bearing),
+        place: Some(level.place(area.tile_nearest(tile))),
+        fix,
+    })
+}
+
+impl Question {
+    /// What else the thing might be.
+    pub fn alternatives(&self) -> impl Iterator<Item = ReadAs> {
+        let tiles =
+            [Tile::Hazard, Tile::Solid, Tile::OneWay, Tile::Ladder, Tile::Spring, Tile::Goal];
+        let all = tiles.map(ReadAs::Tile).into_iter().chain([ReadAs::Pickup, ReadAs::Ignore]);
+        all.filter(|other| match self.yes {
+            Answer::Map(_, yes @ (ReadAs::Ignore | ReadAs::AsIs)) => *other != yes,
+            _ => false,
+        })
+    }
+}
+
+fn distance(area: Rect, tile: [i32; 2]) -> u32 {
+    let [column, row] = area.tile_nearest(tile);
+    column.abs_diff(tile[0]).saturating_add(row.abs_diff(tile[1]))
+}

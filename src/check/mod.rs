@@ -1,0 +1,295 @@
+//! The one judge of a room. A [`Request`] gives a [`Report`]: findings, and the outcome that follows from them.
+//!
+//! It passes only what it has shown. `sentences` has the words for each finding, and nothing else here does.
+
+pub mod baseline;
+mod doubts;
+mod finding;
+pub mod grade;
+mod sentences;
+pub mod tune;
+
+use std::collections::BTreeMap;
+
+pub use doubts::Question;
+pub use finding::{Bearing, Code, Finding, Fix, Outcome, Report, Standing, Unproved};
+
+use crate::analysis::route::{self, Budget, Care, Verdict, Watcher};
+use crate::formats::names::without_number;
+use crate::formats::{AnnotatedLevel, Became, Doubt, Thing};
+use crate::game::drift::Stale;
+use crate::sim::{Controller, Level, Tile};
+use doubts::Doubts;
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub level: &'a AnnotatedLevel,
+    pub controller: &'a Controller,
+    pub character: &'a Character,
+    /// The least window, in ticks, that a jump may have.
+    pub min_window: usize,
+    pub budget: Budget,
+}
+
+/// Whose numbers the controller has.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Character {
+    Chosen,
+    /// The user has not said which preset is their character, so this one stands in.
+    Borrowed(String),
+    /// They were captured from a game that has changed since.
+    Stale(Stale),
+}
+
+impl<'a> Request<'a> {
+    /// A request for what the level's project asks of it.
+    pub fn new(
+        level: &'a AnnotatedLevel,
+        controller: &'a Controller,
+        character: &'a Character,
+    ) -> Self {
+        let min_window = level.needs.min_window.unwrap_or(1);
+        Self {
+            level,
+            controller,
+            character,
+            min_window,
+            budget: Budget::of(Budget::DEFAULT_MEGABYTES),
+        }
+    }
+
+    /// Finds all that bears on the outcome.
+    pub fn run(&self) -> Report {
+        self.check(&mut |_| true).unwrap_or_else(|| Report::new(Verdict::NoGoal, false))
+    }
+
+    /// As [`Self::run`], but there is no report if `watcher` stops it.
+    pub fn check(&self, watcher: Watcher) -> Option<Report> {
+        let level = self.level;
+        if let Err(error) = level.spawn_for(self.controller) {
+            return Some(Report::of_error(error));
+        }
+        let doubts = Doubts::of(level, self.controller);
+        let mut report = Report::new(self.find(level, watcher)?, level.needs.no_route);
+        report.unproved = self.unproved(&doubts);
+
+        let things = self.things();
+        // Only the first question is asked, since its answer may settle the others.
+        let mut questions = Vec::from_iter(self.obstacle());
+        if !self.is_won_by_collecting() {
+            if questions.is_empty() {
+                questions.extend(self.judge_route(&mut report, &doubts, watcher)?);
+            }
+            report.findings.push(self.route_finding(&report));
+        }
+        if !things.is_empty() {
+            questions.extend(self.judge_things(&things, &mut report, &doubts, watcher)?);
+        }
+        if level.needs.is_strict {
+            questions.extend(doubts.nearest_to(self.spawn(), Bearing::Avoided));
+        }
+        report.findings.splice(..0, questions.into_iter().next());
+        Some(report)
+    }
+
+    /// Adds what is worth knowing and decides nothing: the traps, and how far the player gets in a room
+    /// without a goal.
+    pub fn explore(&self, report: &mut Report, watcher: Watcher) {
+        let Self { level, controller, budget, .. } = *self;
+        let is_all_known =
+            report.unproved.iter().all(|reason| matches!(reason, Unproved::Borrowed(_)));
+        if is_all_known && report.verdict.route().is_some() {
+            report.traps = route::traps(controller, level, budget);
+            if let Some(&first) = report.traps.first() {
+                report.findings.push(self.finding(Code::Traps(report.traps.len()), first));
+            }
+        }
+        if self.lacks_goal()
+            && level.is_imported()
+            && level.needs.reach.is_empty()
+            && report.outcome() != Outcome::Error
+        {
+            let bounds: Vec<_> = level.things_to_reach().map(|thing| thing.bounds).collect();
+            let Some(reach) =
+                route::reach(controller, level, &bounds, Care::Quick, budget, watcher)
+            else {
+                return;
+            };
+            let touched = |thing: &Thing| (thing.clone(), reach.has_touched(thing.bounds));
+            report.things = level.things_to_reach().map(touched).collect();
+            report.floors = Some(reach.share());
+        }
+    }
+
+    /// What makes the room unsure, whatever a search finds.
+    pub fn obstacle(&self) -> Option<Finding> {
+        if let Character::Stale(stale) = self.character {
+            return Some(Finding {
+                code: Code::Stale(stale.clone()),
+                place: None,
+                fix: Some(Fix::Capture),
+            });
+        }
+        let goal =
+            self.level.note_with(Doubt::GuessedGoal).filter(|_| !self.is_won_by_collecting());
+        let end = self.level.note_with(Doubt::GuessedSpawn).or(goal)?;
+        doubts::ask(self.level, self.controller, end, self.spawn(), Bearing::Guessed)
+    }
+
+    /// The objects that must all be within reach.
+    fn things(&self) -> Vec<&'a Thing> {
+        let needs = &self.level.needs;
+        self.level
+            .things_to_reach()
+            .filter(|_| !needs.reach.is_empty() && !needs.no_route)
+            .collect()
+    }
+
+    fn lacks_goal(&self) -> bool {
+        !self.level.has(Tile::Goal) || self.level.note_with(Doubt::GuessedGoal).is_some()
+    }
+
+    /// Whether the objects to reach stand in for a goal that the room does not have.
+    fn is_won_by_collecting(&self) -> bool {
+        self.lacks_goal() && !self.things().is_empty()
+    }
+
+    fn find(&self, level: &Level, watcher: Watcher) -> Option<Verdict> {
+        // A gate must have no route at all, and only a search that ends by itself can show that.
+        let is_gate = self.level.needs.no_route;
+        let budget = Budget { is_patient: is_gate, ..self.budget };
+        route::find(self.controller, level, self.least_window(), budget, watcher)
+    }
+
+    fn least_window(&self) -> usize {
+        if self.level.needs.no_route { 1 } else { self.min_window }
+    }
+
+    /// Replaces the report's route by one that keeps clear of every doubt, or else asks about a doubt.
+    #[expect(clippy::option_option, reason = "the outer one says whether the search was stopped")]
+    fn judge_route(
+        &self,
+        report: &mut Report,
+        doubts: &Doubts,
+        watcher: Watcher,
+    ) -> Option<Option<Finding>> {
+        let Some(route) = report.verdict.route() else {
+            let stuck = report.verdict.furthest().filter(|_| !report.verdict.is_cut_short());
+            let rounding = |tile| doubts.rounding_nearest_to(tile).filter(|_| report.is_gate);
+            return Some(stuck.and_then(|tile| {
+                doubts.nearest_to(tile, Bearing::MayHelp).or_else(|| rounding(tile))
+            }));
+        };
+        let Some(careful) = doubts.forbidden() else { return Some(None) };
+        let replayed = route::replay(self.controller, careful, &route.buttons);
+        let verdict = match replayed.filter(|route| route.has_windows_of(self.least_window())) {
+            Some(route) => Verdict::Found(route),
+            None => self.find(careful, watcher)?,
+        };
+        if let Some(stuck) = verdict.furthest() {
+            return Some(doubts.in_the_way_of(route, stuck));
+        }
+        report.verdict = verdict;
+        Some(None)
+    }
+
+    fn route_finding(&self, report: &Report) -> Finding {
+        let (code, fix) = match &report.verdict {
+            Verdict::Found(_) if report.is_gate => (Code::GateOpen, None),
+            Verdict::Found(route) => (Code::Route(route.hardest().copied()), None),
+            Verdict::NoGoal => (Code::NoGoal, None),
+            &Verdict::TooHard { least, jump } => (Code::TooHard { least, jump }, None),
+            verdict if verdict.is_cut_short() => (Code::CutShort, Some(Fix::Budget)),
+            Verdict::NotFound(_) if report.is_gate => (Code::GateClosed, None),
+            Verdict::NotFound(_) if report.is_impossible() => (Code::Impossible, None),
+            Verdict::NotFound(_) => (Code::NoRoute, None),
+        };
+        let hardest = report.verdict.route().and_then(|route| route.hardest());
+        let tile = hardest.map(|jump| [jump.column, jump.row]).or(report.verdict.furthest());
+        Finding { code, place: tile.map(|tile| self.level.place(tile)), fix }
+    }
+
+    /// Says which of `things` can be touched, and asks about a doubt if that hangs on one.
+    #[expect(clippy::option_option, reason = "the outer one says whether the search was stopped")]
+    fn judge_things(
+        &self,
+        things: &[&Thing],
+        report: &mut Report,
+        doubts: &Doubts,
+        watcher: Watcher,
+    ) -> Option<Option<Finding>> {
+        let mut untouched = |level: &Level, things: &[&'_ Thing]| {
+            let bounds: Vec<_> = things.iter().map(|thing| thing.bounds).collect();
+            let reach = route::reach(
+                self.controller,
+                level,
+                &bounds,
+                Care::ThingsOnly,
+                self.budget,
+                watcher,
+            )?;
+            let missed = things.iter().filter(|thing| !reach.has_touched(thing.bounds));
+            Some(missed.map(|&thing| thing.clone()).collect::<Vec<_>>())
+        };
+        let mut missed = untouched(doubts.forbidden().unwrap_or(self.level), things)?;
+        let question =
+            missed.first().and_then(|thing| doubts.nearest_to(thing.feet, Bearing::BeforeAnObject));
+        if question.is_some() {
+            missed = untouched(self.level, &missed.iter().collect::<Vec<_>>())?;
+        }
+        report.things =
+            things.iter().map(|&thing| (thing.clone(), !missed.contains(thing))).collect();
+
+        let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for thing in &missed {
+            by_name.entry(without_number(thing.name())).or_default().push(thing.feet);
+        }
+        for (name, tiles) in by_name {
+            let code = Code::OutOfReach { name: name.to_owned(), count: tiles.len() };
+            report.findings.push(self.finding(code, tiles[0]));
+        }
+        if missed.is_empty() {
+            report.findings.push(Finding {
+                code: Code::Reached(things.len()),
+                place: None,
+                fix: None,
+            });
+        }
+        Some(question)
+    }
+
+    /// Why a search of this level cannot show that the game's room is impossible.
+    fn unproved(&self, doubts: &Doubts) -> Vec<Unproved> {
+        let level = self.level;
+        let is_left_out = |became| became == Became::LeftOut;
+        let borrowed = match self.character {
+            Character::Borrowed(name) if level.is_imported() => {
+                Some(Unproved::Borrowed(name.clone()))
+            }
+            _ => None,
+        };
+        let is_stale = matches!(self.character, Character::Stale(_));
+        let reasons = [
+            (Unproved::GuessedSpawn, level.note_with(Doubt::GuessedSpawn).is_some()),
+            (Unproved::GuessedGoal, level.note_with(Doubt::GuessedGoal).is_some()),
+            (Unproved::LeftOut, doubts.kinds().any(is_left_out)),
+            (
+                Unproved::Assumed,
+                !doubts.kinds().all(is_left_out) || !level.source.assumed.is_empty() || is_stale,
+            ),
+            (Unproved::Rounded, level.source.notes.iter().any(|note| note.is_rounded)),
+        ];
+        borrowed
+            .into_iter()
+            .chain(reasons.into_iter().filter_map(|(reason, holds)| holds.then_some(reason)))
+            .collect()
+    }
+
+    fn spawn(&self) -> [i32; 2] {
+        self.level.spawn_tile().map(|tiles| tiles as i32)
+    }
+
+    fn finding(&self, code: Code, tile: [i32; 2]) -> Finding {
+        Finding { code, place: Some(self.level.place(tile)), fix: None }
+    }
+}

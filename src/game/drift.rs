@@ -1,0 +1,176 @@
+//! How a game's files differ from its capture. A linked number that has changed is followed, and any
+//! other change to the player makes the capture stale.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::code::tokens::{Kind, Language, Token};
+use super::links::{Links, Reach, Values, allows, sizes};
+use super::patch::number_at;
+use super::{Source, code, named};
+use crate::formats::{FormatError, extension, with_slashes};
+use crate::import::game_table::{Fingerprint, Link, Part};
+use crate::import::{Disk, godot_facts};
+use crate::sim::Controller;
+
+/// Why a capture no longer describes its game.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stale {
+    /// A linked number cannot be found, for the reason given.
+    Lost(String),
+    OutOfRange {
+        label: String,
+        value: f64,
+        measured: [f64; 2],
+    },
+    /// The player's code or settings in this file have changed.
+    Changed(String),
+}
+
+/// The values that the game's linked numbers have now.
+pub fn values_now(links: &Links, sources: &[Source]) -> Result<Values, Stale> {
+    let now = |link: &Link| Ok(number_at(&link.place, sources).map_err(Stale::Lost)?.1.value);
+    let values: Values = links.numbers().map(now).collect::<Result<_, _>>()?;
+    let is_valid = Controller::new(links.predict(&values)).is_ok();
+    for ((link, label), &value) in links.numbers().zip(links.labels()).zip(&values) {
+        let is_in_range =
+            value.signum() == link.value.signum() && allows(link, value, Reach::Measured);
+        if value != link.value && !(is_in_range && is_valid) {
+            let measured = sizes(link, Reach::Measured).map(|size| size.copysign(link.value));
+            return Err(Stale::OutOfRange { label, value, measured });
+        }
+    }
+    // A number and its copies were measured together.
+    for expected in links.with_values(&values) {
+        if (now(&expected)? / expected.value - 1.0).abs() > 1e-5 {
+            return Err(Stale::Lost(format!("{} no longer goes with its copies", expected.place)));
+        }
+    }
+    Ok(values)
+}
+
+/// A fingerprint for each of the `listed` files, and for each scene that has settings of the player.
+/// The `edits` are taken in place of the files on the disk.
+pub fn fingerprints(
+    root: &Path,
+    disk: &dyn Disk,
+    edits: &[Source],
+    listed: &[(String, Part)],
+) -> Vec<Fingerprint> {
+    let mut disk = Edited { root, disk, edits };
+    let read = |(file, part): &(String, Part)| {
+        let text = disk.peek(&root.join(file)).unwrap_or_default();
+        (Source { path: file.into(), text }, *part)
+    };
+    let sources: Vec<_> =
+        listed.iter().filter(|(_, part)| *part != Part::Player).map(read).collect();
+    let scripts =
+        || sources.iter().filter(|(_, part)| *part == Part::Code).map(|(source, _)| source);
+    let tokens: Vec<_> = scripts().flat_map(Source::tokens).collect();
+    let mentioned: Vec<_> = tokens.iter().flat_map(Token::names).collect();
+
+    let of_source = |(source, part): &(Source, Part)| {
+        let lines =
+            if *part == Part::Code { statements(source) } else { numbers(source, &mentioned) };
+        (source.name(), *part, lines)
+    };
+    let mut all: Vec<_> = sources.iter().map(of_source).collect();
+    for fields in scripts().map(|script| named::players_fields(root, &disk, script)) {
+        for own in fields.chunk_by(|a, b| a.place.file == b.place.file) {
+            let lines = own.iter().map(|field| format!("{}={}", field.place.name, field.value));
+            all.push((own[0].place.file.clone(), Part::Player, lines.collect()));
+        }
+    }
+    let files = disk.list(root, 3).unwrap_or_default();
+    let settings = files.iter().filter(|file| file.ends_with(godot_facts::SETTINGS_FILE));
+    if let Some(settings) = settings.min_by_key(|file| file.iter().count()) {
+        let inside = |file: &Path| with_slashes(file.strip_prefix(root).unwrap_or(file));
+        let scenes = godot_facts::player_settings(&settings.with_file_name(""), &mut disk);
+        all.extend(scenes.into_iter().map(|(scene, lines)| (inside(&scene), Part::Player, lines)));
+    }
+    let mut all: Vec<_> = all
+        .into_iter()
+        .map(|(file, part, lines)| Fingerprint { file, part, hash: hash(&lines) })
+        .collect();
+    all.sort();
+    all
+}
+
+/// A script's statements, without its comments, its blank lines and the spelling of its numbers.
+fn statements(script: &Source) -> Vec<String> {
+    let is_indented = Language::of(&script.path).is_some_and(Language::is_indented);
+    let word = |token: &Token| {
+        let number = token.text.trim_end_matches(['f', 'F']).parse::<f64>().ok();
+        number
+            .filter(|_| token.kind == Kind::Number)
+            .map_or_else(|| token.text.to_owned(), |number| number.to_string())
+    };
+    let tokens = script.tokens();
+    let mut words = Vec::new();
+    for line in tokens.split(|token| token.kind == Kind::LineEnd) {
+        // A string on a line of its own serves as a comment.
+        let is_remark = matches!(line, [only] if only.kind == Kind::Text && is_indented);
+        if let Some(first) = line.first().filter(|_| !is_remark) {
+            words.extend(
+                is_indented.then(|| format!("\n{}", code::indentation(&script.text, first.start))),
+            );
+            words.extend(line.iter().map(word));
+        }
+    }
+    // A script that cannot be cut into tokens counts as its whole text.
+    if tokens.is_empty() { vec![script.text.clone()] } else { words }
+}
+
+/// The named numbers of a file that the player's scripts mention, or that set Godot's physics.
+fn numbers(source: &Source, mentioned: &[&str]) -> Vec<String> {
+    let is_settings = extension(&source.path) == "godot";
+    let all = code::numbers(source).unwrap_or_default();
+    let used = all
+        .iter()
+        .filter(|number| is_settings || (number.is_named && mentioned.contains(&number.field())));
+    let tick_rate =
+        source.text.lines().filter(|line| is_settings && line.contains("physics_ticks_per_second"));
+    used.map(|number| format!("{}={}", number.name, number.value))
+        .chain(tick_rate.map(str::to_owned))
+        .collect()
+}
+
+/// FNV-1a, since the standard library's hash may change between releases.
+fn hash(lines: &[String]) -> String {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    format!("{:016x}", lines.join(" ").replace('\r', "").bytes().fold(0xcbf2_9ce4_8422_2325, mix))
+}
+
+/// A disk on which some of the game's files have another text.
+struct Edited<'a> {
+    root: &'a Path,
+    disk: &'a dyn Disk,
+    edits: &'a [Source],
+}
+
+impl Disk for Edited<'_> {
+    fn read(&mut self, path: &Path) -> Result<String, FormatError> {
+        self.peek(path).ok_or_else(FormatError::missing_file)
+    }
+
+    fn peek(&self, path: &Path) -> Option<String> {
+        let edit = self.edits.iter().find(|edit| self.root.join(&edit.path) == path);
+        edit.map(|edit| edit.text.clone()).or_else(|| self.disk.peek(path))
+    }
+
+    fn list(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>, FormatError> {
+        self.disk.list(folder, depth)
+    }
+}
+
+impl fmt::Display for Stale {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lost(cause) => f.write_str(cause),
+            Self::OutOfRange { label, value, measured: [least, most] } => {
+                write!(f, "{label} is {value}, and was measured only from {least} to {most}")
+            }
+            Self::Changed(file) => write!(f, "the player has changed in {file}"),
+        }
+    }
+}

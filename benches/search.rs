@@ -35,22 +35,27 @@ fn main() {
     }
 }
 
-/// The time taken, and the first line printed.
-fn check(build: &Path, folder: &Path, args: &[&str]) -> (Duration, String) {
+/// The time taken, and the report.
+fn check(build: &Path, folder: &Path, args: &[&str]) -> (Duration, serde_json::Value) {
     let start = Instant::now();
-    let output = Command::new(build).arg("check").args(args).current_dir(folder).output().unwrap();
-    let text = String::from_utf8_lossy(&output.stdout);
-    (start.elapsed(), text.lines().next().unwrap_or_default().to_owned())
+    let output = Command::new(build)
+        .args(["check", "--json"])
+        .args(args)
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    let time = start.elapsed();
+    (time, serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()[0].take())
 }
 
 fn fixed_levels(build: &Path, folder: &Path) {
     let levels =
-        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/661d410/levels"))
+        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/format-1/levels"))
             .unwrap();
-    let slowest =
-        levels.map(|level| check(build, folder, &[level.unwrap().path().to_str().unwrap()])).max();
-    let (time, verdict) = slowest.unwrap();
-    println!("  slowest built-in level: {time:.1?}, {}", verdict.rsplit('/').next().unwrap());
+    let paths = levels.map(|level| level.unwrap().path());
+    let slowest = paths.map(|path| (check(build, folder, &[path.to_str().unwrap()]).0, path)).max();
+    let (time, path) = slowest.unwrap();
+    println!("  slowest built-in level: {time:.1?}, {}", path.file_name().unwrap().display());
 
     for (columns, last_gap, set) in [
         (200, 0, "jump_height=3.2"),
@@ -61,7 +66,10 @@ fn fixed_levels(build: &Path, folder: &Path) {
     ] {
         fs::write(folder.join("pipes.txt"), pipes(columns, last_gap)).unwrap();
         let (time, verdict) = check(build, folder, &["pipes.txt", "--set", set]);
-        println!("  {columns} columns, last gap {last_gap}, {set}: {time:.1?}, {verdict}");
+        println!(
+            "  {columns} columns, last gap {last_gap}, {set}: {time:.1?}, found: {}",
+            verdict["found"]
+        );
     }
 }
 
@@ -166,7 +174,7 @@ fn known_routes(build: &Path, folder: &Path) {
         fs::write(folder.join("random.txt"), level).unwrap();
         let (time, verdict) = check(build, folder, &["random.txt"]);
         times.push((time, seed));
-        if verdict.contains("no route") {
+        if verdict["found"] == false {
             missed.push(seed);
         }
     }
@@ -191,8 +199,9 @@ fn any_goals(build: &Path, folder: &Path) {
         let (time, verdict) = check(build, folder, &["random.txt"]);
         times.push((time, seed, verdict));
     }
-    let count = |words| times.iter().filter(|(.., verdict)| verdict.contains(words)).count();
-    let (none, impossible) = (count("no route"), count("impossible"));
+    let count =
+        |key, value: bool| times.iter().filter(|(.., verdict)| verdict[key] == value).count();
+    let (none, impossible) = (count("found", false), count("impossible", true));
     println!("  any goal: no route in {none} of {}, {impossible} of them impossible", times.len());
     print_times(times.into_iter().map(|(time, seed, _)| (time, seed)).collect());
 }

@@ -1,10 +1,12 @@
 //! The data of the charts, which the terminal and the SVG file both draw.
 
+use itertools::Itertools;
+
 use super::grace;
 use super::measure::{self, Figure, Figures, Sample, Start, moves};
 use super::presses::ticks;
 use crate::sim::params::{Group, Move};
-use crate::sim::{Controller, Input, Integrator, Params, TICK_RATE};
+use crate::sim::{Controller, Input, Integrator, Params};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Chart {
@@ -206,11 +208,7 @@ impl Chart {
 }
 
 fn caption<'a>(shown: impl IntoIterator<Item = &'a Figure>, figures: &Figures) -> String {
-    let parts: Vec<_> = shown
-        .into_iter()
-        .map(|figure| format!("{} {}", figure.label, figure.text(figures)))
-        .collect();
-    parts.join(", ")
+    shown.into_iter().map(|figure| format!("{} {}", figure.label, figure.text(figures))).join(", ")
 }
 
 fn seconds(controller: &Controller, ticks: usize) -> f32 {
@@ -218,16 +216,18 @@ fn seconds(controller: &Controller, ticks: usize) -> f32 {
 }
 
 fn run_test(controller: &Controller, stop_ms: f32) -> Curve {
-    let stick = |tick| match tick {
-        0..48 => 1.0,
-        48..120 => -1.0,
-        _ => 0.0,
-    };
-    let coasting = (stop_ms / 1000.0 * TICK_RATE as f32).clamp(24.0, 240.0) as usize + 6;
-    let samples =
+    let ticks = |seconds: f32| (seconds * controller.tick_rate() as f32).round() as usize;
+let [turn, release] = [0.8, 2.0].map(ticks);
+let stick = |tick| match tick {
+_ if tick < turn => 1.0,
+_ if tick < release => -1.0,
+_ => 0.0,
+};
+let coasting = ticks((stop_ms / 1000.0).clamp(0.4, 4.0) + 0.1);
+let samples =
         measure::on_flat_ground(controller, 0.0, |tick| Input::new(stick(tick), false, false));
     let points = (1..)
-        .zip(samples.take(120 + coasting))
+        .zip(samples.take(release + coasting))
         .map(|(tick, sample)| [seconds(controller, tick), sample.vx]);
     Curve { points: [[0.0; 2]].into_iter().chain(points).collect(), mark: None }
 }

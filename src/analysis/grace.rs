@@ -3,10 +3,12 @@
 use std::sync::LazyLock;
 
 use super::measure::{self, Sample, Start};
-use crate::sim::{Controller, Input, Level, State, TICK_RATE, Tile};
+use crate::sim::{Controller, Input, Level, State, Tile};
 
-/// No press further than this from its ledge or landing is tried.
-const LONGEST: usize = 2 * TICK_RATE as usize;
+/// No press further than so many ticks from its ledge or landing is tried.
+fn longest(controller: &Controller) -> usize {
+2 * controller.tick_rate() as usize
+}
 
 /// The most distant press that still jumps.
 pub struct Grace {
@@ -24,7 +26,7 @@ pub struct Grace {
 pub fn coyote(controller: &Controller) -> Grace {
     let unhelped = without_air_jumps(controller);
     let jumps = |late: &usize| off_a_ledge(&unhelped, *late).1;
-    let ticks = (1..=LONGEST).take_while(jumps).count();
+    let ticks = (1..=longest(controller)).take_while(jumps).count();
     let path = off_a_ledge(&unhelped, ticks).0;
     let reach = ticks.checked_sub(1).map_or(0.0, |index| path[index].distance);
     Grace { ticks, reach, path, press: ticks }
@@ -46,7 +48,7 @@ pub fn off_a_ledge(controller: &Controller, late: usize) -> (Vec<Sample>, bool) 
     let mut state = start;
     let mut path = Vec::new();
     let mut has_jumped = false;
-    for tick in 0..late + 10 * LONGEST {
+    for tick in 0..late + 10 * longest(controller) {
         let events =
             controller.step(&CLIFF, &mut state, Input::new(1.0, tick >= late, tick == late));
         has_jumped |= events.jumped.is_some();
@@ -70,7 +72,7 @@ pub fn buffer(controller: &Controller) -> Grace {
         measure::on_flat_ground(&unhelped, 0.0, input)
     };
     let jumps = |early: &usize| with_press(*early).nth(landing).is_some_and(|next| !next.grounded);
-    let ticks = (1..landing.min(LONGEST)).take_while(jumps).count();
+    let ticks = (1..landing.min(longest(controller))).take_while(jumps).count();
     let press = landing - ticks;
     let path = with_press(ticks).take(landing + measure::peak(&first).0).collect();
     Grace { ticks, reach: first[press - 1].height, path, press }

@@ -1,6 +1,6 @@
 //! Keeping clear of what is in doubt, and choosing the one thing to ask about.
 
-use super::{Bearing, Code, Finding, Fix};
+use super::{Bearing, Code, Finding};
 use crate::analysis::route::Route;
 use crate::formats::{AnnotatedLevel, Became, Doubt, Note, Reading};
 use crate::import::ReadAs;
@@ -135,13 +135,8 @@ pub(super) fn ask(
         }
         _ => read_as(ReadAs::AsIs),
     };
-    let fix = Some(Fix::Answer(yes.clone()));
-    let question = Question { about: note.reading.clone(), yes };
-    Some(Finding {
-        code: Code::Doubt(question, bearing),
-        place: Some(level.place(area.tile_nearest(tile))),
-        fix,
-    })
+    let code = Code::Doubt(Question { about: note.reading.clone(), yes }, bearing);
+    Some(Finding { code, place: Some(level.place(area.tile_nearest(tile))) })
 }
 
 impl Question {

@@ -5,7 +5,6 @@ use crate::analysis::route::{Impasse, Jump, Shortfall, Verdict};
 use crate::formats::{FormatError, Place, Thing};
 use crate::game::drift::Stale;
 use crate::game::godot::in_game::Parting;
-use crate::import::manifest::Answer;
 
 /// A room's outcome is the last of these that any of its findings calls for.
 #[derive(
@@ -39,7 +38,6 @@ pub struct Report {
 pub struct Finding {
     pub code: Code,
     pub place: Option<Place>,
-    pub fix: Option<Fix>,
 }
 
 /// The kinds of finding. A new one also needs its row in [`Code::row`], and its words in `sentences`.
@@ -87,11 +85,11 @@ pub enum Bearing {
     Avoided,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fix {
+/// What settles a finding that leaves a room unsure.
+pub enum Fix<'a> {
     /// A line for `feellab.toml`.
-    Answer(Answer),
-    Capture,
+    Answer(&'a Question),
+    Capture(&'a Stale),
     Budget,
 }
 
@@ -142,6 +140,15 @@ impl Code {
 }
 
 impl Finding {
+    pub fn fix(&self) -> Option<Fix<'_>> {
+        match &self.code {
+            Code::Doubt(question, _) => Some(Fix::Answer(question)),
+            Code::Stale(stale) => Some(Fix::Capture(stale)),
+            Code::CutShort => Some(Fix::Budget),
+            _ => None,
+        }
+    }
+
     pub fn question(&self) -> Option<&Question> {
         if let Code::Doubt(question, _) = &self.code { Some(question) } else { None }
     }
@@ -161,7 +168,7 @@ impl Report {
     }
 
     pub fn of_error(error: FormatError) -> Self {
-        let findings = vec![Finding { code: Code::Unreadable(error), place: None, fix: None }];
+        let findings = vec![Finding { code: Code::Unreadable(error), place: None }];
         Self { findings, ..Self::new(Verdict::NoGoal, false) }
     }
 

@@ -124,11 +124,7 @@ impl<'a> Request<'a> {
     /// What makes the room unsure, whatever a search finds.
     pub fn obstacle(&self) -> Option<Finding> {
         if let Character::Stale(stale) = self.character {
-            return Some(Finding {
-                code: Code::Stale(stale.clone()),
-                place: None,
-                fix: Some(Fix::Capture),
-            });
+            return Some(Finding { code: Code::Stale(stale.clone()), place: None });
         }
         let goal =
             self.level.note_with(Doubt::GuessedGoal).filter(|_| !self.is_won_by_collecting());
@@ -194,19 +190,19 @@ impl<'a> Request<'a> {
     }
 
     fn route_finding(&self, report: &Report) -> Finding {
-        let (code, fix) = match &report.verdict {
-            Verdict::Found(_) if report.is_gate => (Code::GateOpen, None),
-            Verdict::Found(route) => (Code::Route(route.hardest().copied()), None),
-            Verdict::NoGoal => (Code::NoGoal, None),
-            &Verdict::TooHard { least, jump } => (Code::TooHard { least, jump }, None),
-            verdict if verdict.is_cut_short() => (Code::CutShort, Some(Fix::Budget)),
-            Verdict::NotFound(_) if report.is_gate => (Code::GateClosed, None),
-            Verdict::NotFound(_) if report.is_impossible() => (Code::Impossible, None),
-            Verdict::NotFound(_) => (Code::NoRoute, None),
+        let code = match &report.verdict {
+            Verdict::Found(_) if report.is_gate => Code::GateOpen,
+            Verdict::Found(route) => Code::Route(route.hardest().copied()),
+            Verdict::NoGoal => Code::NoGoal,
+            &Verdict::TooHard { least, jump } => Code::TooHard { least, jump },
+            verdict if verdict.is_cut_short() => Code::CutShort,
+            Verdict::NotFound(_) if report.is_gate => Code::GateClosed,
+            Verdict::NotFound(_) if report.is_impossible() => Code::Impossible,
+            Verdict::NotFound(_) => Code::NoRoute,
         };
         let hardest = report.verdict.route().and_then(|route| route.hardest());
         let tile = hardest.map(|jump| [jump.column, jump.row]).or(report.verdict.furthest());
-        Finding { code, place: tile.map(|tile| self.level.place(tile)), fix }
+        Finding { code, place: tile.map(|tile| self.level.place(tile)) }
     }
 
     /// Says which of `things` can be touched, and asks about a doubt if that hangs on one.
@@ -249,11 +245,7 @@ impl<'a> Request<'a> {
             report.findings.push(self.finding(code, tiles[0]));
         }
         if missed.is_empty() {
-            report.findings.push(Finding {
-                code: Code::Reached(things.len()),
-                place: None,
-                fix: None,
-            });
+            report.findings.push(Finding { code: Code::Reached(things.len()), place: None });
         }
         Some(question)
     }
@@ -290,6 +282,6 @@ impl<'a> Request<'a> {
     }
 
     fn finding(&self, code: Code, tile: [i32; 2]) -> Finding {
-        Finding { code, place: Some(self.level.place(tile)), fix: None }
+        Finding { code, place: Some(self.level.place(tile)) }
     }
 }

@@ -133,16 +133,15 @@ impl fmt::Display for Question {
             _ if self.about.became == Became::LeftOut => {
                 write!(f, "Can the player pass through {title}, unharmed?")
             }
-            (Some(Doubt::Script), _) => {
-                write!(f, "Is {title} always {became} where it is, whatever its script does?")
+            (Some(Doubt::Script), _) if self.about.became == Became::MovingPlatform => {
+                write!(f, "Does {title} always move as the lab shows it?")
+            }
+            (Some(Doubt::Script | Doubt::Properties | Doubt::Motion), _) => {
+                write!(f, "Can {title} count as {became} where the lab shows it?")
             }
             (Some(Doubt::Copies), _) => {
                 write!(f, "Are the copies that a script makes of {title} out of the player's way?")
             }
-            (Some(Doubt::Motion), _) => write!(
-                f,
-                "Is {title} near enough to {became} as the lab shows it, though it moves otherwise?"
-            ),
             (None, _) => write!(f, "Is {title} near enough to whole tiles?"),
             _ => write!(f, "Is {title} {became}?"),
         }

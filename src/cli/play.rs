@@ -311,7 +311,7 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
         if let Some(note) =
             args.numbers.override_note(&script, &preset.params).filter(|_| !args.ignore_set)
         {
-            lab.warn(note);
+            lab.warn(format!("{note}; --ignore-set keeps yours"));
         }
         if args.ignore_set {
             lab.ignore_set_lines();

@@ -65,7 +65,7 @@ impl Args {
             return Err(error.in_file(&name).into());
         }
         if let Some(note) = self.numbers.override_note(&script, &preset.params) {
-            super::note(&note);
+            super::note(&format!("{note}; --ignore-set keeps yours"));
         }
         if script.map_after(usize::MAX).is_some() {
             super::note(

@@ -51,6 +51,8 @@ pub(crate) enum Doubt {
     /// The lab has no rule for its kind, as for an enemy, a crate or water.
     NoRule,
     Script,
+    /// It has properties that only the game understands.
+    Properties,
     /// A script makes copies of it, so it could be anywhere.
     Copies,
     /// Its file cannot be read, so it could be anywhere.
@@ -109,6 +111,7 @@ impl fmt::Display for Doubt {
             Self::Ambiguous => "it could be something else",
             Self::NoRule => "the lab has no rule for it",
             Self::Script => "its script is not read",
+            Self::Properties => "its properties are not understood",
             Self::Copies => "a script makes copies of it",
             Self::MissingFile => "its file cannot be read",
             Self::Motion => "the lab does not follow its motion",

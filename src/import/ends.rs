@@ -1,5 +1,6 @@
 //! Where a run starts and ends: as the user says, else as the room says, else at a guess.
 
+use super::meaning::Claim;
 use super::neighbours::{Opening, Side};
 use super::options::{self, Options};
 use super::plan::{Cell, Landmark, Plan};
@@ -23,6 +24,7 @@ enum Named<'a> {
 }
 
 /// The start or the end of a run, and how it is known.
+#[derive(Default)]
 struct End<'a> {
     cells: Vec<Cell>,
     /// What a message calls it, and what `--from` or `--to` would.
@@ -118,26 +120,13 @@ impl End<'_> {
 impl<'a> Room<'a> {
     fn at_cells(&self, what: &str, cells: Vec<Cell>) -> End<'a> {
         let place = Place::new(cells.first().copied().unwrap_or_default(), self.plan.coordinates);
-        End {
-            cells,
-            title: what.to_owned(),
-            name: place.typed(),
-            is_guess: false,
-            landmark: None,
-            opening: None,
-        }
+        End { cells, title: what.to_owned(), name: place.typed(), ..End::default() }
     }
 
     fn at_opening(opening: &'a Opening, cells: Vec<Cell>) -> End<'a> {
         let name = opening.neighbour.clone();
-        End {
-            cells,
-            title: format!("the way to {name}"),
-            name,
-            is_guess: false,
-            landmark: None,
-            opening: Some(opening),
-        }
+        let title = format!("the way to {name}");
+        End { cells, title, name, opening: Some(opening), ..End::default() }
     }
 
     fn at_landmark(&self, landmark: &'a Landmark, cells: Vec<Cell>) -> End<'a> {
@@ -145,14 +134,8 @@ impl<'a> Room<'a> {
         let alike = self.called(own);
         let number = 1 + alike.iter().take_while(|&&other| !std::ptr::eq(other, landmark)).count();
         let name = if alike.len() > 1 { format!("{own}:{number}") } else { own.to_owned() };
-        End {
-            cells,
-            title: landmark.reading.title.clone(),
-            name,
-            is_guess: false,
-            landmark: Some(landmark),
-            opening: None,
-        }
+        let title = landmark.reading.title.clone();
+        End { cells, title, name, landmark: Some(landmark), ..End::default() }
     }
 
     fn at_last_floor(&self, side: Side) -> Result<End<'a>, String> {
@@ -162,17 +145,22 @@ impl<'a> Room<'a> {
 
     /// The start that the room itself gives, or else a guess.
     fn own_start(&mut self, options: &Options, goal: Option<Cell>) -> Result<End<'a>, String> {
+        let plan = self.plan;
         let spawns = || {
-            self.plan.landmarks.iter().filter(|landmark| landmark.reading.became == Became::Spawn)
+            let may_be = |landmark: &&Landmark| match landmark.reading.became {
+                Became::LeftOut => landmark.claim == Claim::ByLayer,
+                became => became == Became::Spawn,
+            };
+            plan.landmarks.iter().filter(may_be)
         };
         if let Some(best) = spawns().min_by_key(|landmark| landmark.claim) {
             let spawn = self.with_room(best.thing.feet)?;
             let is_elsewhere = |cell| distance(cell, best.thing.feet) >= APART;
             let has_rival =
                 spawns().any(|other| other.claim == best.claim && is_elsewhere(other.thing.feet));
-            return Ok(self
-                .at_landmark(best, vec![spawn])
-                .guessed(has_rival || is_elsewhere(spawn)));
+            return Ok(self.at_landmark(best, vec![spawn]).guessed(
+                has_rival || is_elsewhere(spawn) || best.reading.became != Became::Spawn,
+            ));
         }
         let is_goal = |opening: &&Opening| {
             options.to.as_ref().is_some_and(|to| is_called(&opening.neighbour, to))
@@ -193,7 +181,8 @@ impl<'a> Room<'a> {
     fn start_at(&mut self, name: &str) -> Result<End<'a>, String> {
         match self.find(name)? {
             Named::Tile(place) => {
-                Ok(self.at_cells("the given start", vec![self.with_room(place)?]))
+                let spawn = self.with_room(place)?;
+                Ok(self.at_cells("the given start", vec![spawn]))
             }
             Named::Landmarks(all) => {
                 if all.len() > 1 {
@@ -202,7 +191,8 @@ impl<'a> Room<'a> {
                         "it starts at the first of {count} called {name}; {name}:2 is the second"
                     ));
                 }
-                Ok(self.at_landmark(all[0], vec![self.with_room(all[0].thing.feet)?]))
+                let spawn = self.with_room(all[0].thing.feet)?;
+                Ok(self.at_landmark(all[0], vec![spawn]))
             }
             Named::Opening(opening) => self.enter(opening),
             Named::Side(side) => match self.openings.iter().find(|opening| opening.side == side) {
@@ -358,8 +348,8 @@ impl<'a> Room<'a> {
         Ok(Self::at_opening(opening, vec![in_opening.or_else(nearest).ok_or(NOWHERE)?]))
     }
 
-    /// The tile that the feet are in, or the nearest free one beside or above it.
-    fn with_room(&self, feet @ [column, row]: Cell) -> Result<Cell, String> {
+    /// The tile that the feet are in, or the nearest free one.
+    fn with_room(&mut self, feet @ [column, row]: Cell) -> Result<Cell, String> {
         let height = self.plan.size()[1];
         let row = row.clamp(0, height - 1);
         let is_on_ladder = self.plan.tile(feet) == Some(Tile::Ladder);
@@ -370,9 +360,15 @@ impl<'a> Room<'a> {
         let mut places = beside.chain((row..height).map(|row| [column, row]));
         let is_free =
             |&place: &Cell| matches!(self.plan.tile(place), Some(Tile::Empty | Tile::Goal));
-        places
-            .find(is_free)
-            .ok_or_else(|| "the spawn is outside the level, or inside a wall".to_owned())
+        let [column, row] =
+            places.find(is_free).ok_or("the spawn is outside the level, or inside a wall")?;
+        // A player that starts right under a ceiling falls, and may be taller than a tile.
+        let is_cramped = self.plan.tile([column, row + 1]).is_some_and(Tile::is_solid);
+        if is_cramped && is_free(&[column, row - 1]) {
+            self.assumed.push("it starts one tile lower, to have headroom".to_owned());
+            return Ok([column, row - 1]);
+        }
+        Ok([column, row])
     }
 
     fn is_open(&self, place: Cell) -> bool {

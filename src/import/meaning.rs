@@ -33,7 +33,7 @@ pub struct Decision {
     pub reading: Reading,
     /// What the user has said of it.
     pub told: Option<ReadAs>,
-    /// It counts only if the thing became a spawn.
+    /// How good a spawn it is. One by its layer may be a spawn even if it was left out.
     pub claim: Claim,
 }
 
@@ -484,7 +484,7 @@ pub fn of_object(object: &Object, layer: &Layer, role: Role, options: &Options) 
         .filter(|_| label.body.is_some()));
     let (shown, name) = match word.map(without_number) {
         Some(name) => (format!("object {name}"), name),
-        None => (format!("objects of layer {}", layer.label.name()), layer.label.name()),
+        None => (format!("object layer {}", layer.label.name()), layer.label.name()),
     };
     let sense = match (said.sense(), layer_sense(layer)) {
         // A bare "spawn" among the enemies is one of theirs.
@@ -503,11 +503,13 @@ pub fn of_object(object: &Object, layer: &Layer, role: Role, options: &Options) 
     let told = options.mapped(label.handles()).filter(changes_it).map(|(_, target)| target);
     let (mut became, doubt) = match (sense, label.body, told.map_or(role, Role::Mapped)) {
         (.., Role::Mapped(target)) => of_target(target),
+        // A layer of spawn points holds the enemies' too.
+        (Some(Sense::Spawn), ..) if said.sense.is_none() && own_word.is_some() => UNKNOWN,
         (Some(Sense::Spawn), None | Some(Body::Open), _) => SPAWN,
         (Some(Sense::Spawn), ..) if said.sense.is_some() => SPAWN,
         (Some(Sense::Tile(tile)), ..) if !matches!(tile, Tile::Solid | Tile::OneWay) => sure(tile),
         (Some(Sense::Mover), ..) => (Became::MovingPlatform, None),
-        (Some(Sense::Actor), ..) => NO_RULE,
+        (Some(Sense::Actor), ..) | (_, Some(Body::Loose), _) => NO_RULE,
         (_, Some(Body::Solid), _) => (Became::Tile(Tile::Solid), script),
         (_, Some(Body::OneWay), _) => (Became::Tile(Tile::OneWay), script),
         (Some(Sense::Scenery), ..) => SCENERY,
@@ -530,7 +532,19 @@ pub fn of_object(object: &Object, layer: &Layer, role: Role, options: &Options) 
     if object.travel.is_some() && matches!(became, Became::Tile(Tile::Solid | Tile::OneWay)) {
         became = Became::MovingPlatform;
     }
+    let is_placed = matches!(became, Became::Tile(tile) if tile != Tile::Goal);
+    let doubt = doubt.or((is_placed && has_unread_numbers(label)).then_some(Doubt::Properties));
     let mut decision = Decision::new((became, doubt), &shown, name);
-    decision.claim = if said.sense.is_some() { Claim::Named } else { Claim::ByLayer };
+    if said.sense.is_none() && sense == Some(Sense::Spawn) {
+        decision.claim = Claim::ByLayer;
+    }
     decision.settled(label, label.handles(), role, options)
+}
+
+/// Whether an object has numbers for the game's code, such as how far a saw travels.
+fn has_unread_numbers(label: &Label) -> bool {
+    label.properties.iter().any(|(key, value)| {
+        let is_read = words::says_collides(key) || words::sense(key).is_some();
+        matches!(value, Property::Number(number) if *number != 0.0) && !is_read
+    })
 }

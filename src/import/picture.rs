@@ -135,6 +135,8 @@ pub enum Body {
     OneWay,
     /// Nothing stops at it.
     Open,
+    /// It stops the player, and physics moves it, as with a crate.
+    Loose,
 }
 
 impl Picture {

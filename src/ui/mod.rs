@@ -137,7 +137,7 @@ pub fn wrap(text: &str, most: u16) -> Vec<String> {
         }
         for c in word.chars() {
             match lines.last_mut() {
-                Some(line) if c == ' ' || width(line) < most => line.push(c),
+                Some(line) if c == ' ' || width(line) + width(c.encode_utf8(&mut [0; 4])) <= most => line.push(c),
                 _ => lines.push(c.to_string()),
             }
         }

@@ -102,3 +102,11 @@ fn a_preset_that_is_appended_twice_gets_a_free_name() {
     assert!(folder.ok("fit max_speed=8").starts_with("[fitted-3]"));
     assert!(folder.ok("fit max_speed=8 --name hero").starts_with("[hero]"));
 }
+
+#[test]
+fn the_run_chart_and_the_advice_go_by_seconds_at_any_tick_rate() {
+    let folder = Folder::new();
+    let falls = "--set max_fall_speed=30 --set fall_multiplier=1 --set time_to_apex=0.5";
+    assert!(!folder.ok(&format!("metrics --set tick_rate=1000 {falls}")).contains("never reached"));
+    assert!(folder.ok("plot --set tick_rate=120 -o -").contains(">2.5<"));
+}

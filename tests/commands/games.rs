@@ -75,7 +75,12 @@ fn a_folder_gives_its_levels_and_a_broken_one_is_one_row() {
     let (code, rooms) = checked(&folder, "");
     assert_eq!((code, rooms.as_array().unwrap().len()), (2, 2), "{rooms}");
     assert_eq!([&rooms[0]["outcome"], &rooms[1]["outcome"]], ["unsure", "error"]);
-    assert_eq!(rooms[0]["findings"][0]["fix"], r#"rooms."a.tscn".to = "Door""#);
+    assert!(
+        rooms[0]["findings"][0]["fix"]
+            .as_str()
+            .unwrap()
+            .starts_with(r#"rooms."a.tscn".to = "Door""#)
+    );
     let account = folder.ok("import game");
     for part in
         ["object Door: goal; in doubt", "menu.tscn: it has no ground", "it belongs to an add-on"]

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::analysis::along;
 use crate::analysis::measure::{Start, jump, on_flat_ground, peak};
 use crate::analysis::presses::ticks;
-use crate::sim::{Controller, Input, Level, Params, State, TICK_RATE, Tile, params};
+use crate::sim::{Controller, Input, Level, Params, State, Tile, params};
 
 /// A jump this near to a whole tile feels like luck.
 const HAIR: f32 = 0.05;
@@ -42,16 +42,12 @@ pub fn of(controller: &Controller) -> Vec<Advice> {
 fn nearest_fix(base: &Params, key: &str, test: Test) -> Option<String> {
     let param = params::find(key).ok()?;
     let now = (param.get)(base);
-    let mends = |value: f64| {
-        let mut params = *base;
-        (param.set)(&mut params, value as f32);
-        base.uses(param)
-            && Controller::new(params).is_ok_and(|controller| test(&controller).is_none())
-    };
-    // Only notches are wanted, so there is nothing to halve between two of them.
-    let stops = along::notches(param, now).map(f64::from);
-    let edge = along::edge(now.into(), stops, |_| now.into(), mends)?;
-    Some(format!("{key}={}", param.kind.text(edge.holds as f32)))
+    let mends = |&value: &f32| {
+let mut params = *base;
+(param.set)(&mut params, value);
+base.uses(param) && Controller::new(params).is_ok_and(|controller| test(&controller).is_none())
+};
+Some(format!("{key}={}", param.kind.text(along::notches(param, now).find(mends)?)))
 }
 
 fn slow_reversal(controller: &Controller) -> Option<String> {
@@ -59,7 +55,7 @@ fn slow_reversal(controller: &Controller) -> Option<String> {
         let run = on_flat_ground(controller, controller.params().max_speed, |_| {
             Input::new(stick, false, false)
         });
-        Some(1 + run.take(10 * TICK_RATE as usize).position(|sample| sample.vx <= 0.0)?)
+        Some(1 + run.take(10 * controller.tick_rate() as usize).position(|sample| sample.vx <= 0.0)?)
     };
     let reversing = ticks_to_stop(-1.0)?;
     let coasting = ticks_to_stop(0.0)?;
@@ -91,7 +87,7 @@ fn idle_fall_cap(controller: &Controller) -> Option<String> {
     let air = Level::new([256, 1], [0, 0], |_, _| Tile::Empty).ok()?;
     let mut state = State::new(128.0, 2.0 * LONG_FALL);
     let mut fastest = 0.0_f32;
-    for _ in 0..10 * TICK_RATE {
+    for _ in 0..10 * controller.tick_rate() {
         if state.y < LONG_FALL {
             break;
         }

@@ -257,8 +257,8 @@ impl Engine for Godot<'_> {
         let path = self.project.inside().join(resource.strip_prefix("res://")?);
         let file = self.project.game.join(&path);
         let is_text = matches!(extension(&path).as_str(), "gd" | "cs" | "tscn" | "tres" | "godot");
-        (is_text && files::is_inside(&self.project.game, &file))
-            .then_some(Source { text: files::read(&file).ok()?, path })
+        let file = (is_text && files::is_inside(&self.project.game, &file)).then_some(file)?;
+Some(Source { text: files::read(&file).ok()?, path })
     }
 
     fn resource(&self, path: &Path) -> String {

@@ -65,7 +65,6 @@ pub fn play(
         let finding = |(code, tile): (_, Option<_>)| Finding {
             code,
             place: tile.map(|tile| level.place(tile)),
-            fix: None,
         };
         one.report.findings.extend(parted.chain(confirmed).map(finding));
     }

@@ -1,11 +1,14 @@
 //! What `check` prints: a line for each room, and then one summary.
 
+use itertools::Itertools;
+
 use super::Checked;
 use crate::analysis::presses::ticks;
 use crate::analysis::route::{Jump, Route};
 use crate::check::{Code, Finding, Fix, Outcome, Unproved};
 use crate::cli::{levels, table};
 use crate::formats::FormatError;
+use crate::import::manifest::Answer;
 
 pub fn lines(results: &[Checked], presets: usize) -> Vec<String> {
     let row = |one: &Checked| {
@@ -30,7 +33,7 @@ pub fn lines(results: &[Checked], presets: usize) -> Vec<String> {
 }
 
 /// How many rooms pass, and each question once, with the line that answers it.
-pub fn summary(results: &[Checked]) -> Vec<String> {
+pub fn summary<'a>(results: &'a [Checked]) -> Vec<String> {
     let count = |outcome| results.iter().filter(|one| one.report.outcome() == outcome).count();
     let mut counts = format!("{} of {} pass", count(Outcome::Pass), results.len());
     if let Some(first) = results
@@ -53,17 +56,13 @@ pub fn summary(results: &[Checked]) -> Vec<String> {
         lines.push("The other rooms were not checked; --all-levels checks them".to_owned());
     }
 
-    let mut asked: Vec<((String, String), Vec<String>)> = Vec::new();
-    for one in results {
-        for advice in one.report.findings.iter().filter_map(|finding| advice(finding, one)) {
-            let index = asked.iter().position(|(known, _)| *known == advice).unwrap_or(asked.len());
-            if index == asked.len() {
-                asked.push((advice, Vec::new()));
-            }
-            asked[index].1.push(title(one, results));
-            asked[index].1.dedup();
-        }
-    }
+    let advised = |one: &'a Checked| {
+        Some((
+            advice(one.report.findings.iter().find(|finding| finding.fix().is_some())?, one)?,
+            one,
+        ))
+    };
+    let asked: Vec<_> = results.iter().filter_map(advised).collect();
     let has_question =
         |one: &&Checked| one.report.findings.iter().any(|finding| finding.question().is_some());
     if let Some(manifest) =
@@ -74,10 +73,12 @@ pub fn summary(results: &[Checked]) -> Vec<String> {
             manifest.path().display()
         ));
     }
-    for ((question, fix), rooms) in asked {
-        let rooms =
-            if let [room] = &rooms[..] { room.clone() } else { format!("{} rooms", rooms.len()) };
-        lines.extend([format!("  {rooms}: {question}"), format!("    {fix}")]);
+    for question in asked.iter().map(|((question, _), _)| question).unique() {
+        let alike = || asked.iter().filter(|((other, _), _)| other == question);
+        let rooms = alike().map(|(_, one)| title(one, results)).unique().exactly_one();
+        let rooms = rooms.unwrap_or_else(|all| format!("{} rooms", all.count()));
+        lines.push(format!("  {rooms}: {question}"));
+        lines.extend(alike().map(|((_, fix), _)| format!("    {fix}")).unique());
     }
     lines
 }
@@ -86,29 +87,25 @@ pub fn summary(results: &[Checked]) -> Vec<String> {
 pub fn advice(finding: &Finding, one: &Checked) -> Option<(String, String)> {
     let file = &one.room.file;
     let manifest = file.manifest.clone().unwrap_or_default();
-    Some(match (&finding.code, finding.fix.as_ref()?) {
-        (Code::Doubt(question, _), Fix::Answer(answer)) => {
-            let line = manifest.line_for(answer, &file.names_of(one.room.name.as_deref()));
-            let others: Vec<_> = question.alternatives().map(|other| other.to_string()).collect();
-            let others = if others.is_empty() {
-                String::new()
-            } else {
-                format!("  # or {}", others.join(", "))
-            };
-            (question.to_string(), line + &others)
-        }
-        (Code::Stale(stale), _) => {
-            let root = if manifest.root.as_os_str().is_empty() {
-                ".".as_ref()
-            } else {
-                manifest.root.as_path()
+    Some(match finding.fix()? {
+        Fix::Answer(question) => {
+            let line = manifest.line_for(&question.yes, &file.names_of(one.room.name.as_deref()));
+            let others = match question.yes {
+                Answer::From(_) | Answer::To(_) => "another object or place".to_owned(),
+                _ => question.alternatives().join(", "),
             };
             (
-                format!("Since the capture, {stale}. Can you capture it again?"),
-                format!("feellab capture {}", root.display()),
+                question.to_string(),
+                if others.is_empty() { line } else { format!("{line}  # or {others}") },
             )
         }
-        _ => ("Can the search have more time?".to_owned(), "Raise --budget".to_owned()),
+        Fix::Capture(stale) => {
+            let root =
+                if manifest.root.as_os_str().is_empty() { ".".as_ref() } else { &*manifest.root };
+            let command = format!("feellab capture {}", root.display());
+            (format!("Since the capture, {stale}. Can you capture it again?"), command)
+        }
+        Fix::Budget => ("Can the search have more time?".to_owned(), "Raise --budget".to_owned()),
     })
 }
 

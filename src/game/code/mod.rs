@@ -114,13 +114,13 @@ impl Number {
     }
 }
 
-/// `text` with each span replaced. The spans must not overlap.
+/// `text` with each span replaced. The spans must not overlap. What is inserted at one place keeps its order.
 pub fn replaced(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
     let mut text = text.to_owned();
+    edits.sort_by_key(|(span, _)| (span.start, span.end));
+    edits.dedup_by(|a, b| a.0 == b.0 && !a.0.is_empty());
     // Later spans are changed first, so that the earlier ones keep their places.
-    edits.sort_by_key(|(span, _)| std::cmp::Reverse((span.start, span.end)));
-    edits.dedup_by(|a, b| a.0 == b.0);
-    for (span, new) in edits {
+for (span, new) in edits.into_iter().rev() {
         text.replace_range(span, &new);
     }
     text

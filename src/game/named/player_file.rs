@@ -34,39 +34,38 @@ const INPUTS: [&str; 18] = [
 /// A library, or a bundle of the whole game, is much longer than any one script.
 const LONGEST_SCRIPT: usize = 300_000;
 
+#[derive(Default)]
 pub struct Scripts {
     pub all: Vec<Source>,
     /// A sentence for each script that could not be read.
     pub unreadable: Vec<String>,
+/// Whether one of those is named like the player.
+may_lack_the_player: bool,
 }
 
 impl Scripts {
     pub fn read(root: &Path, disk: &dyn Disk) -> Result<Self, String> {
-        let mut scripts = Self { all: Vec::new(), unreadable: Vec::new() };
+        let mut scripts = Self::default();
         for file in disk.list(root, usize::MAX).map_err(|error| error.to_string())? {
             let path = file.strip_prefix(root).unwrap_or(&file).to_owned();
             let is_foreign =
                 path.iter().any(|part| FOREIGN.iter().any(|name| part.eq_ignore_ascii_case(name)));
             let Some(language) = Language::of(&path).filter(|_| !is_foreign) else { continue };
-            let Some(text) = disk.peek(&file) else {
-                let name = Source { path, text: String::new() }.name();
-                scripts.unreadable.push(format!(
-                    "{name} cannot be read as UTF-8 text, so nothing in it is linked."
-                ));
-                continue;
-            };
-            let source = Source { path, text };
-            match tokens::of(&source.text, language) {
-                _ if source.text.len() > LONGEST_SCRIPT => scripts.unreadable.push(format!(
-                    "{} is longer than {} kB, so nothing in it is linked.",
-                    source.name(),
-                    LONGEST_SCRIPT / 1000
-                )),
-                Ok(_) => scripts.all.push(source),
-                Err(error) => scripts
-                    .unreadable
-                    .push(format!("{}, so nothing in it is linked.", error.in_file(source.name()))),
-            }
+            let text = disk.peek(&file);
+let is_text = text.is_some();
+let source = Source { path, text: text.unwrap_or_default() };
+let name = source.name();
+let cause = match tokens::of(&source.text, language) {
+_ if !is_text => format!("{name} cannot be read as text"),
+_ if source.text.len() > LONGEST_SCRIPT => format!("{name} is longer than {} kB", LONGEST_SCRIPT / 1000),
+Err(error) => error.in_file(&name).to_string(),
+Ok(_) => {
+scripts.all.push(source);
+continue;
+}
+};
+scripts.may_lack_the_player |= names_the_player(&name);
+scripts.unreadable.push(format!("{cause}, so nothing in it is linked."));
         }
         Ok(scripts)
     }
@@ -99,13 +98,8 @@ impl Scripts {
             those(&is_for_player),
             those(&reads_input),
         ];
-        // The file that cannot be read might be the player's.
-        let is_in_doubt = self
-            .unreadable
-            .iter()
-            .any(|note| names_the_player(note.split(' ').next().unwrap_or_default()));
         Ok(match ways.into_iter().find(|way| !way.is_empty()).unwrap_or_default()[..] {
-            [only] if !is_in_doubt => Ok(only),
+            [only] if !self.may_lack_the_player => Ok(only),
             ref several => Err(several.to_vec()),
         })
     }

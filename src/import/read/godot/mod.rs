@@ -336,7 +336,8 @@ impl Walk<'_> {
         let is_removed = here.is_disabled
             && text::number(&node.fields, "disable_mode").is_none_or(|mode| mode == 0.0);
         let is_off = is_removed || outlines.is_empty();
-        if is_static && !is_off && bits(&node.fields, "collision_layer") & self.mask != 0 {
+        let is_met = bits(&node.fields, "collision_layer") & self.mask != 0;
+        if is_static && !is_off && is_met {
             for side in Stops::ALL {
                 let own = outlines.iter().filter(|(stops, _)| *stops == side);
                 let shapes: Vec<_> = own.map(|(_, shape)| shape.clone()).collect();
@@ -364,7 +365,10 @@ impl Walk<'_> {
         if shapes.is_empty() {
             shapes.push(Shape::point(here.transform.origin));
         }
-        label.body = (is_static || node.kind() == "Area2D").then_some(Body::Open);
+        label.body = match node.kind() {
+            "RigidBody2D" if !is_off && is_met => Some(Body::Loose),
+            kind => (is_static || kind == "Area2D").then_some(Body::Open),
+        };
         let is_player = self.player.is_some_and(|player| std::ptr::eq(player, node));
         if is_player {
             // Its groups, such as "hurtable", say what can be done to it.

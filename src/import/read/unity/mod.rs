@@ -29,6 +29,8 @@ struct Walk<'a> {
     mask: u32,
     has_buttons: bool,
     has_triggers: bool,
+    /// Whether the scene has any script or effector, which a trigger could set off.
+    has_behaviour: bool,
 }
 
 /// What an object has from those above it.
@@ -73,8 +75,13 @@ pub fn has_build_list(scene: &Path, disk: &dyn Disk) -> bool {
 /// Whether the game is built with this scene. Without a list of scenes, all count.
 pub fn is_in_build(scene: &Path, disk: &dyn Disk) -> bool {
     let scenes = build_list(scene, disk);
+    let root = root_of(scene, disk).unwrap_or_default();
+    // The two paths may be spelled differently, so the files are compared.
     let is_it = |entry: &Value| {
-        yaml::flag(&entry["enabled"], true) && scene.ends_with(yaml::text(&entry["path"]))
+        let listed = root.join(yaml::text(&entry["path"]));
+        yaml::flag(&entry["enabled"], true)
+            && listed.file_name() == scene.file_name()
+            && disk.peek(&listed) == disk.peek(scene)
     };
     scenes.is_empty() || scenes.iter().any(is_it)
 }
@@ -94,6 +101,9 @@ pub fn scene(path: &Path, text: &str, read: Read) -> Result<Picture, FormatError
         mask: u32::MAX,
         has_buttons: false,
         has_triggers: false,
+        has_behaviour: parts
+            .iter()
+            .any(|part| part.class == "MonoBehaviour" || part.class.ends_with("Effector2D")),
     };
     if let Some(player) = walk.find_player(&roots) {
         // The matrix has four bytes for each layer, the lowest first.
@@ -112,10 +122,20 @@ pub fn scene(path: &Path, text: &str, read: Read) -> Result<Picture, FormatError
     // A menu may have the player on a bit of ground. A level has something to get to as well.
     let is_menu = has_buttons && !(has_triggers && picture.player_size.is_some());
     let has_ground = picture.count_solids() != [0, 0] || !picture.parts.is_empty();
-    let is_bare = !has_ground && picture.player_size.is_none();
+    let is_bare = !has_ground && (is_menu || picture.player_size.is_none());
     picture.no_room =
-        if is_menu { Some(PassedOver::Menu) } else { is_bare.then_some(PassedOver::NoGround) };
+        is_bare.then_some(PassedOver::NoGround).or(is_menu.then_some(PassedOver::Menu));
     Ok(picture)
+}
+
+/// Whether Unity itself may move an object, or push what touches it.
+fn is_driven(object: &GameObject) -> bool {
+    let drives = |class: &str| {
+        class == "Animator"
+            || class.ends_with("Joint2D")
+            || (class.ends_with("Effector2D") && class != "PlatformEffector2D")
+    };
+    object.components.iter().any(|part| drives(&part.class))
 }
 
 impl Walk<'_> {
@@ -202,7 +222,10 @@ impl Walk<'_> {
         if has_colliders && is_loose {
             return Ok(());
         }
-        if label.is_active && !has_colliders && self.find_player(&object.children).is_none() {
+        if (label.is_active || is_driven(object))
+            && !has_colliders
+            && self.find_player(&object.children).is_none()
+        {
             here.script = Some(label.name().to_owned());
         }
         here.groups = label.names.iter().take(1).chain(&above.groups).take(8).cloned().collect();
@@ -316,10 +339,20 @@ impl Walk<'_> {
         } else if shapes.is_empty() {
             return false;
         }
-        self.has_triggers |= body == Some(Body::Open);
-        let is_active =
-            label.is_active || body == Some(Body::Open) || object.component("Animator").is_some();
-        let label = Label { body: body.filter(|_| !is_loose), is_active, ..label.clone() };
+        let is_trigger = body == Some(Body::Open);
+        self.has_triggers |= is_trigger;
+        if is_trigger
+            && !self.has_behaviour
+            && label.names.iter().all(|name| words::sense(name).is_none())
+        {
+            self.picture
+                .scenery
+                .push(format!("object {}, a trigger that no script hears", label.name()));
+            return true;
+        }
+        let is_active = label.is_active || is_trigger || is_driven(object);
+        let body = if is_loose { body.filter(|_| !is_trigger).map(|_| Body::Loose) } else { body };
+        let label = Label { body, is_active, ..label.clone() };
         self.picture.add_object(Object { label, shapes, travel: None });
         true
     }

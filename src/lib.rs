@@ -82,3 +82,17 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
         ..Default::default()
     }
 }
+
+/// `params` with changes such as `max_speed=8 air_jumps=1`.
+#[cfg(all(test, feature = "lab"))]
+fn changed(mut params: Params, changes: &str) -> Params {
+    for (key, value) in changes.split_whitespace().filter_map(|change| change.split_once('=')) {
+        params.set(key, value).unwrap();
+    }
+    params
+}
+
+#[cfg(all(test, feature = "lab"))]
+fn tight_with(changes: &str) -> Controller {
+    Controller::new(changed(Params::TIGHT, changes)).unwrap()
+}

@@ -217,14 +217,14 @@ fn seconds(controller: &Controller, ticks: usize) -> f32 {
 
 fn run_test(controller: &Controller, stop_ms: f32) -> Curve {
     let ticks = |seconds: f32| (seconds * controller.tick_rate() as f32).round() as usize;
-let [turn, release] = [0.8, 2.0].map(ticks);
-let stick = |tick| match tick {
-_ if tick < turn => 1.0,
-_ if tick < release => -1.0,
-_ => 0.0,
-};
-let coasting = ticks((stop_ms / 1000.0).clamp(0.4, 4.0) + 0.1);
-let samples =
+    let [turn, release] = [0.8, 2.0].map(ticks);
+    let stick = |tick| match tick {
+        _ if tick < turn => 1.0,
+        _ if tick < release => -1.0,
+        _ => 0.0,
+    };
+    let coasting = ticks((stop_ms / 1000.0).clamp(0.4, 4.0) + 0.1);
+    let samples =
         measure::on_flat_ground(controller, 0.0, |tick| Input::new(stick(tick), false, false));
     let points = (1..)
         .zip(samples.take(release + coasting))

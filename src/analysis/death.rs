@@ -1,12 +1,14 @@
 //! What a death was.
 
-use std::fmt;
+use derive_more::Display;
 
 use crate::sim::{Controller, State};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
 pub enum Death {
+    #[display("Fell off the map at column {column}")]
     Fell { column: i32 },
+    #[display("{} spikes at column {column}", if *was_rising { "Jumped into" } else { "Hit" })]
     Hazard { column: i32, was_rising: bool },
 }
 
@@ -20,18 +22,6 @@ impl Death {
             Self::Fell { column }
         } else {
             Self::Hazard { column, was_rising: before.vy > 0.0 }
-        }
-    }
-}
-
-impl fmt::Display for Death {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Fell { column } => write!(f, "Fell off the map at column {column}"),
-            Self::Hazard { column, was_rising: true } => {
-                write!(f, "Jumped into spikes at column {column}")
-            }
-            Self::Hazard { column, .. } => write!(f, "Hit spikes at column {column}"),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::sim::{Controller, Input, Level, State, Tile};
 
 /// No press further than so many ticks from its ledge or landing is tried.
 fn longest(controller: &Controller) -> usize {
-2 * controller.tick_rate() as usize
+    2 * controller.tick_rate() as usize
 }
 
 /// The most distant press that still jumps.

@@ -1,6 +1,6 @@
 //! Why each press of jump or dash did or did not work.
 
-use std::fmt;
+use derive_more::Display;
 use std::iter::repeat_n;
 
 use crate::sim::{Controller, Frame, JumpKind, Level, Side, TICK_RATE};
@@ -44,14 +44,21 @@ pub enum Reason {
     Dash(DashReason),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
 pub enum DashReason {
+    #[display("Dash")]
     Dashed,
+    #[display("Buffered dash: {} early", ticks(*early))]
     Buffered { early: usize },
+    #[display("Dash pressed early: the buffer is holding it")]
     Waiting,
+    #[display("No dash left: a floor or a ladder gives it back")]
     NoneLeft,
+    #[display("No dash: the last one was still under way")]
     UnderWay,
+    #[display("No dash: {} of dash_cooldown to go", ticks(*left))]
     CoolingDown { left: usize },
+    #[display("No dash: it is off in this preset. Turn it on under Dash in the panel")]
     Off,
 }
 
@@ -226,7 +233,32 @@ pub fn ticks(count: usize) -> String {
 impl Reason {
     /// The reason in words, which say if the moment of the press is a guess.
     pub fn told(self, is_inferred: bool, tick_rate: u32) -> String {
-        let words = AtRate(self, tick_rate);
+        let missed = |count, when, key| {
+            let time = window_time(count, tick_rate);
+            format!("Missed: {} {when}; {key} {time} would have caught it", ticks(count))
+        };
+        let words: &str = match self {
+            Self::TooLate { late } => &missed(late, "after the ledge", "coyote_time"),
+            Self::TooEarly { early } => &missed(early, "before landing", "buffer_time"),
+            Self::WallTooLate { late } => &missed(late, "after the wall", "wall_coyote_time"),
+            Self::WallTooFar { distance } => {
+                let reach = ((distance - 0.0005) * 20.0).ceil() / 20.0;
+                &format!("Wall was {distance:.2} away; wall_reach {reach} would have caught it")
+            }
+            Self::WallJump => "Wall jump",
+            Self::Dropped => "Dropped through the floor",
+            Self::Sprang => "No jump: the spring took its place",
+            Self::Thrown => "Air jump kept: the spring's throw is faster",
+            Self::Dash(reason) => &reason.to_string(),
+            Self::Floor => "Jump: from the floor",
+            Self::Coyote { late, allowed } => {
+                &format!("Coyote jump: {} after the ledge, {allowed} allowed", ticks(late))
+            }
+            Self::Buffered { early } => &format!("Buffered: {} early", ticks(early)),
+            Self::AirJump => "Air jump",
+            Self::InMidAir => "No jump: in mid-air, with no air jump left",
+            Self::Waiting => "Pressed in the air: the buffer is holding it",
+        };
         format!("{words}{}", if is_inferred { " (inferred press)" } else { "" })
     }
 
@@ -242,62 +274,6 @@ impl Reason {
                 DashReason::Dashed | DashReason::Buffered { .. } | DashReason::Waiting
             ),
             _ => false,
-        }
-    }
-}
-
-/// A reason and the tick rate, which turns its ticks into a time to type.
-struct AtRate(Reason, u32);
-
-impl fmt::Display for AtRate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut missed = |count, when, key| {
-            write!(
-                f,
-                "Missed: {} {when}; {key} {} would have caught it",
-                ticks(count),
-                window_time(count, self.1)
-            )
-        };
-        match self.0 {
-            Reason::TooLate { late } => missed(late, "after the ledge", "coyote_time"),
-            Reason::TooEarly { early } => missed(early, "before landing", "buffer_time"),
-            Reason::WallTooLate { late } => missed(late, "after the wall", "wall_coyote_time"),
-            Reason::WallTooFar { distance } => {
-                let reach = ((distance - 0.0005) * 20.0).ceil() / 20.0;
-                write!(f, "Wall was {distance:.2} away; wall_reach {reach} would have caught it")
-            }
-            Reason::WallJump => write!(f, "Wall jump"),
-            Reason::Dropped => write!(f, "Dropped through the floor"),
-            Reason::Sprang => write!(f, "No jump: the spring took its place"),
-            Reason::Thrown => write!(f, "Air jump kept: the spring's throw is faster"),
-            Reason::Dash(reason) => reason.fmt(f),
-            Reason::Floor => write!(f, "Jump: from the floor"),
-            Reason::Coyote { late, allowed } => {
-                write!(f, "Coyote jump: {} after the ledge, {allowed} allowed", ticks(late))
-            }
-            Reason::Buffered { early } => write!(f, "Buffered: {} early", ticks(early)),
-            Reason::AirJump => write!(f, "Air jump"),
-            Reason::InMidAir => write!(f, "No jump: in mid-air, with no air jump left"),
-            Reason::Waiting => write!(f, "Pressed in the air: the buffer is holding it"),
-        }
-    }
-}
-
-impl fmt::Display for DashReason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Dashed => write!(f, "Dash"),
-            Self::Buffered { early } => write!(f, "Buffered dash: {} early", ticks(early)),
-            Self::Waiting => write!(f, "Dash pressed early: the buffer is holding it"),
-            Self::NoneLeft => write!(f, "No dash left: a floor or a ladder gives it back"),
-            Self::UnderWay => write!(f, "No dash: the last one was still under way"),
-            Self::CoolingDown { left } => {
-                write!(f, "No dash: {} of dash_cooldown to go", ticks(left))
-            }
-            Self::Off => {
-                write!(f, "No dash: it is off in this preset. Turn it on under Dash in the panel")
-            }
         }
     }
 }

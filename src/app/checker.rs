@@ -50,7 +50,7 @@ impl Checker {
             return false;
         };
         self.asked = None;
-        lab.take_answer(answer);
+        answer(lab);
         // The next question need not wait for the next poll.
         self.serve(lab);
         true

@@ -1,7 +1,7 @@
 //! Comparing the reports of a check with those of an earlier one.
 
-use std::fmt;
-
+use derive_more::Display;
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{Code, Outcome, Report};
@@ -9,7 +9,8 @@ use crate::analysis::route::{at_60_hz, difficulty_word, grade_of};
 use crate::formats::{AnnotatedLevel, Place, without_bom};
 
 /// Which room, with which preset, a report is about.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, Display)]
+#[display("{} with {preset}", [level].into_iter().chain(room).join(" "))]
 pub struct Key {
     pub level: String,
     pub room: Option<String>,
@@ -55,26 +56,27 @@ struct StoredFinding {
 }
 
 /// One way in which a room is worse than it was.
+#[derive(Display)]
 pub enum Loss {
+    #[display("it is gone")]
     Gone,
-    Outcome {
-        was: Outcome,
-        is: Outcome,
-    },
+    #[display("it can no longer be read")]
+    Unreadable,
+    #[display("its outcome was pass, and is {_0}")]
+    Pass(Outcome),
+    #[display("the route is lost")]
     Route,
+    #[display("the gate has opened")]
     Gate,
+    #[display("the capture is out of date")]
     Stale,
-    /// Its start or its goal was in the file, and is a guess now.
+    #[display("its start or its goal is no longer in its file")]
     End,
     /// The windows of its hardest jump, at 60 Hz.
-    Grade {
-        was: usize,
-        is: usize,
-    },
-    Object {
-        name: String,
-        place: Place,
-    },
+    #[display("the hardest jump was {}, and is {}", difficulty_word(*was), difficulty_word(*is))]
+    Grade { was: usize, is: usize },
+    #[display("{name} at {place} is out of reach")]
+    Object { name: String, place: Place },
 }
 
 pub fn parse(text: &str) -> Result<Vec<Record>, serde_json::Error> {
@@ -130,8 +132,11 @@ impl Record {
     /// How `report`, on the same room, is worse. There is no `level` if the room cannot be read.
     pub fn losses(&self, report: &Report, level: Option<&AnnotatedLevel>) -> Vec<Loss> {
         let [was, is] = [self.outcome(), report.outcome()];
-        let change = (was != is && (was == Outcome::Pass || is == Outcome::Error))
-            .then_some(Loss::Outcome { was, is });
+        let change = match (was, is) {
+            _ if was == is => None,
+            (_, Outcome::Error) => Some(Loss::Unreadable),
+            _ => (was == Outcome::Pass).then_some(Loss::Pass(is)),
+        };
         let Some(level) = level.filter(|_| is != Outcome::Error && was != Outcome::Error) else {
             return Vec::from_iter(change);
         };
@@ -179,35 +184,5 @@ impl Record {
             place: level.place(thing.feet),
         })
         .collect()
-    }
-}
-
-impl fmt::Display for Loss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Gone => write!(f, "it is gone"),
-            Self::Outcome { is: Outcome::Error, .. } => write!(f, "it can no longer be read"),
-            Self::Outcome { was, is } => write!(f, "its outcome was {was}, and is {is}"),
-            Self::Route => write!(f, "the route is lost"),
-            Self::Gate => write!(f, "the gate has opened"),
-            Self::Stale => write!(f, "the capture is out of date"),
-            Self::End => write!(f, "its start or its goal is no longer in its file"),
-            &Self::Grade { was, is } => {
-                write!(
-                    f,
-                    "the hardest jump was {}, and is {}",
-                    difficulty_word(was),
-                    difficulty_word(is)
-                )
-            }
-            Self::Object { name, place } => write!(f, "{name} at {place} is out of reach"),
-        }
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let room = self.room.as_ref().map(|room| format!(" {room}")).unwrap_or_default();
-        write!(f, "{}{room} with {}", self.level, self.preset)
     }
 }

@@ -1,5 +1,8 @@
 //! What a check finds, and the outcome that follows from it.
 
+use derive_more::Display;
+use serde::{Deserialize, Serialize};
+
 use super::Question;
 use crate::analysis::route::{Impasse, Jump, Shortfall, Verdict};
 use crate::formats::{FormatError, Place, Thing};
@@ -7,10 +10,9 @@ use crate::game::drift::Stale;
 use crate::game::godot::in_game::Parting;
 
 /// A room's outcome is the last of these that any of its findings calls for.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Outcome {
     Pass,
     Fail,

@@ -7,7 +7,7 @@
 use super::{Character, Outcome, Report, Request};
 use crate::analysis::route::{Budget, Verdict};
 use crate::analysis::{along, parallel};
-use crate::formats::{AnnotatedLevel, FormatError};
+use crate::formats::AnnotatedLevel;
 use crate::sim::dial::Kind;
 use crate::sim::params::Param;
 use crate::sim::{Controller, Params};
@@ -104,19 +104,9 @@ impl Wish<'_> {
             Effort::EasierRoute => budget.ticks = 2 * length * TICKS_A_COLUMN,
             Effort::FullBudget => {}
         }
-        let check = |min_window| {
-            let controller = Controller::new(params).map_err(|error| FormatError::new(None, error));
-            controller.map_or_else(Report::of_error, |controller| {
-                Request {
-                    level,
-                    controller: &controller,
-                    character: self.character,
-                    min_window,
-                    budget,
-                }
-                .run()
-            })
-        };
+        let controller = &Controller::new(params).expect("`changes` gives only numbers that work");
+        let character = self.character;
+        let check = |min_window| Request { level, controller, character, min_window, budget }.run();
         let window = |report: &Report| report.verdict.route()?.window();
         let report = check(if effort == Effort::AnyRoute { 1 } else { self.min_window });
         match window(&report) {

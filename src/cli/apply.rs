@@ -13,7 +13,6 @@ use crate::game::PRESET;
 use crate::terminal::Meter;
 
 #[derive(clap::Args)]
-#[group(id = "apply-args")]
 #[command(mut_arg("preset", |arg| arg.help("The preset to write [default: game]")))]
 pub struct Args {
     /// The folder of a game that has been captured. A Godot game's code is run, in a private copy

@@ -12,7 +12,6 @@ use crate::formats::trace::{self, Row};
 use crate::formats::typed;
 
 #[derive(clap::Args)]
-#[group(id = "compare-args")]
 pub struct Args {
     #[command(flatten)]
     run: super::sim::Args,

@@ -18,7 +18,6 @@ use crate::sim::params::Move;
 use crate::sim::{Buttons, Controller};
 
 #[derive(clap::Args)]
-#[group(id = "export-args")]
 pub struct Args {
     /// What to export for
     #[arg(long, value_enum, value_name = "TARGET")]

@@ -14,7 +14,6 @@ use crate::formats::typed;
 use crate::sim::Controller;
 
 #[derive(clap::Args)]
-#[group(id = "fit-args")]
 pub struct Args {
     #[arg(
         required = true,

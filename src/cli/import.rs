@@ -13,7 +13,6 @@ use crate::formats::{AnnotatedLevel, Note, extension, printable, with_slashes};
 use crate::import::{Options, PassedOver};
 
 #[derive(clap::Args)]
-#[group(id = "import-args")]
 pub struct Args {
     #[arg(
         help = "A game's folder, an LDtk project, a Tiled map or world, a Godot 4 or Unity scene, or a text grid with --legend"

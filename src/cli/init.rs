@@ -13,7 +13,6 @@ use crate::app::presets_file::PRESETS_FILE;
 use crate::formats::{level, presets, printable, schema};
 
 #[derive(clap::Args)]
-#[group(id = "init-args")]
 pub struct Args {
     /// Where to write presets.toml, its schema and levels/. Files that exist are left as they are
     dir: Option<PathBuf>,

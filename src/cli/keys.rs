@@ -11,7 +11,6 @@ use crate::terminal::{self, Ending, Wake};
 use crate::ui;
 
 #[derive(clap::Args)]
-#[group(id = "keys-args")]
 pub struct Args {
     #[command(flatten)]
     terminal: TerminalArgs,

@@ -12,7 +12,6 @@ use crate::analysis::measure::{FIGURES, Figure, Figures, measure};
 use crate::formats::{Preset, json_number, json_text, printable};
 
 #[derive(clap::Args)]
-#[group(id = "measure-args")]
 #[command(mut_arg("preset", |arg| arg.help("A preset to measure; may be repeated [default: all of them]")))]
 pub struct Args {
     #[command(flatten)]

@@ -15,7 +15,6 @@ use crate::pictures;
 use crate::sim::Controller;
 
 #[derive(clap::Args)]
-#[group(id = "metrics-args")]
 pub struct Args {
     #[command(flatten)]
     numbers: Numbers,
@@ -137,7 +136,7 @@ fn as_json(preset: &str, metrics: &Metrics) -> String {
         .map(|of_move| (of_move.technique.key().to_owned(), sheet(of_move)));
     object["moves"] = Value::Object(moves.collect());
     if let Some(walls) = metrics.walls {
-        object["moves"]["wall_jump"] = json!({ "widest_shaft": json_number(walls.widest_shaft), "climbs_one_wall": walls.climbs_one });
+        object["moves"]["wall_jump"] = json!({ "widest_shaft": json_number(walls.widest_shaft), "climbs_one_wall": walls.one_wall_gain > 0.0 });
     }
     object["advice"] = metrics
         .advice

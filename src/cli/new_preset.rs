@@ -5,6 +5,7 @@ use same_file::Handle;
 
 use super::numbers::Numbers;
 use crate::formats::Presets;
+use crate::formats::names::numbered;
 
 /// The name of a preset that is to be printed.
 pub struct NewPreset {
@@ -26,14 +27,9 @@ impl NewPreset {
         ensure!(first != "format", "a preset cannot be named `format`");
         let file = Handle::from_path(numbers.file()?.path).ok();
         let is_appended = file.is_some() && file == Handle::stdout().ok();
-        let mut name = first.to_owned();
-        if wanted.is_none() || is_appended {
-            let mut number = 1;
-            while presets.get(&name).is_some() {
-                number += 1;
-                name = format!("{first}-{number}");
-            }
-        }
+        let is_free =
+            |name: &String| (wanted.is_some() && !is_appended) || presets.get(name).is_none();
+        let name = numbered(first, '-').find(is_free).unwrap_or_default();
         if name != first {
             super::note(&format!("There is a preset `{first}` already, so this one is `{name}`"));
         }

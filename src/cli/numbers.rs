@@ -190,7 +190,8 @@ impl Numbers {
     pub fn override_note(&self, script: &Script, params: &Params) -> Option<String> {
         let keys = script.overrides(params);
         let chose = !self.preset.is_empty() || !self.set.is_empty();
-        (chose && !keys.is_empty()).then(|| format!("The script's Set lines override {}", keys.join(", ")))
+        (chose && !keys.is_empty())
+            .then(|| format!("The script's Set lines override {}", keys.join(", ")))
     }
 }
 

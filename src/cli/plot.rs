@@ -9,7 +9,6 @@ use crate::formats::extension;
 use crate::pictures;
 
 #[derive(clap::Args)]
-#[group(id = "plot-args")]
 #[command(mut_arg("preset", |arg| arg.help("A preset to draw; may be repeated [default: the first in the file]")))]
 pub struct Args {
     /// The SVG file to write, or - for standard output

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 
 use anyhow::{Context, ensure};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::levels::{self, Levels};
@@ -20,7 +21,6 @@ use crate::sim::params;
 use crate::terminal::Meter;
 
 #[derive(clap::Args)]
-#[group(id = "sweep-args")]
 pub struct Args {
     #[arg(
         required = true,
@@ -65,13 +65,8 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         level.needs.min_window = args.min_window.or(level.needs.min_window);
     }
 
-    let mut points = vec![Vec::new()];
-    for axis in &axes {
-        let extended = |point: &Vec<f32>| {
-            axis.values.iter().map(|&value| [&point[..], &[value]].concat()).collect::<Vec<_>>()
-        };
-        points = points.iter().flat_map(extended).collect();
-    }
+    let points =
+        axes.iter().map(|axis| axis.values.clone()).multi_cartesian_product().collect_vec();
     let meter = Meter::start();
     let grades = parallel::map(&points, |point, done| {
         let mut params = preset.params;

@@ -19,7 +19,6 @@ use crate::terminal::Meter;
 const USUAL_KEYS: [&str; 4] = ["jump_height", "max_speed", TIME_TO_APEX, DISTANCE_TO_APEX];
 
 #[derive(clap::Args)]
-#[group(id = "tune-args")]
 pub struct Args {
     /// Level files, or names of levels [default: those of feellab.toml]
     #[arg(value_name = "LEVEL")]

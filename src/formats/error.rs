@@ -12,27 +12,15 @@ pub struct FormatError {
     file: Option<String>,
     line: Option<usize>,
     cause: String,
-    kind: Kind,
+    pub(crate) is_missing_file: bool,
     /// The line at fault, cut into the text before the place, the place itself, and the rest.
     excerpt: Option<Box<[String; 3]>>,
 }
 
-/// What code may need to tell one error from another by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    MissingFile,
-    Other,
-}
-
 impl FormatError {
     pub(crate) fn new(line: impl Into<Option<usize>>, cause: impl fmt::Display) -> Self {
-        Self {
-            file: None,
-            line: line.into(),
-            cause: cause.to_string(),
-            kind: Kind::Other,
-            excerpt: None,
-        }
+        let cause = cause.to_string();
+        Self { file: None, line: line.into(), cause, is_missing_file: false, excerpt: None }
     }
 
     /// A fault in the bytes `span` of a whole file's `text`.
@@ -79,11 +67,7 @@ impl FormatError {
     }
 
     pub(crate) fn missing_file() -> Self {
-        Self { kind: Kind::MissingFile, ..Self::new(None, "there is no such file") }
-    }
-
-    pub(crate) fn is_missing_file(&self) -> bool {
-        self.kind == Kind::MissingFile
+        Self { is_missing_file: true, ..Self::new(None, "there is no such file") }
     }
 
     /// Names the part of the file that is at fault, unless the error is about another file.

@@ -14,3 +14,9 @@ pub fn without_number(name: &str) -> &str {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ' || c == '_');
     if stem.ends_with(char::is_alphabetic) { stem } else { name }
 }
+
+/// `first`, and then `first` with each number from 2 after `mark`.
+#[cfg(feature = "lab")]
+pub fn numbered(first: &str, mark: char) -> impl Iterator<Item = String> {
+    [first.to_owned()].into_iter().chain((2..).map(move |number| format!("{first}{mark}{number}")))
+}

@@ -1,6 +1,6 @@
 //! A log of ordinary play: CSV rows of time, position and keys, among whatever else the game printed.
 
-use super::trace::{column_named, decimal_mark, number, records};
+use super::trace::{column_named, decimal_mark, number, table};
 use super::{FormatError, without_bom};
 use crate::sim::Buttons;
 
@@ -33,16 +33,10 @@ pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
     let lines = super::lines(without_bom(text)).map(|line| Some(line).filter(is_balanced));
     let text = lines.map(Option::unwrap_or_default).collect::<Vec<_>>().join("\n");
 
-    let with = |delimiter| {
-        let mut all = records(&text, delimiter);
-        let as_header = |(index, (_, cells)): (usize, &(usize, Vec<String>))| {
-            Some((index, Columns::of(cells)?))
-        };
-        let (header, columns) = all.iter().enumerate().find_map(as_header)?;
-        Some((all.split_off(header + 1), columns, delimiter))
-    };
     let advice = "there is no header; it must be `time,x,y,left,right,jump`, or have `time_ms` or `tick` in place of `time`";
-    let found = [b',', b';', b'\t'].into_iter().find_map(with);
+    let found = table(&text, |all| {
+        (1..).zip(all).find_map(|(first, (_, cells))| Some((first, Columns::of(cells)?)))
+    });
     let (mut records, columns, delimiter) = found.ok_or_else(|| FormatError::new(1, advice))?;
 
     records.retain(|(_, cells)| columns.buttons(cells).is_some());

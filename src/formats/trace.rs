@@ -12,9 +12,10 @@ const COLUMNS: [&str; 3] = ["tick", "x", "y"];
 
 /// The rows of a trace, in order of tick.
 pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
-    let Table { delimiter, header, records, columns } = Table::of(text)?;
-    let width = header.len();
-    let records = &records[..];
+    let advice = "there is no header with the columns tick, x and y; add the line `tick,x,y`";
+    let found = table(without_bom(text), after_header);
+    let (records, (columns, width), delimiter) =
+        found.ok_or_else(|| FormatError::new(1, advice))?;
     // A quote that is never closed takes the rows after it into its cell.
     let is_row = |line: &str| line.split(char::from(delimiter)).nth(2).is_some();
     let has_rows = |cell: &String| cell.lines().skip(1).any(is_row);
@@ -34,65 +35,47 @@ pub fn parse(text: &str) -> Result<Vec<Row>, FormatError> {
     let decimal = decimal_mark(&cells, delimiter)?;
 
     let mut rows: Vec<Row> = Vec::new();
-    for record in records {
+    for record in &records {
+        let fault = |cause: &str| FormatError::new(record.0, cause);
         if record.1.iter().skip(width).any(|cell| !cell.is_empty()) {
-            return Err(FormatError::new(
-                record.0,
-                "there are more cells than columns; write decimals with a point",
-            ));
+            return Err(fault("there are more cells than columns; write decimals with a point"));
         }
         let read = |column: usize| {
-            let text = cell(record, column);
-            number(&text, decimal).ok_or_else(|| {
-                FormatError::new(
-                    record.0,
-                    format!("`{}` must be a number, not `{text}`", COLUMNS[column]),
-                )
-            })
+            let (name, text) = (COLUMNS[column], cell(record, column));
+            number(&text, decimal)
+                .ok_or_else(|| fault(&format!("`{name}` must be a number, not `{text}`")))
         };
         let tick = read(0)?;
         let position = [read(1)?, read(2)?];
         if tick < 0.0 || tick.fract() != 0.0 {
-            return Err(FormatError::new(
-                record.0,
-                format!("`tick` must be a whole number from 0 up, not {tick}"),
-            ));
+            return Err(fault(&format!("`tick` must be a whole number from 0 up, not {tick}")));
         }
-        if let Some(last) = rows.last().filter(|last| last.tick >= tick as usize) {
-            return Err(FormatError::new(
-                record.0,
-                format!("tick {tick} comes after tick {}; ticks must go up", last.tick),
-            ));
+        if let Some(last) = rows.last().map(|last| last.tick).filter(|&last| last >= tick as usize)
+        {
+            return Err(fault(&format!("tick {tick} comes after tick {last}; ticks must go up")));
         }
         rows.push(Row { tick: tick as usize, position });
     }
     Ok(rows)
 }
 
-/// The records that hold data, and where `tick`, `x` and `y` are in each.
-struct Table {
-    delimiter: u8,
-    header: Vec<String>,
-    records: Vec<Record>,
-    columns: [usize; 3],
-}
-
-impl Table {
-    fn of(text: &str) -> Result<Self, FormatError> {
-        let with = |delimiter| {
-            let all = records(without_bom(text), delimiter);
-            let (records, columns, header) = after_header(&all)?;
-            Some(Self { delimiter, header, records: records.to_vec(), columns })
-        };
-        let advice = "there is no header with the columns tick, x and y; add the line `tick,x,y`";
-        [b',', b';', b'\t'].into_iter().find_map(with).ok_or_else(|| FormatError::new(1, advice))
-    }
+/// The records under the header, its columns, and the delimiter. `header` gives the index of the first of
+/// those records, and the columns.
+pub(super) fn table<C>(
+    text: &str,
+    header: impl Fn(&[Record]) -> Option<(usize, C)>,
+) -> Option<(Vec<Record>, C, u8)> {
+    [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
+        let mut all = records(text, delimiter);
+        let (first, columns) = header(&all)?;
+        Some((all.split_off(first), columns, delimiter))
+    })
 }
 
 /// A line's number and its cells.
 type Record = (usize, Vec<String>);
 
-pub(super) fn records(text: &str, delimiter: u8) -> Vec<Record> {
+fn records(text: &str, delimiter: u8) -> Vec<Record> {
     let mut builder = csv::ReaderBuilder::new();
     builder
         .has_headers(false)
@@ -115,20 +98,19 @@ pub(super) fn records(text: &str, delimiter: u8) -> Vec<Record> {
     records.filter(|record| record.iter().any(|cell| !cell.is_empty())).map(numbered).collect()
 }
 
-/// The records that hold data, where the columns are, and the header.
-/// A header may have a title above it.
-fn after_header(records: &[Record]) -> Option<(&[Record], [usize; 3], Vec<String>)> {
+/// The first record with data, where the columns are, and how many. A header may have a title above it.
+fn after_header(records: &[Record]) -> Option<(usize, ([usize; 3], usize))> {
     let columns = |cells: &[String]| {
         let [tick, x, y] = COLUMNS.map(|name| column_named(name, cells));
         Some([tick?, x?, y?])
     };
-    let headed = records.iter().enumerate().find_map(|(index, (_, cells))| {
-        Some((&records[index + 1..], columns(cells)?, cells.clone()))
-    });
+    let headed = (1..)
+        .zip(records)
+        .find_map(|(first, (_, cells))| Some((first, (columns(cells)?, cells.len()))));
     let is_bare = records
         .first()
         .is_some_and(|(_, cells)| cells.len() == 3 && cells[0].parse::<u64>().is_ok());
-    headed.or(is_bare.then_some((records, [0, 1, 2], COLUMNS.map(str::to_owned).to_vec())))
+    headed.or(is_bare.then_some((0, ([0, 1, 2], 3))))
 }
 
 /// The column with this whole name, or else with a unit after it. Failing that it is one whose name

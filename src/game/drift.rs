@@ -1,11 +1,12 @@
 //! How a game's files differ from its capture. A linked number that has changed is followed, and any
 //! other change to the player makes the capture stale.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
+use derive_more::Display;
+
 use super::code::tokens::{Kind, Language, Token};
-use super::links::{Links, Reach, Values, allows, sizes};
+use super::links::{Links, Reach, Values, sizes};
 use super::patch::number_at;
 use super::{Source, code, named};
 use crate::formats::{FormatError, extension, with_slashes};
@@ -14,16 +15,13 @@ use crate::import::{Disk, godot_facts};
 use crate::sim::Controller;
 
 /// Why a capture no longer describes its game.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Display, PartialEq)]
 pub enum Stale {
     /// A linked number cannot be found, for the reason given.
     Lost(String),
-    OutOfRange {
-        label: String,
-        value: f64,
-        measured: [f64; 2],
-    },
-    /// The player's code or settings in this file have changed.
+    #[display("{label} is {value}, and the capture holds only from {} to {}", measured[0], measured[1])]
+    OutOfRange { label: String, value: f64, measured: [f64; 2] },
+    #[display("the player has changed in {_0}")]
     Changed(String),
 }
 
@@ -33,10 +31,13 @@ pub fn values_now(links: &Links, sources: &[Source]) -> Result<Values, Stale> {
     let values: Values = links.numbers().map(now).collect::<Result<_, _>>()?;
     let is_valid = Controller::new(links.predict(&values)).is_ok();
     for ((link, label), &value) in links.numbers().zip(links.labels()).zip(&values) {
+        let [least, most] = sizes(link, Reach::Measured);
+        // A link by name was never tried, so it is trusted no further than an experiment goes.
+        let range = [least.max(link.value.abs() / 2.0), most.min(link.value.abs() * 2.0)];
+        let measured = range.map(|size| size.copysign(link.value));
         let is_in_range =
-            value.signum() == link.value.signum() && allows(link, value, Reach::Measured);
+            value.signum() == link.value.signum() && (range[0]..=range[1]).contains(&value.abs());
         if value != link.value && !(is_in_range && is_valid) {
-            let measured = sizes(link, Reach::Measured).map(|size| size.copysign(link.value));
             return Err(Stale::OutOfRange { label, value, measured });
         }
     }
@@ -160,17 +161,5 @@ impl Disk for Edited<'_> {
 
     fn list(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>, FormatError> {
         self.disk.list(folder, depth)
-    }
-}
-
-impl fmt::Display for Stale {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Lost(cause) => f.write_str(cause),
-            Self::OutOfRange { label, value, measured: [least, most] } => {
-                write!(f, "{label} is {value}, and was measured only from {least} to {most}")
-            }
-            Self::Changed(file) => write!(f, "the player has changed in {file}"),
-        }
     }
 }

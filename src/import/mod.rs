@@ -76,20 +76,9 @@ impl Project {
         options: &Options,
         read: Read,
     ) -> Result<AnnotatedLevel, FormatError> {
-        let mut level = match &self.rooms[room].source {
-            RoomSource::Own(level) => own_level(level, options)?,
-            RoomSource::Foreign(_) => self.foreign_level(room, options, read)?,
-        };
-        level.source.room = (self.rooms.len() > 1).then_some([room + 1, self.rooms.len()]);
-        Ok(level)
-    }
-
-    fn foreign_level(
-        &self,
-        room: usize,
-        options: &Options,
-        read: Read,
-    ) -> Result<AnnotatedLevel, FormatError> {
+        if let RoomSource::Own(level) = &self.rooms[room].source {
+            return own_level(level, options);
+        }
         let mut plan = self.plan(room, options, read)?;
         let openings = if ends::needs_openings(&plan, options) {
             self.openings(room, &plan, options, read)?
@@ -100,6 +89,7 @@ impl Project {
             ends::settle(&mut plan, &openings, options).map_err(|error| self.blame(room, error))?;
         level.name.clone_from(&self.rooms[room].title);
         let mut level = AnnotatedLevel::from(level);
+        level.source.room = (self.rooms.len() > 1).then_some([room + 1, self.rooms.len()]);
         level.source.notes = plan.take_notes().collect();
         level.source.assumed = plan.assumed;
         level.source.coordinates = plan.coordinates;

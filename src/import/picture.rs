@@ -151,13 +151,11 @@ impl Picture {
     }
 
     /// Adds an object that is in no layer, but may be in groups.
-    pub fn add_object(&mut self, mut object: Object) {
-        let label = Label {
-            groups: std::mem::take(&mut object.label.groups),
-            scripted_by: object.label.scripted_by.clone(),
-            ..Label::default()
-        };
-        self.layers.push(Layer { label, content: Content::Objects(vec![object]) });
+    pub fn add_object(&mut self, mut label: Label, shapes: Vec<Shape>, travel: Option<Travel>) {
+        let groups = std::mem::take(&mut label.groups);
+        let of_layer = Label { groups, scripted_by: label.scripted_by.clone(), ..Label::default() };
+        let content = Content::Objects(vec![Object { label, shapes, travel }]);
+        self.layers.push(Layer { label: of_layer, content });
     }
 
     /// Adds the layers of another picture, which is drawn at `scale` with its origin at `origin`.

@@ -6,7 +6,7 @@ use super::track::{Subject, Track};
 use super::{Knob, Lab, Layer, Overlay, Setup, View};
 use crate::analysis::diagnosis::{Diagnosis, Remedy, diagnose};
 use crate::analysis::metrics::{Metrics, metrics};
-use crate::analysis::route::{self, Budget, Care, Reach, TakeOffs, Watcher};
+use crate::analysis::route::{self, Budget, Care, TakeOffs, Watcher};
 use crate::check::grade::{Grade, grade};
 use crate::check::{Character, Report, Request, Standing};
 use crate::sim::params::PARAMS;
@@ -42,20 +42,8 @@ enum Topic {
     Track(Box<Subject>, usize),
 }
 
-pub struct Answer {
-    question: Question,
-    finding: Finding,
-}
-
-enum Finding {
-    TakeOffs(TakeOffs),
-    Metrics(Metrics),
-    Diagnosis(Diagnosis),
-    Broken(Vec<String>),
-    Report(Report),
-    Reach(Reach),
-    Grade(Grade),
-}
+/// Gives the lab the answer to the question that is open now.
+pub type Answer = Box<dyn FnOnce(&mut Lab) + Send>;
 
 /// Answers that outlast a change of the numbers or the level, each with what it was about.
 #[derive(Default)]
@@ -78,44 +66,63 @@ pub struct SideEffects<'a> {
 impl Question {
     /// Works it out, unless `is_wanted` turns false first.
     pub fn answer(self, is_wanted: &dyn Fn() -> bool) -> Option<Answer> {
-        let Setup { controller, level } = &self.setup;
-        let budget = budget_for(level);
+        let Setup { controller, level } = self.setup.clone();
+        let budget = budget_for(&level);
         let watcher = &mut |_| is_wanted();
-        let finding = match &self.topic {
+        Some(match self.topic.clone() {
             Topic::Jump(frames, press) => {
-                Finding::TakeOffs(route::take_offs(controller, level, frames.clone(), *press))
+                let take_offs = route::take_offs(&controller, &level, frames, press);
+                Box::new(|lab| lab.session.findings.take_offs = Some((self, take_offs)))
             }
-            Topic::Metrics => Finding::Metrics(metrics(controller)),
-            Topic::Diagnosis => Finding::Diagnosis(diagnose(controller)),
+            Topic::Metrics => {
+                let metrics = metrics(&controller);
+                Box::new(move |lab| lab.session.findings.metrics = Some((controller, metrics)))
+            }
+            Topic::Diagnosis => {
+                let diagnosis = diagnose(&controller);
+                Box::new(move |lab| {
+                    lab.session.findings.diagnosis = Some((controller, diagnosis));
+                    lab.session.findings.broken.clear();
+                })
+            }
             Topic::Remedy(rooms) => {
                 let mut broken = Vec::new();
                 for (name, setup, now) in rooms {
-                    if self.check(setup, watcher)?.standing() < *now {
-                        broken.push(name.clone());
+                    if self.check(&setup, watcher)?.standing() < now {
+                        broken.push(name);
                     }
                 }
-                Finding::Broken(broken)
+                Box::new(|lab| lab.session.findings.broken.push((self.topic, broken)))
             }
-            Topic::Route | Topic::Room(_) | Topic::Entry(_) => {
-                Finding::Report(self.check(&self.setup, watcher)?)
+            Topic::Route => {
+                let report = self.check(&self.setup, watcher)?;
+                Box::new(|lab| lab.take_report(report))
             }
-            &Topic::Reach(care) => {
+            Topic::Room(index) => {
+                let standing = self.check(&self.setup, watcher)?.standing();
+                Box::new(move |lab| lab.session.rooms.take_answer(index, controller, standing))
+            }
+            Topic::Entry(index) => {
+                let report = self.check(&self.setup, watcher)?;
+                Box::new(move |lab| {
+                    if let Some(picker) = lab.session.screen.picker() {
+                        picker.take_answer(index, &report);
+                    }
+                })
+            }
+            Topic::Reach(care) => {
                 let things: Vec<_> = level.things_to_reach().map(|thing| thing.bounds).collect();
-                Finding::Reach(route::reach(controller, level, &things, care, budget, watcher)?)
+                let reach = route::reach(&controller, &level, &things, care, budget, watcher)?;
+                Box::new(|lab| lab.session.in_play.set_reach(reach))
             }
             Topic::Track(subject, cell) => {
                 let levels = subject.levels.iter().map(Arc::as_ref);
                 let budget = Budget { ticks: TRACK_TICKS, ..budget };
-                Finding::Grade(grade(
-                    subject.params_at(*cell),
-                    levels,
-                    &self.character,
-                    budget,
-                    watcher,
-                )?)
+                let params = subject.params_at(cell);
+                let grade = grade(params, levels, &self.character, budget, watcher)?;
+                Box::new(move |lab| lab.session.findings.track.set(*subject, cell, grade))
             }
-        };
-        Some(Answer { question: self, finding })
+        })
     }
 
     fn check(&self, Setup { controller, level }: &Setup, watcher: Watcher) -> Option<Report> {
@@ -171,40 +178,6 @@ impl Lab {
             .or_else(room)
             .or_else(|| self.remedy_question())
             .or_else(track)
-    }
-
-    /// Takes the answer to the question that is open now.
-    pub fn take_answer(&mut self, Answer { question, finding }: Answer) {
-        let controller = question.setup.controller;
-        match (&question.topic, finding) {
-            (&Topic::Room(index), Finding::Report(report)) => {
-                self.session.rooms.take_answer(index, controller, report.standing());
-            }
-            (&Topic::Entry(index), Finding::Report(report)) => {
-                if let Some(picker) = self.session.screen.picker() {
-                    picker.take_answer(index, &report);
-                }
-            }
-            (Topic::Track(subject, cell), Finding::Grade(grade)) => {
-                self.session.findings.track.set(Subject::clone(subject), *cell, grade);
-            }
-            (_, Finding::Report(report)) => self.take_report(report),
-            (_, Finding::Reach(reach)) => self.session.in_play.set_reach(reach),
-            (_, Finding::Metrics(metrics)) => {
-                self.session.findings.metrics = Some((controller, metrics));
-            }
-            (_, Finding::Diagnosis(diagnosis)) => {
-                self.session.findings.diagnosis = Some((controller, diagnosis));
-                self.session.findings.broken.clear();
-            }
-            (_, Finding::Broken(names)) => {
-                self.session.findings.broken.push((question.topic, names));
-            }
-            (_, Finding::TakeOffs(take_offs)) => {
-                self.session.findings.take_offs = Some((question, take_offs));
-            }
-            (_, Finding::Grade(_)) => {}
-        }
     }
 
     pub fn shows_reach(&self) -> bool {

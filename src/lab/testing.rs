@@ -73,7 +73,7 @@ impl Rig {
     /// Answers every question that the lab has, as the background would.
     pub fn settle(&mut self) -> &mut Self {
         while let Some(question) = self.lab.open_question() {
-            self.lab.take_answer(question.answer(&|| true).unwrap());
+            question.answer(&|| true).unwrap()(&mut self.lab);
         }
         self
     }

@@ -5,10 +5,10 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::{frame, indent, put, put_right, theme, width, wrap};
+use super::{frame, indent, preview, put, put_right, theme, width, wrap};
 use crate::input::commands::{self, Group};
 use crate::input::{Command, Context};
-use crate::lab::{HelpPage, Lab};
+use crate::lab::{HelpPage, Lab, Overlay};
 
 const LEGEND: [&str; 5] = [
     "On the strip, ▶ and █ were seen; ▷, ░ and a small letter are inferred.",
@@ -70,35 +70,44 @@ const COLUMN_GAP: u16 = 2;
 /// A heading, and lines of keys with what they do.
 type Section = (&'static str, Vec<(String, String)>);
 
-/// The help as it is set in an area of some size.
-struct Page {
+/// The help or a preview, as it is set in an area of some size.
+pub struct Page {
     title: &'static str,
     column_width: u16,
     columns: Vec<Vec<Line<'static>>>,
     legend: Vec<String>,
 }
 
-pub fn draw(lab: &Lab, page: HelpPage, area: Rect, buffer: &mut Buffer) {
-    let set = Page::of(lab, page, area);
-    let scroll = page.scroll;
-    frame(set.title).render(area, buffer);
-    let inner = area.inner(MARGIN);
-    for (row, number) in inner.rows().zip(scroll..) {
-        set.draw_line(number, row, buffer);
-    }
-    let hidden = set.overflow(area).saturating_sub(scroll);
-    if hidden > 0 {
-        let more = lab.with_keys(&format!(" {hidden} more: {{select_next}} scrolls "));
-        put_right(buffer, Rect { y: inner.bottom(), height: 1, ..inner }, &more, theme::ACCENT);
-    }
-}
-
-/// How many lines of a page do not fit.
-pub fn overflow(lab: &Lab, page: HelpPage, area: Rect) -> usize {
-    Page::of(lab, page, area).overflow(area)
-}
-
 impl Page {
+    /// The page that is open, and by how many lines it is scrolled.
+    pub fn shown(lab: &Lab, area: Rect) -> Option<(Self, usize)> {
+        match lab.screen().overlay()? {
+            &Overlay::Help(page) => Some((Self::of(lab, page, area), page.scroll)),
+            Overlay::Preview(shown) => {
+                let column_width = area.inner(MARGIN).width;
+                let (title, lines) = preview::of(shown, column_width);
+                Some((
+                    Self { title, column_width, columns: vec![lines], legend: Vec::new() },
+                    shown.scroll,
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn draw(&self, lab: &Lab, scroll: usize, area: Rect, buffer: &mut Buffer) {
+        frame(self.title).render(area, buffer);
+        let inner = area.inner(MARGIN);
+        for (row, number) in inner.rows().zip(scroll..) {
+            self.draw_line(number, row, buffer);
+        }
+        let hidden = self.overflow(area).saturating_sub(scroll);
+        if hidden > 0 {
+            let more = lab.with_keys(&format!(" {hidden} more: {{select_next}} scrolls "));
+            put_right(buffer, Rect { y: inner.bottom(), height: 1, ..inner }, &more, theme::ACCENT);
+        }
+    }
+
     fn of(lab: &Lab, page: HelpPage, area: Rect) -> Self {
         let width = area.inner(MARGIN).width;
         if page.has_every_key {
@@ -135,7 +144,8 @@ impl Page {
         self.columns.iter().map(Vec::len).max().unwrap_or(0)
     }
 
-    fn overflow(&self, area: Rect) -> usize {
+    /// How many lines do not fit.
+    pub fn overflow(&self, area: Rect) -> usize {
         (self.longest_column() + self.legend.len()).saturating_sub(area.inner(MARGIN).height.into())
     }
 

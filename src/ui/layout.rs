@@ -108,23 +108,13 @@ impl Layout {
         [knobs, Rect { y: inner.bottom() - results, height: results, ..inner }]
     }
 
-    /// The size of the world in tiles.
-    fn viewport(&self) -> [f32; 2] {
-        tiles_in(self.world(), self.scale)
-    }
-
     pub fn fit(&self, lab: &Lab) -> Fit {
         let [knobs, _] = self.panel_parts(lab);
         Fit {
-            tiles: self.viewport(),
+            tiles: tiles_in(self.world(), self.scale),
             panel_scroll: knobs::scroll(lab, knobs),
-            overflow: match lab.screen().overlay() {
-                Some(&Overlay::Help(page)) => help::overflow(lab, page, self.above_footer()),
-                Some(Overlay::Preview(shown)) => {
-                    super::preview::overflow(shown, self.above_footer())
-                }
-                _ => 0,
-            },
+            overflow: help::Page::shown(lab, self.above_footer())
+                .map_or(0, |(page, _)| page.overflow(self.above_footer())),
             track_cells: knobs::slider(knobs).width.into(),
         }
     }

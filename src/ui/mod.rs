@@ -58,10 +58,8 @@ pub fn draw_with(
         }
         Some(layout) if lab.blind().is_some() => blind::draw(lab, &layout, buffer),
         Some(layout) => {
-            if let Some(&Overlay::Help(page)) = lab.screen().overlay() {
-                help::draw(lab, page, layout.above_footer(), buffer);
-            } else if let Some(Overlay::Preview(shown)) = lab.screen().overlay() {
-                preview::draw(lab, shown, layout.above_footer(), buffer);
+            if let Some((page, scroll)) = help::Page::shown(lab, layout.above_footer()) {
+                page.draw(lab, scroll, layout.above_footer(), buffer);
             } else {
                 match lab.screen().view() {
                     View::Charts => charts::draw(lab, layout.stage, buffer),
@@ -137,7 +135,11 @@ pub fn wrap(text: &str, most: u16) -> Vec<String> {
         }
         for c in word.chars() {
             match lines.last_mut() {
-                Some(line) if c == ' ' || width(line) + width(c.encode_utf8(&mut [0; 4])) <= most => line.push(c),
+                Some(line)
+                    if c == ' ' || width(line) + width(c.encode_utf8(&mut [0; 4])) <= most =>
+                {
+                    line.push(c);
+                }
                 _ => lines.push(c.to_string()),
             }
         }

@@ -35,24 +35,18 @@ pub enum Phase {
 
 impl Phase {
     pub fn of(frame @ Frame { state, events, .. }: &Frame) -> Self {
-        let plain = match frame.activity() {
+        match frame.activity() {
+            _ if events.respawned => Self::Respawn,
+            _ if state.buffer_left > 0 => Self::Buffered,
+            Activity::Rising | Activity::Falling if state.coyote_left > 0 => Self::Coyote,
+            Activity::Rising | Activity::Falling if events.hung => Self::Hang,
             Activity::OnFloor => Self::Ground,
             Activity::Rising => Self::Rising,
             Activity::Falling => Self::Falling,
             Activity::Sliding => Self::Sliding,
             Activity::Climbing => Self::Climbing,
             Activity::Dashing => Self::Dashing,
-        };
-        let is_free_in_air = matches!(plain, Self::Rising | Self::Falling);
-        [
-            (events.respawned, Self::Respawn),
-            (state.buffer_left > 0, Self::Buffered),
-            (is_free_in_air && state.coyote_left > 0, Self::Coyote),
-            (is_free_in_air && events.hung, Self::Hang),
-        ]
-        .into_iter()
-        .find_map(|(holds, phase)| holds.then_some(phase))
-        .unwrap_or(plain)
+        }
     }
 
     fn looks(self) -> (char, &'static str) {

@@ -16,7 +16,7 @@ mod techniques;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
+use derive_more::Display;
 
 pub use techniques::{is_never_tested, is_window};
 
@@ -64,42 +64,25 @@ impl Capture {
 }
 
 /// Why there is no preset.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Display, PartialEq)]
 pub enum Failure {
+    #[display("the player never runs while left or right is held")]
     NeverRuns,
+    #[display("the player never jumps from level ground")]
     NeverJumps,
+    #[display("the player jumps, and does not come down while jump is held")]
     NeverLands,
-    /// Every jump was cut off before its top, as by a ceiling.
+    #[display(
+        "the jumps meet something before their top, such as a ceiling; log some jumps in the open"
+    )]
     NoWholeJump,
-    /// Of all the log's jumps or runs, too few fit any one character.
-    TooLittleFits {
-        what: &'static str,
-        good: usize,
-        all: usize,
-    },
-    /// The numbers are beyond what the lab can play, as with a wrong scale.
+    #[display(
+        "only {good} of its {all} {what} fit one character; log more play on open, level ground, \
+         with each row written after the player has moved"
+    )]
+    TooLittleFits { what: &'static str, good: usize, all: usize },
+    #[display("the lab cannot play such a character, so check --pixels-per-tile: {_0}")]
     OutOfRange(ParamError),
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NeverRuns => f.write_str("the player never runs while left or right is held"),
-            Self::NeverJumps => f.write_str("the player never jumps from level ground"),
-            Self::NeverLands => f.write_str("the player jumps, and does not come down while jump is held"),
-            Self::NoWholeJump => f.write_str(
-                "the jumps meet something before their top, such as a ceiling; log some jumps in the open",
-            ),
-            Self::TooLittleFits { what, good, all } => write!(
-                f,
-                "only {good} of its {all} {what} fit one character; log more play on open, level ground, \
-                 with each row written after the player has moved"
-            ),
-            Self::OutOfRange(error) => {
-                write!(f, "the lab cannot play such a character, so check --pixels-per-tile: {error}")
-            }
-        }
-    }
 }
 
 impl std::error::Error for Failure {}

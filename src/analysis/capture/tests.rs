@@ -52,11 +52,7 @@ impl Subject for LabPlayer {
 }
 
 fn character(settings: &str) -> Params {
-    let mut params = techniques::plain();
-    for (key, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
-        params.set(key, value).unwrap();
-    }
-    params
+    crate::changed(techniques::plain(), settings)
 }
 
 /// The tested parameters that were not found to within `share`. A technique that was missed or invented

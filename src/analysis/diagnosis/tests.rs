@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::sim::{Params, generators};
+use crate::sim::generators;
+use crate::tight_with;
 
 /// Godot's template character, at 16 pixels to a tile.
 const TEMPLATE: &str = "max_speed=18.75 accel_time=0 decel_time=0 air_control=1 jump_height=5.102 \
@@ -22,14 +23,6 @@ const CASES: [(&str, &[&str]); 12] = [
     ("buffer_time=0.02", &["eaten presses"]),
     (TEMPLATE, &["floaty", "twitchy", "no control of height", "eaten presses"]),
 ];
-
-fn tight_with(changes: &str) -> Controller {
-    let mut params = Params::TIGHT;
-    for (key, value) in changes.split_whitespace().filter_map(|change| change.split_once('=')) {
-        params.set(key, value).unwrap();
-    }
-    Controller::new(params).unwrap()
-}
 
 fn names(controller: &Controller) -> Vec<&'static str> {
     complaints(Traits::of(controller)).map(|complaint| complaint.name).collect()

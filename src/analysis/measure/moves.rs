@@ -191,14 +191,7 @@ pub fn off_a_wall(controller: &Controller, stick: f32) -> Vec<(Sample, bool)> {
 mod tests {
     use super::*;
     use crate::analysis::route::{self, Budget};
-
-    fn controller(changes: &str) -> Controller {
-        let mut params = Params::TIGHT;
-        for (key, value) in changes.split(' ').filter_map(|change| change.split_once('=')) {
-            params.set(key, value).unwrap();
-        }
-        Controller::new(params).unwrap()
-    }
+    use crate::tight_with;
 
     fn has_route(controller: &Controller, grid: &str) -> bool {
         let level = Level::from_grid(grid).unwrap();
@@ -207,7 +200,7 @@ mod tests {
 
     #[test]
     fn a_running_jump_gains_its_bonus_and_a_standing_one_does_not() {
-        let controller = controller("apex_multiplier=1 sprint_multiplier=1.5 speed_jump_bonus=1");
+        let controller = tight_with("apex_multiplier=1 sprint_multiplier=1.5 speed_jump_bonus=1");
         let figures = super::super::measure(&controller);
         assert!((figures.peak_height - 3.2).abs() < 0.01, "{figures:?}");
         assert!((figures.moves.running_jump_height - 4.2).abs() < 0.01, "{figures:?}");
@@ -216,7 +209,7 @@ mod tests {
 
     #[test]
     fn the_widest_shaft_is_the_widest_that_the_search_can_climb() {
-        let controller = controller("wall_jump_height=2.5 wall_jump_lock=0.4");
+        let controller = tight_with("wall_jump_height=2.5 wall_jump_lock=0.4");
         let figures = MoveFigures::of(&controller);
         let shaft = |width: usize| {
             let row = |inside: &str| format!("#{inside:.<width$}#\n");
@@ -234,7 +227,7 @@ mod tests {
     fn one_wall_is_climbed_only_if_it_is_said_to_be() {
         let wall = format!("#G\n{}#P.......\n#########", "#\n".repeat(9));
         for (lock, climbs) in [("0.05", true), ("0.4", false)] {
-            let controller = controller(&format!("wall_jump_height=2.5 wall_jump_lock={lock}"));
+            let controller = tight_with(&format!("wall_jump_height=2.5 wall_jump_lock={lock}"));
             assert_eq!(MoveFigures::of(&controller).one_wall_gain > 0.0, climbs);
             assert_eq!(has_route(&controller, &wall), climbs);
         }
@@ -242,7 +235,7 @@ mod tests {
 
     #[test]
     fn a_dash_adds_at_least_its_distance_to_a_jump() {
-        let figures = MoveFigures::of(&controller("dashes=1 dash_aim=eight"));
+        let figures = MoveFigures::of(&tight_with("dashes=1 dash_aim=eight"));
         assert!(figures.dash_reach > 6.45 + 4.0 && figures.dash_height > 3.3 + 4.0, "{figures:?}");
     }
 }

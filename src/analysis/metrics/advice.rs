@@ -43,11 +43,12 @@ fn nearest_fix(base: &Params, key: &str, test: Test) -> Option<String> {
     let param = params::find(key).ok()?;
     let now = (param.get)(base);
     let mends = |&value: &f32| {
-let mut params = *base;
-(param.set)(&mut params, value);
-base.uses(param) && Controller::new(params).is_ok_and(|controller| test(&controller).is_none())
-};
-Some(format!("{key}={}", param.kind.text(along::notches(param, now).find(mends)?)))
+        let mut params = *base;
+        (param.set)(&mut params, value);
+        base.uses(param)
+            && Controller::new(params).is_ok_and(|controller| test(&controller).is_none())
+    };
+    Some(format!("{key}={}", param.kind.text(along::notches(param, now).find(mends)?)))
 }
 
 fn slow_reversal(controller: &Controller) -> Option<String> {
@@ -55,7 +56,11 @@ fn slow_reversal(controller: &Controller) -> Option<String> {
         let run = on_flat_ground(controller, controller.params().max_speed, |_| {
             Input::new(stick, false, false)
         });
-        Some(1 + run.take(10 * controller.tick_rate() as usize).position(|sample| sample.vx <= 0.0)?)
+        Some(
+            1 + run
+                .take(10 * controller.tick_rate() as usize)
+                .position(|sample| sample.vx <= 0.0)?,
+        )
     };
     let reversing = ticks_to_stop(-1.0)?;
     let coasting = ticks_to_stop(0.0)?;

@@ -27,15 +27,9 @@ pub struct Metrics {
     pub sheets: Vec<Sheet>,
     /// The height from floor to ceiling that the shortest hop needs.
     pub hop_headroom: f32,
-    pub walls: Option<Walls>,
+    /// What wall jumps can climb, if there are any.
+    pub walls: Option<MoveFigures>,
     pub advice: Vec<advice::Advice>,
-}
-
-/// What wall jumps can climb.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Walls {
-    pub widest_shaft: f32,
-    pub climbs_one: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,10 +62,7 @@ pub fn metrics(controller: &Controller) -> Metrics {
     Metrics {
         sheets: techniques.map(|technique| Sheet::of(controller, technique)).collect(),
         hop_headroom: params.body_height + peak(&jump(controller, Start::Standing, 1)).1,
-        walls: params.has_wall_jump().then(|| MoveFigures::of(controller)).map(|figures| Walls {
-            widest_shaft: figures.widest_shaft,
-            climbs_one: figures.one_wall_gain > 0.0,
-        }),
+        walls: params.has_wall_jump().then(|| MoveFigures::of(controller)),
         advice: advice::of(controller),
     }
 }
@@ -82,15 +73,11 @@ impl Metrics {
         let headroom = self.hop_headroom;
         let mut facts =
             vec![format!("Least headroom for a hop: {} tiles ({headroom:.2})", headroom.ceil())];
-        if let Some(Walls { widest_shaft, climbs_one }) = self.walls {
-            facts.push(format!(
-                "Widest shaft for wall jumps: {} tiles ({widest_shaft:.2})",
-                widest_shaft.floor()
-            ));
-            facts.push(format!(
-                "One wall alone {} be climbed",
-                if climbs_one { "can" } else { "cannot" }
-            ));
+        if let Some(MoveFigures { widest_shaft: width, one_wall_gain, .. }) = self.walls {
+            facts
+                .push(format!("Widest shaft for wall jumps: {} tiles ({width:.2})", width.floor()));
+            let can = if one_wall_gain > 0.0 { "can" } else { "cannot" };
+            facts.push(format!("One wall alone {can} be climbed"));
         }
         facts
     }
@@ -196,14 +183,7 @@ mod tests {
     use super::*;
     use crate::analysis::route::{self, Budget};
     use crate::sim::Level;
-
-    fn with(changes: &str) -> Controller {
-        let mut params = Params::TIGHT;
-        for (key, value) in changes.split(' ').filter_map(|change| change.split_once('=')) {
-            params.set(key, value).unwrap();
-        }
-        Controller::new(params).unwrap()
-    }
+    use crate::tight_with;
 
     fn has_route(controller: &Controller, level: &Level) -> bool {
         route::find(controller, level, 1, Budget::of(100), &mut |_| true).unwrap().route().is_some()
@@ -211,7 +191,7 @@ mod tests {
 
     #[test]
     fn the_published_windows() {
-        let sheet = &metrics(&with("")).sheets[0];
+        let sheet = &metrics(&tight_with("")).sheets[0];
         for (gap, rise, window) in [(4, 0, 27), (7, 0, 7), (5, 2, 15)] {
             assert!(sheet.jumps.contains(&Jump { gap, rise, window }), "{gap} {rise}: {sheet:?}");
         }
@@ -224,7 +204,7 @@ mod tests {
     #[test]
     fn the_search_agrees_with_the_widest_gap_of_each_move() {
         for changes in ["", "sprint_multiplier=1.5", "air_jumps=1", "dashes=1"] {
-            let controller = with(changes);
+            let controller = tight_with(changes);
             let sheets = metrics(&controller).sheets;
             let [_, Some(tight), Some(widest)] = sheets[sheets.len() - 1].widest(0) else {
                 panic!("{changes}")
@@ -248,7 +228,7 @@ mod tests {
         for changes in
             ["", "dashes=1", "max_speed=5 jump_height=1.4", "jump_height=0.4 time_to_apex=0.1"]
         {
-            let controller = with(changes);
+            let controller = tight_with(changes);
             let level = practice::level(&controller, &metrics(&controller)).unwrap();
             assert!(has_route(&controller, &level), "{changes}\n{}", level.grid());
         }
@@ -256,14 +236,14 @@ mod tests {
 
     #[test]
     fn a_sheet_that_is_cut_short_says_so() {
-        assert!(metrics(&with("")).sheets[0].is_complete);
-        assert!(!metrics(&with("max_speed=400")).sheets[0].is_complete);
-        assert!(!metrics(&with("time_to_apex=50")).sheets[0].is_complete);
+        assert!(metrics(&tight_with("")).sheets[0].is_complete);
+        assert!(!metrics(&tight_with("max_speed=400")).sheets[0].is_complete);
+        assert!(!metrics(&tight_with("time_to_apex=50")).sheets[0].is_complete);
     }
 
     #[test]
     fn each_piece_of_advice_goes_once_it_is_taken() {
-        assert_eq!(advice::of(&with("")), []);
+        assert_eq!(advice::of(&tight_with("")), []);
         let slips = [
             "accel_time=0.5 turn_boost=1",
             "jump_height=2.9",
@@ -272,8 +252,12 @@ mod tests {
             "max_fall_speed=200",
         ];
         for changes in slips {
-            let [advice] = &advice::of(&with(changes))[..] else { panic!("{changes}") };
-            assert_eq!(advice::of(&with(&format!("{changes} {}", advice.fix))), [], "{advice:?}");
+            let [advice] = &advice::of(&tight_with(changes))[..] else { panic!("{changes}") };
+            assert_eq!(
+                advice::of(&tight_with(&format!("{changes} {}", advice.fix))),
+                [],
+                "{advice:?}"
+            );
         }
     }
 }

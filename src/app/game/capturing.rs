@@ -12,10 +12,11 @@ use crate::app::watch::Watch;
 use crate::formats::quoted;
 use crate::game::godot::{Engine, Player, Setup, frame_rates, prove};
 use crate::game::links::share_apart;
+use crate::game::named::Found;
 use crate::game::patch::Patch;
 use crate::game::quantities::Scale;
 use crate::game::{code, named};
-use crate::import::game_table::{Effect, Link, Part, inline_table};
+use crate::import::game_table::{Effect, Link, inline_table};
 use crate::sim::Params;
 use crate::sim::params::Param;
 
@@ -23,21 +24,9 @@ use crate::sim::params::Param;
 pub struct Measured {
     pub capture: Capture,
     pub pixels_per_tile: f32,
-    pub links: Vec<Link>,
-    /// Links that are not sure, for the user to add.
-    pub offers: Vec<Link>,
-    /// Sentences on whatever else was found.
-    pub notes: Vec<String>,
     /// How the player was run, if it was.
     pub setup: Option<Setup>,
-    files: Vec<(String, Part)>,
-}
-
-/// What was saved.
-pub struct Kept {
-    pub links: Vec<Link>,
-    pub offers: Vec<Link>,
-    pub notes: Vec<String>,
+    pub found: Found,
 }
 
 /// A body's width and height in tiles, to three decimals.
@@ -70,23 +59,11 @@ pub fn in_godot(
     let errors = godot.take_errors();
 
     godot.show_progress("Trying other frame rates");
-    let mut notes = vec![frame_rates::compare(godot, &setup, capture.params, usual_jump)];
-    let proof = prove::links(godot, &setup, capture.params, &[])?;
-    notes.push(format!(
-        "Numbers that were changed in the copy, to see what they move: {}.",
-        proof.tried
-    ));
-    notes.extend(proof.unreadable);
-    notes.extend(errors.iter().map(|error| format!("Your game printed: {error}")));
-    Ok(Measured {
-        capture,
-        pixels_per_tile,
-        links: proof.links,
-        offers: Vec::new(),
-        notes,
-        setup: Some(setup),
-        files: proof.files,
-    })
+    let rates = frame_rates::compare(godot, &setup, capture.params, usual_jump);
+    let mut found = prove::links(godot, &setup, capture.params, &[])?;
+    found.notes.insert(0, rates);
+    found.notes.extend(errors.iter().map(|error| format!("Your game printed: {error}")));
+    Ok(Measured { capture, pixels_per_tile, setup: Some(setup), found })
 }
 
 /// Links a character that was measured from a log.
@@ -113,19 +90,11 @@ pub fn by_names(
     found.notes.extend(
         outside.map(|link| format!("{} is outside the project, so it is not linked.", link.place)),
     );
-    Ok(Measured {
-        capture,
-        pixels_per_tile,
-        links: found.links,
-        offers: found.offers,
-        notes: found.notes,
-        setup: None,
-        files: found.files,
-    })
+    Ok(Measured { capture, pixels_per_tile, setup: None, found })
 }
 
 /// Saves the preset and the links.
-pub fn keep(files: &GameFiles, measured: &Measured) -> anyhow::Result<Kept> {
+pub fn keep(files: &GameFiles, measured: &Measured) -> anyhow::Result<Found> {
     let game = &files.manifest.game;
     let (params, stated) = with_stated_keys(files, &measured.capture)?;
     let (mut kept, found) = merged_links(files, measured);
@@ -148,7 +117,7 @@ pub fn keep(files: &GameFiles, measured: &Measured) -> anyhow::Result<Kept> {
     let record = Record {
         measured: params,
         links: kept.links.clone(),
-        files: Some(measured.files.clone()),
+        files: Some(measured.found.files.clone()),
         more,
     };
     kept.notes.extend(files.save(&record, &Patch::default())?);
@@ -182,12 +151,12 @@ fn with_stated_keys(files: &GameFiles, capture: &Capture) -> anyhow::Result<(Par
 
 /// The new links, without those that the user has deleted, and with those that the user has added. Also
 /// the new value of `found`.
-fn merged_links(files: &GameFiles, measured: &Measured) -> (Kept, Vec<String>) {
+fn merged_links(files: &GameFiles, measured: &Measured) -> (Found, Vec<String>) {
     let game = &files.manifest.game;
     let id = |link: &Link| link.place.to_string();
     let found_before = game.found.clone().unwrap_or_default();
-    let (mut links, mut found) = game.without_deleted(&measured.links);
-    let mut kept = Kept { links: Vec::new(), offers: measured.offers.clone(), notes: Vec::new() };
+    let (mut links, mut found) = game.without_deleted(&measured.found.links);
+    let mut kept = Found { offers: measured.found.offers.clone(), ..Found::default() };
 
     let mut added = Vec::new();
     let params = &measured.capture.params;

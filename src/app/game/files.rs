@@ -8,10 +8,11 @@ use crate::analysis::capture::is_window;
 use crate::app::files::{self, Change};
 use crate::app::presets_file::PRESETS_FILE;
 use crate::app::workspace;
+use crate::formats::names::numbered;
 use crate::formats::save::{self, TableEdit};
 use crate::formats::{Presets, quoted};
 use crate::game::links::{Links, share_apart, with_apex_time};
-use crate::game::patch::{Patch, locate};
+use crate::game::patch::{FileChange, Patch, locate};
 use crate::game::{PRESET, Source};
 use crate::import::game_table::{Link, Part, measured_toml};
 use crate::import::manifest::Manifest;
@@ -103,14 +104,7 @@ impl GameFiles {
             vec![TableEdit::preset(PRESET, old.unwrap_or(Params::TIGHT), record.measured)];
         let mut kept = None;
         if let Some(tuned) = old.filter(|old| self.has_tuning_beyond(*old, record.measured)) {
-            let mut names = (1..).map(|number| {
-                if number == 1 {
-                    format!("{PRESET}-tuned")
-                } else {
-                    format!("{PRESET}-tuned-{number}")
-                }
-            });
-            let name = names
+            let name = numbered(&format!("{PRESET}-tuned"), '-')
                 .find(|name| presets.get(name).is_none_or(|preset| preset.params == tuned))
                 .unwrap_or_default();
             edits.push(TableEdit::preset(&name, tuned, tuned));
@@ -118,25 +112,16 @@ impl GameFiles {
                 Some(format!("Your earlier tuning of `{PRESET}` is kept as the preset `{name}`."));
         }
         let old_manifest = files::read_if_there(&manifest_path)?;
-        let rewrite =
-            |path: PathBuf, old: &str, new: String| Change { path, old: old.to_owned(), new };
-        let mut changes: Vec<_> = patch
-            .files
-            .iter()
-            .map(|file| {
-                rewrite(self.root().join(&file.old.path), &file.old.text, file.text.clone())
-            })
-            .collect();
-        changes.push(rewrite(
-            manifest_path,
-            &old_manifest,
-            self.with_record(&old_manifest, record, patch)?,
-        ));
-        changes.push(rewrite(
-            presets_path.clone(),
-            &old_presets,
-            save::apply(&old_presets, &edits)?,
-        ));
+        let change = |file: &FileChange| Change {
+            path: self.root().join(&file.old.path),
+            old: file.old.text.clone(),
+            new: file.text.clone(),
+        };
+        let mut changes: Vec<_> = patch.files.iter().map(change).collect();
+        let new = self.with_record(&old_manifest, record, patch)?;
+        changes.push(Change { path: manifest_path, old: old_manifest, new });
+        let new = save::apply(&old_presets, &edits)?;
+        changes.push(Change { path: presets_path, old: old_presets, new });
 
         for Change { path, .. } in &changes {
             ensure!(

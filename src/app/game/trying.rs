@@ -36,7 +36,7 @@ pub fn until_it_holds(
 ) -> anyhow::Result<Result<Outcome, Vec<String>>> {
     let game = &task.files.manifest.game;
     let measured = task.wish.measured;
-    let mut player = godot.find_player_again(game, task.links.pixels_per_tile)?;
+    let mut player = godot.find_player(game, None, task.links.pixels_per_tile)?;
     godot.show_progress("Measuring the game as it is");
     let before = checkup(&mut player, measured, &task.links)?;
     let old_errors = godot.take_errors();

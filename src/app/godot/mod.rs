@@ -180,13 +180,17 @@ impl Godot<'_> {
         self.errors.take()
     }
 
-    /// Looks for the player, first in the scene `first`. `game` has what the user and earlier captures say.
+    /// Looks for the player, first in the scene `first`, or else where it was last measured. `game` has what
+    /// the user and earlier captures say.
     pub fn find_player(
         &self,
         game: &Game,
         first: Option<&str>,
         pixels_per_tile: f32,
     ) -> anyhow::Result<Player<'_>> {
+        let last =
+            game.measured_in.as_deref().and_then(|name| self.project.scene_called(name).ok());
+        let first = first.or(last.as_deref());
         let facts = &self.project.facts;
         let likely = facts
             .scenes
@@ -202,17 +206,6 @@ impl Godot<'_> {
             pixels_per_tile,
         };
         search.run(self)
-    }
-
-    /// The player in the scene in which it was last measured, if that is still there.
-    pub fn find_player_again(
-        &self,
-        game: &Game,
-        pixels_per_tile: f32,
-    ) -> anyhow::Result<Player<'_>> {
-        let last =
-            game.measured_in.as_deref().and_then(|name| self.project.scene_called(name).ok());
-        self.find_player(game, last.as_deref(), pixels_per_tile)
     }
 }
 
@@ -242,15 +235,7 @@ impl Engine for Godot<'_> {
             &format!("res://{HARNESS_FOLDER}/{}", HARNESS[0].0),
         ]);
         command.arg("--").arg(scratch.path()).args([&run, &rate]);
-        let stray_data =
-            self.program.flatpak_data().map(|data| data.join(copy::USER_FOLDERS).join(&run));
-        Ok(Box::new(Harness::start(
-            command,
-            scratch,
-            self.project.inside().to_owned(),
-            stray_data,
-            &self.errors,
-        )?))
+        Ok(Box::new(Harness::start(self, command, scratch)?))
     }
 
     fn read(&self, resource: &str) -> Option<Source> {
@@ -258,7 +243,7 @@ impl Engine for Godot<'_> {
         let file = self.project.game.join(&path);
         let is_text = matches!(extension(&path).as_str(), "gd" | "cs" | "tscn" | "tres" | "godot");
         let file = (is_text && files::is_inside(&self.project.game, &file)).then_some(file)?;
-Some(Source { text: files::read(&file).ok()?, path })
+        Some(Source { text: files::read(&file).ok()?, path })
     }
 
     fn resource(&self, path: &Path) -> String {

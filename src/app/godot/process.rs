@@ -12,7 +12,9 @@ use anyhow::{Context, bail};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::Godot;
 use super::copy;
+use super::copy::USER_FOLDERS;
 use crate::game::Source;
 use crate::game::godot::Process;
 use crate::system;
@@ -82,13 +84,7 @@ impl Errors {
 
 impl Harness {
     /// `command` runs the harness in the folder `project` of `scratch`.
-    pub fn start(
-        mut command: Command,
-        scratch: TempDir,
-        inside: PathBuf,
-        stray_data: Option<PathBuf>,
-        errors: &Errors,
-    ) -> anyhow::Result<Self> {
+    pub fn start(godot: &Godot, mut command: Command, scratch: TempDir) -> anyhow::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
         system::give_own_group(&mut command);
         let mut child = command
@@ -99,10 +95,20 @@ impl Harness {
             let _ = input.write_all(b"feellab\n");
         }
         if let Some(output) = child.stderr.take() {
-            let errors = errors.clone();
+            let errors = godot.errors.clone();
             thread::spawn(move || errors.read_from(output));
         }
-        Ok(Self { child, scratch, inside, stray_data, requests: 0 })
+        let stray_data = godot
+            .program
+            .flatpak_data()
+            .map(|data| data.join(USER_FOLDERS).join(run_name(&scratch)));
+        Ok(Self {
+            child,
+            scratch,
+            inside: godot.project.inside().to_owned(),
+            stray_data,
+            requests: 0,
+        })
     }
 }
 

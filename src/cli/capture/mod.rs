@@ -24,7 +24,6 @@ use crate::sim::{Controller, Params, TICK_RATE};
 use crate::terminal::Meter;
 
 #[derive(clap::Args)]
-#[group(id = "capture-args")]
 pub struct Args {
     /// The game's folder. Without --trace it must be a Godot 4 project, whose code is then run in a private copy
     #[arg(required_unless_present = "trace")]
@@ -164,10 +163,7 @@ fn in_godot(
     let progress = |text: &str| meter.show(|| text.to_owned());
     let godot = project.prepare(program, &progress)?;
     let game = &files.manifest.game;
-    let player = match &level {
-        Some(level) => godot.find_player(game, Some(level), scale),
-        None => godot.find_player_again(game, scale),
-    };
+    let player = godot.find_player(game, level.as_deref(), scale);
     let measured = player.and_then(|player| capturing::in_godot(&godot, player, args.body));
     meter.clear();
     match measured {
@@ -177,7 +173,7 @@ fn in_godot(
             let note = level
                 .filter(is_elsewhere)
                 .map(|level| format!("{level} has no player of its own."));
-            measured.notes.splice(..0, note);
+            measured.found.notes.splice(..0, note);
             Ok(Some(measured))
         }
         Err(error) => {

@@ -3,17 +3,18 @@
 use crate::analysis::capture::Capture;
 use crate::analysis::measure::measure;
 use crate::app::game::GameFiles;
-use crate::app::game::capturing::{Kept, Measured};
+use crate::app::game::capturing::Measured;
 use crate::game::PRESET;
 use crate::game::godot::Setup;
+use crate::game::named::Found;
 use crate::import::game_table::{Effect, Link};
 use crate::sim::params::{Group, Move};
 use crate::sim::{Controller, CutStyle, Params};
 
-pub fn whole(measured: &Measured, kept: &Kept, files: &GameFiles) -> Vec<String> {
+pub fn whole(measured: &Measured, kept: &Found, files: &GameFiles) -> Vec<String> {
     let mut lines = Vec::from_iter(measured.setup.as_ref().map(player));
     lines.extend(self::measured(&measured.capture, measured.pixels_per_tile));
-    lines.extend(measured.notes.iter().cloned());
+    lines.extend(measured.found.notes.iter().cloned());
     lines.push(
         if kept.links.is_empty() {
             "No number in your files is linked."

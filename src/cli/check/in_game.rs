@@ -34,7 +34,7 @@ pub fn play(
         [format!("{error:#}")].into_iter().chain(godot.take_errors()).collect::<Vec<_>>().join("; ")
     };
     let game = &files.manifest.game;
-    let player = godot.find_player_again(game, game.pixels_per_tile.unwrap_or(16.0));
+    let player = godot.find_player(game, None, game.pixels_per_tile.unwrap_or(16.0));
     let mut player =
         player.map_err(|error| anyhow::anyhow!("--in-game: {}", with_errors(error)))?;
     for one in results {

@@ -31,7 +31,6 @@ use crate::sim::params::Move;
 use crate::terminal::Meter;
 
 #[derive(clap::Args)]
-#[group(id = "check-args")]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 #[command(mut_arg("preset", |arg| arg.help("A preset to check with; repeat it for a table [default: the first in the file]")))]
 pub struct Args {

@@ -49,22 +49,8 @@ struct Cue {
     /// The number of ticks that come before it.
     tick: usize,
     line: usize,
-    order: Order,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Order {
-    Set(Param, f32),
-    Pause,
-}
-
-impl Cue {
-    fn set(&self) -> Option<(Param, f32)> {
-        match self.order {
-            Order::Set(param, value) => Some((param, value)),
-            Order::Pause => None,
-        }
-    }
+    /// What a `Set` line sets. A `***` sets nothing.
+    set: Option<(Param, f32)>,
 }
 
 const LEVEL_COMMENT: &str = "# level: ";
@@ -92,13 +78,13 @@ impl Script {
     /// other numbers.
     #[must_use]
     pub fn without_sets(mut self) -> Self {
-        self.cues.retain(|cue| cue.set().is_none());
+        self.cues.retain(|cue| cue.set.is_none());
         self.maps.clear();
         self
     }
 
     pub(crate) fn without_sets_of(mut self, param: Param) -> Self {
-        self.cues.retain(|cue| cue.set().is_none_or(|(set, _)| set.key != param.key));
+        self.cues.retain(|cue| cue.set.is_none_or(|(set, _)| set.key != param.key));
         self
     }
 
@@ -157,7 +143,7 @@ impl Script {
     /// Refuses a script that changes its numbers or its level once it has begun.
     pub(crate) fn check_steady(&self) -> Result<(), FormatError> {
         let is_midway = |tick: usize| (1..self.buttons.len()).contains(&tick);
-        if let Some(cue) = self.cues.iter().find(|cue| cue.set().is_some() && is_midway(cue.tick)) {
+        if let Some(cue) = self.cues.iter().find(|cue| cue.set.is_some() && is_midway(cue.tick)) {
             return Err(FormatError::new(
                 cue.line,
                 "a `Set` line can only come before the first tick",
@@ -200,17 +186,17 @@ impl Script {
     }
 
     pub(crate) fn has_sets(&self) -> bool {
-        self.cues.iter().any(|cue| cue.set().is_some())
+        self.cues.iter().any(|cue| cue.set.is_some())
     }
 
     /// Whether a `***` follows `tick` ticks.
     pub(crate) fn pauses_at(&self, tick: usize) -> bool {
-        self.cues_at(tick).iter().any(|cue| matches!(cue.order, Order::Pause))
+        self.cues_at(tick).iter().any(|cue| cue.set.is_none())
     }
 
     /// The keys in which `Set` lines depart from `params`.
     pub(crate) fn overrides(&self, params: &Params) -> Vec<&'static str> {
-        let sets = self.cues.iter().filter_map(Cue::set);
+        let sets = self.cues.iter().filter_map(|cue| cue.set);
         let departs =
             |&(param, value): &(Param, f32)| !params.states(param) || (param.get)(params) != value;
         let mut keys: Vec<_> = sets.filter(departs).map(|(param, _)| param.key).collect();
@@ -225,12 +211,12 @@ impl Script {
     }
 
     fn sets_at(&self, tick: usize) -> impl Iterator<Item = (Param, f32)> {
-        self.cues_at(tick).iter().filter_map(Cue::set)
+        self.cues_at(tick).iter().filter_map(|cue| cue.set)
     }
 
     /// The last line after `tick` ticks that sets one of `keys`.
     fn line_of(&self, tick: usize, keys: &[&str]) -> Option<usize> {
-        let sets_one = |cue: &&Cue| cue.set().is_some_and(|(param, _)| keys.contains(&param.key));
+        let sets_one = |cue: &&Cue| cue.set.is_some_and(|(param, _)| keys.contains(&param.key));
         self.cues_at(tick).iter().rfind(sets_one).map(|cue| cue.line)
     }
 }

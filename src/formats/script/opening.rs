@@ -3,7 +3,7 @@
 //! A recording opens by setting every parameter that its release had. It says nothing of later
 //! ones, so those must be at their defaults, whatever the preset has.
 
-use super::{Cue, Order, Script};
+use super::{Cue, Script};
 use crate::sim::Params;
 use crate::sim::params::{PARAMS, twin};
 
@@ -19,7 +19,7 @@ pub(super) fn complete(script: &mut Script) {
         return;
     }
     let left_out = Params::TIGHT.stated().filter(|param| !is_set(param.key));
-    let defaults = left_out.map(|param| Order::Set(param, (param.get)(&Params::TIGHT)));
-    let cues: Vec<_> = defaults.map(|order| Cue { order, ..script.cues[0] }).collect();
+    let defaults = left_out.map(|param| Some((param, (param.get)(&Params::TIGHT))));
+    let cues: Vec<_> = defaults.map(|set| Cue { set, ..script.cues[0] }).collect();
     script.cues.splice(..0, cues);
 }

@@ -1,7 +1,7 @@
 //! Reading a `.tas` file.
 
 use super::{
-    Cue, LEVEL_COMMENT, MAP_MARK, OPTION_COMMENT, Order, PRESET_COMMENT, Script, comment, opening,
+    Cue, LEVEL_COMMENT, MAP_MARK, OPTION_COMMENT, PRESET_COMMENT, Script, comment, opening,
 };
 use crate::formats::{AnnotatedLevel, FormatError, lines, without_bom};
 use crate::sim::dial::did_you_mean;
@@ -92,12 +92,12 @@ impl Parser {
         let tick = self.script.buttons.len();
         match (first.to_ascii_lowercase().as_str(), rest) {
             (word, _) if is_breakpoint(word, rest) => {
-                self.script.cues.push(Cue { tick, line, order: Order::Pause });
+                self.script.cues.push(Cue { tick, line, set: None });
             }
             ("set", [key, value]) => {
                 let param = params::find(key).map_err(|error| error.to_string())?;
                 let value = param.parse(value).map_err(|error| error.to_string())?;
-                self.script.cues.push(Cue { tick, line, order: Order::Set(param, value) });
+                self.script.cues.push(Cue { tick, line, set: Some((param, value)) });
             }
             ("set", _) => {
                 return Err("`Set` takes a key and one value, as in `Set, jump_height, 3.5`".into());

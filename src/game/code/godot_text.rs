@@ -11,7 +11,6 @@ pub fn fields(text: &str) -> Vec<Number> {
     let mut numbers = Vec::new();
     let mut owners = Vec::new();
     let mut is_in_string = false;
-    let mut start = 0;
     for line in text.split_inclusive('\n') {
         if is_in_string || line.starts_with(';') {
             // The text of a label or of a built-in script may look like fields.
@@ -26,7 +25,7 @@ pub fn fields(text: &str) -> Vec<Number> {
                 vector.map_or_else(|| vec![("", value)], |(x, y)| vec![(".x", x), (".y", y)]);
             for (axis, part) in parts {
                 let name = format!("{}{axis}", key.trim());
-                numbers.extend(plain_number(line, start, part).map(|number| Number {
+                numbers.extend(plain_number(text, part).map(|number| Number {
                     name,
                     owners: owners.clone(),
                     ..number
@@ -35,16 +34,15 @@ pub fn fields(text: &str) -> Vec<Number> {
         }
         let quotes = line.replace("\\\\", "").replace("\\\"", "").matches('"').count();
         is_in_string ^= !quotes.is_multiple_of(2) && (is_in_string || !line.starts_with(';'));
-        start += line.len();
     }
     numbers
 }
 
-/// The number that is all of `part`, a slice of `line`. The line is at the offset `start`.
-pub(super) fn plain_number(line: &str, start: usize, part: &str) -> Option<Number> {
+/// The number that is all of `part`, a slice of the whole file's `text`.
+pub(super) fn plain_number(text: &str, part: &str) -> Option<Number> {
     let value: f64 = part.trim().parse().ok().filter(|value: &f64| value.is_finite())?;
     let digits = part.trim().trim_start_matches(['-', '+']);
-    let start = start + (digits.as_ptr().addr() - line.as_ptr().addr());
+    let start = digits.as_ptr().addr() - text.as_ptr().addr();
     Some(Number { span: start..start + digits.len(), value, is_named: true, ..Number::default() })
 }
 

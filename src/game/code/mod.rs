@@ -120,7 +120,7 @@ pub fn replaced(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
     edits.sort_by_key(|(span, _)| (span.start, span.end));
     edits.dedup_by(|a, b| a.0 == b.0 && !a.0.is_empty());
     // Later spans are changed first, so that the earlier ones keep their places.
-for (span, new) in edits.into_iter().rev() {
+    for (span, new) in edits.into_iter().rev() {
         text.replace_range(span, &new);
     }
     text

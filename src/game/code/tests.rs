@@ -131,5 +131,5 @@ proptest! {
 
 #[test]
 fn two_insertions_at_one_place_both_stay() {
-assert_eq!(super::replaced("a", vec![(1..1, "b".to_owned()), (1..1, "c".to_owned())]), "abc");
+    assert_eq!(super::replaced("a", vec![(1..1, "b".to_owned()), (1..1, "c".to_owned())]), "abc");
 }

@@ -8,8 +8,6 @@ pub struct Document<'a> {
     pub id: &'a str,
     pub class: &'a str,
     body: &'a str,
-    /// The offset of its body in the file.
-    start: usize,
 }
 
 pub struct Field<'a> {
@@ -26,13 +24,7 @@ pub fn documents(text: &str) -> Vec<Document<'_>> {
         let (heading, body) = whole.split_once('\n').unwrap_or((whole, &whole[whole.len()..]));
         let id =
             heading.split_whitespace().find_map(|word| word.strip_prefix('&')).unwrap_or_default();
-        let start = body.as_ptr().addr() - text.as_ptr().addr();
-        documents.push(Document {
-            id,
-            class: body.split(':').next().unwrap_or_default(),
-            body,
-            start,
-        });
+        documents.push(Document { id, class: body.split(':').next().unwrap_or_default(), body });
     }
     documents
 }
@@ -53,13 +45,6 @@ impl<'a> Document<'a> {
     pub fn object(&self) -> Option<&'a str> {
         part_of(self.field("m_GameObject")?, "fileID")
     }
-
-    fn lines(&self) -> impl Iterator<Item = (usize, &'a str)> {
-        self.body.split_inclusive('\n').scan(self.start, |start, line| {
-            *start += line.len();
-            Some((*start - line.len(), line))
-        })
-    }
 }
 
 /// The fields of scripts and of rigid bodies, and every override in a prefab's instance.
@@ -71,40 +56,40 @@ pub fn fields(text: &str) -> Vec<Field<'_>> {
             "MonoBehaviour" | "Rigidbody2D" => {
                 let object = documents.iter().find(|other| Some(other.id) == document.object());
                 let name = object.and_then(|object| object.field("m_Name")).unwrap_or_default();
-                fields.extend(own_fields(document, &format!("{name} &{}", document.id)));
+                fields.extend(own_fields(text, document, &format!("{name} &{}", document.id)));
             }
-            "PrefabInstance" | "Prefab" => fields.extend(overrides(document)),
+            "PrefabInstance" | "Prefab" => fields.extend(overrides(text, document)),
             _ => {}
         }
     }
     fields
 }
 
-fn own_fields<'a>(document: &Document<'a>, owner: &str) -> Vec<Field<'a>> {
-    let field = |(start, line): (usize, &str)| {
+fn own_fields<'a>(text: &str, document: &Document<'a>, owner: &str) -> Vec<Field<'a>> {
+    let field = |line: &str| {
         let (key, value) =
             line.strip_prefix("  ")?.split_once(':').filter(|(key, _)| !key.contains(' '))?;
         let number = Number {
             name: key.to_owned(),
             owners: vec![owner.to_owned()],
-            ..plain_number(line, start, value)?
+            ..plain_number(text, value)?
         };
         Some(Field { number, component: document.id, prefab: None })
     };
-    document.lines().filter_map(field).collect()
+    document.body.lines().filter_map(field).collect()
 }
 
 /// Each override is a target, a `propertyPath` and a `value`, in that order.
-fn overrides<'a>(document: &Document<'a>) -> Vec<Field<'a>> {
+fn overrides<'a>(text: &str, document: &Document<'a>) -> Vec<Field<'a>> {
     let mut fields = Vec::new();
     let (mut target, mut path, mut name) = ("", "", "an instance");
-    for (start, line) in document.lines() {
+    for line in document.body.lines() {
         match line.trim_start().split_once(':') {
             Some(("- target", value)) => target = value,
             Some(("propertyPath", value)) => path = value.trim(),
             Some(("value", value)) if path == "m_Name" => name = value.trim(),
             Some(("value", value)) => {
-                fields.extend(plain_number(line, start, value).map(|number| Field {
+                fields.extend(plain_number(text, value).map(|number| Field {
                     number: Number { name: path.to_owned(), ..number },
                     component: part_of(target, "fileID").unwrap_or_default(),
                     prefab: Some(part_of(target, "guid").unwrap_or_default()),

@@ -8,6 +8,7 @@ use super::candidates::used_by;
 use super::{Engine, Player, Setup};
 use crate::analysis::capture::bench::Subject;
 use crate::analysis::capture::course::Course;
+use crate::formats::names::numbered;
 use crate::formats::{extension, quoted};
 use crate::game::Source;
 use crate::game::code::tokens::{Kind, Language, Token};
@@ -81,12 +82,7 @@ impl Scripts {
         let body = patch.applied_to(&self.all[self.body]);
         let taken: Vec<_> = self.all.iter().map(|source| source.text.clone()).collect();
         let free = |name: &str| {
-            let numbered = (2..100).map(|number| format!("{name}_{number}"));
-            [name.to_owned()]
-                .into_iter()
-                .chain(numbered)
-                .find(|name| !mentions(&taken, name))
-                .unwrap_or_default()
+            numbered(name, '_').find(|name| !mentions(&taken, name)).unwrap_or_default()
         };
         let variables =
             snippets.iter().flat_map(|snippet| snippet.variables).map(|name| (*name, 0.0));

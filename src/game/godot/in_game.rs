@@ -1,6 +1,6 @@
 //! A route played in the real level by the real player, and where that differs from the lab.
 
-use std::fmt;
+use derive_more::Display;
 
 use anyhow::Context;
 use serde_json::{Value, json};
@@ -19,18 +19,18 @@ pub struct Replay {
 }
 
 /// How the game left the lab's route.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Display, PartialEq)]
 pub enum Parting {
+    #[display("it was not played, as it is no Godot scene")]
     NoScene,
+    #[display("it was not played, as the route needs more than left, right and jump")]
     NeedsOtherKeys,
+    #[display("the scene did not run: {_0}")]
     DidNotRun(String),
-    /// The player was gone on this tick.
+    #[display("the run ended on tick {_0}, as by a death")]
     Ended(usize),
-    /// A jump or a walk ended so many tiles from the lab's.
-    Apart {
-        is_jump: bool,
-        tiles: f32,
-    },
+    #[display("the {} ends {tiles:.1} tiles away", if *is_jump { "jump" } else { "walk" })]
+    Apart { is_jump: bool, tiles: f32 },
 }
 
 /// Each way in which the game left the route, with the tile at which it did.
@@ -105,22 +105,5 @@ impl Replay {
             }
         }
         partings
-    }
-}
-
-impl fmt::Display for Parting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoScene => write!(f, "it was not played, as it is no Godot scene"),
-            Self::NeedsOtherKeys => {
-                write!(f, "it was not played, as the route needs more than left, right and jump")
-            }
-            Self::DidNotRun(cause) => write!(f, "the scene did not run: {cause}"),
-            Self::Ended(tick) => write!(f, "the run ended on tick {tick}, as by a death"),
-            Self::Apart { is_jump: true, tiles } => {
-                write!(f, "the jump ends {tiles:.1} tiles away")
-            }
-            Self::Apart { tiles, .. } => write!(f, "the walk ends {tiles:.1} tiles away"),
-        }
     }
 }

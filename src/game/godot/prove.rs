@@ -5,6 +5,8 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use super::candidates::{Candidate, Candidates, Rank, used_by};
 use super::{Engine, Player, Setup};
 use crate::analysis::capture::checkup::Checkup;
@@ -13,7 +15,8 @@ use crate::analysis::capture::take::{Axis, Precision, Take};
 use crate::analysis::parallel;
 use crate::game::Source;
 use crate::game::code::{replaced, to_digits};
-use crate::import::game_table::{Effect, Follow, Link, Part};
+use crate::game::named::Found;
+use crate::import::game_table::{Effect, Follow, Link};
 use crate::sim::params::Param;
 use crate::sim::{Controller, Params};
 
@@ -24,15 +27,6 @@ const FURTHER_FACTORS: [&[f64]; 2] = [&[0.5], &[1.4, 2.0]];
 /// Unlikely numbers are tried so many at a time, and one by one only if something moves.
 const GROUP_SIZE: usize = 16;
 const MOST_PROCESSES: usize = 4;
-
-pub struct Proof {
-    /// The best number to change comes first.
-    pub links: Vec<Link>,
-    /// How many numbers were tried.
-    pub tried: usize,
-    pub unreadable: Vec<String>,
-    pub files: Vec<(String, Part)>,
-}
 
 struct Prover<'a> {
     engine: &'a dyn Engine,
@@ -65,7 +59,7 @@ pub fn links(
     setup: &Setup,
     measured: Params,
     edits: &[Source],
-) -> anyhow::Result<Proof> {
+) -> anyhow::Result<Found> {
     let precision = Precision::of_course(setup.pixels_per_tile);
     let started = Instant::now();
     let start = |&clears_tiles: &bool, _: &_| {
@@ -113,13 +107,11 @@ pub fn links(
         patience,
         idle: Mutex::new(players),
     };
-    let links = prover.links(measured);
-    Ok(Proof {
-        links,
-        files: prover.candidates.parts(),
-        tried: prover.candidates.all.len(),
-        unreadable: prover.candidates.unreadable,
-    })
+    let (links, files) = (prover.links(measured), prover.candidates.parts());
+    let tried = prover.candidates.all.len();
+    let note = format!("Numbers that were changed in the copy, to see what they move: {tried}.");
+    let notes = [vec![note], prover.candidates.unreadable].concat();
+    Ok(Found { links, offers: Vec::new(), notes, files })
 }
 
 impl<'a> Prover<'a> {
@@ -337,10 +329,8 @@ impl<'a> Prover<'a> {
                 edits.push(Source { text, ..source.clone() });
             }
         }
-        let mut dependents: Vec<_> =
-            varied().flat_map(|candidate| candidate.dependents.clone()).collect();
-        dependents.sort();
-        dependents.dedup();
+        let dependents =
+            varied().flat_map(|candidate| candidate.dependents.clone()).sorted().dedup().collect();
         player.edit(edits, files, dependents, varied().any(|candidate| candidate.needs_restart))
     }
 
@@ -350,26 +340,17 @@ impl<'a> Prover<'a> {
         let mut directions: Vec<BTreeMap<&str, f64>> = Vec::new();
         for outcome in outcomes {
             let rank = self.candidates.all[outcome.group[0]].rank;
-            if outcome.runs.is_empty() {
-                // A named number that the lab cannot follow is still no reason to change its formula.
-                let slopes = outcome.slopes.iter().filter(|_| rank <= Rank::Named);
-                directions.extend(new_direction(
-                    slopes.map(|(param, slope)| (param.key, *slope)).collect(),
-                    &directions,
-                ));
-                continue;
-            }
             let (factors, follows) = self.follows(outcome);
-            let slopes = outcome.slopes.iter().filter(|(param, _)| follows.contains_key(param.key));
-            let new = new_direction(
-                slopes.map(|(param, slope)| (param.key, *slope)).collect(),
-                &directions,
-            );
-            if follows.is_empty() || (new.is_none() && matches!(rank, Rank::Bare | Rank::Constant))
-            {
+            // A named number that the lab cannot follow is still no reason to change its formula.
+            let is_lost = outcome.runs.is_empty() && rank <= Rank::Named;
+            let slopes = outcome.slopes.iter().map(|(param, slope)| (param.key, *slope));
+            let slopes = slopes.filter(|(key, _)| is_lost || follows.contains_key(*key));
+            let new = new_direction(slopes.collect(), &directions);
+            let adds_nothing = new.is_none() && matches!(rank, Rank::Bare | Rank::Constant);
+            directions.extend(new);
+            if follows.is_empty() || adds_nothing {
                 continue;
             }
-            directions.extend(new);
             let group = (outcome.group.len() > 1).then_some(links.len() + 1);
             for Candidate { number, place, .. } in
                 outcome.group.iter().map(|&index| &self.candidates.all[index])

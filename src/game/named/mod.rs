@@ -27,9 +27,12 @@ const NEUTRAL: &str = "player hero character char self this my default base init
     movement controller platformer platforming init new create load ready start awake constructor setup reset update \
     fixed process px pixels per second sec 2 d";
 
+/// The numbers that were found for a character.
 #[derive(Default)]
 pub struct Found {
+    /// The best number to change comes first.
     pub links: Vec<Link>,
+    /// Links that are not sure, for the user to add.
     pub offers: Vec<Link>,
     /// Sentences on files that could not be read, and on why nothing could be sure.
     pub notes: Vec<String>,

@@ -39,8 +39,8 @@ pub struct Scripts {
     pub all: Vec<Source>,
     /// A sentence for each script that could not be read.
     pub unreadable: Vec<String>,
-/// Whether one of those is named like the player.
-may_lack_the_player: bool,
+    /// Whether one of those is named like the player.
+    may_lack_the_player: bool,
 }
 
 impl Scripts {
@@ -52,20 +52,22 @@ impl Scripts {
                 path.iter().any(|part| FOREIGN.iter().any(|name| part.eq_ignore_ascii_case(name)));
             let Some(language) = Language::of(&path).filter(|_| !is_foreign) else { continue };
             let text = disk.peek(&file);
-let is_text = text.is_some();
-let source = Source { path, text: text.unwrap_or_default() };
-let name = source.name();
-let cause = match tokens::of(&source.text, language) {
-_ if !is_text => format!("{name} cannot be read as text"),
-_ if source.text.len() > LONGEST_SCRIPT => format!("{name} is longer than {} kB", LONGEST_SCRIPT / 1000),
-Err(error) => error.in_file(&name).to_string(),
-Ok(_) => {
-scripts.all.push(source);
-continue;
-}
-};
-scripts.may_lack_the_player |= names_the_player(&name);
-scripts.unreadable.push(format!("{cause}, so nothing in it is linked."));
+            let is_text = text.is_some();
+            let source = Source { path, text: text.unwrap_or_default() };
+            let name = source.name();
+            let cause = match tokens::of(&source.text, language) {
+                _ if !is_text => format!("{name} cannot be read as text"),
+                _ if source.text.len() > LONGEST_SCRIPT => {
+                    format!("{name} is longer than {} kB", LONGEST_SCRIPT / 1000)
+                }
+                Err(error) => error.in_file(&name).to_string(),
+                Ok(_) => {
+                    scripts.all.push(source);
+                    continue;
+                }
+            };
+            scripts.may_lack_the_player |= names_the_player(&name);
+            scripts.unreadable.push(format!("{cause}, so nothing in it is linked."));
         }
         Ok(scripts)
     }

@@ -7,7 +7,8 @@ use crate::lab::ghost::Ghost;
 use crate::lab::history::Step;
 use crate::lab::tuning::Numbers;
 use crate::lab::{Detail, Knob, Lab, Offer, Overlay};
-use crate::sim::params::{Group, Move, PARAMS};
+use crate::sim::Params;
+use crate::sim::params::{Group, Move, PARAMS, Param};
 
 impl Lab {
     pub(super) fn adjust(&mut self, steps: i32) {
@@ -20,23 +21,18 @@ impl Lab {
 
     pub(super) fn reset(&mut self) {
         let knob = self.session.screen.selected();
-        let outcome = self.undoably(knob, |lab| {
-            if let Knob::Param(index) = knob {
-                let base = lab.session.tuning.numbers().base;
-                lab.retune(lab.session.tuning.tweaked(|params| params.copy(&PARAMS[index], &base))?)
-            } else if let Knob::Linked(index) = knob {
-                lab.turn_linked(index, None)
-            } else if let Knob::Group(group) = knob {
-                let base = lab.session.tuning.numbers().base;
-                let own = || PARAMS.iter().filter(|param| param.group == group);
-                lab.retune(
-                    lab.session
-                        .tuning
-                        .tweaked(|params| own().for_each(|param| params.copy(param, &base)))?,
-                )
-            } else {
-                knob.setting(&lab.saved_settings).map_or(Ok(()), |saved| lab.turn(knob, saved))
-            }
+        let base = self.session.tuning.numbers().base;
+        let is_reset = |param: &Param| param.key == knob.key() || knob == Knob::Group(param.group);
+        let copy = |params: &mut Params| {
+            PARAMS
+                .iter()
+                .filter(|param| is_reset(param))
+                .for_each(|param| params.copy(param, &base));
+        };
+        let outcome = self.undoably(knob, |lab| match (knob, knob.setting(&lab.saved_settings)) {
+            (Knob::Linked(index), _) => lab.turn_linked(index, None),
+            (_, Some(saved)) => lab.turn(knob, saved),
+            _ => lab.retune(lab.session.tuning.tweaked(copy)?),
         });
         self.warn_if_refused(outcome);
     }

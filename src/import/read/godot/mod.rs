@@ -20,7 +20,7 @@ use crate::import::Read;
 use crate::import::discover::PassedOver;
 use crate::import::options::Captured;
 use crate::import::picture::{
-    Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Stamps, Travel,
+    Body, Content, Grid, GridKind, Label, Layer, Picture, Property, Stamps, Travel,
 };
 use crate::import::shape::{Bounds, Point, Shape, times};
 use crate::import::transform::Transform;
@@ -216,11 +216,7 @@ impl Walk<'_> {
             self.picture.names().into_iter().any(|name| words::sense(name) == Some(Sense::Spawn));
         if !is_marked {
             let shapes = vec![Shape::point(place)];
-            self.picture.add_object(Object {
-                label: Label::named(["player"]),
-                shapes,
-                travel: None,
-            });
+            self.picture.add_object(Label::named(["player"]), shapes, None);
             self.picture.assumed.push(how);
         }
     }
@@ -329,7 +325,7 @@ impl Walk<'_> {
         // A script that states its travel has been understood.
         label.is_active &= here.travel.is_none();
         let mut add = |label: Label, shapes| {
-            self.picture.add_object(Object { label, shapes, travel: here.travel.clone() });
+            self.picture.add_object(label, shapes, here.travel.clone());
         };
         let is_static = matches!(node.kind(), "StaticBody2D" | "AnimatableBody2D");
         // A disabled body leaves the game, unless its `disable_mode` says otherwise.

@@ -278,7 +278,7 @@ impl<'a> Project<'a> {
         let is_text = extension(&path) == "tscn";
         let mut node = match is_text.then(|| self.sections(&path)) {
             Some(Ok(sections)) => self.build(&path, &sections, depth)?,
-            Some(Err(error)) if !error.is_missing_file() => return Err(error),
+            Some(Err(error)) if !error.is_missing_file => return Err(error),
             unread => {
                 self.missing = self.missing.take().or(unread.and_then(Result::err));
                 Node { file: Rc::new(from.to_owned()), ..Node::default() }

@@ -12,9 +12,7 @@ use super::{stem, tiled};
 use crate::formats::{Doubt, FormatError};
 use crate::import::discover::PassedOver;
 use crate::import::disk::folders_above;
-use crate::import::picture::{
-    Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Stamp, Stamps,
-};
+use crate::import::picture::{Body, Content, Grid, GridKind, Label, Layer, Picture, Stamp, Stamps};
 use crate::import::shape::{Bounds, Point, Shape, times};
 use crate::import::words::{self, Sense};
 use crate::import::{Disk, Read};
@@ -243,11 +241,7 @@ impl Walk<'_> {
         let map = self.assets.path(source).map(Path::to_owned);
         let Some((map, scale)) = map.zip(object.transform.upright_scale()) else {
             (label.scripted_by, label.doubt) = (None, Some(Doubt::MissingFile));
-            self.picture.add_object(Object {
-                label,
-                shapes: vec![Shape::point(origin)],
-                travel: None,
-            });
+            self.picture.add_object(label, vec![Shape::point(origin)], None);
             return Ok(());
         };
         let read = &mut *self.assets.read;
@@ -276,11 +270,7 @@ impl Walk<'_> {
             shapes.push(Shape::point(player.transform.origin));
         }
         self.picture.player_size = Bounds::of(&shapes).map(Bounds::size);
-        self.picture.add_object(Object {
-            label: Label::player(player.name()),
-            shapes,
-            travel: None,
-        });
+        self.picture.add_object(Label::player(player.name()), shapes, None);
     }
 
     /// What the engine does when the player meets a collider. It is nothing if their layers never meet.
@@ -353,7 +343,7 @@ impl Walk<'_> {
         let is_active = label.is_active || is_trigger || is_driven(object);
         let body = if is_loose { body.filter(|_| !is_trigger).map(|_| Body::Loose) } else { body };
         let label = Label { body, is_active, ..label.clone() };
-        self.picture.add_object(Object { label, shapes, travel: None });
+        self.picture.add_object(label, shapes, None);
         true
     }
 

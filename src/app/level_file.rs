@@ -27,6 +27,8 @@ pub struct LevelFile {
     pub manifest: Option<Rc<Manifest>>,
     /// Whether it is one of a whole folder's, and so goes by its path from that folder.
     pub is_of_a_game: bool,
+    /// Whether its project has another file of many rooms, which may use the same names.
+    pub is_one_world_of_several: bool,
 }
 
 /// One room of a file, which may have a fault.
@@ -59,6 +61,7 @@ impl LevelFile {
             options: Options::default(),
             manifest: None,
             is_of_a_game: false,
+            is_one_world_of_several: false,
         }
     }
 
@@ -195,9 +198,11 @@ impl LevelFile {
         ]
     }
 
-    /// What a project may call one room of the file.
-    pub fn names_of<'a>(&'a self, room: Option<&'a str>) -> Vec<&'a str> {
-        room.map_or_else(|| self.aliases().to_vec(), |room| vec![room])
+    /// What a project may call one room of the file. A new answer goes under the first.
+    pub fn names_of(&self, room: Option<&str>) -> Vec<String> {
+        let Some(room) = room else { return self.aliases().map(str::to_owned).to_vec() };
+        let [whole, short] = [format!("{} {room}", self.short_name()), room.to_owned()];
+        if self.is_one_world_of_several { vec![whole, short] } else { vec![short, whole] }
     }
 
     fn answers(&self, room: Option<&str>) -> Answers {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::game::Drift;
 use super::watch::Watch;
-use crate::formats::{FormatError, Presets, presets, without_bom};
+use crate::formats::{FormatError, Preset, Presets, presets, without_bom};
 use crate::game::PRESET;
 
 pub const PRESETS_FILE: &str = "presets.toml";
@@ -17,6 +17,8 @@ pub struct PresetsFile {
     pub last_good_text: String,
     /// How the captured game has changed, which its preset follows.
     pub drift: Option<Drift>,
+    /// How high the game's springs throw, whichever preset is in play.
+    pub spring_height: Option<f32>,
 }
 
 impl PresetsFile {
@@ -27,12 +29,15 @@ impl PresetsFile {
             path: named.unwrap_or_else(|| PRESETS_FILE.into()),
             last_good_text,
             drift: None,
+            spring_height: None,
         }
     }
 
     pub fn load(&mut self, watch: &mut Watch) -> Result<Presets, FormatError> {
         match watch.read(&self.path) {
-            Err(_) if !self.is_named && !self.path.exists() => Presets::built_in(),
+            Err(_) if !self.is_named && !self.path.exists() => {
+                self.parse(presets::BUILT_IN.to_owned())
+            }
             text => self.parse(text?),
         }
     }
@@ -57,8 +62,11 @@ impl PresetsFile {
     fn parse(&mut self, text: String) -> Result<Presets, FormatError> {
         let mut presets =
             Presets::parse(&text).map_err(|error| error.in_file(self.path.display()))?;
-        if let Some((params, drift)) = presets.params_mut(PRESET).zip(self.drift.as_ref()) {
-            *params = drift.followed_by(*params);
+        for Preset { name, params, .. } in presets.all_mut() {
+            if let Some(drift) = self.drift.as_ref().filter(|_| presets::same_name(name, PRESET)) {
+                *params = drift.followed_by(*params);
+            }
+            params.spring_height = self.spring_height.unwrap_or(params.spring_height);
         }
         self.last_good_text = text;
         Ok(presets)

@@ -30,7 +30,12 @@ impl App {
         file.load(&mut self.level.watch)?;
         files::replace(&path, &new, Wait::No)?;
 
-        self.round.use_manifest(&Rc::new(workspace::manifest(&manifest.root)?));
+        let manifest = workspace::manifest(&manifest.root)?;
+        if manifest.spring_height != self.presets.file.spring_height {
+            self.presets.file.spring_height = manifest.spring_height;
+            self.reload_presets();
+        }
+        self.round.use_manifest(&Rc::new(manifest));
         self.open(file)?;
         self.lab.watch_rooms(self.round.survey());
         self.lab.say(format!("Kept in {}: {kept}", path.display()));

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::files;
 use super::level_file::LevelFile;
 use super::watch::Watch;
-use crate::formats::FormatError;
+use crate::formats::{FormatError, extension};
 use crate::import::manifest::{FILE, Manifest};
 use crate::import::{self, Options, PassedOver};
 use crate::sim::dial::did_you_mean_or_list;
@@ -29,6 +29,14 @@ pub fn manifest(root: &Path) -> Result<Manifest, FormatError> {
 pub fn as_root(wanted: &Path) -> Option<PathBuf> {
     let is_folder = wanted.is_dir() && LevelFile::find(wanted).is_err();
     is_folder.then(|| wanted.components().filter(|&part| part != Component::CurDir).collect())
+}
+
+/// The project that a level's file is in: the nearest folder of its path that has a `feellab.toml`. The
+/// current folder's comes first.
+pub fn root_above(file: &Path) -> PathBuf {
+    let mut folders = [Path::new("")].into_iter().chain(file.ancestors().skip(1));
+    let root = folders.find(|folder| folder.join(FILE).exists());
+    root.into_iter().flat_map(Path::components).filter(|&part| part != Component::CurDir).collect()
 }
 
 /// The files under `root` that `pattern` stands for. One that matches nothing may be the name of a level.
@@ -75,7 +83,8 @@ impl Workspace {
         Ok(workspace)
     }
 
-    fn listing(root: &Path) -> Result<Self, FormatError> {
+    /// A folder, with the levels that it lists.
+    pub fn listing(root: &Path) -> Result<Self, FormatError> {
         let manifest = Rc::new(manifest(root)?);
         let mut workspace = Self { manifest: manifest.clone(), ..Self::default() };
         for pattern in &manifest.levels {
@@ -94,6 +103,11 @@ impl Workspace {
         if !self.levels.iter().any(|known| known.is_same_file(&file)) {
             self.levels.push(file);
         }
+        let is_world =
+            |file: &LevelFile| matches!(extension(&file.path).as_str(), "ldtk" | "world");
+        if self.levels.iter().filter(|file| is_world(file)).count() > 1 {
+            self.levels.iter_mut().for_each(|file| file.is_one_world_of_several = true);
+        }
         Ok(())
     }
 
@@ -104,6 +118,8 @@ impl Workspace {
             || self.levels.iter().any(|known| known.is_same_file(&file));
         file.manifest = is_ours.then(|| self.manifest.clone());
         file.is_of_a_game = self.levels.iter().any(|known| known.is_of_a_game);
+        file.is_one_world_of_several =
+            self.levels.iter().any(|known| known.is_one_world_of_several);
         file.options = options.clone();
         Ok(file)
     }
@@ -124,8 +140,9 @@ impl Workspace {
             // A broken file is reported in its own row, and may have any of the names.
             let Ok(project) = file.open(&mut Watch::default()) else { return Ok(()) };
             let names = project.room_names();
-            let aliases = if names.is_empty() { file.aliases().to_vec() } else { names };
-            rooms.extend(aliases.into_iter().map(str::to_owned));
+            let names =
+                if names.is_empty() { vec![None] } else { names.into_iter().map(Some).collect() };
+            rooms.extend(names.into_iter().flat_map(|name| file.names_of(name)));
         }
         if !self.levels.is_empty() {
             self.manifest.check_rooms(&rooms.iter().map(String::as_str).collect::<Vec<_>>())?;
@@ -140,7 +157,10 @@ impl Workspace {
 /// Refuses a mapping or a layer that nothing in any room of `files` is called. A slip in one could
 /// turn a hazard into air.
 pub fn check_names(files: &[LevelFile], options: &Options) -> Result<(), FormatError> {
-    let mapped = options.map.iter().map(|mapping| mapping.name.clone());
+    let mapped = options
+        .map
+        .iter()
+        .map(|mapping| mapping.name.trim_start_matches(import::UNNAMED).to_owned());
     let mut wanted: Vec<_> = mapped.chain(options.layers.iter().cloned()).collect();
     let mut known = Vec::new();
     let mut is_foreign = false;
@@ -163,6 +183,9 @@ pub fn check_names(files: &[LevelFile], options: &Options) -> Result<(), FormatE
     known.sort_by_key(|name| (name.starts_with(char::is_numeric), name.clone()));
     known.dedup();
     let fix = did_you_mean_or_list(name, &known.iter().map(String::as_str).collect::<Vec<_>>());
-    let option = if options.layers.contains(name) { "--layer" } else { "--map" };
-    Err(FormatError::new(None, format!("{option} {name}: the level has nothing of that name{fix}")))
+    let option = if options.layers.contains(name) { "layer" } else { "mapping" };
+    Err(FormatError::new(
+        None,
+        format!("the {option} `{name}` is for nothing: no room has a thing of that name{fix}"),
+    ))
 }

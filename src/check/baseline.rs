@@ -60,17 +60,19 @@ struct StoredFinding {
 pub enum Loss {
     #[display("it is gone")]
     Gone,
-    #[display("it can no longer be read")]
+    #[display("it cannot be read")]
     Unreadable,
     #[display("its outcome was pass, and is {_0}")]
     Pass(Outcome),
     #[display("the route is lost")]
     Route,
+    #[display("its route no longer keeps clear of what is in doubt")]
+    ClearRoute,
     #[display("the gate has opened")]
     Gate,
     #[display("the capture is out of date")]
     Stale,
-    #[display("its start or its goal is no longer in its file")]
+    #[display("its start or its goal has become a guess")]
     End,
     /// The windows of its hardest jump, at 60 Hz.
     #[display("the hardest jump was {}, and is {}", difficulty_word(*was), difficulty_word(*is))]
@@ -83,12 +85,21 @@ pub fn parse(text: &str) -> Result<Vec<Record>, serde_json::Error> {
     serde_json::from_str(without_bom(text))
 }
 
-/// Takes the record of the room `key` out of `records`.
-pub fn take(records: &mut Vec<Record>, key: &Key) -> Option<Record> {
+/// Takes the record of each room of `keys` out of `records`.
+pub fn take(records: &mut Vec<Record>, keys: &[Key]) -> Vec<Option<Record>> {
+    let mut taken: Vec<_> = keys.iter().map(|_| None).collect();
     // The same path wins over one that was only typed from another folder.
-    let likeness = |&index: &usize| key.likeness(&records[index].key);
-    let index = (0..records.len()).filter(|index| likeness(index) > 0).max_by_key(likeness)?;
-    Some(records.remove(index))
+    for needs_same_path in [true, false] {
+        for (key, taken) in keys.iter().zip(&mut taken).filter(|(_, taken)| taken.is_none()) {
+            let likeness = |&index: &usize| key.likeness(&records[index].key);
+            let fits = |index: &usize| {
+                likeness(index) > 0 && (!needs_same_path || records[*index].key.level == key.level)
+            };
+            let best = (0..records.len()).filter(fits).max_by_key(likeness);
+            *taken = best.map(|index| records.remove(index));
+        }
+    }
+    taken
 }
 
 impl Key {
@@ -154,11 +165,10 @@ impl Record {
             }
             _ => {}
         }
-        let was_stale = self.findings.iter().any(|finding| finding.code == Code::STALE);
-        losses.extend(
-            (!was_stale && report.has(|code| matches!(code, Code::Stale(_))))
-                .then_some(Loss::Stale),
-        );
+        let had = |code| self.findings.iter().any(|finding| finding.code == code);
+        let has = |name| report.has(|code| code.row().0 == name);
+        losses.extend((!had(Code::STALE) && has(Code::STALE)).then_some(Loss::Stale));
+        losses.extend((had(Code::AVOIDED) && has(Code::DOUBT)).then_some(Loss::ClearRoute));
         // Before there were outcomes, fewer things counted as a guess.
         losses.extend(
             (self.outcome.is_some() && level.guessed_ends().count() > self.guessed.len())

@@ -124,15 +124,12 @@ pub(super) fn ask(
     let area = note.areas.iter().min_by_key(|&&area| distance(area, tile))?;
     let name = note.reading.name.clone();
     let read_as = |read_as| Answer::Map(name.clone(), read_as);
-    let yes = match (note.reading.doubt, note.reading.became) {
-        (Some(Doubt::GuessedSpawn), _) => Answer::From(name),
-        (Some(Doubt::GuessedGoal), _) => Answer::To(name),
-        (Some(Doubt::OwnNumbers), _) => Answer::SamePlayer(name),
-        (Some(Doubt::SpringHeight), _) => Answer::SpringHeight(controller.params().spring_height),
-        (Some(Doubt::Speed(speed)), _) => read_as(ReadAs::Speed(speed)),
-        (Some(Doubt::UnknownName | Doubt::NoRule | Doubt::MissingFile), Became::LeftOut) => {
-            read_as(ReadAs::Ignore)
-        }
+    let yes = match note.reading.doubt {
+        Some(Doubt::GuessedSpawn) => Answer::From(name),
+        Some(Doubt::GuessedGoal) => Answer::To(name),
+        Some(Doubt::OwnNumbers) => Answer::SamePlayer(name),
+        Some(Doubt::SpringHeight) => Answer::SpringHeight(controller.params().spring_height),
+        Some(Doubt::Speed(speed)) => read_as(ReadAs::Speed(speed)),
         _ => read_as(ReadAs::AsIs),
     };
     let code = Code::Doubt(Question { about: note.reading.clone(), yes }, bearing);
@@ -145,10 +142,13 @@ impl Question {
         let tiles =
             [Tile::Hazard, Tile::Solid, Tile::OneWay, Tile::Ladder, Tile::Spring, Tile::Goal];
         let all = tiles.map(ReadAs::Tile).into_iter().chain([ReadAs::Pickup, ReadAs::Ignore]);
-        all.filter(|other| match self.yes {
-            Answer::Map(_, yes @ (ReadAs::Ignore | ReadAs::AsIs)) => *other != yes,
-            _ => false,
-        })
+        let is_open = matches!(self.yes, Answer::Map(_, ReadAs::AsIs));
+        let own = if let Became::Tile(tile) = self.about.became {
+            ReadAs::Tile(tile)
+        } else {
+            ReadAs::Ignore
+        };
+        all.filter(move |&other| is_open && other != own)
     }
 }
 

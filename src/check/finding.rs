@@ -132,12 +132,15 @@ impl Code {
             Self::OutOfReach { .. } => ("out-of-reach", Outcome::Fail),
             Self::PartedInGame(_) => ("parted-in-game", Outcome::Fail),
             Self::CutShort => ("cut-short", Outcome::Unsure),
-            Self::Doubt(..) => ("doubt", Outcome::Unsure),
+            Self::Doubt(_, Bearing::Avoided) => (Self::AVOIDED, Outcome::Unsure),
+            Self::Doubt(..) => (Self::DOUBT, Outcome::Unsure),
             Self::Stale(_) => (Self::STALE, Outcome::Unsure),
             Self::Unreadable(_) => ("unreadable", Outcome::Error),
         }
     }
 
+    pub const AVOIDED: &str = "avoided-doubt";
+    pub const DOUBT: &str = "doubt";
     pub const STALE: &str = "stale-capture";
 }
 

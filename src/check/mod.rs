@@ -18,7 +18,7 @@ use crate::analysis::route::{self, Budget, Care, Verdict, Watcher};
 use crate::formats::names::without_number;
 use crate::formats::{AnnotatedLevel, Became, Doubt, Thing};
 use crate::game::drift::Stale;
-use crate::sim::{Controller, Level, Tile};
+use crate::sim::{Controller, Level, Rect, Tile};
 use doubts::Doubts;
 
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl<'a> Request<'a> {
             if questions.is_empty() {
                 questions.extend(self.judge_route(&mut report, &doubts, watcher)?);
             }
-            report.findings.push(self.route_finding(&report));
+            report.findings.push(self.route_finding(&report.verdict, &report));
         }
         if !things.is_empty() {
             questions.extend(self.judge_things(&things, &mut report, &doubts, watcher)?);
@@ -128,8 +128,10 @@ impl<'a> Request<'a> {
         }
         let goal =
             self.level.note_with(Doubt::GuessedGoal).filter(|_| !self.is_won_by_collecting());
-        let end = self.level.note_with(Doubt::GuessedSpawn).or(goal)?;
-        doubts::ask(self.level, self.controller, end, self.spawn(), Bearing::Guessed)
+        let end = self.level.note_with(Doubt::GuessedSpawn).or(goal).zip(Some(Bearing::Guessed));
+        let (note, bearing) =
+            end.or(self.level.note_with(Doubt::OwnNumbers).zip(Some(Bearing::Needed)))?;
+        doubts::ask(self.level, self.controller, note, self.spawn(), bearing)
     }
 
     /// The objects that must all be within reach.
@@ -147,7 +149,9 @@ impl<'a> Request<'a> {
 
     /// Whether the objects to reach stand in for a goal that the room does not have.
     fn is_won_by_collecting(&self) -> bool {
-        self.lacks_goal() && !self.things().is_empty()
+        self.lacks_goal()
+            && !self.things().is_empty()
+            && self.level.note_with(Doubt::BuriedGoal).is_none()
     }
 
     fn find(&self, level: &Level, watcher: Watcher) -> Option<Verdict> {
@@ -189,19 +193,19 @@ impl<'a> Request<'a> {
         Some(None)
     }
 
-    fn route_finding(&self, report: &Report) -> Finding {
-        let code = match &report.verdict {
+    fn route_finding(&self, verdict: &Verdict, report: &Report) -> Finding {
+        let code = match verdict {
             Verdict::Found(_) if report.is_gate => Code::GateOpen,
             Verdict::Found(route) => Code::Route(route.hardest().copied()),
             Verdict::NoGoal => Code::NoGoal,
             &Verdict::TooHard { least, jump } => Code::TooHard { least, jump },
-            verdict if verdict.is_cut_short() => Code::CutShort,
+            _ if verdict.is_cut_short() => Code::CutShort,
             Verdict::NotFound(_) if report.is_gate => Code::GateClosed,
             Verdict::NotFound(_) if report.is_impossible() => Code::Impossible,
             Verdict::NotFound(_) => Code::NoRoute,
         };
-        let hardest = report.verdict.route().and_then(|route| route.hardest());
-        let tile = hardest.map(|jump| [jump.column, jump.row]).or(report.verdict.furthest());
+        let hardest = verdict.route().and_then(|route| route.hardest());
+        let tile = hardest.map(|jump| [jump.column, jump.row]).or(verdict.furthest());
         Finding { code, place: tile.map(|tile| self.level.place(tile)) }
     }
 
@@ -247,6 +251,19 @@ impl<'a> Request<'a> {
         if missed.is_empty() {
             report.findings.push(Finding { code: Code::Reached(things.len()), place: None });
         }
+        let asks_for_windows =
+            missed.is_empty() && self.min_window > 1 && self.is_won_by_collecting();
+        for thing in things.iter().filter(|_| asks_for_windows) {
+            let level = with_goal_at(
+                doubts.forbidden().filter(|_| question.is_none()).unwrap_or(self.level),
+                thing,
+            );
+            let verdict = self.find(&level, watcher)?;
+            if verdict.route().is_none() {
+                report.findings.push(self.route_finding(&verdict, report));
+                break;
+            }
+        }
         Some(question)
     }
 
@@ -284,4 +301,16 @@ impl<'a> Request<'a> {
     fn finding(&self, code: Code, tile: [i32; 2]) -> Finding {
         Finding { code, place: Some(self.level.place(tile)) }
     }
+}
+
+/// `level`, with the tiles of `thing` as its only goal.
+fn with_goal_at(level: &Level, thing: &Thing) -> Level {
+    let mut changed = level.clone();
+    for (place, _) in level.tiles().filter(|(_, tile)| matches!(tile, Tile::Empty | Tile::Goal)) {
+        let tile =
+            if Rect::of_tile(place).overlaps(thing.bounds) { Tile::Goal } else { Tile::Empty };
+        // The spawn's tile cannot be changed, and need not be.
+        let _ = changed.set_tile(place[0] as usize, place[1] as usize, tile);
+    }
+    changed
 }

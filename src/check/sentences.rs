@@ -130,7 +130,7 @@ impl fmt::Display for Question {
             (Some(Doubt::MissingFile), _) => {
                 write!(f, "Does {title}, whose file cannot be read, leave the player alone?")
             }
-            _ if self.about.became == Became::LeftOut => {
+            _ if matches!(self.about.became, Became::LeftOut | Became::Hidden) => {
                 write!(f, "Can the player pass through {title}, unharmed?")
             }
             (Some(Doubt::Script), _) if self.about.became == Became::MovingPlatform => {

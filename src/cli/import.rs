@@ -36,6 +36,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         None => one_file(args)?,
         Some(root) => {
             let workspace = Workspace::of_game(&root)?;
+            workspace.check()?;
             let mut rooms = levels::rooms_of(&workspace, &args.options)?;
             let wants_one = args.output.is_some() || !args.options.rooms.is_empty();
             match rooms.len() {

@@ -1,5 +1,6 @@
 //! The options by which commands choose their levels.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -7,8 +8,9 @@ use anyhow::{Context, bail, ensure};
 use crate::app::level_file::{LevelFile, Loaded, Room, Which};
 use crate::app::watch::Watch;
 use crate::app::workspace::{self, Workspace};
-use crate::formats::{AnnotatedLevel, Script};
-use crate::import::{Options, manifest};
+use crate::check::baseline::Key;
+use crate::formats::{AnnotatedLevel, FormatError, Script};
+use crate::import::{self, Options, PassedOver, manifest};
 use crate::sim::Tile;
 
 pub const NO_ROOMS: &str = "there is no Godot 4, Unity, Tiled, LDtk or feellab level in this folder; `feellab import` says what was passed over";
@@ -24,16 +26,13 @@ pub struct Levels {
 }
 
 impl Levels {
-    pub fn takes_all(&self) -> bool {
-        self.all_levels
-    }
-
     pub fn is_every_room(&self) -> bool {
         self.options.rooms.is_empty()
     }
 
     /// The rooms of the files and folders at `paths`. Without any, every room of the current folder's project.
-    pub fn load(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<Room>> {
+    /// Also any name in a `feellab.toml` that stands for nothing.
+    pub fn load(&self, paths: &[PathBuf]) -> anyhow::Result<(Vec<Room>, Result<(), FormatError>)> {
         if paths.is_empty() {
             let here = Workspace::here()?;
             ensure!(
@@ -41,35 +40,66 @@ impl Levels {
                 "name a LEVEL or a game's FOLDER, or list the project's `levels` in {}",
                 manifest::FILE
             );
-            return rooms_of(&here, &self.options);
+            return Ok((self.of_project(&here)?, here.check()));
         }
-        let here = Workspace::open()?;
         let mut files = Vec::new();
         let mut rooms = Vec::new();
+        let mut projects = BTreeMap::new();
         let which = if self.all_levels { Which::All } else { Which::Chosen };
         // Windows' shells leave `*` to the program.
         for path in paths.iter().flat_map(|path| workspace::matching(Path::new(""), path)) {
             if let Some(root) = workspace::as_root(&path) {
-                rooms.extend(rooms_of(&Workspace::of_game(&root)?, &self.options)?);
+                let game = Workspace::of_game(&root)?;
+                rooms.extend(self.of_project(&game)?);
+                projects.insert(root, game);
             } else {
-                files.push(here.find(&path, &self.options)?);
+                let root = workspace::root_above(&path);
+                let project = Workspace::listing(&root)?;
+                let file = project.find(&path, &self.options)?;
+                if file.manifest.is_some() {
+                    projects.entry(root).or_insert(project);
+                }
+                files.push(file);
             }
-        }
-        if files.iter().any(|file| file.manifest.is_some()) {
-            here.check()?;
         }
         workspace::check_names(&files, &self.options)?;
         for file in files {
             rooms.extend(file.rooms(which, &mut Watch::default())?);
         }
-        Ok(rooms)
+        Ok((rooms, projects.values().try_for_each(Workspace::check)))
+    }
+
+    fn of_project(&self, project: &Workspace) -> anyhow::Result<Vec<Room>> {
+        // Only its name says that such a scene is no room, so it is always mentioned.
+        for (reason, file) in
+            project.passed_over.iter().filter(|(reason, _)| *reason == PassedOver::Test)
+        {
+            super::note(&format!("{} is left out: {reason}", file.display()));
+        }
+        rooms_of(project, &self.options)
+    }
+
+    /// Whether a check of `paths` asks for the room `key` of an earlier check.
+    pub fn asks_for(&self, paths: &[PathBuf], key: &Key) -> bool {
+        let file = Path::new(&key.level);
+        let is_in_folder = paths.is_empty()
+            || paths
+                .iter()
+                .filter_map(|path| workspace::as_root(path))
+                .any(|root| file.starts_with(root));
+        let wanted = &self.options.rooms;
+        let is_in_file =
+            paths.iter().any(|path| path == file) && (self.all_levels || !wanted.is_empty());
+        let stem = file.file_stem().and_then(|stem| stem.to_str());
+        let names = [vec![key.room.as_deref().or(stem).unwrap_or_default()]];
+        let is_named = |name: &String| import::choose(&names, std::slice::from_ref(name)).is_ok();
+        (is_in_folder || is_in_file) && (wanted.is_empty() || wanted.iter().any(is_named))
     }
 }
 
 /// Every room of a project, or those that `options` name, whichever of its files they are in.
 pub fn rooms_of(workspace: &Workspace, options: &Options) -> anyhow::Result<Vec<Room>> {
     let files = workspace.listed(options);
-    workspace.check()?;
     workspace::check_names(&files, options)?;
     let mut rooms = Vec::new();
     for file in files {
@@ -78,12 +108,10 @@ pub fn rooms_of(workspace: &Workspace, options: &Options) -> anyhow::Result<Vec<
     if options.rooms.is_empty() {
         return Ok(rooms);
     }
-    let titles: Vec<_> = rooms.iter().map(title).collect();
-    let names = rooms.iter().zip(&titles).map(|(room, title)| {
-        [vec![title.as_str()], room.file.names_of(room.name.as_deref())].concat()
-    });
-    let names: Vec<_> = names.collect();
-    let chosen = crate::import::choose(&names, &options.rooms)?;
+    let names: Vec<_> = rooms.iter().map(|room| room.file.names_of(room.name.as_deref())).collect();
+    let names: Vec<_> =
+        names.iter().map(|names| names.iter().map(String::as_str).collect()).collect();
+    let chosen = import::choose(&names, &options.rooms)?;
     let numbered = rooms.into_iter().enumerate();
     Ok(numbered.filter(|(index, _)| chosen.contains(index)).map(|(_, room)| room).collect())
 }
@@ -91,6 +119,7 @@ pub fn rooms_of(workspace: &Workspace, options: &Options) -> anyhow::Result<Vec<
 /// The room of a game to start in: the one that `options` name, or else the first that opens.
 pub fn first_room(workspace: &Workspace, options: &Options) -> anyhow::Result<LevelFile> {
     if !options.rooms.is_empty() {
+        workspace.check()?;
         return Ok(rooms_of(workspace, options)?.swap_remove(0).file);
     }
     let mut first_fault = None;
@@ -111,7 +140,9 @@ pub fn to_finish(
     paths: &[PathBuf],
 ) -> anyhow::Result<Vec<(String, AnnotatedLevel)>> {
     let mut rooms = Vec::new();
-    for room in levels.load(paths)? {
+    let (all, slip) = levels.load(paths)?;
+    slip?;
+    for room in all {
         let title = title(&room);
         let level = room.loaded?.level;
         if !level.needs.no_route {

@@ -35,10 +35,13 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    /// Takes the presets of the first of `levels` that is a game's folder.
+    /// Takes the presets of the first of `levels` that is a game's folder, or is in one.
     pub fn use_game<'a>(&mut self, levels: impl IntoIterator<Item = &'a PathBuf>) {
-        self.root =
-            levels.into_iter().find_map(|level| workspace::as_root(level)).unwrap_or_default();
+        let root = |level: &PathBuf| {
+            workspace::as_root(level)
+                .or_else(|| Some(workspace::root_above(level)).filter(|root| root != Path::new("")))
+        };
+        self.root = levels.into_iter().find_map(root).unwrap_or_default();
     }
 
     pub fn use_root(&mut self, root: &Path) {
@@ -54,11 +57,13 @@ impl Numbers {
     }
 
     pub fn file(&self) -> anyhow::Result<PresetsFile> {
-        let named = self.manifest()?.presets_file.map(|file| self.root.join(file));
+        let manifest = self.manifest()?;
+        let named = manifest.presets_file.map(|file| self.root.join(file));
         let is_elsewhere = !self.root.as_os_str().is_empty();
         let of_game =
             Some(self.root.join(PRESETS_FILE)).filter(|file| is_elsewhere && file.exists());
         let mut file = PresetsFile::new(self.presets.clone().or(named).or(of_game));
+        file.spring_height = manifest.spring_height;
         file.drift = GameFiles::open(&self.root).ok().and_then(|game| game.drift());
         Ok(file)
     }
@@ -66,11 +71,8 @@ impl Numbers {
     /// Whether the user has said which character is theirs.
     pub fn are_chosen(&self) -> anyhow::Result<bool> {
         let manifest = self.manifest()?;
-        Ok(self.are_typed() || !manifest.presets.is_empty() || manifest.presets_file.is_some())
-    }
-
-    pub fn are_typed(&self) -> bool {
-        self.names_a_preset() || self.presets.is_some() || self.has_sets()
+        let is_in_manifest = !manifest.presets.is_empty() || manifest.presets_file.is_some();
+        Ok(self.names_a_preset() || self.presets.is_some() || self.has_sets() || is_in_manifest)
     }
 
     /// Whose numbers a preset has, for a check.
@@ -137,8 +139,7 @@ impl Numbers {
     /// As `with_sets`. If any `--set` names one of the game's own numbers, it also gives the values of those.
     pub fn with_own_numbers(&self, preset: &Preset) -> anyhow::Result<(Preset, Option<Values>)> {
         let mut preset = preset.clone();
-        let Manifest { game, spring_height, .. } = self.manifest()?;
-        preset.params.spring_height = spring_height.unwrap_or(preset.params.spring_height);
+        let game = self.manifest()?.game;
         if let Some(rate) = self.tick_rate.or(game.tick_rate) {
             Controller::with_tick_rate(Params::TIGHT, rate)?;
             preset.params.tick_rate = rate as u16;

@@ -274,7 +274,7 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
     let game = level.and_then(|level| workspace::as_root(level));
     let workspace = match (&game, level.is_some() || script.is_some()) {
         (Some(game), _) => Workspace::of_game(game)?,
-        (None, true) => Workspace::open()?,
+        (None, true) => Workspace::listing(args.numbers.root())?,
         (None, false) => Workspace::here()?,
     };
     let file = match game {

@@ -45,6 +45,8 @@ pub(crate) enum Became {
 pub(crate) enum Doubt {
     GuessedSpawn,
     GuessedGoal,
+    /// It is a goal outside the room, or inside a wall.
+    BuriedGoal,
     UnknownName,
     /// Its name or its settings allow another reading.
     Ambiguous,
@@ -107,6 +109,7 @@ impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::GuessedSpawn | Self::GuessedGoal => "that is a guess",
+            Self::BuriedGoal => "it is a goal that cannot be touched",
             Self::UnknownName => "its name is not understood",
             Self::Ambiguous => "it could be something else",
             Self::NoRule => "the lab has no rule for it",

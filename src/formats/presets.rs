@@ -95,9 +95,8 @@ impl Presets {
         self.all.iter()
     }
 
-    pub(crate) fn params_mut(&mut self, name: &str) -> Option<&mut Params> {
-        let preset = self.all.iter_mut().find(|preset| same_name(&preset.name, name))?;
-        Some(&mut preset.params)
+    pub(crate) fn all_mut(&mut self) -> &mut [Preset] {
+        &mut self.all
     }
 
     /// As `get`, with a message for the user when there is none.

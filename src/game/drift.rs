@@ -1,6 +1,7 @@
 //! How a game's files differ from its capture. A linked number that has changed is followed, and any
 //! other change to the player makes the capture stale.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use derive_more::Display;
@@ -68,11 +69,13 @@ pub fn fingerprints(
     let scripts =
         || sources.iter().filter(|(_, part)| *part == Part::Code).map(|(source, _)| source);
     let tokens: Vec<_> = scripts().flat_map(Source::tokens).collect();
-    let mentioned: Vec<_> = tokens.iter().flat_map(Token::names).collect();
-
+    let mut mentioned = tokens.iter().flat_map(Token::names).map(str::to_owned).collect();
     let of_source = |(source, part): &(Source, Part)| {
-        let lines =
-            if *part == Part::Code { statements(source) } else { numbers(source, &mentioned) };
+        let lines = if *part == Part::Code {
+            statements(source, &source.tokens())
+        } else {
+            used_in(source, &mut mentioned)
+        };
         (source.name(), *part, lines)
     };
     let mut all: Vec<_> = sources.iter().map(of_source).collect();
@@ -98,7 +101,7 @@ pub fn fingerprints(
 }
 
 /// A script's statements, without its comments, its blank lines and the spelling of its numbers.
-fn statements(script: &Source) -> Vec<String> {
+fn statements(script: &Source, tokens: &[Token]) -> Vec<String> {
     let is_indented = Language::of(&script.path).is_some_and(Language::is_indented);
     let word = |token: &Token| {
         let number = token.text.trim_end_matches(['f', 'F']).parse::<f64>().ok();
@@ -106,34 +109,47 @@ fn statements(script: &Source) -> Vec<String> {
             .filter(|_| token.kind == Kind::Number)
             .map_or_else(|| token.text.to_owned(), |number| number.to_string())
     };
-    let tokens = script.tokens();
     let mut words = Vec::new();
+    // The widths of the blocks that a line is in, since tabs or spaces make no difference.
+    let mut indents = Vec::new();
     for line in tokens.split(|token| token.kind == Kind::LineEnd) {
         // A string on a line of its own serves as a comment.
         let is_remark = matches!(line, [only] if only.kind == Kind::Text && is_indented);
         if let Some(first) = line.first().filter(|_| !is_remark) {
-            words.extend(
-                is_indented.then(|| format!("\n{}", code::indentation(&script.text, first.start))),
-            );
+            let indent = code::indentation(&script.text, first.start).len();
+            indents.retain(|&outer| outer < indent);
+            indents.push(indent);
+            words.extend(is_indented.then(|| format!("\n{}", indents.len())));
             words.extend(line.iter().map(word));
         }
     }
     // A script that cannot be cut into tokens counts as its whole text.
-    if tokens.is_empty() { vec![script.text.clone()] } else { words }
+    if script.tokens().is_empty() { vec![script.text.clone()] } else { words }
 }
 
-/// The named numbers of a file that the player's scripts mention, or that set Godot's physics.
-fn numbers(source: &Source, mentioned: &[&str]) -> Vec<String> {
+/// What the player's scripts mention of another file, and the settings of Godot's physics.
+fn used_in(source: &Source, mentioned: &mut HashSet<String>) -> Vec<String> {
     let is_settings = extension(&source.path) == "godot";
-    let all = code::numbers(source).unwrap_or_default();
-    let used = all
+    let mut lines = if Language::of(&source.path).is_some_and(Language::is_indented) {
+        statements(source, &code::used_members(source, mentioned))
+    } else {
+        let is_used = |(key, value): (&str, &str)| match value.trim() {
+            "true" | "false" => !is_settings && mentioned.contains(key.trim()),
+            _ => key.contains("physics_ticks_per_second"),
+        };
+        source
+            .text
+            .lines()
+            .filter(|line| line.split_once('=').is_some_and(is_used))
+            .map(str::to_owned)
+            .collect()
+    };
+    let numbers = code::numbers(source).unwrap_or_default();
+    let used = numbers
         .iter()
-        .filter(|number| is_settings || (number.is_named && mentioned.contains(&number.field())));
-    let tick_rate =
-        source.text.lines().filter(|line| is_settings && line.contains("physics_ticks_per_second"));
-    used.map(|number| format!("{}={}", number.name, number.value))
-        .chain(tick_rate.map(str::to_owned))
-        .collect()
+        .filter(|number| is_settings || (number.is_named && mentioned.contains(number.field())));
+    lines.extend(used.map(|number| format!("{}={}", number.name, number.value)));
+    lines
 }
 
 /// FNV-1a, since the standard library's hash may change between releases.
@@ -161,5 +177,27 @@ impl Disk for Edited<'_> {
 
     fn list(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>, FormatError> {
         self.disk.list(folder, depth)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_the_player_uses_of_another_file_counts() {
+        let used = |path: &str, text: &str| {
+            let source = Source { path: path.into(), text: text.to_owned() };
+            used_in(&source, &mut ["jump", "can_jump"].map(str::to_owned).into())
+        };
+        let rules = "var weak = false\nvar score = 0\nfunc jump():\n\treturn 1 if weak else 9\n";
+        let is_change =
+            |old, new| used("rules.gd", rules) != used("rules.gd", &rules.replace(old, new));
+        assert!(is_change("false", "true") && is_change("else 9", "else 9 / 10"));
+        assert!(!is_change("score = 0", "score = 5") && !is_change("\t", "    "));
+        assert_ne!(
+            used("stats.tres", "[resource]\n"),
+            used("stats.tres", "[resource]\ncan_jump = false\n")
+        );
     }
 }

@@ -113,7 +113,9 @@ fn is_candidate(file: &Path, disk: &dyn Disk) -> bool {
         "json" => {
             let text = text();
             let has = |key| text.contains(&format!("\"{key}\""));
-            (has("layerInstances") && has("defs")) || (has("tilewidth") && has("layers"))
+            // Some of these keys come first in their files, so they are there even in one that is cut short.
+            let is_ldtk = has("defs") && (has("layerInstances") || has("jsonVersion"));
+            is_ldtk || (has("layers") && (has("tilewidth") || has("infinite")))
         }
         "toml" => {
             let is_map = |line: &str| {
@@ -146,13 +148,17 @@ fn examine(file: &Path, text: &str, disk: &mut dyn Disk) -> Result<Picture, Pass
         },
         "unity" if unity::is_in_build(file, disk) => unity::scene(file, text, disk),
         "unity" => return Err(PassedOver::NotInBuild),
-        // Tiled keeps the rules of its automapping in maps, with layers for the input and the output.
-        _ if is_rule_map(text) => return Err(PassedOver::RuleMap),
+
         _ => {
             let project = Project::open(file, text, &Options::default(), disk);
-            let rooms = project.into_iter().flat_map(|project| project.rooms);
+            let rooms = project.map(|project| project.rooms).unwrap_or_default();
+            if let [room] = &rooms[..]
+                && room.source.picture(disk).is_ok_and(|picture| is_rule_map(&picture))
+            {
+                return Err(PassedOver::RuleMap);
+            }
             let mut picture = Picture::default();
-            picture.parts = rooms.filter_map(|room| room.file).collect();
+            picture.parts = rooms.into_iter().filter_map(|room| room.file).collect();
             picture.player_size = Some([0.0; 2]);
             return Ok(picture);
         }
@@ -162,8 +168,9 @@ fn examine(file: &Path, text: &str, disk: &mut dyn Disk) -> Result<Picture, Pass
     picture.no_room.map_or(Ok(picture), Err)
 }
 
-fn is_rule_map(text: &str) -> bool {
-    let names = text.split('"').filter_map(|name| name.split_once('_'));
+/// Tiled keeps the rules of its automapping in maps, with layers for the input and the output.
+fn is_rule_map(picture: &Picture) -> bool {
+    let names = picture.layers.iter().filter_map(|layer| layer.label.name().split_once('_'));
     let starts: Vec<_> = names.map(|(start, _)| without_number(start).to_lowercase()).collect();
     let has = |wanted: &str| starts.iter().any(|start| start.trim_end_matches("not") == wanted);
     has("input") && has("output")

@@ -111,8 +111,11 @@ impl End<'_> {
         let doubt = self.is_guess.then_some(doubt);
         let reading = Reading { title: self.title, name: self.name, became, doubt };
         let areas = self.cells.into_iter().map(Rect::of_tile).collect();
-        // The player's own object keeps any doubt about its numbers.
-        let replaced = own.filter(|(reading, _)| reading.doubt != Some(Doubt::OwnNumbers));
+        // The player's own object keeps any doubt about its numbers, and a door may be no exit after all.
+        let keeps_note = |reading: &Reading| {
+            reading.doubt == Some(Doubt::OwnNumbers) || doubt == Some(Doubt::GuessedGoal)
+        };
+        let replaced = own.filter(|(reading, _)| !keeps_note(reading));
         (Note { reading, count: 1, is_rounded: false, areas }, replaced)
     }
 }
@@ -158,9 +161,9 @@ impl<'a> Room<'a> {
             let is_elsewhere = |cell| distance(cell, best.thing.feet) >= APART;
             let has_rival =
                 spawns().any(|other| other.claim == best.claim && is_elsewhere(other.thing.feet));
-            return Ok(self.at_landmark(best, vec![spawn]).guessed(
-                has_rival || is_elsewhere(spawn) || best.reading.became != Became::Spawn,
-            ));
+            let is_moved = is_elsewhere(spawn) || plan.tile(best.thing.feet) == Some(Tile::Hazard);
+            let is_guess = has_rival || is_moved || best.reading.became != Became::Spawn;
+            return Ok(self.at_landmark(best, vec![spawn]).guessed(is_guess));
         }
         let is_goal = |opening: &&Opening| {
             options.to.as_ref().is_some_and(|to| is_called(&opening.neighbour, to))
@@ -275,7 +278,8 @@ impl<'a> Room<'a> {
             let is = |test: fn(&str) -> bool| landmark.thing.names.iter().any(|name| test(name));
             let is_left_out = landmark.reading.became == Became::LeftOut;
             let is_door = is_left_out && is(words::is_way_out) && !is(words::is_way_in);
-            is_door && apart(landmark) >= APART && !self.open_cells(landmark).is_empty()
+            let cells = self.open_cells(landmark);
+            is_door && apart(landmark) >= APART && !cells.is_empty() && !cells.contains(&spawn)
         };
         let door = self.plan.landmarks.iter().filter(is_door).max_by_key(apart);
         let door = door.map(|door| self.at_landmark(door, self.open_cells(door)));

@@ -108,9 +108,13 @@ impl Manifest {
         self.root.join(FILE)
     }
 
+    fn room(&self, names: &[String]) -> Option<&(String, FormatError, Answers)> {
+        names.iter().find_map(|name| self.rooms.iter().find(|(key, ..)| is_same(name, key)))
+    }
+
     /// The answers for a room that goes by any of `names`.
-    pub fn answers(&self, names: &[&str]) -> Answers {
-        let own = self.rooms.iter().find(|(key, ..)| names.iter().any(|name| is_same(name, key)));
+    pub fn answers(&self, names: &[String]) -> Answers {
+        let own = self.room(names);
         own.map_or_else(
             || self.for_all.clone(),
             |(_, _, own)| Answers {
@@ -126,13 +130,16 @@ impl Manifest {
     pub fn entry_for<'a>(
         &'a self,
         answer: &'a Answer,
-        names: &[&'a str],
+        names: &'a [String],
     ) -> (Vec<&'a str>, &'a str, String) {
-        let mut keys = self.rooms.iter().map(|(key, ..)| key.as_str());
-        let room = keys.find(|key| names.iter().any(|name| is_same(name, key))).unwrap_or(names[0]);
+        let room = self.room(names).map_or(&names[0], |(key, ..)| key).as_str();
         match answer {
             Answer::From(place) => (vec!["rooms", room], "from", quoted(place)),
             Answer::To(place) => (vec!["rooms", room], "to", quoted(place)),
+            // Platforms of one name may have another speed in each room.
+            Answer::Map(name, speed @ ReadAs::Speed(_)) => {
+                (vec!["rooms", room, "map"], name, quoted(&speed.to_string()))
+            }
             Answer::Map(name, read_as) => (vec!["map"], name, quoted(&read_as.to_string())),
             Answer::SamePlayer(name) => {
                 (vec!["rooms", room, "map"], name, quoted(&ReadAs::AsIs.to_string()))
@@ -142,7 +149,7 @@ impl Manifest {
     }
 
     /// The same as a line for the top of the file, or else for a table that the file already has.
-    pub fn line_for(&self, answer: &Answer, names: &[&str]) -> String {
+    pub fn line_for(&self, answer: &Answer, names: &[String]) -> String {
         let (tables, key, value) = self.entry_for(answer, names);
         let table: Vec<_> = tables.into_iter().map(save::key).collect();
         let line = format!("{} = {value}", save::key(key));
@@ -152,7 +159,7 @@ impl Manifest {
         if fits || table.is_empty() {
             dotted
         } else {
-            format!("{line}  # under [{}]", table.join("."))
+            format!("{line}  # in the table [{}]", table.join("."))
         }
     }
 

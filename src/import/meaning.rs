@@ -469,22 +469,46 @@ fn of_stamp(
     }
 }
 
-pub fn of_object(object: &Object, layer: &Layer, role: Role, options: &Options) -> Decision {
-    let label = &object.label;
-    let said = Said::by(label);
+/// What an answer calls the objects without a name in a layer or a group, before the name of that.
+pub const UNNAMED: &str = "unnamed in ";
+
+pub fn of_objects(
+    objects: &[Object],
+    layer: &Layer,
+    role: Role,
+    options: &Options,
+) -> Vec<Decision> {
+    // An answer about the whole layer would be about its named objects too.
+    let has_names = objects.iter().any(|object| own_word(&object.label).is_some());
+    let unnamed = match (layer.label.name(), layer.label.groups.first()) {
+        ("", Some(group)) => format!("{UNNAMED}{group}"),
+        (name, _) if has_names => format!("{UNNAMED}{name}"),
+        (name, _) => name.to_owned(),
+    };
+    objects.iter().map(|object| of_object(object, layer, role, &unnamed, options)).collect()
+}
+
+fn own_word(label: &Label) -> Option<&str> {
     // A bare number tells copies apart, and a class such as `Area2D` is only the engine's default name.
     let is_word = |name: &&str| !name.chars().all(|c| c.is_ascii_digit()) && !name.contains("2D");
-    let own_word = said.sense.map(|(_, word)| word).or_else(|| kinds(label).find(is_word));
-    let group =
-        layer.label.groups.first().map(String::as_str).filter(|_| layer.label.name().is_empty());
-    let word = own_word.or(group).or(label
-        .names
-        .first()
-        .map(String::as_str)
-        .filter(|_| label.body.is_some()));
-    let (shown, name) = match word.map(without_number) {
+    Said::by(label).sense.map(|(_, word)| word).or_else(|| kinds(label).find(is_word))
+}
+
+fn of_object(
+    object: &Object,
+    layer: &Layer,
+    role: Role,
+    unnamed: &str,
+    options: &Options,
+) -> Decision {
+    let label = &object.label;
+    let said = Said::by(label);
+    let own_word = own_word(label);
+    let default_name = label.names.first().map(String::as_str).filter(|_| unnamed.is_empty());
+    let (shown, name) = match own_word.or(default_name).map(without_number) {
         Some(name) => (format!("object {name}"), name),
-        None => (format!("object layer {}", layer.label.name()), layer.label.name()),
+        None if unnamed == layer.label.name() => (format!("object layer {unnamed}"), unnamed),
+        None => (format!("object {unnamed}"), unnamed),
     };
     let sense = match (said.sense(), layer_sense(layer)) {
         // A bare "spawn" among the enemies is one of theirs.
@@ -500,7 +524,8 @@ pub fn of_object(object: &Object, layer: &Layer, role: Role, options: &Options) 
     let is_mark = object.shapes.iter().all(|shape| shape.points.len() == 1);
     let is_harmless = matches!(sense, Some(Sense::Pickup | Sense::Scenery));
     let script = (label.is_active && !is_harmless).then_some(Doubt::Script);
-    let told = options.mapped(label.handles()).filter(changes_it).map(|(_, target)| target);
+    let told =
+        options.mapped(label.handles().chain([name])).filter(changes_it).map(|(_, target)| target);
     let (mut became, doubt) = match (sense, label.body, told.map_or(role, Role::Mapped)) {
         (.., Role::Mapped(target)) => of_target(target),
         // A layer of spawn points holds the enemies' too.
@@ -510,6 +535,10 @@ pub fn of_object(object: &Object, layer: &Layer, role: Role, options: &Options) 
         (Some(Sense::Tile(tile)), ..) if !matches!(tile, Tile::Solid | Tile::OneWay) => sure(tile),
         (Some(Sense::Mover), ..) => (Became::MovingPlatform, None),
         (Some(Sense::Actor), ..) | (_, Some(Body::Loose), _) => NO_RULE,
+        // Something else may open a door.
+        (_, Some(Body::Solid), _) if words::is_way_out(name) => {
+            (Became::Tile(Tile::Solid), script.or(Some(Doubt::Ambiguous)))
+        }
         (_, Some(Body::Solid), _) => (Became::Tile(Tile::Solid), script),
         (_, Some(Body::OneWay), _) => (Became::Tile(Tile::OneWay), script),
         (Some(Sense::Scenery), ..) => SCENERY,

@@ -27,6 +27,7 @@ use std::path::Path;
 
 pub use discover::{PassedOver, discover};
 pub use disk::{Disk, Read};
+pub use meaning::UNNAMED;
 pub use options::{Mapping, Options, ReadAs};
 pub use read::godot::facts::{self as godot_facts};
 pub use read::{EXTENSIONS, refusal};

@@ -16,6 +16,8 @@ use crate::sim::{Platform, Rect, Tile};
 const MOST_WORK: usize = 50_000_000;
 /// Cells of one kind that count as objects. More than this are a stretch of water or the like.
 const MOST_THINGS: usize = 500;
+/// A room grows by no more than this to hold an object, which may be endless.
+const MOST_ADDED_ROWS: f32 = 32.0;
 /// Tiles a second, for a moving platform that does not say.
 const USUAL_SPEED: f32 = 3.0;
 
@@ -45,7 +47,8 @@ pub fn paint(picture: &Picture, options: &Options) -> Result<Plan, FormatError> 
     let down = if picture.is_y_up { -1.0 } else { 1.0 };
     let ends = options.points().map(|[x, y]| Shape::point([x, y * down])).collect::<Vec<_>>();
     let frame = picture.frame.or_else(|| extent(&layers, &ends, options, tile_size));
-    let frame = frame.ok_or_else(|| FormatError::new(None, "nothing in it collides"))?;
+    let mut frame = frame.ok_or_else(|| FormatError::new(None, "nothing in it collides"))?;
+    frame.low[1] = top(&layers, frame, picture.frame.is_some(), tile_size[1]);
 
     // The room's edges go onto the lines of its main layer.
     let origin = main.map_or([0.0; 2], |grid| grid.origin);
@@ -94,9 +97,7 @@ pub fn paint(picture: &Picture, options: &Options) -> Result<Plan, FormatError> 
 fn decide<'a>(layer: &'a Layer, role: Role, options: &Options) -> Decided<'a> {
     let decisions = match &layer.content {
         Content::Cells(grid) => meaning::of_stamps(layer, grid, role, options),
-        Content::Objects(objects) => {
-            objects.iter().map(|object| meaning::of_object(object, layer, role, options)).collect()
-        }
+        Content::Objects(objects) => meaning::of_objects(objects, layer, role, options),
     };
     Decided { layer, decisions }
 }
@@ -182,10 +183,31 @@ fn extent(
         core.low[1] = core.low[1].min(door.low[1]);
         core.high[0] = core.high[0].max(door.high[0]);
     }
-    // A zone that kills may be endless, so it can add a row above or below, and no more.
+    // A zone that kills may be endless, so it can add a row below, and no more.
     let all = hazards.into_iter().fold(core, Bounds::union);
-    let low = [core.low[0], all.low[1].max(core.low[1] - tile_size[1])];
-    Some(Bounds { low, high: [core.high[0], all.high[1].min(core.high[1] + tile_size[1])] })
+    core.high[1] = all.high[1].min(core.high[1] + tile_size[1]);
+    Some(core)
+}
+
+/// The room's top edge, raised to hold the walls and hazards that reach above `frame`. The top is open, so
+/// the player could otherwise jump over them.
+fn top(layers: &[Decided], frame: Bounds, is_stated: bool, tile: f32) -> f32 {
+    let near = if is_stated { 0.0 } else { MOST_ADDED_ROWS * tile };
+    let stops = |decision: &Decision| {
+        matches!(decision.reading.became, Became::Tile(Tile::Hazard | Tile::Solid))
+    };
+    let objects = layers.iter().flat_map(Decided::objects).filter(|(_, decision)| stops(decision));
+    let is_over = |Bounds { low, high }: &Bounds| {
+        low[0] + tile / 2.0 < frame.high[0]
+            && high[0] - tile / 2.0 > frame.low[0]
+            && high[1] > frame.low[1] - near
+    };
+    let tops = objects
+        .filter_map(|(object, _)| Bounds::of(&object.shapes))
+        .filter(is_over)
+        .map(|bounds| bounds.low[1]);
+    let highest = tops.filter(|&top| top < frame.low[1] - tile / 2.0).fold(frame.low[1], f32::min);
+    highest.max(frame.low[1] - MOST_ADDED_ROWS * tile)
 }
 
 fn corner_of(grid: &Grid, cell: [i32; 2]) -> Point {
@@ -305,8 +327,9 @@ impl Painter {
             (Became::Tile(Tile::Hazard), None) if is_mark => doubt = Some(Doubt::Ambiguous),
             _ => {}
         }
-        // To say that a platform is a floor says nothing of its speed.
-        let is_open = decision.told.is_none() || matches!(doubt, Some(Doubt::Speed(_)));
+        // To say that it is a floor says nothing of its speed, and its speed says nothing of its path.
+        let is_open = matches!(decision.told, None | Some(ReadAs::Speed(_)))
+            || matches!(doubt, Some(Doubt::Speed(_)));
         note.reading.doubt = note.reading.doubt.or(doubt.filter(|_| is_open));
         if let Became::Tile(tile) = note.reading.became {
             let true_areas = std::mem::take(&mut note.areas);
@@ -389,6 +412,9 @@ impl Painter {
             self.plan.tile(place).is_some_and(|there| there == tile || tile != Tile::Goal)
         };
         if !tiles.iter().any(shows) {
+            if note.reading.became == Became::Tile(Tile::Goal) {
+                note.reading.doubt = Some(Doubt::BuriedGoal);
+            }
             note.reading.became = Became::Hidden;
             note.is_rounded = false;
         }
@@ -445,10 +471,9 @@ impl Painter {
         self.plan.platforms.push(Platform::new(from, to, width.unwrap_or(1.0), tiles_a_second));
 
         let is_straight = stops.iter().all(|&stop| stop == from || stop == to);
-        if known.is_none() && told != Some(ReadAs::AsIs) {
-            Some(Doubt::Speed(speed))
-        } else {
-            (!is_straight || width.is_none()).then_some(Doubt::Motion)
+        if !is_straight || width.is_none() {
+            return Some(Doubt::Motion);
         }
+        (known.is_none() && told != Some(ReadAs::AsIs)).then_some(Doubt::Speed(speed))
     }
 }

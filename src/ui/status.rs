@@ -125,7 +125,7 @@ fn describe(lab: &Lab, offer: &Offer) -> String {
     match offer {
         Offer::Question(question) => {
             let replies =
-                (1..).zip(lab.replies()).map(|(key, (words, _))| format!("  {key} {words}"));
+                (1..).zip(lab.replies()).map(|(key, (words, _))| format!("  {key}:{words}"));
             printable(&question.to_string()) + &replies.collect::<String>()
         }
         Offer::Quit { letter } => {

@@ -128,7 +128,7 @@ fn a_project_file_keeps_the_answers() {
 
     for (slip, message) in [
         ("A4_Shaft", "feellab.toml:8: there is no room"),
-        ("Spikes", "nothing of that name"),
+        ("Spikes", "`Spikesx` is for nothing"),
         ("min_window", "unknown key"),
     ] {
         folder.write("feellab.toml", project.replace(slip, &format!("{slip}x")));

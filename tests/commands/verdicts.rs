@@ -47,7 +47,7 @@ fn a_route_that_keeps_clear_of_a_doubt_passes_unless_the_check_is_strict() {
     assert_eq!(verdict(&folder, ""), "0 pass route");
     assert!(folder.ok("check game").contains("hardest jump"));
     assert!(!folder.ok("check game").contains("Zorb"));
-    assert_eq!(verdict(&folder, "--strict"), "1 unsure doubt");
+    assert_eq!(verdict(&folder, "--strict"), "1 unsure avoided-doubt");
 }
 
 #[test]
@@ -101,10 +101,9 @@ fn a_baseline_fails_on_a_room_that_breaks_loses_its_exit_or_goes() {
     folder.write("game/other.tmx", &whole);
     folder.write("before.json", folder.ok("check game --json"));
     folder.ok("check game --baseline before.json");
-    for (broken, loss) in [
-        (&whole[..200], "can no longer be read"),
-        (&whole.replace(GOAL, ""), "no longer in its file"),
-    ] {
+    for (broken, loss) in
+        [(&whole[..200], "it cannot be read"), (&whole.replace(GOAL, ""), "has become a guess")]
+    {
         folder.write("game/room.tmx", broken);
         let ran = folder.run("check game --baseline before.json");
         assert!(ran.code == 1 && ran.out.contains(loss), "{}", ran.out);
@@ -183,4 +182,114 @@ fn files_that_are_easy_to_misread_have_their_true_outcomes() {
             .out
             .contains("###################.")
     );
+}
+
+/// Answers each question with yes, and gives the last verdict.
+fn after_yes_to_all(folder: &Folder) -> String {
+    let mut answers = String::new();
+    while let Some(line) =
+        reports(&folder.run("check game --json"))[0]["findings"][0]["fix"].as_str()
+    {
+        assert!(!answers.contains(line), "{answers}");
+        answers = format!("{line}\n{answers}");
+        folder.write("game/feellab.toml", &answers);
+    }
+    verdict(folder, "")
+}
+
+#[test]
+fn an_answer_about_unnamed_objects_leaves_the_named_ones_of_their_layer() {
+    let folder = room(&(GOAL.to_owned() + &pillar("Spikes") + &pillar("").replace("192", "96")));
+    folder.write("game/room.tmx", folder.read("game/room.tmx").replace("Spawns", "Things"));
+    assert!(after_yes_to_all(&folder).starts_with("1 fail"));
+    folder.write("game/feellab.toml", folder.read("game/feellab.toml").replace("as-is", "ignore"));
+    assert!(verdict(&folder, "").starts_with("1 fail"));
+}
+
+#[test]
+fn a_wall_that_reaches_above_the_room_cannot_be_jumped() {
+    for name in ["Spikes", "Wall"] {
+        let folder = room(&(GOAL.to_owned() + &pillar(name)));
+        assert!(
+            verdict(&folder, "--set jump_height=12 --set time_to_apex=0.7").starts_with("1 fail"),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_start_in_a_hazard_is_a_guess() {
+    let folder =
+        room(&format!(r#"{GOAL}<object name="Spikes" x="0" y="64" width="16" height="16"/>"#));
+    assert_eq!(verdict(&folder, ""), "1 unsure doubt");
+}
+
+#[test]
+fn objects_to_collect_excuse_no_door_no_buried_exit_and_no_hard_jump() {
+    let coin = r#"<object name="Coin" x="400" y="64" width="16" height="16"/>"#;
+    assert_eq!(verdict(&room(coin), "--reach Coin"), "0 pass reached");
+    assert_eq!(
+        verdict(&room(&(coin.to_owned() + &pillar("Door"))), "--reach Coin"),
+        "1 unsure doubt"
+    );
+    let buried = room(&(coin.to_owned() + &GOAL.replace("64\" width", "80\" width")));
+    assert_eq!(verdict(&buried, "--reach Coin"), "1 unsure doubt");
+    let spikes =
+        room(&format!(r#"{coin}<object name="Spikes" x="160" y="64" width="64" height="16"/>"#));
+    assert_eq!(spikes.run("check game --reach Coin --min-window 4").code, 0);
+    assert!(spikes.run("check game --reach Coin --min-window 50").out.contains("too hard"));
+}
+
+#[test]
+fn a_baseline_tells_rooms_of_one_name_apart_and_knows_what_was_asked_for() {
+    let folder = Folder::new();
+    let [open, shut] = ["P...G\n#####", "P.^^^^^^^^^^^^.G\n################"];
+    folder.write("a.txt", open);
+    folder.write("w/a.txt", shut);
+    folder.write("before.json", folder.run("check a.txt w/a.txt --json").out);
+    folder.ok("check w/a.txt a.txt --baseline before.json");
+    folder.ok("check w --baseline before.json");
+    folder.write("a.txt", shut);
+    folder.write("w/a.txt", open);
+    assert_eq!(folder.run("check a.txt w/a.txt --baseline before.json").code, 1);
+
+    folder.write("w/b.txt", open);
+    folder.write("w/feellab.toml", "rooms.b.min_window = 2");
+    folder.write("before.json", folder.ok("check w --json"));
+    std::fs::remove_file(folder.0.path().join("w/b.txt")).unwrap();
+    assert_eq!(folder.run("check w --level * --baseline before.json").code, 1);
+}
+
+#[test]
+fn a_strict_baseline_sees_a_doubt_that_comes_to_block_the_route() {
+    let folder =
+        room(&format!(r#"{GOAL}<object name="Zorb" x="192" y="64" width="16" height="16"/>"#));
+    folder.write("before.json", folder.run("check game --json --strict").out);
+    folder.ok("check game --strict --baseline before.json");
+    folder.write("game/room.tmx", room(&(GOAL.to_owned() + &pillar("Zorb"))).read("game/room.tmx"));
+    assert_eq!(folder.run("check game --strict --baseline before.json").code, 1);
+}
+
+#[test]
+fn tuning_that_is_not_applied_makes_no_room_pass() {
+    let folder = capture::captured(|exact| exact);
+    folder.write("game/gap.txt", "P..............G\n#####......#####\n");
+    let presets = folder.read("game/presets.toml");
+    folder.write("game/presets.toml", presets.replace("coyote_time = 0\n", "coyote_time = 0.3\n"));
+    folder.ok("check game --preset game");
+    for args in ["check game", "check game --set buffer_time=0", "check game/gap.txt"] {
+        assert_eq!(folder.run(args).code, 1, "{args}");
+    }
+}
+
+#[test]
+fn rooms_of_one_name_in_two_worlds_have_answers_of_their_own() {
+    let folder = Folder::new();
+    for world in ["a", "b"] {
+        folder.write(&format!("game/{world}.ldtk"), include_str!("../cases/summit.ldtk"));
+    }
+    let first = &reports(&folder.run("check game --json --level A1_Intro"))[0];
+    folder.write("game/feellab.toml", first["findings"][0]["fix"].as_str().unwrap());
+    let both = reports(&folder.run("check game --json --level A1_Intro"));
+    assert_eq!([&both[0]["outcome"], &both[1]["outcome"]], ["pass", "unsure"]);
 }

@@ -1,13 +1,14 @@
 //! Following a game whose files have changed since its capture.
 
 use super::GameFiles;
+use crate::analysis::capture::is_never_tested;
 use crate::app::watch::Watch;
 use crate::game::Source;
 use crate::game::drift::{self, Stale};
 use crate::game::links::{share_apart, with_apex_time};
 use crate::game::patch::Patch;
 use crate::import::game_table::{Fingerprint, Part};
-use crate::sim::params::Param;
+use crate::sim::params::{Param, TICK_RATE_KEY};
 use crate::sim::{Controller, Params};
 
 /// How a captured character moves, with its linked numbers as its files have them now.
@@ -17,8 +18,8 @@ pub struct Drift {
     now: Params,
     /// Each linked number by its name, with its value in the capture and its value now.
     numbers: Vec<(String, [f64; 2])>,
-    /// The keys of the parameters that the numbers move.
-    movable: Vec<&'static str>,
+    /// The keys of the parameters that are the user's word.
+    stated: Vec<String>,
 }
 
 impl GameFiles {
@@ -34,7 +35,7 @@ impl GameFiles {
             measured: links.measured,
             now,
             numbers,
-            movable: links.movable().iter().map(|param| param.key).collect(),
+            stated: self.manifest.game.stated.clone(),
         })
     }
 
@@ -53,7 +54,10 @@ impl GameFiles {
         let is_deleted_room =
             |old: &Fingerprint| old.part == Part::Player && !self.root().join(&old.file).exists();
         let lost = old.iter().filter(|old| !new.contains(old) && !is_deleted_room(old));
-        let changed = lost.chain(new.iter().filter(|new| !old.contains(new))).next()?;
+        let is_renamed =
+            |new: &Fingerprint| old.iter().any(|old| old.hash == new.hash && is_deleted_room(old));
+        let changed =
+            lost.chain(new.iter().filter(|new| !old.contains(new) && !is_renamed(new))).next()?;
         Some(Stale::Changed(changed.file.clone()))
     }
 
@@ -78,11 +82,16 @@ impl Drift {
         self.copy_into(preset, |param| self.now.changes(&self.measured, param) && is_untuned(param))
     }
 
-    /// The preset `game`, without any tuning of what the game's own numbers decide.
+    /// The preset `game`, without any tuning. What no test sees stays as the user has it.
     pub fn as_built(&self, preset: Params) -> Params {
         let is_tuned =
             |param: Param| share_apart(param, &with_apex_time(preset), &self.now) > 0.002;
-        self.copy_into(preset, |param| self.movable.contains(&param.key) && is_tuned(param))
+        let is_told = |param: Param| {
+            is_never_tested(param)
+                || param.key == TICK_RATE_KEY
+                || self.stated.iter().any(|key| key == param.key)
+        };
+        self.copy_into(preset, |param| is_tuned(param) && !is_told(param))
     }
 
     /// The preset `game` as it was before the game's changes.
@@ -92,7 +101,7 @@ impl Drift {
 
     fn copy_into(&self, preset: Params, is_copied: impl Fn(Param) -> bool) -> Params {
         let mut params = preset;
-        for param in self.now.stated().filter(|&param| is_copied(param)) {
+        for param in self.now.stated().chain(preset.stated()).filter(|&param| is_copied(param)) {
             params.copy(param, &self.now);
         }
         if Controller::new(params).is_ok() { params } else { self.now }

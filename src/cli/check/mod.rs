@@ -2,6 +2,7 @@
 
 mod in_game;
 mod json;
+mod losses;
 mod share;
 mod text;
 
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 
 use super::levels::{self, Levels};
 use super::numbers::{self, Numbers};
@@ -18,8 +19,7 @@ use crate::analysis::parallel;
 use crate::analysis::route::{Budget, Progress};
 use crate::app::files::{self, Wait};
 use crate::app::game::{Drift, GameFiles};
-use crate::app::level_file::{LevelFile, Loaded, Room};
-use crate::check::baseline::{self, Key, Loss, Record};
+use crate::app::level_file::{Loaded, Room};
 use crate::check::{Character, Outcome, Report, Request};
 use crate::formats::names::without_number;
 use crate::formats::script::proof;
@@ -94,9 +94,13 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let game = GameFiles::open(args.numbers.root())?;
     let drift = game.drift();
     let players = players(&args.numbers, &game, drift.as_ref())?;
-    let mut rooms = args.levels.load(&args.paths)?;
+    let (mut rooms, slip) = args.levels.load(&args.paths)?;
+    // An answer may be for a room that is gone, which the baseline is there to say.
+    if args.baseline.is_none() {
+        slip.clone()?;
+    }
     take_options(&args, &mut rooms)?;
-    let baseline = args.baseline.as_deref().map(read_baseline).transpose()?;
+    let baseline = args.baseline.as_deref().map(losses::read_baseline).transpose()?;
     ensure!(!rooms.is_empty() || baseline.is_some(), levels::NO_ROOMS);
     if args.proof.is_some() && rooms.len() * players.len() > 1 {
         bail!("--proof writes one route, so give it one level and one preset");
@@ -128,7 +132,10 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         Vec::from_iter(drift.and_then(|drift| effect_of(&drift, &results, &args.numbers, budget)));
     let mut worst = results.iter().map(|one| one.report.outcome()).max().unwrap_or(Outcome::Pass);
     if let Some(records) = baseline {
-        let is_worse = compare(records, &results, &players, &args, &mut remarks)?;
+        let is_worse = losses::compare(records, &results, &players, &args, &mut remarks)?;
+        if !is_worse {
+            slip?;
+        }
         worst = if is_worse { Outcome::Fail } else { Outcome::Pass };
     }
     let output = if args.json {
@@ -152,20 +159,21 @@ fn players(
     game: &GameFiles,
     drift: Option<&Drift>,
 ) -> anyhow::Result<Vec<Player>> {
-    let player = |mut preset: Preset| {
-        if preset.name == PRESET {
-            let as_built =
-                drift.filter(|_| !numbers.are_typed()).map(|drift| drift.as_built(preset.params));
-            if let Some(params) = as_built.filter(|params| *params != preset.params) {
-                super::note(
-                    "The preset `game` has tuning that is not applied. This checks your game's own numbers, and --preset game checks the tuning.",
-                );
-                preset.params = params;
-            }
-            game.manifest
-                .game
-                .caveat()
-                .inspect(|caveat| super::note(&format!("warning: {caveat}")));
+    let mut presets = numbers.load()?;
+    let own = presets.all_mut().iter_mut().find(|preset| preset.name == PRESET);
+    let mut is_tuned = false;
+    if let Some((own, drift)) = own.zip(drift).filter(|_| !numbers.names_a_preset()) {
+        let as_built = drift.as_built(own.params);
+        is_tuned = std::mem::replace(&mut own.params, as_built) != as_built;
+    }
+    let player = |preset: Preset| {
+        if preset.name == PRESET && is_tuned {
+            super::note(
+                "The preset `game` has tuning that is not applied. This checks your game's own numbers, and --preset game checks the tuning.",
+            );
+        }
+        if let Some(caveat) = game.manifest.game.caveat().filter(|_| preset.name == PRESET) {
+            super::note(&format!("warning: {caveat}"));
         }
         Ok(Player {
             controller: numbers::controller(&preset)?,
@@ -173,7 +181,7 @@ fn players(
             preset,
         })
     };
-    numbers.chosen(&numbers.load()?)?.into_iter().map(player).collect()
+    numbers.chosen(&presets)?.into_iter().map(player).collect()
 }
 
 /// What the numbers that have changed in the game since its capture have done to its rooms.
@@ -198,61 +206,6 @@ fn effect_of(
     let effects =
         if effects.is_empty() { "no room has changed".to_owned() } else { effects.join("; ") };
     Some(format!("{changes}: {effects}"))
-}
-
-fn read_baseline(path: &Path) -> anyhow::Result<Vec<Record>> {
-    let records = baseline::parse(&files::read(path)?);
-    records.with_context(|| format!("{}: this is not the output of `check --json`", path.display()))
-}
-
-/// Says whether anything is worse than in the baseline, and adds a line for each difference.
-fn compare(
-    mut records: Vec<Record>,
-    results: &[Checked],
-    players: &[Player],
-    args: &Args,
-    lines: &mut Vec<String>,
-) -> anyhow::Result<bool> {
-    let count = records.len();
-    let mut losses = Vec::new();
-    for one in results {
-        let key = Key {
-            level: one.room.file.name.clone(),
-            room: one.room.name.clone(),
-            preset: one.player.preset.name.clone(),
-        };
-        match baseline::take(&mut records, &key) {
-            Some(record) => losses.extend(
-                record.losses(&one.report, one.level()).into_iter().map(|loss| (key.clone(), loss)),
-            ),
-            None => lines.push(format!("not in the baseline: {key}")),
-        }
-    }
-    let has_matches = records.len() < count;
-    // A room that this check did not ask for is not gone.
-    let is_gone = |key: &Key| {
-        let file = LevelFile::find(Path::new(&key.level));
-        let mut beside = results.iter().filter(|one| one.room.file.name == key.level);
-        let is_read_whole =
-            beside.next().is_some_and(|one| args.levels.takes_all() || one.level().is_none());
-        let is_asked = args.levels.is_every_room()
-            && (is_whole_project(args) || file.is_err() || is_read_whole);
-        is_asked && players.iter().any(|player| player.preset.name == key.preset)
-    };
-    for Record { key, .. } in records {
-        if is_gone(&key) {
-            losses.push((key, Loss::Gone));
-        } else {
-            lines.push(format!("only in the baseline: {key}"));
-        }
-    }
-    ensure!(
-        has_matches || !losses.is_empty(),
-        "the baseline has none of these rooms with these presets"
-    );
-    lines.extend(losses.iter().map(|(key, loss)| format!("worse: {key}: {loss}")));
-    lines.extend(losses.is_empty().then(|| "Nothing is worse than in the baseline".to_owned()));
-    Ok(!losses.is_empty())
 }
 
 fn is_whole_project(args: &Args) -> bool {

@@ -7,7 +7,8 @@ use crate::analysis::presses::ticks;
 use crate::analysis::route::{Jump, Route};
 use crate::check::{Code, Finding, Fix, Outcome, Unproved};
 use crate::cli::{levels, table};
-use crate::formats::FormatError;
+use crate::formats::names::without_number;
+use crate::formats::{FormatError, quoted};
 use crate::import::manifest::Answer;
 
 pub fn lines(results: &[Checked], presets: usize) -> Vec<String> {
@@ -69,7 +70,7 @@ pub fn summary<'a>(results: &'a [Checked]) -> Vec<String> {
         results.iter().find(has_question).and_then(|one| one.room.file.manifest.as_ref())
     {
         lines.push(format!(
-            "To answer a question with yes, copy the line below it to the top of {}.",
+            "To answer yes, copy the line below a question into {}: at the top, unless it names a table.",
             manifest.path().display()
         ));
     }
@@ -90,8 +91,13 @@ pub fn advice(finding: &Finding, one: &Checked) -> Option<(String, String)> {
     Some(match finding.fix()? {
         Fix::Answer(question) => {
             let line = manifest.line_for(&question.yes, &file.names_of(one.room.name.as_deref()));
-            let others = match question.yes {
-                Answer::From(_) | Answer::To(_) => "another object or place".to_owned(),
+            let pickup = one.level()?.source.things.iter().find(|thing| thing.is_pickup);
+            let others = match (&question.yes, pickup) {
+                (Answer::To(_), Some(pickup)) => format!(
+                    "another object or place; if it is won by collecting, reach = [{}]",
+                    quoted(without_number(pickup.name()))
+                ),
+                (Answer::From(_) | Answer::To(_), _) => "another object or place".to_owned(),
                 _ => question.alternatives().join(", "),
             };
             (

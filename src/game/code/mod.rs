@@ -12,7 +12,7 @@ use std::ops::Range;
 
 pub use godot_text::PROJECT_GRAVITY;
 pub use scopes::indentation;
-pub use script::declared;
+pub use script::{declared, used_members};
 
 use super::Source;
 use crate::formats::{FormatError, extension};

@@ -1,9 +1,12 @@
 //! The numbers of a script in any language.
 
+use std::collections::HashSet;
+
 use super::scopes::{Scopes, statement};
 use super::tokens::{self, Kind, Language, Token};
 use super::{Declared, Number};
 use crate::formats::FormatError;
+use crate::game::Source;
 
 const ASSIGNS: [&str; 6] = ["=", ":=", "+=", "-=", "*=", "/="];
 const WHOLE_TYPES: [&str; 14] = [
@@ -193,4 +196,30 @@ pub fn declared(tokens: &[Token], field: &str) -> Option<Declared> {
         [] => false,
     };
     Some(Declared { is_whole, limits: limits(&tokens[..=index]) })
+}
+
+/// The tokens of each top-level declaration and function that is `mentioned`. It adds the names in those.
+pub fn used_members<'a>(source: &'a Source, mentioned: &mut HashSet<String>) -> Vec<Token<'a>> {
+    let tokens = source.tokens();
+    let is_indented = |token: &Token| !super::indentation(&source.text, token.start).is_empty();
+    let is_one = |last: &Token, next: &Token| {
+        last.kind != Kind::LineEnd || next.kind == Kind::LineEnd || is_indented(next)
+    };
+    let members: Vec<_> = tokens.chunk_by(is_one).collect();
+    let is_used = |member: &[Token], mentioned: &HashSet<String>| {
+        let declared =
+            member.windows(2).find(|pair| pair[0].is_one_of(&["var", "const", "func", "def"]));
+        // Every script has a `_ready` and the like, so those say nothing.
+        declared.is_some_and(|pair| {
+            mentioned.contains(pair[1].text)
+                && !["_ready", "_init", "_process", "_physics_process", "_input"]
+                    .contains(&pair[1].text)
+        })
+    };
+    for member in members.iter().chain(members.iter().rev()) {
+        if is_used(member, mentioned) {
+            mentioned.extend(member.iter().flat_map(Token::names).map(str::to_owned));
+        }
+    }
+    members.into_iter().filter(|member| is_used(member, mentioned)).flatten().copied().collect()
 }

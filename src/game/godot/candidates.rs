@@ -9,7 +9,7 @@ use super::{Engine, Player};
 use crate::analysis::capture::bench::Subject;
 use crate::formats::extension;
 use crate::game::Source;
-use crate::game::code::tokens::{Kind, Language, Token};
+use crate::game::code::tokens::{Language, Token};
 use crate::game::code::{self, Declared, Number};
 use crate::import::game_table::{Part, Place};
 use crate::import::words::words;
@@ -112,7 +112,7 @@ impl Candidates {
         others.push("res://project.godot".to_owned());
         files.extend(others.iter().filter(|path| !used.own.contains(path)).filter_map(read));
         for source in &files[own_count..] {
-            add_what_is_used(source, &mut mentioned);
+            code::used_members(source, &mut mentioned);
         }
 
         let mut candidates = Self { files, own_count, all: Vec::new(), unreadable };
@@ -232,26 +232,6 @@ impl Candidates {
             .collect();
         for (candidate, is_hidden) in self.all.iter_mut().zip(hidden) {
             candidate.is_likely &= !is_hidden;
-        }
-    }
-}
-
-/// Adds the names in each top-level declaration and function that is itself mentioned.
-fn add_what_is_used(source: &Source, mentioned: &mut HashSet<String>) {
-    let tokens = source.tokens();
-    let is_indented = |token: &Token| !code::indentation(&source.text, token.start).is_empty();
-    let members: Vec<_> = tokens
-        .chunk_by(|last, next| {
-            last.kind != Kind::LineEnd || next.kind == Kind::LineEnd || is_indented(next)
-        })
-        .collect();
-    for member in members.iter().chain(members.iter().rev()) {
-        let declared = member.windows(2).find(|pair| pair[0].is_one_of(&["var", "const", "func"]));
-        // Every script has a `_ready` and the like, so those say nothing.
-        if declared
-            .is_some_and(|pair| mentioned.contains(pair[1].text) && !pair[1].text.starts_with('_'))
-        {
-            mentioned.extend(member.iter().flat_map(Token::names).map(str::to_owned));
         }
     }
 }

@@ -356,6 +356,9 @@ impl Painter {
     }
 
     fn finish(&mut self, mut note: Note, decision: &Decision) {
+        let is_confirmed =
+            |doubt: &mut Doubt| *doubt == Doubt::BuriedGoal && decision.told == Some(ReadAs::AsIs);
+        note.reading.doubt.take_if(is_confirmed);
         // Only a thing that may be asked about needs its areas.
         if note.reading.doubt.is_none() && (!note.is_rounded || decision.told.is_some()) {
             note.areas.clear();

@@ -4,6 +4,7 @@
 //! it is, `paint` draws that onto a `Plan`, and `ends` gives the plan a spawn and a goal. Each
 //! thing gets a `Note` in the level, which says what it became and any doubt about that.
 
+mod decided;
 mod discover;
 mod disk;
 mod ends;

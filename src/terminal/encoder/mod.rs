@@ -6,8 +6,9 @@ mod scroll;
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
+use ratatui::style::Color;
 
-use pen::{Pen, looks_same, width};
+use pen::{Pen, is_blank, looks_same, width};
 
 const BEGIN: &[u8] = b"\x1b[?2026h";
 const END: &[u8] = b"\x1b[?2026l";
@@ -50,9 +51,11 @@ impl Encoder {
         }
         let columns = usize::from(self.area().width).max(1);
         let rows = self.shown.content.chunks(columns).zip(self.next.content.chunks(columns));
+        let mut coloured = Vec::new();
         for (y, (shown, next)) in rows.enumerate() {
-            update_row(&mut self.pen, y, shown, next);
+            coloured.extend(update_row(&mut self.pen, y, shown, next));
         }
+        put_by_colour(&mut self.pen, coloured, columns);
         std::mem::swap(&mut self.shown, &mut self.next);
 
         let mut bytes = std::mem::take(&mut self.pen.bytes);
@@ -71,14 +74,20 @@ impl Encoder {
         for (y, row) in self.shown.content.chunks(columns).enumerate() {
             if self.pen.bytes.len() < size {
                 self.pen.lose_place();
-                update_row(&mut self.pen, y, &empty, row);
+                let coloured = update_row(&mut self.pen, y, &empty, row);
+                put_by_colour(&mut self.pen, coloured, columns);
             }
         }
         std::mem::take(&mut self.pen.bytes)
     }
 }
 
-fn update_row(pen: &mut Pen, y: usize, shown: &[Cell], next: &[Cell]) {
+/// A cell with its column and its row.
+type Placed<'a> = (usize, usize, &'a Cell);
+
+/// Sends the cells of a row that have changed. Those with two colours are returned and not sent.
+fn update_row<'a>(pen: &mut Pen, y: usize, shown: &[Cell], next: &'a [Cell]) -> Vec<Placed<'a>> {
+    let mut coloured = Vec::new();
     // A wide character covers the next cell, and leaves it to be drawn again when it goes.
     let mut covered_to = 0;
     let mut stale_to = 0;
@@ -94,6 +103,10 @@ fn update_row(pen: &mut Pen, y: usize, shown: &[Cell], next: &[Cell]) {
         if is_as_shown {
             continue;
         }
+        if colours(&next[x]).is_some() && covered_to == x + 1 {
+            coloured.push((x, y, &next[x]));
+            continue;
+        }
         pen.go_to(x, y, next);
         let erased = worth_erasing(&shown[x..], &next[x..]);
         if erased > 0 {
@@ -107,6 +120,25 @@ fn update_row(pen: &mut Pen, y: usize, shown: &[Cell], next: &[Cell]) {
             pen.lose_place();
         }
     }
+    coloured
+}
+
+/// Setting two colours takes about twenty bytes, so all the cells that share a pair are sent together.
+fn put_by_colour(pen: &mut Pen, mut cells: Vec<Placed>, columns: usize) {
+    cells.sort_by_key(|(.., cell)| colours(cell));
+    for (x, y, cell) in cells {
+        pen.go_to(x, y, &[]);
+        pen.put(cell);
+        if x + 1 == columns {
+            pen.lose_place();
+        }
+    }
+}
+
+/// The numbers of a cell's two colours, if both show.
+fn colours(cell: &Cell) -> Option<[u8; 2]> {
+    let (Color::Indexed(fore), Color::Indexed(back)) = (cell.fg, cell.bg) else { return None };
+    (!is_blank(cell)).then_some([fore, back])
 }
 
 /// How many cells at the start of a row are cheaper to erase than to write spaces over.
@@ -125,7 +157,7 @@ mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::sample::select;
-    use ratatui::style::{Color, Modifier, Style};
+    use ratatui::style::{Modifier, Style};
     use unicode_width::UnicodeWidthStr;
 
     use super::*;

@@ -46,27 +46,29 @@ impl Pen {
 
     /// `row` is what the row should show, so that a short gap can be written over.
     pub fn go_to(&mut self, x: usize, y: usize, row: &[Cell]) {
-        let _ = match self.at.replace((x, y)) {
-            Some((from, on)) if (on..on + 4).contains(&y) => {
-                // A vertical tab is a line feed that does not make standard output flush.
-                self.bytes.extend(std::iter::repeat_n(b'\x0b', y - on));
-                let is_clear = |cell: &Cell| is_blank(cell) && self.suits_blank(cell);
-                let can_write_over =
-                    || row.get(from..x).is_some_and(|gap| gap.iter().all(is_clear));
-                match x as isize - from as isize {
-                    back @ -3..=0 => write!(self.bytes, "{}", "\x08".repeat(back.unsigned_abs())),
-                    _ if x == 0 => write!(self.bytes, "\r"),
-                    ..0 if x == 1 => write!(self.bytes, "\r\x1b[C"),
-                    back @ ..0 => write!(self.bytes, "\x1b[{}D", -back),
-                    gap @ 1..4 if can_write_over() => {
-                        write!(self.bytes, "{:1$}", "", gap.unsigned_abs())
-                    }
-                    1 => write!(self.bytes, "\x1b[C"),
-                    gap => write!(self.bytes, "\x1b[{gap}C"),
-                }
-            }
-            _ => write!(self.bytes, "\x1b[{};{}H", y + 1, x + 1),
-        };
+        if self.at == Some((x, y)) {
+            return;
+        }
+        let absolute = format!("\x1b[{};{}H", y + 1, x + 1);
+        let relative = self.at.replace((x, y)).map(|(from_x, from_y)| {
+            vertical_move(y as isize - from_y as isize) + &self.horizontal_move(from_x, x, row)
+        });
+        let shortest = relative.filter(|relative| relative.len() < absolute.len());
+        self.bytes.extend(shortest.unwrap_or(absolute).as_bytes());
+    }
+
+    fn horizontal_move(&self, from: usize, to: usize, row: &[Cell]) -> String {
+        let is_clear = |cell: &Cell| is_blank(cell) && self.suits_blank(cell);
+        let can_write_over = || row.get(from..to).is_some_and(|gap| gap.iter().all(is_clear));
+        match to as isize - from as isize {
+            back @ -3..=0 => "\x08".repeat(back.unsigned_abs()),
+            _ if to == 0 => "\r".to_owned(),
+            ..0 if to == 1 => "\r\x1b[C".to_owned(),
+            back @ ..0 => format!("\x1b[{}D", -back),
+            gap @ 1..4 if can_write_over() => " ".repeat(gap.unsigned_abs()),
+            1 => "\x1b[C".to_owned(),
+            gap => format!("\x1b[{gap}C"),
+        }
     }
 
     pub fn put(&mut self, cell: &Cell) {
@@ -113,6 +115,16 @@ impl Pen {
         let codes = step.as_deref().filter(|step| step.len() < afresh.len()).unwrap_or(afresh);
         let _ = write!(self.bytes, "\x1b[{codes}m");
         self.style = style;
+    }
+}
+
+fn vertical_move(down: isize) -> String {
+    match down {
+        // A vertical tab is a line feed that does not make standard output flush.
+        0..=4 => "\x0b".repeat(down.unsigned_abs()),
+        5.. => format!("\x1b[{down}B"),
+        -1 => "\x1b[A".to_owned(),
+        ..-1 => format!("\x1b[{}A", -down),
     }
 }
 

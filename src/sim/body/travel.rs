@@ -54,6 +54,10 @@ impl Body<'_> {
         }
 
         contacts.floor = match footing {
+            // A level dash can end against a wall at the very top of a slope, where rounding must not decide.
+            Footing::Falls if dy == 0.0 && contacts.wall && self.level.has_slopes() => {
+                self.settle(0.0)
+            }
             Footing::Falls | Footing::Follows => self.fall(-dy),
             Footing::OnSlope if stayed_down => self.settle(-dy),
             Footing::OnSlope => {

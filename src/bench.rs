@@ -124,7 +124,7 @@ fn stock_world(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let canvas =
         Canvas::default().x_bounds([0.0, width]).y_bounds([0.0, height]).paint(|context| {
             let mut painter = Painter::from(&mut *context);
-            for (cell, look) in scene.dots.looks(true) {
+            for (cell, look) in scene.dots.looks(true, crate::lab::Glyphs::Braille) {
                 let [left, top] = [2 * (cell.x - area.x), 4 * (cell.y - area.y)].map(usize::from);
                 for dot in (0..8).filter(|dot| look.bits & BITS[dot / 2][dot % 2] != 0) {
                     painter.paint(left + dot % 2, top + dot / 2, look.style.fg.unwrap_or_default());
@@ -133,7 +133,7 @@ fn stock_world(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
             context.layer();
         });
     canvas.render(area, buffer);
-    for (cell, look) in scene.dots.looks(true) {
+    for (cell, look) in scene.dots.looks(true, crate::lab::Glyphs::Braille) {
         buffer[cell].bg = look.style.bg.unwrap_or_default();
     }
 }

@@ -19,6 +19,7 @@ pub mod settings_file;
 mod switching;
 #[cfg(test)]
 mod tests;
+mod unsaved;
 mod walk;
 pub mod watch;
 pub mod workspace;
@@ -33,6 +34,7 @@ pub use applying::Applying;
 pub use recorder::Recorder;
 pub use round::Round;
 pub use saving::mention_rescued_files;
+pub use unsaved::Unsaved;
 
 use crate::formats::Script;
 use crate::lab::{Effect, Lab, Pointer};
@@ -59,6 +61,7 @@ pub struct App {
     /// The levels that the picker shows.
     pub listed: Vec<LevelFile>,
     pub applying: Applying,
+    pub unsaved: Unsaved,
 }
 
 pub struct Watched<T> {
@@ -72,6 +75,13 @@ impl App {
         let mut checker = Checker::start();
         let mut deadline = Duration::ZERO;
         self.lab.watch_rooms(self.round.survey());
+        if let Some(text) = self
+            .unsaved
+            .old_tweaks()
+            .filter(|_| self.lab.lesson().is_none() && self.lab.blind().is_none())
+        {
+            self.lab.offer_old_tweaks(text.to_owned());
+        }
         fit(&mut self.lab, terminal.area());
         loop {
             let wake = terminal.wait(deadline);
@@ -154,6 +164,9 @@ impl App {
                 Effect::PreviewApply => self.preview_apply(),
                 Effect::WriteApply => self.or_warn(Self::write_apply),
                 Effect::KeepProgress => self.or_warn(|app| progress::keep(app.lab.progress())),
+                Effect::ForgetOldTweaks => {
+                    self.or_warn(|app| app.keep_unsaved().map(|()| app.unsaved.forget_old()));
+                }
                 Effect::Suspend => self.suspend(terminal, Stop::Job),
                 Effect::Quit => return Some(Ending::Quit),
             }
@@ -178,6 +191,10 @@ impl App {
         // The lesson and a blind comparison have numbers of their own. Any change is seen afterwards.
         let is_apart = self.lab.lesson().is_some() || self.lab.blind().is_some();
         let mut changed = !is_apart && (self.reload_changed_files(now) | self.hear_of_apply());
+        if let Err(error) = self.keep_unsaved() {
+            self.lab.warn(format!("{error:#}"));
+            changed = true;
+        }
         if self.recorder.as_mut().is_some_and(|recorder| recorder.is_due(now))
             && let Err(error) = self.flush_recording()
         {
@@ -226,6 +243,15 @@ impl App {
         let Watched { file, watch } = &mut self.presets;
         let presets = file.reload(watch);
         self.lab.reload_presets(&file.path.to_string_lossy(), presets)
+    }
+
+    /// During the lesson the user's own tweaks cannot change.
+    fn keep_unsaved(&mut self) -> anyhow::Result<()> {
+        if self.lab.lesson().is_some() {
+            Ok(())
+        } else {
+            self.unsaved.keep(self.lab.unsaved_text())
+        }
     }
 
     fn flush_recording(&mut self) -> anyhow::Result<()> {

@@ -8,10 +8,14 @@ use etcetera::BaseStrategy;
 use super::files::{self, Wait};
 use crate::lab::lesson::Progress;
 
-fn path() -> Option<PathBuf> {
+/// The folder for what the lab remembers between runs.
+pub fn state_folder() -> Option<PathBuf> {
     let platform = etcetera::choose_base_strategy().ok()?;
-    let folder = platform.state_dir().unwrap_or_else(|| platform.data_dir());
-    Some(folder.join("feellab").join("lesson.toml"))
+    Some(platform.state_dir().unwrap_or_else(|| platform.data_dir()).join("feellab"))
+}
+
+fn path() -> Option<PathBuf> {
+    Some(state_folder()?.join("lesson.toml"))
 }
 
 /// Without a file that can be read, the lesson starts from its beginning.

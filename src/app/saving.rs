@@ -133,7 +133,11 @@ impl App {
             }
             (Ok(()), None) => {}
         }
-        let tweaks = self.lab.unsaved_text();
+        let mut tweaks = self.lab.unsaved_text();
+        if let Some(old) = self.unsaved.old_tweaks() {
+            let old = old.trim_end().replace('\n', "\n# ");
+            tweaks = format!("{tweaks}# From a lab that was killed:\n# {old}\n");
+        }
         if !tweaks.is_empty() {
             let text = format!(
                 "# Unsaved tweaks, for {}\n{tweaks}",
@@ -143,6 +147,9 @@ impl App {
                 notes.push(format!("What was unsaved {}", rescue(".toml", &text)));
             }
         }
+        // They have been printed or put into a file of their own.
+        self.unsaved.forget_old();
+        let _ = self.unsaved.keep(String::new());
         for (name, level) in self.lab.unsaved_levels() {
             let text = level.to_toml(&[format!("Unsaved edits to {name}")]);
             notes.push(format!("Your unsaved map of {name} {}", rescue("-level.toml", &text)));

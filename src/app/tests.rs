@@ -38,6 +38,7 @@ fn open() -> (TempDir, App) {
         recorder: None,
         listed: Vec::new(),
         applying: Applying::default(),
+        unsaved: super::Unsaved::default(),
     };
     (folder, app)
 }

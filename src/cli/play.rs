@@ -325,6 +325,7 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
         lab.hear_of_game(changes, None);
     }
     let mut app = App {
+        unsaved: app::Unsaved::of(&presets.file.path),
         game: Watched { file: args.numbers.root().to_owned(), watch: Watch::default() },
         lab,
         presets,

@@ -41,8 +41,7 @@ fn of_param(param: Param) -> Value {
         Kind::Flag => (json!({ "type": "boolean" }), (tight != 0.0).into(), ""),
     };
     let unit = if unit.is_empty() { String::new() } else { format!(" ({unit})") };
-    schema["description"] =
-        format!("{}: {}{unit}. {}", param.group.title(), param.label, param.feel).into();
+    schema["description"] = format!("{}{unit}: {}", param.group.title(), param.feel).into();
     if Params::TIGHT.states(param) {
         schema["default"] = default;
     }

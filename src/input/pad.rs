@@ -38,6 +38,10 @@ pub struct Inferred {
     pub jump: bool,
     pub vertical: bool,
     pub dash: bool,
+    /// The buttons that were released on this tick only because their keys had stopped repeating.
+    pub lapsed: Buttons,
+    /// Lapsed buttons that were added to this tick afterwards, to last until a landing.
+    pub kept: Buttons,
 }
 
 #[derive(Clone, Debug)]
@@ -125,10 +129,19 @@ impl Pad {
             }
         }
         self.lapsed = self.lapsed.filter(|&(_, since)| now < since + ADVICE);
+        let was_jump_believed = matches!(self.hold, Hold::Key(_));
+        let was_run_believed = matches!(self.run, Run::Believed { .. } | Run::Carried { .. });
         let (jump, jump_inferred) = self.jump_button(now, situation);
         let (run, run_inferred) = self.run_buttons(now, last);
         let (moves, inferred) = self.moves.tick(now, run, &self.keyboard, situation);
-        (run | jump | moves, Inferred { run: run_inferred, jump: jump_inferred, ..inferred })
+        let lapsed_jump = last.buttons.jump_only().when(was_jump_believed && jump == Buttons::NONE);
+        let lapsed_run = Buttons::towards(last.buttons.direction())
+            .when(was_run_believed && run == Buttons::NONE);
+        let lapsed = (lapsed_jump | lapsed_run).when(!self.keyboard.has_releases());
+        (
+            run | jump | moves,
+            Inferred { run: run_inferred, jump: jump_inferred, lapsed, ..inferred },
+        )
     }
 
     /// A direction that nobody is known to hold follows what the body has just done.

@@ -28,13 +28,10 @@ impl Lab {
         }
     }
 
-    /// Selects the first slider that the hint names, by its key or by a label of several words.
+    /// Selects the first slider that the hint names. A name of one word could be chance, so it does not count.
     pub fn select_hinted_slider(&mut self) {
-        let hint = self.level().hint().to_lowercase();
-        let place = |knob: &Knob| {
-            let names = [knob.key(), knob.label()].into_iter();
-            names.filter(|name| name.contains([' ', '_'])).filter_map(|name| hint.find(name)).min()
-        };
+        let hint = self.level().hint().to_lowercase().replace(' ', "_");
+        let place = |knob: &Knob| hint.find(knob.key()).filter(|_| knob.key().contains('_'));
         let named = Knob::all().filter(|knob| place(knob).is_some());
         if let Some(knob) = named.min_by_key(place) {
             self.session.screen.select(knob);

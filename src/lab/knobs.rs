@@ -88,7 +88,6 @@ impl Row {
 /// All that there is to show about a knob.
 pub struct Reading {
     pub key: &'static str,
-    pub label: &'static str,
     pub group: Group,
     pub feel: &'static str,
     pub kind: Kind,
@@ -123,15 +122,6 @@ impl Knob {
         match self {
             Self::Param(index) => PARAMS[index].key,
             Self::Setting(index) => DIALS[index].key,
-            Self::Linked(_) => linked::KEY,
-            Self::Group(group) => group.title(),
-        }
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Param(index) => PARAMS[index].label,
-            Self::Setting(index) => DIALS[index].label,
             Self::Linked(_) => linked::KEY,
             Self::Group(group) => group.title(),
         }
@@ -222,11 +212,16 @@ impl Default for Knob {
 }
 
 impl Reading {
+    /// Its key, with spaces between the words.
+    pub fn label(&self) -> String {
+        self.key.replace('_', " ")
+    }
+
     fn of<T>(dial: &Dial<T>, target: &T, saved: &T) -> Self {
-        let Dial { key, label, group, feel, kind, get, .. } = *dial;
+        let Dial { key, group, feel, kind, get, .. } = *dial;
         let value = get(target);
         let origin = if value == get(saved) { Origin::File } else { Origin::Tweak };
-        Self { key, label, group, feel, kind, value, origin, has_effect: true, ghost: None }
+        Self { key, group, feel, kind, value, origin, has_effect: true, ghost: None }
     }
 
     fn of_group(lab: &Lab, group: Group) -> Self {
@@ -240,7 +235,6 @@ impl Reading {
         let is_tweaked = numbers.tweaks().any(|param| param.group == group);
         Self {
             key: group.title(),
-            label: group.title(),
             group,
             feel,
             kind: Kind::Choice(words),
@@ -270,19 +264,6 @@ impl Reading {
             has_effect: params.states(param) && params.uses(param) && is_in_force,
             ghost: ghost.filter(|&value| value != reading.value),
             ..reading
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_two_sliders_share_a_label_and_each_fits_the_panel() {
-        for knob in Knob::all() {
-            assert_eq!(Knob::all().filter(|other| other.label() == knob.label()).count(), 1);
-            assert!(knob.label().len() <= 12, "{}", knob.label());
         }
     }
 }

@@ -130,7 +130,6 @@ impl Lab {
             [numbers.base, numbers.in_play()].map(|params| value_for(params).unwrap_or(0.0) as f32);
         Reading {
             key: KEY,
-            label: KEY,
             group: GROUP,
             feel: "One of your game's numbers. It changes alone",
             kind: self.linked.as_ref().map_or(Kind::Flag, |linked| linked.kind(index)),

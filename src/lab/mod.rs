@@ -89,6 +89,8 @@ pub struct Lab {
     link: LinkReport,
     /// Set while `session` is a step of the lesson. It holds the user's own session.
     lesson: Option<Box<Lesson>>,
+    /// The steps that have been left, as they were then.
+    steps_left: Vec<Lesson>,
     progress: Progress,
     effects: Vec<Effect>,
 }
@@ -111,6 +113,8 @@ pub enum Effect {
     /// Write what the preview showed into the user's game.
     WriteApply,
     KeepProgress,
+    /// The tweaks of a lab that was killed are in play again, so their file can go.
+    ForgetOldTweaks,
     Suspend,
     Quit,
 }
@@ -135,6 +139,7 @@ impl Lab {
             alphabet: Alphabet::default(),
             link: LinkReport::default(),
             lesson: None,
+            steps_left: Vec::new(),
             progress: Progress::default(),
             effects: Vec::new(),
         })
@@ -191,11 +196,6 @@ impl Lab {
     /// The level, if it has edits that its file does not.
     pub fn edited_level(&self) -> Option<&AnnotatedLevel> {
         self.session.sketch.has_edits().then(|| &*self.session.sketch.present().level)
-    }
-
-    /// The level as its file has it.
-    pub fn saved_level(&self) -> &AnnotatedLevel {
-        self.session.sketch.saved()
     }
 
     /// The editor needs each tile to have cells of its own, so it never does.

@@ -116,6 +116,10 @@ pub struct HelpPage {
 pub enum Offer {
     /// A way out for a keyboard on which `letter` was pressed, and which may have no `q`.
     Quit { letter: char },
+    /// To end a blind comparison before its last round.
+    EndBlind,
+    /// To bring back the tweaks of a lab that was killed. They are tables as in a presets file.
+    Restore(String),
     /// To start with a preset that has just been saved.
     StartWith(String),
     /// The question of an unsure room, which has a key for each answer.

@@ -102,10 +102,9 @@ impl Default for Settings {
 
 /// A [`Dial`] for a number in one of the tables of the settings.
 macro_rules! setting {
-    ($group:expr, $table:ident.$field:ident, $label:literal, $unit:expr, $most:literal, $slider:expr, $feel:literal) => {
+    ($group:expr, $table:ident.$field:ident, $unit:expr, $most:literal, $slider:expr, $feel:literal) => {
         Dial {
             key: stringify!($field),
-            label: $label,
             group: $group,
             audience: Everyone,
             feel: $feel,
@@ -125,28 +124,28 @@ const TABLES: [Group; 2] = [CAMERA, FEEDBACK];
 /// The settings that have sliders.
 #[rustfmt::skip]
 pub static DIALS: [Dial<Settings>; 10] = [
-    setting!(CAMERA, camera.dead_zone, "dead zone", Tiles, 100.0, [0.0, 12.0, 0.5],
+    setting!(CAMERA, camera.dead_zone, Tiles, 100.0, [0.0, 12.0, 0.5],
         "How far the box can wander before the camera moves"),
-    setting!(CAMERA, camera.look_ahead, "look ahead", Tiles, 100.0, [0.0, 8.0, 0.5],
+    setting!(CAMERA, camera.look_ahead, Tiles, 100.0, [0.0, 8.0, 0.5],
         "How much more you see in the direction of the run"),
-    setting!(CAMERA, camera.smoothing, "smoothing", Seconds, 10.0, [0.0, 0.6, 0.02],
+    setting!(CAMERA, camera.smoothing, Seconds, 10.0, [0.0, 0.6, 0.02],
         "How lazily the camera catches up. 0 is rigid"),
     Dial {
-        key: "follow_on_landing", label: "on landing", group: CAMERA, audience: Everyone,
+        key: "follow_on_landing", group: CAMERA, audience: Everyone,
         feel: "Follow height only on landing, so jumps keep still",
         kind: Kind::Flag,
         get: |settings| f32::from(settings.camera.follow_on_landing),
         set: |settings, flag| settings.camera.follow_on_landing = flag != 0.0,
     },
-    setting!(FEEDBACK, feedback.squash, "squash", Times, 0.8, [0.0, 0.8, 0.05],
+    setting!(FEEDBACK, feedback.squash, Times, 0.8, [0.0, 0.8, 0.05],
         "How flat a landing makes the box look. 0 is off"),
-    setting!(FEEDBACK, feedback.stretch, "stretch", Times, 2.0, [0.0, 1.0, 0.05],
+    setting!(FEEDBACK, feedback.stretch, Times, 2.0, [0.0, 1.0, 0.05],
         "How tall a take-off makes the box look. 0 is off"),
-    setting!(FEEDBACK, feedback.dust, "dust", Count, 100.0, [0.0, 12.0, 1.0],
+    setting!(FEEDBACK, feedback.dust, Count, 100.0, [0.0, 12.0, 1.0],
         "Specks thrown up by a take-off or a landing"),
-    setting!(FEEDBACK, feedback.dash_trail, "dash trail", Seconds, 10.0, [0.0, 0.6, 0.05],
+    setting!(FEEDBACK, feedback.dash_trail, Seconds, 10.0, [0.0, 0.6, 0.05],
         "How long a dash leaves a trail"),
-    setting!(FEEDBACK, feedback.death_time, "death burst", Seconds, 10.0, [0.0, 1.0, 0.05],
+    setting!(FEEDBACK, feedback.death_time, Seconds, 10.0, [0.0, 1.0, 0.05],
         "How long the camera stays to show a death"),
     INPUT_DELAY,
 ];
@@ -154,10 +153,9 @@ pub static DIALS: [Dial<Settings>; 10] = [
 /// An experiment, which is never saved.
 const INPUT_DELAY: Dial<Settings> = Dial {
     key: "input_delay",
-    label: "lag in ms",
     group: Group::Settings("Input"),
     audience: Everyone,
-    feel: "Lag on purpose, to feel what the forgiveness hides",
+    feel: "Milliseconds of lag on purpose, to test the forgiveness",
     kind: number(Count, Between(0.0, 1000.0), [0.0, 200.0, 10.0]),
     get: |settings| settings.input_delay_ms as f32,
     set: |settings, ms| settings.input_delay_ms = ms as u32,

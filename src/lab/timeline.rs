@@ -125,6 +125,30 @@ impl Timeline {
         self.drop_future_states();
     }
 
+    /// Makes each release in the future that was only inferred wait until the player lands under `setup`.
+    /// Otherwise a jump that tuning has made longer would lose its keys in mid-air.
+    pub fn hold_inferred_keys(&mut self, Setup { controller, level }: &Setup) {
+        let mut frame = *self.frame();
+        let mut held = self.inferred(self.cursor).kept;
+        let Take { buttons, inferred, .. } = &mut self.take;
+        for index in self.cursor..buttons.len() {
+            let pressed = |index: usize| Some(buttons.get(index)?.without(inferred[index].kept));
+            let own = pressed(index).unwrap_or_default();
+            let is_in_flight = !frame.state.has_footing() && !frame.events.respawned;
+            held = (held | inferred[index].lapsed).when(is_in_flight);
+            if own.direction() != 0 {
+                held = held.without(Buttons::SIDEWAYS);
+            }
+            // The next press of jump needs a tick without it first.
+            if own.holds_jump() || pressed(index + 1).is_some_and(Buttons::holds_jump) {
+                held = held.without_jump();
+            }
+            buttons[index] = own | held;
+            inferred[index].kept = held;
+            frame = frame.next(controller, level, buttons[index]);
+        }
+    }
+
     /// Plays the recorded future again under `setup`.
     pub fn rerun(&mut self, setup: &Setup) {
         self.drop_future_states();

@@ -178,6 +178,7 @@ impl Transport {
         }
         let loses_changes = self.timeline.changes_later() && self.replayed_buttons().is_none();
         let saved = loses_changes.then(|| self.save());
+        self.timeline.hold_inferred_keys(setup);
         self.timeline.rerun(setup);
         saved
     }

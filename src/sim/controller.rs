@@ -25,6 +25,7 @@ pub struct Controller {
     pub(crate) coyote_ticks: u32,
     pub(crate) buffer_ticks: u32,
     pub(crate) sustain_ticks: u32,
+    pub(crate) min_sustain_ticks: u32,
     pub(crate) spring_speed: f32,
     pub(crate) lock_ticks: u32,
     pub(crate) wall_coyote_ticks: u32,
@@ -95,6 +96,7 @@ impl Controller {
                 coyote_ticks: ticks(params.coyote_time),
                 buffer_ticks: ticks(params.buffer_time),
                 sustain_ticks,
+                min_sustain_ticks: ticks(params.min_sustain_time),
                 spring_speed: if is_as_a_jump {
                     take_off_speed
                 } else {

@@ -10,8 +10,7 @@ use super::params::Group;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dial<T> {
     pub key: &'static str,
-    /// A short name for the panel, which shows it under `group`.
-    pub label: &'static str,
+
     pub group: Group,
     pub audience: Audience,
     /// What it does to the feel, in one line.

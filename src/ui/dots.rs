@@ -17,7 +17,7 @@ pub enum Ink {
     /// Where a forgiveness acts.
     Grace,
     Ladder,
-    /// A one-way floor.
+    /// A one-way floor. It is drawn in blocks, so that it cannot be taken for a trail.
     Plank,
     /// The lit top of the ground.
     Edge,
@@ -34,8 +34,7 @@ pub enum Ink {
 }
 
 impl Ink {
-    /// The box is drawn in blocks, so that it is the most solid thing on the screen.
-    pub fn is_solid(self) -> bool {
+    pub fn is_player(self) -> bool {
         self >= Self::SpentBody
     }
 
@@ -44,7 +43,7 @@ impl Ink {
             Self::Grid | Self::Faint => theme::FAINT,
             Self::Path | Self::Platform | Self::Spring => theme::ACCENT,
             Self::Ladder => theme::LADDER,
-            Self::Plank => theme::PLAIN.fg(theme::TURF[0]),
+            Self::Plank => theme::PLANK,
             Self::Edge => theme::LIT_EDGE,
             Self::Body | Self::Spark => theme::HERO,
             Self::SpentBody => theme::SPENT_HERO,
@@ -82,10 +81,19 @@ pub struct Look {
 impl Cell {
     const EMPTY: Self = Self { bits: 0, ink: Ink::Grid, ground: 0, ground_colour: Color::Reset };
 
-    fn look(self, has_colour: bool, has_solid_ground: bool) -> Look {
+    fn look(self, has_colour: bool, has_solid_ground: bool, glyphs: Glyphs) -> Look {
         let has_a_thing = self.bits != 0 && self.ink > Ink::Edge;
-        let own = Look { bits: self.bits, style: self.ink.style(), is_solid: self.ink.is_solid() };
+        let own =
+            Look { bits: self.bits, style: self.ink.style(), is_solid: self.ink == Ink::Plank };
         match self.ground {
+            // Dots alone are thin, so the player has a colour behind them.
+            0 if self.ink.is_player() && has_colour && glyphs == Glyphs::Braille => {
+                let is_spent = self.ink == Ink::SpentBody;
+                Look {
+                    style: if is_spent { theme::LIT_SPENT_PLAYER } else { theme::LIT_PLAYER },
+                    ..own
+                }
+            }
             0 => own,
             u8::MAX if has_colour => {
                 let bits = if self.ink == Ink::Grid { 0 } else { self.bits };
@@ -132,8 +140,8 @@ impl Dots {
         let Some((cell, bit)) = self.locate(at) else { return };
         // A faint dot would take on the colour of a thing in its cell, and look like part of it.
         let hides = |top: Ink, under: Ink| {
-            (top >= Ink::Spark && under < Ink::Ladder)
-                || (top.is_solid() && !under.is_solid())
+            ((top >= Ink::Spark || top == Ink::Plank) && under < Ink::Ladder)
+                || (top.is_player() && !under.is_player())
                 || (top > Ink::Spark && under == Ink::Spark)
                 || (top > Ink::Grid && under == Ink::Grid)
         };
@@ -210,8 +218,8 @@ impl Dots {
         cell.ink > Ink::Grace || cell.ground != 0
     }
 
-    pub fn has_the_box_in(&self, position: Position) -> bool {
-        self.cell(position).ink.is_solid()
+    pub fn has_the_player_in(&self, position: Position) -> bool {
+        self.cell(position).ink.is_player()
     }
 
     /// Every dot of one ink, counted from the top left.
@@ -226,16 +234,21 @@ impl Dots {
     }
 
     /// Each cell that has anything in it.
-    pub fn looks(&self, has_colour: bool) -> impl Iterator<Item = (Position, Look)> {
+    pub fn looks(
+        &self,
+        has_colour: bool,
+        glyphs: Glyphs,
+    ) -> impl Iterator<Item = (Position, Look)> {
         let cells = self.area.positions().zip(&self.cells);
         let painted = cells.filter(|(_, cell)| cell.bits | cell.ground != 0);
-        painted
-            .map(move |(position, cell)| (position, cell.look(has_colour, self.has_solid_ground)))
+        painted.map(move |(position, cell)| {
+            (position, cell.look(has_colour, self.has_solid_ground, glyphs))
+        })
     }
 
     pub fn render(&self, settings: &Settings, buffer: &mut Buffer) {
         for (position, Look { bits, style, is_solid }) in
-            self.looks(settings.theme != Some(Theme::Mono))
+            self.looks(settings.theme != Some(Theme::Mono), settings.glyphs)
         {
             let glyphs = if is_solid { Glyphs::Blocks } else { settings.glyphs };
             let glyph = if bits == 0 { ' ' } else { glyph(bits, glyphs) };

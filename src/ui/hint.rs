@@ -13,6 +13,9 @@ pub fn lines(lab: &Lab, width: u16) -> Vec<(String, Style)> {
     let hint =
         wrap(&printable(lab.hint().trim()), width).into_iter().filter(|line| !line.is_empty());
     let mut lines: Vec<_> = hint.take(MOST_LINES).map(|line| (line, theme::PLAIN)).collect();
+    if lab.is_calm() {
+        lines.push(("t is tiles, and s is seconds.".to_owned(), theme::FAINT));
+    }
     if lab.offers_lesson() {
         let offer = format!("New here? {} starts a short lesson.", lab.key_for(Action::Learn));
         lines.extend(wrap(&offer, width).into_iter().map(|line| (line, theme::ACCENT)));

@@ -15,7 +15,8 @@ use crate::lab::lesson::Guess;
 use crate::lab::{Knob, Lab, Origin, Reading, Row, UnderMouse};
 use crate::sim::dial::Kind;
 
-const LABEL_WIDTH: u16 = 14;
+/// The longest label, and the mark of the selected one.
+const LABEL_WIDTH: u16 = 19;
 const VALUE_WIDTH: u16 = 9;
 const GRADE_MARKS: [((char, Style), &str); 3] =
     [(('×', theme::BAD), "no route"), (('▂', theme::OTHER), "tight"), (('▄', theme::GOOD), "easy")];
@@ -140,7 +141,7 @@ fn draw_switch(lab: &Lab, knob: Knob, row: Rect, buffer: &mut Buffer) {
     let style = if reading.has_effect { theme::TITLE } else { theme::PLAIN };
     heading("", row, buffer);
     let rest = put(buffer, row, if is_selected { "▸" } else { " " }, theme::PLAIN);
-    let rest = put(buffer, rest, reading.label, if is_selected { theme::CURSOR } else { style });
+    let rest = put(buffer, rest, reading.key, if is_selected { theme::CURSOR } else { style });
     put(buffer, rest, " ", theme::PLAIN);
     let is_hidden = reading.has_effect && lab.screen().is_folded(reading.group);
     let state = format!(
@@ -170,7 +171,7 @@ fn draw_knob(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buffe
         (false, false) => theme::FAINT,
     };
     let rest = put(buffer, row, if is_selected { "▸" } else { " " }, theme::PLAIN);
-    put(buffer, rest, reading.label, style);
+    put(buffer, rest, &reading.label(), style);
 
     let track = slider(row);
     if let Some(value) = reading.ghost {

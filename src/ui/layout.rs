@@ -12,10 +12,8 @@ pub const SMALLEST: [u16; 2] = [30, 10];
 const SCALES: [u16; 3] = [12, 8, 4];
 /// Only the view of a whole room goes down to these.
 const SMALL_SCALES: [u16; 2] = [2, 1];
-/// The default zoom is the largest that shows the whole room, or else this many tiles.
-const ENOUGH_TILES: [usize; 2] = [32, 18];
-/// A smaller room is still shown with this many.
-const LEAST_TILES: [usize; 2] = [21, 11];
+/// The default zoom is the largest that shows this many tiles. That is room for a long, high jump.
+const ENOUGH_TILES: [usize; 2] = [20, 10];
 
 /// A panel that there is no room for has an empty area.
 #[derive(Clone, Copy, Debug)]
@@ -54,8 +52,8 @@ impl Layout {
             _ if is_full => 0,
             _ if area.height < 18 => 0,
             ..76 => 0,
-            76..140 => 32,
-            _ => 40,
+            76..140 => 36,
+            _ => 44,
         };
         let strip_height = match area.height {
             _ if lab.lesson().is_some() => lesson::height(area),
@@ -173,14 +171,8 @@ fn scale(lab: &Lab, world: Rect) -> u16 {
         let mut scales = SCALES.into_iter().chain(SMALL_SCALES);
         return scales.find(|&scale| shows(scale, room)).unwrap_or(1);
     }
-    // The tiles must not change size as the editor grows the map.
-    let saved = lab.saved_level();
-    let enough = [
-        saved.width().clamp(LEAST_TILES[0], ENOUGH_TILES[0]),
-        saved.height().clamp(LEAST_TILES[1], ENOUGH_TILES[1]),
-    ];
     match lab.settings().zoom {
-        0 => SCALES.into_iter().find(|&scale| shows(scale, enough)).unwrap_or(4),
+        0 => SCALES.into_iter().find(|&scale| shows(scale, ENOUGH_TILES)).unwrap_or(4),
         zoom => 4 * u16::from(zoom),
     }
 }

@@ -88,6 +88,11 @@ pub fn draw_with(
             footer::draw(lab, layout.footer, buffer);
         }
     }
+    // Terminals disagree on the width of an emoji with a variation selector, so it is shown without.
+    for cell in buffer.content.iter_mut().filter(|cell| cell.symbol().len() > 3) {
+        let plain = cell.symbol().replace('\u{fe0f}', "");
+        cell.set_symbol(&plain);
+    }
     if lab.settings().theme == Some(Theme::Mono) {
         theme::drain_colour(buffer);
     }

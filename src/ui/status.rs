@@ -131,6 +131,13 @@ fn describe(lab: &Lab, offer: &Offer) -> String {
         Offer::Quit { letter } => {
             format!("`{letter}` does nothing here. Switch to a Latin layout, or {accept} quits")
         }
+        Offer::EndBlind => format!(
+            "End the comparison now? {accept} ends it, and {} goes on",
+            lab.key_for(Action::Close)
+        ),
+        Offer::Restore(_) => {
+            format!("The lab was closed with unsaved tweaks. {accept} brings them back")
+        }
         Offer::StartWith(preset) => format!("Start with {preset} next time? {accept} says yes"),
         Offer::Moves { missing, preset: Some(preset) } => {
             format!(

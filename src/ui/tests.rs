@@ -247,7 +247,7 @@ fn the_box_keeps_its_size_and_stands_flush() {
         };
         let at_spawn = dots_after(1);
         let at_wall = dots_after(60);
-        let wall = if zoom == 1 { (172 - 34 * 4) / 2 } else { 0 };
+        let wall = if zoom == 1 { 14 } else { 0 };
         assert_eq!(at_wall.iter().map(|at| at[0]).min(), Some(wall), "{width} wide at zoom {zoom}");
         assert!((1..20).all(|ticks| dots_after(ticks).len() == at_spawn.len()));
     }

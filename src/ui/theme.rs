@@ -18,9 +18,14 @@ pub const ALARM: Style = with(BAD, Modifier::REVERSED);
 
 pub const HERO: Style = TITLE.fg(Color::Indexed(208));
 pub const SPENT_HERO: Style = TITLE.fg(Color::Indexed(33));
+/// The player in braille, with a glow behind its dots.
+pub const LIT_PLAYER: Style = PLAIN.fg(Color::Indexed(226)).bg(Color::Indexed(166));
+pub const LIT_SPENT_PLAYER: Style = PLAIN.fg(Color::Indexed(87)).bg(Color::Indexed(26));
+pub const PLANK: Style = PLAIN.fg(TURF[0]);
 pub const LADDER: Style = PLAIN.fg(Color::Indexed(109));
 pub const LIT_EDGE: Style = PLAIN.fg(Color::Indexed(157));
-pub const EARTH: Color = Color::Indexed(95);
+/// With only eight colours this slate becomes blue. A brown would become red, like lava.
+pub const EARTH: Color = Color::Indexed(60);
 /// Neighbouring tiles take turns, so that they can be counted.
 pub const TURF: [Color; 2] = [Color::Indexed(71), Color::Indexed(65)];
 

@@ -460,3 +460,56 @@ fn sim_keeps_the_spawn_in_a_deaths_row_and_says_where_the_body_died() {
     assert!(ran.out.ends_with("3,0.5,1,0,0,1,died;respawn\n"), "{}", ran.out);
     assert!(ran.err.starts_with("tick 3: died at x = 3.5, y = 1;"), "{}", ran.err);
 }
+
+/// The height of a rise that starts at `speed`, where `next` gives each frame's speed from its number and the last one.
+fn rise(speed: f64, next: impl Fn(u32, f64) -> f64) -> f64 {
+    let speeds = (0..).scan(speed, |speed, frame| {
+        *speed = next(frame, *speed);
+        Some(*speed)
+    });
+    speeds.take_while(|speed| *speed > 0.0).sum()
+}
+
+#[test]
+fn the_likenesses_jump_and_run_as_the_rules_of_their_sources_work_out() {
+    let drag = 0.99_f64.powf(2.0 / 3.0);
+    let knight = |frame, speed: f64| if frame < 9 { speed } else { speed - 47.4 / 50.0 };
+    // Each has the source's held jump and top speed, in tiles and tiles a second.
+    let games = [
+        (
+            "mario3-like",
+            rise(56.0, |_, speed| speed - if speed > 32.0 { 1.0 } else { 5.0 }) / 256.0,
+            24.0 * 60.0 / 256.0,
+        ),
+        ("mario-world-like", rise(83.0, |_, speed| speed - 3.0) / 256.0, 20.0 * 60.0 / 256.0),
+        ("cave-story-like", rise(1280.0, |_, speed| speed - 32.0) / 8192.0, 812.0 * 50.0 / 8192.0),
+        (
+            "nplusplus-like",
+            (2.0 + rise(2.0, |frame, speed| {
+                speed * drag - if frame < 46 { 1.0 / 90.0 } else { 1.0 / 15.0 }
+            })) / 24.0,
+            200.0 / 24.0,
+        ),
+        ("hollow-knight-like", rise(16.65, knight) / 50.0, 8.3),
+    ];
+    let folder = Folder::new();
+    for (name, height, speed) in games {
+        assert_near(
+            &folder.json(&format!("measure --json --preset {name}"))["peak_height"],
+            height,
+            0.05 * height,
+        );
+        assert_near(
+            &folder.json(&format!("export --to json --pixels-per-tile 1 --preset {name}"))["max_speed"],
+            speed,
+            0.001,
+        );
+    }
+    // Four steps at full speed, and then a rise from 3 units a second.
+    let tap = 4.0 * 16.65 / 50.0 + 3.0 * 3.0 / (2.0 * 47.4);
+    assert_near(
+        &folder.json("measure --json --preset hollow-knight-like")["tap_height"],
+        tap,
+        0.02,
+    );
+}

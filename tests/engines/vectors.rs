@@ -33,6 +33,8 @@ const RULES: &[&str] = &[
     "cut_style=none",
     "cut_style=gravity cut_gravity=2.2",
     "cut_style=sustain sustain_time=0.1",
+    "cut_style=sustain sustain_time=0.1 min_sustain_time=0.07",
+    "cut_style=sustain sustain_time=0.1 sustain_cut=0.2",
     "integrator=euler",
     "coyote_time=0",
     "buffer_time=0.25",

@@ -64,7 +64,8 @@ fn saves_reload_and_a_broken_one_shows_until_it_is_mended() {
     session.save("presets.toml", &PRESETS.replace("3.2", "4"));
     session.shows("jump_height 3.2 → 4");
     std::fs::write(session.path("presets.toml"), "[tight]\njump_hieght = 5").unwrap();
-    session.shows("presets.toml:2: unknown key `jump_hieght`");
+    session.shows("presets.toml:2: unknown key");
+    session.shows("`jump_hieght`");
     session.shows("asked 4,");
     session.save("presets.toml", PRESETS);
     session.until("the error go", |session| !session.screen().contains("unknown key"));
@@ -454,4 +455,51 @@ fn a_doubt_is_a_question_whose_answer_is_kept_beside_the_users_comments() {
         session.read("feellab.toml"),
         "# Ours.\nstrict = true\nrooms.\"cave.tmx\".to = \"44,4px\"\nmap.Jelly = \"spring\"\n"
     );
+}
+
+#[test]
+fn tweaks_outlive_a_kill_and_are_offered_once() {
+    let home = tempfile::tempdir().unwrap();
+    let presets = home.path().join("presets.toml");
+    std::fs::write(&presets, "[tight]\n").unwrap();
+    let command = [BINARY, "flat.txt", "--presets", presets.to_str().unwrap()];
+    let start =
+        || Session::start(&command, &[], &[("XDG_STATE_HOME", home.path().to_str().unwrap())]);
+    let kept = || {
+        let pattern = format!("{}/feellab/unsaved/*/*/*.toml", home.path().display());
+        glob::glob(&pattern).unwrap().count()
+    };
+    let mut killed = start();
+    killed.shows("3.2 t");
+    killed.send("l");
+    killed.until("the tweak on disk", |_| kept() == 1);
+    killed.signal("KILL");
+    killed.exit_code();
+
+    let mut next = start();
+    next.shows("unsaved tweaks");
+    next.send("\r");
+    next.shows("3.3 t");
+    next.send("q");
+    assert_eq!((next.exit_code(), kept()), (0, 0));
+}
+
+#[test]
+fn the_walk_through_of_the_readme_works_without_key_releases() {
+    // From rest, this jump is a little too short for the gap.
+    let gaps = include_str!("../../levels/gaps.toml");
+    let (head, _) = gaps.split_once("map =").unwrap();
+    let level = format!("{head}map = '''\n.P.......GGGGGG\n###.....#######\n'''");
+    let mut session = Session::start(&[BINARY, "wide.toml"], &[("wide.toml", &level)], &[]);
+    session.shows("max speed");
+    session.send("\x1b[C ");
+    session.shows("Fell off the map");
+    session.send("<");
+    session.shows("max_speed");
+    session.send("llllle");
+    session.shows("Looping");
+    session.send("\x04");
+    session.shows("No figure points");
+    session.send("\x1b");
+    session.shows("Goal, in");
 }

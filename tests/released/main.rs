@@ -209,9 +209,20 @@ fn changes(pinned: &Value, found: &Value, path: &str) -> Vec<String> {
             };
             pinned.iter().flat_map(under).collect()
         }
-        (Value::Array(pinned), Value::Array(found)) if pinned.len() == found.len() => {
+        // A list of presets may have new ones at its end.
+        (Value::Array(pinned), Value::Array(found))
+            if pinned.len() == found.len()
+                || (pinned.len() < found.len() && path.ends_with("measure --json")) =>
+        {
             let pairs = pinned.iter().zip(found).enumerate();
             pairs.flat_map(|(index, (a, b))| changes(a, b, &format!("{path}.{index}"))).collect()
+        }
+        // After its figure, this sentence names the built-in presets that have the same trait.
+        (Value::String(pinned), Value::String(found))
+            if path.ends_with(".because")
+                && pinned.split(" (").next() == found.split(" (").next() =>
+        {
+            Vec::new()
         }
         _ if pinned == found => Vec::new(),
         _ => vec![format!("{path} was {pinned}, and is {found}")],

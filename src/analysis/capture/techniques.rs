@@ -38,7 +38,9 @@ pub fn plain() -> Params {
 
 /// The parameters that no test looks at. Only the user can state them.
 pub fn is_never_tested(param: Param) -> bool {
-    const KEYS: [&str; 12] = [
+    const KEYS: [&str; 14] = [
+        "min_sustain_time",
+        "sustain_cut",
         "corner_correction",
         "slope_drag",
         "platform_momentum",

@@ -34,7 +34,7 @@ pub static COMPLAINTS: [Complaint; 7] = [
         cure: "A quicker fall, for a jump that feels too slow, sluggish or like the moon",
         figure: |traits| traits.fall_time,
         text: time,
-        limit: Limit::Above(0.39),
+        limit: Limit::Above(0.41),
         aim: 0.35,
         finding: fall,
         treat: |patient| {
@@ -159,7 +159,7 @@ impl Complaint {
         self.limit.is_worse((self.figure)(traits), self.limit.value())
     }
 
-    /// "above 0.39 s".
+    /// "above 0.41 s".
     pub fn limit_in_words(&self) -> String {
         let side = if matches!(self.limit, Limit::Above(_)) { "above" } else { "below" };
         format!("{side} {}", (self.text)(self.limit.value()))

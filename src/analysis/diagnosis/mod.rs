@@ -12,18 +12,16 @@ pub use complaints::{COMPLAINTS, Complaint};
 pub use remedy::Remedy;
 pub use traits::Traits;
 
-use crate::formats::Presets;
+use crate::formats::{Preset, Presets};
 use crate::sim::Controller;
 
 /// The built-in presets from real games, as they measure.
-static GAMES: LazyLock<Vec<(&str, Traits)>> = LazyLock::new(|| {
+pub static GAMES: LazyLock<Vec<(String, Traits)>> = LazyLock::new(|| {
     let Ok(presets) = Presets::built_in() else { return Vec::new() };
-    let measured =
-        |name| Some((name, Traits::of(&Controller::new(presets.get(name)?.params).ok()?)));
-    ["celeste-like", "mario-like", "sonic-like", "megaman-like"]
-        .into_iter()
-        .filter_map(measured)
-        .collect()
+    let measured = |preset: &Preset| {
+        Some((preset.name.clone(), Traits::of(&Controller::new(preset.params).ok()?)))
+    };
+    presets.iter().filter(|preset| preset.name.ends_with("-like")).filter_map(measured).collect()
 });
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +57,11 @@ impl Diagnosis {
     pub fn summary(&self) -> String {
         let verdict =
             if self.symptoms.is_empty() { " No figure points to a complaint." } else { "" };
-        self.traits.portrait() + verdict
+        let distance = |(_, game): &&(String, Traits)| self.traits.distance_to(game);
+        let nearest = GAMES.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let likeness =
+            nearest.map(|(name, _)| format!(" Of the real games, it is nearest to {name}."));
+        self.traits.portrait() + &likeness.unwrap_or_default() + verdict
     }
 }
 
@@ -67,17 +69,21 @@ impl Diagnosis {
 fn because(complaint: &Complaint, traits: &Traits) -> String {
     let (alike, unlike): (Vec<_>, Vec<_>) =
         GAMES.iter().partition(|(_, game)| complaint.applies(game));
-    let with_figure = |(name, game): &(&str, Traits)| {
+    let with_figure = |(name, game): &(String, Traits)| {
         format!("{name}: {}", (complaint.text)((complaint.figure)(game)))
     };
     let mut text = (complaint.finding)(traits);
     if let Some(game) = unlike.first() {
         text = format!("{text} ({})", with_figure(game));
     }
-    let names: Vec<_> = alike.iter().map(|(name, _)| *name).collect();
+    let names: Vec<_> = alike.iter().map(|(name, _)| name.as_str()).collect();
     match &names[..] {
         [] => format!("{text}."),
         [one] => format!("{text}. That may be taste: {one} shares it."),
+        [first, second, _, _, ..] => format!(
+            "{text}. That may be taste: {first}, {second} and {} more share it.",
+            names.len() - 2
+        ),
         [others @ .., last] => {
             format!("{text}. That may be taste: {} and {last} share it.", others.join(", "))
         }

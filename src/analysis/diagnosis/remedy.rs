@@ -60,16 +60,16 @@ impl Remedy {
 
     /// In the words of `presets.toml`.
     pub fn by_keys(&self) -> String {
-        self.in_words(|param| param.key)
+        self.in_words(|param| param.key.to_owned())
     }
 
     /// In the words of the sliders.
     pub fn by_labels(&self) -> String {
-        self.in_words(|param| param.label)
+        self.in_words(|param| param.key.replace('_', " "))
     }
 
     /// The changes, and what they do to the jump.
-    fn in_words(&self, name: fn(&Param) -> &'static str) -> String {
+    fn in_words(&self, name: fn(&Param) -> String) -> String {
         let list = |is_keeper: bool| {
             let params = self.changes().filter(|param| KEEPERS.contains(&param.key) == is_keeper);
             let change = |param: Param| format!("{} {}", name(&param), param.text(&self.after));
@@ -146,7 +146,10 @@ impl Patient {
             patient
         };
         let now = (param.get)(&self.params);
-        let furthest = f64::from(bound(now));
+        // The bound itself may not work, as a rise of 0.05 s does not at 30 ticks a second.
+        let halves = std::iter::successors(Some(bound(now)), |far| Some(tidy(far.midpoint(now))));
+        let works = |&value: &f32| with(value.into()).params != self.params;
+        let Some(furthest) = halves.take(8).find(works).map(f64::from) else { return };
         let best = with(furthest).figure();
         // If the aim is out of this number's reach, it goes only as far as still helps.
         let is_enough = |value| {

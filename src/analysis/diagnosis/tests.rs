@@ -61,7 +61,7 @@ fn a_trait_that_real_games_share_is_called_taste() {
     assert_eq!(
         diagnose(&tight_with("decel_time=1")).symptoms[0].because,
         "It skids 3.4 body heights after you let go (celeste-like: 0.3). \
-         That may be taste: mario-like and sonic-like share it."
+         That may be taste: mario-like, sonic-like and nplusplus-like share it."
     );
 }
 
@@ -102,5 +102,25 @@ proptest! {
             prop_assert!(Controller::new(symptom.remedy.after).is_ok());
             prop_assert!(!(symptom.because + &symptom.remedy.by_keys()).contains("NaN"));
         }
+    }
+}
+
+#[test]
+fn a_remedy_works_at_thirty_ticks_a_second() {
+    for (changes, _) in CASES {
+        let controller = tight_with(&format!("{changes} tick_rate=30"));
+        for Symptom { complaint, remedy, .. } in diagnose(&controller).symptoms {
+            let mended = Controller::new(remedy.after).unwrap();
+            assert!(!names(&mended).contains(&complaint.name), "{changes}: {}", remedy.by_keys());
+        }
+    }
+}
+
+#[test]
+fn each_real_game_is_nearest_to_itself() {
+    assert_eq!(GAMES.len(), 9);
+    for (name, traits) in GAMES.iter() {
+        let summary = Diagnosis { traits: *traits, symptoms: Vec::new() }.summary();
+        assert!(summary.contains(&format!("nearest to {name}.")), "{summary}");
     }
 }

@@ -60,6 +60,24 @@ impl Traits {
         }
     }
 
+    /// How unlike `other` it is. Each figure counts by its ratio, so none weighs more for its unit.
+    pub fn distance_to(&self, other: &Self) -> f32 {
+        // A start or a skid may be nothing at all, and a very short one feels the same.
+        let figures = |own: &Self| {
+            [
+                own.speed,
+                own.height,
+                own.air_time,
+                own.fall_time,
+                own.to_top_speed + 0.2,
+                own.skid + 1.0,
+                own.tap_share + 0.2,
+            ]
+        };
+        let pairs = figures(self).into_iter().zip(figures(other));
+        pairs.map(|(own, other)| (own / other).ln().powi(2)).sum()
+    }
+
     /// What the character is like.
     pub fn portrait(&self) -> String {
         let [height, length, speed] = [self.height, self.length, self.speed].map(heights);

@@ -360,6 +360,10 @@ func _change_motion(next: int) -> void:
 
 # Letting go of jump cuts it short, once.
 func _cut() -> void:
+	#region min_sustain_time
+	if sustain_left > 0 and _ticks(sustain()) - sustain_left < _ticks(feel.min_sustain_time):
+		return
+	#endregion
 	can_cut = false
 	sustain_left = 0
 	if _speed.y >= 0.0:
@@ -373,6 +377,10 @@ func _cut() -> void:
 		_speed.y = max(_speed.y, -take_off_speed() * _single(feel.jump_cut))
 	elif feel.cut_style == "subtract":
 		_speed.y += take_off_speed() * _single(feel.jump_cut)
+	#region sustain_cut
+	if feel.cut_style == "sustain" and feel.sustain_cut < 1.0:
+		_speed.y = max(_speed.y, -take_off_speed() * _single(feel.sustain_cut))
+	#endregion
 	_speed.y = min(_speed.y, -_throw)
 
 # Applies gravity, and returns the vertical speed to move by.

@@ -358,6 +358,9 @@ public class PlatformerRules
     // Letting go of jump cuts it short, once.
     void Cut()
     {
+        #region min_sustain_time
+        if (sustainLeft > 0 && Ticks(Sustain) - sustainLeft < Ticks(Feel.minSustainTime)) return;
+        #endregion
         canCut = false;
         sustainLeft = 0;
         if (speedY <= 0f) return;
@@ -367,6 +370,10 @@ public class PlatformerRules
         if (Feel.cutStyle == PlatformerFeel.CutStyle.Multiply) speedY = Math.Min(speedY, speedY * Feel.jumpCut);
         if (Feel.cutStyle == PlatformerFeel.CutStyle.Clamp) speedY = Math.Min(speedY, TakeOffSpeed * Feel.jumpCut);
         if (Feel.cutStyle == PlatformerFeel.CutStyle.Subtract) speedY -= TakeOffSpeed * Feel.jumpCut;
+        #region sustain_cut
+        if (Feel.cutStyle == PlatformerFeel.CutStyle.Sustain && Feel.sustainCut < 1f)
+            speedY = Math.Min(speedY, TakeOffSpeed * Feel.sustainCut);
+        #endregion
         speedY = Math.Max(speedY, throwSpeed);
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::formats::FormatError;
 use crate::input::Action;
 use crate::lab::blind::{Blind, Side};
-use crate::lab::{Lab, Layer, Setup, View};
+use crate::lab::{Lab, Layer, Offer, Overlay, Setup, View};
 use crate::sim::{Buttons, Controller, Params};
 
 impl Lab {
@@ -71,7 +71,7 @@ impl Lab {
                 return false;
             }
             Action::Preset(_) => self.end_turn(Blind::switch),
-            Action::Close => self.end_blind(),
+            Action::Close => self.session.screen.open(Overlay::Offer(Offer::EndBlind)),
             // Anything else could give the feel away.
             _ => {}
         }

@@ -15,7 +15,7 @@ use crate::lab::replay::Replay;
 use crate::lab::rooms::Rooms;
 use crate::lab::timeline::{Take, Timeline};
 use crate::lab::tuning::Numbers;
-use crate::lab::{Detail, Lab, Source, Tuning, View};
+use crate::lab::{Detail, Effect, Lab, Offer, Overlay, Source, Tuning, View};
 use crate::sim::{Buttons, Params};
 
 /// The presets file as a save will leave it.
@@ -325,6 +325,35 @@ impl Lab {
             parts.push(format!("# For settings.toml:\n# {table}\n"));
         }
         parts.join("\n")
+    }
+
+    /// Offers to bring back what [`Self::unsaved_text`] gave in an earlier lab.
+    pub fn offer_old_tweaks(&mut self, text: String) {
+        self.session.screen.open(Overlay::Offer(Offer::Restore(text)));
+    }
+
+    pub(super) fn restore_tweaks(&mut self, text: &str) {
+        let tables: toml::Table = text.parse().unwrap_or_default();
+        // A comment holds a tweak that cannot be brought back, so the text is kept until the lab quits.
+        let mut is_all_back = !tables.is_empty() && !text.contains('#');
+        for (name, table) in &tables {
+            let change = |params: &mut Params| {
+                for (key, value) in table.as_table().into_iter().flatten() {
+                    let _ = params.set(key, value.to_string().trim_matches('"'));
+                }
+            };
+            let known = self.tuning().presets().get(name).map(|_| self.tuning().with_preset(name));
+            let tuning = known.and_then(|tuning| tuning.tweaked(change).ok());
+            is_all_back &= tuning.is_some_and(|tuning| self.retune(tuning).is_ok());
+        }
+        if is_all_back {
+            self.effects.push(Effect::ForgetOldTweaks);
+            self.say(format!("Your tweaks are back, and {} is in play", self.tuning().title()));
+        } else {
+            self.warn(
+                "Some tweaks could not be brought back. All of them are printed when you quit",
+            );
+        }
     }
 
     /// The run as a `.tas` file.

@@ -85,7 +85,7 @@ impl Lab {
             let value = reading.kind.text(reading.value);
             Entry {
                 choice: Choice::Slider(knob),
-                name: reading.label.to_owned(),
+                name: reading.label(),
                 alias: reading.key.to_owned(),
                 description: reading.feel.to_owned(),
                 status: Status::Text(match knob {

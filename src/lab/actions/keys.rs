@@ -193,6 +193,8 @@ impl Lab {
                 }
             }
             Some(Overlay::Offer(Offer::Quit { .. })) => self.effects.push(Effect::Quit),
+            Some(Overlay::Offer(Offer::EndBlind)) => self.end_blind(),
+            Some(Overlay::Offer(Offer::Restore(text))) => self.restore_tweaks(&text),
             Some(Overlay::Offer(Offer::Moves { missing, preset })) => {
                 self.get_moves(&missing, preset.as_deref());
             }
@@ -237,7 +239,9 @@ impl Lab {
 
     fn toggle_help(&mut self) {
         if self.session.screen.take_overlay().is_none() {
-            self.session.screen.open(Overlay::Help(HelpPage::default()));
+            // The short page has only the keys of play. The long one starts with the editor's.
+            let has_every_key = self.editor().is_some();
+            self.session.screen.open(Overlay::Help(HelpPage { has_every_key, scroll: 0 }));
         }
     }
 

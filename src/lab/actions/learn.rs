@@ -38,12 +38,13 @@ impl Lab {
         self.leave_lesson();
         let left_at = STEPS.iter().position(|step| step.id == self.progress.step).unwrap_or(0);
         let index = number.map_or(left_at, |number| number.clamp(1, STEPS.len()) - 1);
-        match self.session_for(index) {
-            Ok(step) => {
-                let before = *step.in_play.figures();
-                let own = self.session.swap_for(step);
-                let lesson =
-                    Lesson { own, index, before, guess: None, judgement: None, learned: None };
+        // A step with the learner's own feel starts anew, since other steps may have changed that feel.
+        let is_this_step =
+            |step: &mut Lesson| step.index == index && !matches!(step.step().feel, Feel::Own);
+        let left = self.steps_left.extract_if(.., is_this_step).next();
+        match left.map_or_else(|| self.new_step(index), Ok) {
+            Ok(mut lesson) => {
+                lesson.other = self.session.swap_for(lesson.other);
                 self.lesson = Some(Box::new(lesson));
                 self.progress.step = STEPS[index].id;
                 self.effects.push(Effect::KeepProgress);
@@ -52,7 +53,7 @@ impl Lab {
         }
     }
 
-    fn session_for(&self, index: usize) -> Result<Session, FormatError> {
+    fn new_step(&self, index: usize) -> Result<Lesson, FormatError> {
         let step = &STEPS[index];
         let presets = Presets::only("lesson", step.params(&self.progress));
         let params = presets.first().params;
@@ -61,12 +62,13 @@ impl Lab {
         let pad = self.session.transport.pad().clone();
         let mut session = Session::new(tuning, "lesson".into(), level, pad)?;
         session.screen.select(step.knobs().next().unwrap_or_default());
-        Ok(session)
+        let before = *session.in_play.figures();
+        Ok(Lesson { other: session, index, before, guess: None, judgement: None, learned: None })
     }
 
     /// Goes back to the learner's own session. The numbers that they chose in this step are remembered.
     pub fn leave_lesson(&mut self) {
-        let Some(lesson) = self.lesson.take() else { return };
+        let Some(mut lesson) = self.lesson.take() else { return };
         let numbers = self.session.tuning.numbers();
         let is_own = !matches!(lesson.step().feel, Feel::Broken(_));
         for param in numbers.tweaks().filter(|_| is_own) {
@@ -75,7 +77,9 @@ impl Lab {
             }
             self.progress.numbers.insert(param.key.to_owned(), param.text(&numbers.own));
         }
-        self.session.swap_for(lesson.own);
+        lesson.other = self.session.swap_for(lesson.other);
+        self.steps_left.retain(|step| step.index != lesson.index);
+        self.steps_left.push(*lesson);
     }
 
     /// Does what `action` means in the lesson, and says whether that is all that it does.
@@ -155,7 +159,7 @@ impl Lab {
     /// Leaves the lesson, and saves the learner's feel as the preset `name`.
     pub(super) fn finish_lesson(&mut self, name: &str) -> Result<(), FormatError> {
         if let Some(lesson) = self.lesson() {
-            lesson.own.tuning.check_name_is_free(name)?;
+            lesson.other.tuning.check_name_is_free(name)?;
         }
         self.leave_lesson();
         self.effects.push(Effect::KeepProgress);

@@ -17,8 +17,8 @@ use crate::analysis::measure::{FIGURES, Figures};
 use crate::sim::{Controller, Frame, JumpKind, Params};
 
 pub struct Lesson {
-    /// The user's own session, to go back to.
-    pub(super) own: super::Session,
+    /// The session that is not in play: the user's own during this step, and this step's after it.
+    pub(super) other: super::Session,
     pub(super) index: usize,
     /// What the step's feel measured before the learner tuned it.
     pub(super) before: Figures,
@@ -131,7 +131,7 @@ impl Lesson {
         let judgement = self.judgement().filter(|_| !lab.tuning().has_tweaks()).unwrap_or_default();
         let finding = (complaint.finding)(&traits);
         let limit = complaint.limit_in_words();
-        format!("{judgement} {finding}. Players say “{}” {limit}.", complaint.name)
+        format!("{judgement} {finding}. The lab calls that “{}” {limit}.", complaint.name)
             .trim_start()
             .to_owned()
     }

@@ -10,63 +10,63 @@ use crate::analysis::measure::{GRAVITY, JUMP_DISTANCE, PEAK_HEIGHT, TURN_MS};
 use crate::sim::JumpKind;
 
 const FLAT: &str = "
-....................G.
-..P.................G.
-######################
-######################";
+...................G
+.P.................G
+####################
+####################";
 
 const OPEN: &str = "
-..........P...........
-######################
-######################";
+.........P..........
+####################
+####################";
 
 const BLOCK: &str = "
-....................G.
-..P.......##........G.
-######################
-######################";
+...................G
+.P.......##........G
+####################
+####################";
 
 const WALL_OF_4: &str = "
-...................G..
-...................G..
-............##########
-............##########
-............##########
-..P.........##########
-######################
-######################";
+..................G.
+..................G.
+...........#########
+...........#########
+...........#########
+.P.........#########
+####################
+####################";
 
 const WALL_OF_3: &str = "
-...................G..
-...................G..
-............##########
-............##########
-..P.........##########
-######################
-######################";
+..................G.
+..................G.
+...........#########
+...........#########
+.P.........#########
+####################
+####################";
 
 const LOW_SPIKES: &str = "
-......###########.....
-......^^^^^^^^^^^.....
-......................
-....................G.
-..P........#........G.
-######################
-######################";
+.....###########....
+.....^^^^^^^^^^^....
+....................
+...................G
+.P........#........G
+####################
+####################";
 
 const LEDGE: &str = "
-..P...................
-#########.............
-#########.............
-######################
-######################";
+.P..................
+########............
+########............
+####################
+####################";
 
 const OVERHANG: &str = "
-##########...#########
-......................
-..........P...........
-######################
-######################";
+#########...########
+....................
+.........P..........
+####################
+####################";
 
 const COURSE: &str = "
 ..........................................................G.
@@ -93,7 +93,7 @@ const TO_MEND: &[&str] = &[
 pub static STEPS: [Step; 15] = [
     Step {
         id: 1, title: "Your keys", map: BLOCK, feel: TightWith(&[]), sliders: &["max_speed"],
-        intro: "You are the box. In a few short steps you will tune how it moves, and end with a feel of your own. {left} and {right} run, and {jump} jumps.",
+        intro: "You are the orange player. In a few short steps you will tune how it moves, and end with a feel of your own. {left} and {right} run, and {jump} jumps.",
         guess: None,
         change: None,
         deed: (ReachFlag, "Get over the block to the flag"),
@@ -102,9 +102,9 @@ pub static STEPS: [Step; 15] = [
     Step {
         id: 2, title: "Weight in the run", map: FLAT,
         feel: TightWith(&[("accel_time", "0"), ("decel_time", "0")]), sliders: &["accel_time", "decel_time"],
-        intro: "This box starts and stops dead, like a cursor. Run a little to feel that. {increase} and {decrease} move a slider, and {select_next} selects the next.",
+        intro: "This player starts and stops dead, like a cursor. Run a little to feel that. {increase} and {decrease} move a slider, and {select_next} selects the next.",
         guess: Some(Figure { question: "With a slower start, will turning round be", figure: &TURN_MS, words: ["slower", "quicker"] }),
-        change: Some((AtLeast(0.1), "Raise speed up to 0.1 s or more")),
+        change: Some((AtLeast(0.1), "Raise accel time to 0.1 s or more")),
         deed: (ReachFlag, "Run to the flag"),
         learned: "You now take {top_speed_ms} to reach top speed, and {stop_ms} to stop. Those few frames are what a player feels as weight. A long stop feels like ice.",
     },
@@ -131,7 +131,7 @@ pub static STEPS: [Step; 15] = [
         feel: TightWith(&[("apex_multiplier", "1"), ("fall_multiplier", "1")]), sliders: &["fall_multiplier", "max_fall_speed"],
         intro: "Jump. It comes down as slowly as it goes up, as a thrown ball does. Most games make the fall quicker.",
         guess: Some(Figure { question: "With a heavier fall, will a running jump be", figure: &JUMP_DISTANCE, words: ["longer", "shorter"] }),
-        change: Some((AtLeast(1.5), "Raise fall weight to 1.5 or more")),
+        change: Some((AtLeast(1.5), "Raise fall multiplier to 1.5 or more")),
         deed: (Land, "Jump and land"),
         learned: "The jump lasted {was_air_ms} and crossed {was_jump_distance}; now it is {air_ms} and {jump_distance}. A quicker fall gives the ground back to the player sooner, and makes a landing feel firm.",
     },
@@ -140,9 +140,9 @@ pub static STEPS: [Step; 15] = [
         feel: TightWith(&[("apex_multiplier", "1")]), sliders: &["apex_multiplier", "apex_threshold"],
         intro: "The top of a jump is where a player aims the landing. Weaker gravity just there gives them time.",
         guess: Some(Figure { question: "With a hang, will the jump be", figure: &PEAK_HEIGHT, words: ["higher", "lower"] }),
-        change: Some((AtMost(0.6), "Lower hang gravity to 0.6 or less")),
+        change: Some((AtMost(0.6), "Lower apex multiplier to 0.6 or less")),
         deed: (Land, "Jump and land"),
-        learned: "The top came after {was_peak_ms} at {was_peak_height}, and now comes after {peak_ms} at {peak_height}. That is why a jump can measure longer than its apex time.",
+        learned: "The top came after {was_peak_ms} at {was_peak_height}, and now comes after {peak_ms} at {peak_height}. That is why a jump can measure longer than its time to apex.",
     },
     Step {
         id: 8, title: "The cut and its shapes", map: LOW_SPIKES,
@@ -151,23 +151,23 @@ pub static STEPS: [Step; 15] = [
         guess: Some(Figure { question: "With a cut, will a held jump be", figure: &PEAK_HEIGHT, words: ["higher", "lower"] }),
         change: Some((AnyBut("none"), "Choose a cut style")),
         deed: (ReachFlag, "At the block, {small_jump}, and get to the flag"),
-        learned: "With {cut_style}, the shortest press rises {tap_height} and a held one {peak_height}. Multiply and clamp take speed away at once, gravity rounds the jump off, and sustain pushes for as long as you hold.",
+        learned: "With {cut_style}, the shortest press rises {tap_height} and a held one {peak_height}. Multiply, clamp and subtract take speed away at once, gravity rounds the jump off, and sustain pushes for as long as you hold.",
     },
     Step {
         id: 9, title: "Coyote time", map: LEDGE,
         feel: TightWith(&[("coyote_time", "0")]), sliders: &["coyote_time"],
-        intro: "Players press late. Coyote time keeps the floor under them for a moment, and is drawn at the ledge. {respawn} puts you back.",
+        intro: "A press can come just after the ledge. Coyote time keeps the floor under them for a moment, and is drawn at the ledge. {respawn} puts you back.",
         guess: Some(Figure { question: "With coyote time, will a jump on flat ground be", figure: &JUMP_DISTANCE, words: ["longer", "shorter"] }),
         change: Some((AtLeast(0.1), "Raise coyote time to 0.1 s or more")),
         deed: (Jump(JumpKind::Coyote), "Run off the ledge, and only then jump"),
-        learned: "{press}. Without coyote time that press would have done nothing, and the player would blame the game. About 0.1 s is too short to be seen.",
+        learned: "{press}. Without coyote time that press would have done nothing. Many games allow about 0.1 s.",
     },
     Step {
         id: 10, title: "The jump buffer", map: OPEN,
         feel: TightWith(&[("buffer_time", "0")]), sliders: &["buffer_time"],
-        intro: "Players also press early. A buffer keeps a press until the feet are down, and is drawn over the floor.",
+        intro: "A press can also come just before a landing. A buffer keeps a press until the feet are down, and is drawn over the floor.",
         guess: None,
-        change: Some((AtLeast(0.1), "Raise jump buffer to 0.1 s or more")),
+        change: Some((AtLeast(0.1), "Raise buffer time to 0.1 s or more")),
         deed: (Jump(JumpKind::Buffered), "Jump, and press again just before you land"),
         learned: "{press}. The buffer held it for up to {buffer_time} s, so a chain of jumps never drops one.",
     },
@@ -176,9 +176,9 @@ pub static STEPS: [Step; 15] = [
         feel: TightWith(&[("corner_correction", "0"), ("body_width", "1.3")]), sliders: &["corner_correction"],
         intro: "Jump straight up. A sliver of your head meets the roof, and the whole jump is lost.",
         guess: None,
-        change: Some((AtLeast(0.2), "Raise corner slide to 0.2 or more")),
+        change: Some((AtLeast(0.2), "Raise corner correction to 0.2 or more")),
         deed: (SlideRoundCorner, "Jump up again from where you began"),
-        learned: "A head that clips a corner by up to {corner_correction} tiles now slides round it. The game did what the player meant, and nobody notices the help.",
+        learned: "A head that clips a corner by up to {corner_correction} tiles now slides round it. The game did what the player meant.",
     },
     Step {
         id: 5, title: "Euler's short jump", map: WALL_OF_3,
@@ -201,7 +201,7 @@ pub static STEPS: [Step; 15] = [
     Step {
         id: 13, title: "A broken character", map: BLOCK,
         feel: Broken(&[("time_to_apex", "0.5"), ("fall_multiplier", "0.7")]), sliders: TO_MEND,
-        intro: "Now three characters that somebody else tuned. Players do not like this one. Run and jump until you can say why.",
+        intro: "Now three characters that somebody else tuned. This one has a fault. Run and jump until you can name it.",
         guess: Some(Complaint(["heavy", "floaty", "slippery"])),
         change: Some((Mended, "Move sliders until no complaint is left")),
         deed: (ReachFlag, "Get to the flag"),
@@ -210,7 +210,7 @@ pub static STEPS: [Step; 15] = [
     Step {
         id: 14, title: "Another one", map: BLOCK,
         feel: Broken(&[("decel_time", "0.6")]), sliders: TO_MEND,
-        intro: "Players of this one keep falling off ledges. Try to stop on top of the block.",
+        intro: "This one has a fault in its run. Try to stop on top of the block.",
         guess: Some(Complaint(["twitchy", "eaten presses", "slippery"])),
         change: Some((Mended, "Move sliders until no complaint is left")),
         deed: (ReachFlag, "Get to the flag"),
@@ -219,7 +219,7 @@ pub static STEPS: [Step; 15] = [
     Step {
         id: 15, title: "Two faults at once", map: BLOCK,
         feel: Broken(&[("air_control", "0.05"), ("jump_cut", "1")]), sliders: TO_MEND,
-        intro: "Players say that this one does not do what they tell it. There are two reasons, and one of them is listed here.",
+        intro: "This one does not do what you tell it. There are two reasons, and one of them is listed here.",
         guess: Some(Complaint(["stiff in the air", "heavy", "twitchy"])),
         change: Some((Mended, "Move sliders until no complaint is left")),
         deed: (ReachFlag, "Get to the flag"),

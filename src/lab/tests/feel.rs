@@ -5,7 +5,7 @@ use crate::input::Scope;
 use crate::lab::blind::{ROUNDS, Side};
 use crate::lab::lesson::Progress;
 use crate::lab::testing::{LEVEL, Rig};
-use crate::lab::{Detail, Row, View};
+use crate::lab::{Detail, Knob, Row, View};
 use crate::sim::Params;
 
 fn with_presets(text: &str) -> Rig {
@@ -101,7 +101,7 @@ fn a_vote_needs_both_feels_and_no_other_command_works() {
 fn the_recording_of_a_blind_comparison_replays_and_holds_its_result() {
     let mut rig = blind(3);
     vote_for_the_high_jump(&mut rig);
-    rig.press("t right").wait(100).press("esc").wait(1);
+    rig.press("t right").wait(100).press("esc enter").wait(1);
     let text = rig.recording();
     for line in
         ["high was preferred, 1 to 0. That could be chance", "; chose high", "; not finished"]
@@ -156,4 +156,18 @@ fn presets_that_only_show_a_move_come_last() {
     let mut rig = with_presets("[tight]\n[ninja]\n[mine]");
     assert_eq!(rig.press("tab").tuning().name(), "mine");
     assert_eq!(rig.press("shift-tab shift-tab").tuning().name(), "hopper");
+}
+
+#[test]
+fn a_jump_that_tuning_makes_longer_keeps_its_inferred_keys_until_it_lands() {
+    let mut rig = Rig::new();
+    rig.press("left space").wait(120).press("<");
+    rig.session.screen.select(Knob::with_key("time_to_apex").unwrap());
+    rig.press("enter 1 enter");
+    let flight: Vec<_> =
+        rig.timeline().future().iter().take_while(|frame| !frame.state.grounded).collect();
+    assert!(flight.len() > 90);
+    assert!(
+        flight.iter().all(|frame| frame.buttons.holds_jump() && frame.buttons.direction() == -1)
+    );
 }

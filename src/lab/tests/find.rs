@@ -62,7 +62,7 @@ fn the_pickers_give_verdicts() {
 fn a_hint_selects_its_slider_and_names_the_keys_in_force() {
     let mut rig = Rig::new();
     *rig.settings_mut() = Settings::parse("[bindings]\nhop = 'f5'").unwrap();
-    let text = LEVEL.replace("Jump the gap.", "{small_jump} {odd}. Try jump buffer or max_speed");
+    let text = LEVEL.replace("Jump the gap.", "{small_jump} {odd}. Try buffer time or max_speed");
     rig.open_level("hinted".into(), AnnotatedLevel::from_toml(&text).unwrap()).unwrap();
     assert_eq!(rig.screen().selected().key(), "buffer_time");
     assert!(rig.hint().starts_with("hop with F5 {odd}."), "{}", rig.hint());

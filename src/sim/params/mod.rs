@@ -97,7 +97,9 @@ impl Params {
                 matches!(self.cut_style, CutStyle::Multiply | CutStyle::Clamp | CutStyle::Subtract)
             }
             "cut_gravity" => self.cut_style == CutStyle::Gravity,
-            "sustain_time" => self.cut_style == CutStyle::Sustain,
+            "sustain_time" | "min_sustain_time" | "sustain_cut" => {
+                self.cut_style == CutStyle::Sustain
+            }
             _ => param.group.as_move().is_none_or(|own| own.is_on(self) || own.has_switch(param)),
         }
     }

@@ -131,7 +131,9 @@ fn launch(tick: &mut Tick, speed: f32) {
 pub(super) fn cut(tick: &mut Tick) {
     let params = tick.params;
     let state = &mut *tick.state;
-    if tick.input.jump_held || !std::mem::take(&mut state.cut_armed) {
+    let sustained = tick.controller.sustain_ticks.saturating_sub(state.sustain_left);
+    let is_too_soon = state.sustain_left > 0 && sustained < tick.controller.min_sustain_ticks;
+    if tick.input.jump_held || is_too_soon || !std::mem::take(&mut state.cut_armed) {
         return;
     }
     let rising = state.vy;
@@ -143,6 +145,9 @@ pub(super) fn cut(tick: &mut Tick) {
                 state.vy = rising.min(params.jump_cut * tick.controller.take_off_speed());
             }
             CutStyle::Subtract => state.vy -= params.jump_cut * tick.controller.take_off_speed(),
+            CutStyle::Sustain if params.sustain_cut < 1.0 => {
+                state.vy = rising.min(params.sustain_cut * tick.controller.take_off_speed());
+            }
             CutStyle::Gravity | CutStyle::Sustain | CutStyle::None => {}
         }
         state.vy = state.vy.max(state.throw_speed);

@@ -1,11 +1,11 @@
 //! The box, and the feedback round it.
 
 use super::Scene;
-use crate::lab::Lab;
+use crate::lab::{Glyphs, Lab};
 use crate::sim::{Activity, Controller, Frame, Params};
 use crate::ui::dots::Ink;
 
-/// The height in dots of the blocks that the box is drawn in. Their width is one dot.
+/// The height in dots of a block glyph, and of the stripes and the eye, which must show in blocks too.
 const BLOCK: i32 = 2;
 
 impl Scene {
@@ -47,9 +47,10 @@ impl Scene {
         let width = self.length(size[0]);
         let half_width = width as f32 / 2.0 / self.scale as f32;
         let [left, _] = self.at([state.x - half_width, state.y]);
-        let in_blocks = |tiles: f32| (tiles * self.scale as f32 / BLOCK as f32).round() as i32;
-        let bottom = in_blocks(state.y).saturating_mul(BLOCK).saturating_sub(self.origin[1]);
-        ([left, bottom], [width, BLOCK * in_blocks(size[1]).max(1)])
+        let step = if self.glyphs == Glyphs::Blocks { BLOCK } else { 1 };
+        let in_steps = |tiles: f32| (tiles * self.scale as f32 / step as f32).round() as i32;
+        let bottom = in_steps(state.y).saturating_mul(step).saturating_sub(self.origin[1]);
+        ([left, bottom], [width, step * in_steps(size[1]).max(1)])
     }
 
     /// `shape` scales its width and height.
@@ -65,7 +66,7 @@ impl Scene {
         let is_spent = controller.params().has_dash() && controller.dashes_left(&frame.state) == 0;
         let activity = frame.activity();
 
-        let rim = if ink.is_solid() { BLOCK } else { 1 };
+        let rim = if ink.is_player() && self.glyphs == Glyphs::Blocks { BLOCK } else { 1 };
         let is_edge = |x, y| x == 0 || y < rim || x == width - 1 || y >= height - rim;
         let is_eye =
             |x, y| is_eye(if faces_right { width - 1 - x } else { x }, height - 1 - y, size);

@@ -37,7 +37,7 @@ impl Scene {
         let deaths = mishaps::deaths(lab.timeline().past()).map(|feet| (feet, '†', theme::BAD));
         for ([x, y], mark, style) in lost.chain(deaths) {
             let position = self.cell_at([x, y.max(0.0)], area);
-            if let Some(position) = position.filter(|&at| !self.dots.has_the_box_in(at)) {
+            if let Some(position) = position.filter(|&at| !self.dots.has_the_player_in(at)) {
                 buffer[position].set_char(mark).set_style(style.bold());
             }
         }

@@ -16,7 +16,7 @@ pub use border::draw_frame;
 use super::dots::{Dots, Ink};
 use super::{Layout, editor, put, theme};
 use crate::analysis::route::TakeOffs;
-use crate::lab::{Lab, Layer};
+use crate::lab::{Glyphs, Lab, Layer};
 use crate::sim::{Frame, JumpKind, State, TICK_RATE};
 
 /// The trail is this many ticks of movement. Standing still leaves it there to be looked at.
@@ -48,6 +48,7 @@ pub struct Scene {
     origin: [i32; 2],
     /// Dots to a tile.
     scale: i32,
+    glyphs: Glyphs,
 }
 
 impl Scene {
@@ -66,7 +67,7 @@ impl Scene {
         let origin = [0, 1].map(|axis| strides(axis) * stride[axis]);
         let mut dots = Dots::new(layout.world());
         dots.has_solid_ground = scale < CELL[1];
-        Self { dots, origin, scale }
+        Self { dots, origin, scale, glyphs: lab.settings().glyphs }
     }
 
     /// The dot of the level at the bottom left of a cell of `area`.

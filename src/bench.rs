@@ -21,7 +21,7 @@ use crate::sim::{Level, Params, Tile};
 use crate::terminal::{Encoder, query};
 use crate::ui::dots::BITS;
 use crate::ui::world::Scene;
-use crate::ui::{self, Layout};
+use crate::ui::{self, Layout, Window};
 
 /// The frames that one measurement covers.
 pub const FRAMES: usize = 1200;
@@ -32,6 +32,7 @@ const SCRIPT: &str = "Repeat,2000\n25,R,J\n25,R\n4,R,J\n26,R\n12,R,J\n28,R\nEndR
 /// A lab that plays the workload, and two imaginary terminals that count what they are sent.
 pub struct Workload {
     lab: Lab,
+    window: Window,
     encoder: Encoder,
     stock: Terminal<CrosstermBackend<Counter>>,
     stock_bytes: Counter,
@@ -69,31 +70,32 @@ impl Workload {
         let mut lab =
             Lab::new(tuning, "dense".into(), dense_level().into(), Settings::default(), pad)
                 .expect("the body fits");
-        lab.start_replay("script", script(), false).expect("it sets nothing");
-        crate::app::fit(&mut lab, area);
+        lab.change(|play| play.start_replay("script", script(), false)).expect("it sets nothing");
+        let window = Window::on(&lab, area);
         // The baseline has colours even where `NO_COLOR` is set.
         crossterm::style::force_color_output(true);
         let stock_bytes = Counter::default();
         let options = TerminalOptions { viewport: Viewport::Fixed(area) };
         let stock = Terminal::with_options(CrosstermBackend::new(stock_bytes.clone()), options)
             .expect("counting cannot fail");
-        Self { lab, encoder: Encoder::new(area), stock, stock_bytes }
+        Self { lab, window, encoder: Encoder::new(area), stock, stock_bytes }
     }
 
     pub fn tick(&mut self) {
-        self.lab.tick(Duration::ZERO);
+        self.lab.tick(Duration::ZERO, 0.0);
+        self.window.follow(&self.lab, self.encoder.area());
     }
 
     /// Draws a frame as the lab does, and returns its size in bytes, with the query that ends it.
     pub fn frame(&mut self) -> usize {
-        let frame = self.encoder.frame(|buffer| ui::draw(&self.lab, buffer));
+        let frame = self.encoder.frame(|buffer| ui::draw(&self.lab, &self.window, buffer));
         if frame.is_empty() { 0 } else { frame.len() + query(u8::MAX).len() }
     }
 
     /// Draws the same frame with ratatui's `Canvas` and `Terminal`, a camera by dots and RGB.
     pub fn stock_frame(&mut self) -> usize {
         let _ = self.stock.draw(|frame| {
-            ui::draw_with(&self.lab, frame.buffer_mut(), stock_world);
+            ui::draw_with(&self.lab, &self.window, frame.buffer_mut(), stock_world);
             for cell in &mut frame.buffer_mut().content {
                 (cell.fg, cell.bg) = (rgb(cell.fg), rgb(cell.bg));
             }

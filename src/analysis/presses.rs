@@ -5,8 +5,10 @@ use std::iter::repeat_n;
 
 use crate::sim::{Controller, Frame, JumpKind, Level, Side, TICK_RATE};
 
-/// A press further than this many ticks from a floor was not aimed at that floor.
-pub const NEAR: usize = 30;
+/// A press that is more than this many seconds away from a floor was not aimed at that floor.
+pub const NEAR: f32 = 0.5;
+/// A buffered press is followed for at most this many seconds.
+const LONGEST_BUFFER: f32 = 5.0;
 
 /// `late` counts ticks after the ledge, and `early` ticks before the first chance to jump.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,10 +96,11 @@ pub fn explain(
 
 /// For a press that did nothing on its own tick.
 fn explain_miss(frames: &[Frame], at: usize, controller: &Controller, level: &Level) -> Reason {
-    /// A press this near a ledge or a landing was aimed at that, even with a wall beside it.
-    const AIMED: usize = 8;
+    /// A press within this many seconds of a ledge or a landing was aimed at that, even with a wall beside it.
+    const AIMED: f32 = 0.133;
+    let near = controller.ticks(NEAR);
     let late = ticks_after_ledge(frames, at);
-    let reason = match (outcome(frames, at), late.filter(|&late| late <= NEAR)) {
+    let reason = match (outcome(frames, at, near), late.filter(|&late| late <= near)) {
         (Reason::TooEarly { early }, Some(late)) if late <= early => Reason::TooLate { late },
         (Reason::InMidAir, Some(late)) => Reason::TooLate { late },
         (Reason::Waiting, Some(late)) if !buffer_will_catch(frames, controller, level) => {
@@ -106,7 +109,9 @@ fn explain_miss(frames: &[Frame], at: usize, controller: &Controller, level: &Le
         (reason, _) => reason,
     };
     let could_be_for_a_wall = match reason {
-        Reason::TooLate { late: ticks } | Reason::TooEarly { early: ticks } => ticks > AIMED,
+        Reason::TooLate { late: ticks } | Reason::TooEarly { early: ticks } => {
+            ticks > controller.ticks(AIMED)
+        }
         Reason::Waiting => !buffer_will_catch(frames, controller, level),
         other => other == Reason::InMidAir,
     };
@@ -131,7 +136,12 @@ fn missed_wall(frames: &[Frame], controller: &Controller, level: &Level) -> Opti
         side.and_then(|side| distance(&pair[0], side))
             .is_some_and(|distance| distance <= controller.params().wall_reach)
     };
-    let late = frames.windows(2).rev().take(NEAR).take_while(is_quiet).position(pushes_at_wall)?;
+    let late = frames
+        .windows(2)
+        .rev()
+        .take(controller.ticks(NEAR))
+        .take_while(is_quiet)
+        .position(pushes_at_wall)?;
     (late > controller.wall_coyote_ticks as usize).then_some(Reason::WallTooLate { late })
 }
 
@@ -149,7 +159,8 @@ pub fn explain_dash(
     }
     // While the buffer holds the press, the run is played on with the same buttons.
     let last = frames[frames.len() - 1];
-    let ahead = last.run(controller, level, repeat_n(last.buttons, 10 * NEAR));
+    let ahead =
+        last.run(controller, level, repeat_n(last.buttons, controller.ticks(LONGEST_BUFFER)));
     let mut since = frames[at..].iter().copied().chain(ahead).enumerate();
     let (waited, outcome) =
         since.find(|(_, frame)| frame.events.dashed || frame.state.dash.buffer_left == 0)?;
@@ -189,7 +200,7 @@ fn ticks_after_ledge(frames: &[Frame], at: usize) -> Option<usize> {
 }
 
 /// What became of a press that did not jump on its own tick.
-fn outcome(frames: &[Frame], at: usize) -> Reason {
+fn outcome(frames: &[Frame], at: usize, near: usize) -> Reason {
     for (waited, frame) in frames[at..].iter().enumerate() {
         let in_buffer = frame.state.buffer_left > 0;
         let early = waited + 1;
@@ -200,7 +211,7 @@ fn outcome(frames: &[Frame], at: usize) -> Reason {
         if !replaced && frame.events.sprang {
             return Reason::Sprang;
         }
-        if replaced || frame.events.respawned || (early > NEAR && !in_buffer) {
+        if replaced || frame.events.respawned || (early > near && !in_buffer) {
             return Reason::InMidAir;
         }
         if frame.state.grounded && !in_buffer {
@@ -214,7 +225,10 @@ fn outcome(frames: &[Frame], at: usize) -> Reason {
 /// Looks ahead with the same buttons, so that a miss is known at once and not a buffer later.
 fn buffer_will_catch(frames: &[Frame], controller: &Controller, level: &Level) -> bool {
     frames.last().is_some_and(|now| {
-        let held = repeat_n(now.buttons, (now.state.buffer_left as usize).min(10 * NEAR));
+        let held = repeat_n(
+            now.buttons,
+            (now.state.buffer_left as usize).min(controller.ticks(LONGEST_BUFFER)),
+        );
         now.run(controller, level, held).any(|frame| frame.events.jumped.is_some())
     })
 }

@@ -5,6 +5,7 @@ use std::thread;
 
 use super::App;
 use super::game::applying::{self, Answer, Plan, Request};
+use crate::lab::{Overlay, Preview};
 
 /// How far the lab's apply has got.
 #[derive(Default)]
@@ -30,7 +31,11 @@ impl App {
         let request = Request {
             root: self.game.file.clone(),
             wanted: self.lab.tuning().params(),
-            chosen: self.lab.linked_values(),
+            chosen: self
+                .lab
+                .game()
+                .linked()
+                .map(|linked| linked.values(self.lab.tuning().params())),
             adds_code: true,
             godot: None,
         };
@@ -69,13 +74,14 @@ impl App {
             Ok(Answer::Ready(plan)) if plan.is_empty() => self.lab.say(plan.notes.join(" ")),
             Ok(Answer::Ready(plan)) => {
                 let diff = plan.patch.diff();
-                self.lab.show_preview(
-                    plan.notes.iter().cloned().chain(diff.lines().map(str::to_owned)).collect(),
-                    true,
-                );
+                let lines =
+                    plan.notes.iter().cloned().chain(diff.lines().map(str::to_owned)).collect();
+                self.lab.show(Overlay::Preview(Preview { lines, can_write: true }));
                 self.applying = Applying::Shown(plan);
             }
-            Ok(Answer::Refused(lines)) => self.lab.show_preview(lines, false),
+            Ok(Answer::Refused(lines)) => {
+                self.lab.show(Overlay::Preview(Preview { lines, can_write: false }));
+            }
             Err(error) => self.lab.warn(format!("{error:#}")),
         }
         true

@@ -3,6 +3,7 @@
 use super::App;
 use super::game::GameFiles;
 use super::watch::Watch;
+use crate::lab::GameNews;
 
 impl App {
     /// Takes in the game's links, its numbers and whether its capture is stale, and watches their files.
@@ -20,15 +21,15 @@ impl App {
 
         let drift = game.drift();
         let earlier = std::mem::replace(&mut self.presets.file.drift, drift.clone());
-        let report = self.lab.in_play().report().cloned();
+        let report = self.lab.findings().report().cloned();
         if drift != earlier {
             self.reload_presets();
         }
-        self.lab.show_links(links);
+        self.lab.hear_of_game(GameNews::Links(links));
         if let Some(changes) = drift.and_then(|drift| drift.changes_since(earlier.as_ref())) {
-            self.lab.hear_of_game(changes, report);
+            self.lab.hear_of_game(GameNews::Changed(changes, report));
         }
-        self.lab.set_stale(game.stale());
+        self.lab.hear_of_game(GameNews::Stale(game.stale()));
         Ok(())
     }
 }

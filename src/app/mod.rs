@@ -1,7 +1,6 @@
 //! The loop, and the lab's other effects on the world: polling files, and saving them.
 
 mod applying;
-mod checker;
 pub mod files;
 mod following;
 pub mod game;
@@ -22,6 +21,7 @@ mod tests;
 mod unsaved;
 mod walk;
 pub mod watch;
+mod worker;
 pub mod workspace;
 
 use std::path::PathBuf;
@@ -37,15 +37,15 @@ pub use saving::mention_rescued_files;
 pub use unsaved::Unsaved;
 
 use crate::formats::Script;
-use crate::lab::{Effect, Lab, Pointer};
+use crate::lab::{Effect, Lab, Offer, Overlay, Pointer};
 use crate::system::Stop;
 use crate::terminal::{Ending, Terminal, Wake};
-use crate::ui::{self, Layout};
-use checker::Checker;
+use crate::ui::{self, Window};
 use level_file::LevelFile;
 use presets_file::PresetsFile;
 use schedule::{Schedule, Status};
 use watch::Watch;
+use worker::Worker;
 
 /// The lab, and the files behind it.
 pub struct App {
@@ -72,40 +72,41 @@ pub struct Watched<T> {
 impl App {
     pub fn run(&mut self, terminal: &mut Terminal) -> Ending {
         let mut schedule = Schedule::new(terminal.now());
-        let mut checker = Checker::start();
+        let mut worker = Worker::start();
         let mut deadline = Duration::ZERO;
-        self.lab.watch_rooms(self.round.survey());
-        if let Some(text) = self
-            .unsaved
-            .old_tweaks()
-            .filter(|_| self.lab.lesson().is_none() && self.lab.blind().is_none())
-        {
-            self.lab.offer_old_tweaks(text.to_owned());
+        self.watch_rooms();
+        if let Some(text) = self.unsaved.old_tweaks().filter(|_| !self.has_other_numbers()) {
+            self.lab.show(Overlay::Offer(Offer::Restore(text.to_owned())));
         }
-        fit(&mut self.lab, terminal.area());
+        let mut window = Window::on(&self.lab, terminal.area());
         loop {
             let wake = terminal.wait(deadline);
             // Ticks that were due before an event are played before it.
             let now = if let Wake::Input(_, at) = wake { at } else { terminal.now() };
             while let Some(due) = schedule.due_tick(now, self.status(terminal)) {
                 if !self.lab.transport().is_paused() {
-                    self.lab.hear_of_link(terminal.tick(due));
+                    let report = terminal.tick(due, self.lab.controller().tick_rate());
+                    self.lab.hear_of_link(report);
                 }
-                self.lab.tick(due);
+                self.lab.tick(due, window.pointer_x());
+                window.follow(&self.lab, terminal.area());
                 #[cfg(debug_assertions)]
                 self.panic_on_request();
             }
             match wake {
                 Wake::End(ending) => return ending,
                 Wake::Stop => self.suspend(terminal, Stop::Process),
-                Wake::Input(event, at) => self.input(&event, at, terminal.area()),
+                Wake::Input(event, at) => self.input(&event, at, &mut window, terminal.area()),
                 Wake::Idle => {
                     if schedule.should_draw(now, self.status(terminal)) {
-                        terminal.draw(|buffer| ui::draw(&self.lab, buffer));
+                        terminal.draw(|buffer| ui::draw(&self.lab, &window, buffer));
                     }
-                    if schedule.should_poll(now) && (self.poll(now) | checker.serve(&mut self.lab))
-                    {
-                        schedule.after_change();
+                    if schedule.should_poll(now) {
+                        let cells = window.track_cells(&self.lab, terminal.area());
+                        if self.poll(now) | worker.serve(&mut self.lab, cells) {
+                            window.follow(&self.lab, terminal.area());
+                            schedule.after_change();
+                        }
                     }
                     deadline = schedule.deadline(self.status(terminal));
                     continue;
@@ -114,7 +115,7 @@ impl App {
             if let Some(ending) = self.carry_out_effects(terminal) {
                 return ending;
             }
-            fit(&mut self.lab, terminal.area());
+            window.follow(&self.lab, terminal.area());
             schedule.after_input(self.status(terminal));
             // Any events still waiting come before the next frame.
             deadline = Duration::ZERO;
@@ -130,13 +131,14 @@ impl App {
         }
     }
 
-    fn input(&mut self, event: &Event, at: Duration, area: Rect) {
+    fn input(&mut self, event: &Event, at: Duration, window: &mut Window, area: Rect) {
         let lab = &mut self.lab;
         match event {
             Event::Key(key) => lab.key(*key, at),
             Event::Mouse(mouse) => {
-                if let Some(layout) = Layout::of(lab, area) {
-                    let pointer = layout.pointer(lab, Position::new(mouse.column, mouse.row));
+                if let Some(pointer) =
+                    window.point(lab, area, Position::new(mouse.column, mouse.row))
+                {
                     lab.mouse(
                         mouse.kind,
                         Pointer { is_modified: !mouse.modifiers.is_empty(), ..pointer },
@@ -186,11 +188,21 @@ impl App {
         self.lab.lose_focus(terminal.now());
     }
 
+    /// Whether the lesson or a blind comparison is playing numbers that are not the user's.
+    fn has_other_numbers(&self) -> bool {
+        self.lab.lesson().is_some() || self.lab.blind().is_some()
+    }
+
+    /// Reads the project's rooms again, so that the lab checks them as the numbers change.
+    fn watch_rooms(&mut self) {
+        self.lab.change(|play| play.watch_rooms(self.round.survey()));
+    }
+
     /// Reloads the files that have changed, and says whether the screen may have.
     fn poll(&mut self, now: Duration) -> bool {
-        // The lesson and a blind comparison have numbers of their own. Any change is seen afterwards.
-        let is_apart = self.lab.lesson().is_some() || self.lab.blind().is_some();
-        let mut changed = !is_apart && (self.reload_changed_files(now) | self.hear_of_apply());
+        // While other numbers are in play, a change to a file waits.
+        let mut changed =
+            !self.has_other_numbers() && (self.reload_changed_files(now) | self.hear_of_apply());
         if let Err(error) = self.keep_unsaved() {
             self.lab.warn(format!("{error:#}"));
             changed = true;
@@ -212,7 +224,7 @@ impl App {
         }
         if self.level.watch.has_changed(now) {
             self.reload_level();
-            self.lab.watch_rooms(self.round.survey());
+            self.watch_rooms();
             changed = true;
         }
         // A room may have been given numbers of its own for the player.
@@ -224,7 +236,7 @@ impl App {
             && watch.has_changed(now)
         {
             let script = watch.read(file).and_then(|text| Script::parse(&text));
-            self.lab.reload_replay(&file.to_string_lossy(), script);
+            self.lab.change(|play| play.reload_replay(&file.to_string_lossy(), script));
             changed = true;
         }
         changed
@@ -232,17 +244,15 @@ impl App {
 
     fn reload_level(&mut self) {
         let Watched { file, watch } = &mut self.level;
-        self.lab.reload_level(
-            &file.path.to_string_lossy(),
-            file.load(watch).map(|loaded| loaded.level),
-        );
+        let level = file.load(watch).map(|loaded| loaded.level);
+        self.lab.change(|play| play.reload_level(&file.path.to_string_lossy(), level));
     }
 
     /// Returns whether any tweak gave way to the file.
     fn reload_presets(&mut self) -> bool {
         let Watched { file, watch } = &mut self.presets;
         let presets = file.reload(watch);
-        self.lab.reload_presets(&file.path.to_string_lossy(), presets)
+        self.lab.change(|play| play.reload_presets(&file.path.to_string_lossy(), presets))
     }
 
     /// During the lesson the user's own tweaks cannot change.
@@ -266,12 +276,5 @@ impl App {
             self.lab.timeline().cursor() != 30 || std::env::var_os("FEELLAB_TEST_PANIC").is_none(),
             "as requested"
         );
-    }
-}
-
-/// Tells the lab how much of the level, the panel and the help a screen of this size shows.
-pub fn fit(lab: &mut Lab, area: Rect) {
-    if let Some(layout) = Layout::of(lab, area) {
-        lab.fit(layout.fit(lab));
     }
 }

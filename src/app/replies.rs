@@ -37,7 +37,7 @@ impl App {
         }
         self.round.use_manifest(&Rc::new(manifest));
         self.open(file)?;
-        self.lab.watch_rooms(self.round.survey());
+        self.watch_rooms();
         self.lab.say(format!("Kept in {}: {kept}", path.display()));
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::{App, Watched, progress};
 use crate::formats::{FormatError, printable, quoted, save};
 use crate::input::Action;
 use crate::lab::blind::Blind;
-use crate::lab::{Draft, Lab, Source};
+use crate::lab::{Draft, Lab, Offer, Overlay, Source};
 use crate::terminal::Ending;
 
 /// The start of the name of a file that holds what could not be saved or printed.
@@ -28,16 +28,18 @@ impl App {
         };
         let saves_numbers = new_preset.is_some() || had_tweaks;
         let is_saved = outcome.is_ok();
-        self.lab.report_save(outcome.map_err(|error| format!("{error:#}")));
-        if is_saved && saves_numbers {
-            self.lab.offer_to_start_with_preset();
+        self.lab.change(|play| play.report_save(outcome.map_err(|error| format!("{error:#}"))));
+        if let Some(offer) =
+            Offer::to_start_with_preset(&self.lab).filter(|_| is_saved && saves_numbers)
+        {
+            self.lab.show(Overlay::Offer(offer));
         }
     }
 
     fn save_all(&mut self) -> anyhow::Result<Vec<String>> {
         let level = self.save_level()?;
         // Saving only a map is no reason to make a presets file.
-        let has_presets_to_save = level.is_none() || self.lab.has_unsaved_presets();
+        let has_presets_to_save = level.is_none() || self.lab.play().has_unsaved_presets();
         let presets = if has_presets_to_save { self.save_presets(None)? } else { None };
         Ok([level, presets, self.save_settings()?].into_iter().flatten().collect())
     }
@@ -48,7 +50,7 @@ impl App {
         // An editor or another lab may have saved since the last poll. A broken file is left alone.
         if files::has_content(&path) {
             let gave_way = self.reload_presets();
-            if let Some(fault) = self.lab.notices().fault(Source::Presets) {
+            if let Some(fault) = self.lab.play().notices().fault(Source::Presets) {
                 bail!("{fault}");
             }
             if gave_way {
@@ -58,34 +60,34 @@ impl App {
                     path.display()
                 );
             }
-            if new_preset.is_none() && !self.lab.has_unsaved_presets() {
+            if new_preset.is_none() && !self.lab.play().has_unsaved_presets() {
                 return Ok(None);
             }
         }
         let Watched { file, watch } = &mut self.presets;
-        let draft = self.lab.draft(&file.last_good_text, new_preset);
+        let draft = self.lab.play().draft(&file.last_good_text, new_preset);
         let mut draft: Draft = draft.map_err(|error| anyhow!("{}", error.cause()))?;
         files::replace(&path, &draft.text, Wait::ForDisk)?;
         draft.presets = file.load(watch)?;
-        Ok(Some(self.lab.saved(&path.to_string_lossy(), draft)))
+        Ok(Some(self.lab.change(|play| play.saved(&path.to_string_lossy(), draft))))
     }
 
     fn save_settings(&mut self) -> anyhow::Result<Option<String>> {
-        let edits = self.lab.unsaved_settings();
+        let edits = self.lab.preferences_mut().unsaved();
         if edits.is_empty() {
             return Ok(None);
         }
         let tables: Vec<_> = edits.iter().map(|edit| edit.table.as_str()).collect();
         let what = format!("the {}", tables.join(" and "));
         let path = self.change_settings(|old| save::apply(old, &edits)).context(what.clone())?;
-        self.lab.settings_saved();
+        self.lab.preferences_mut().mark_saved();
         Ok(Some(format!("{what} to {}", path.display())))
     }
 
     pub(super) fn start_with(&mut self, preset: &str) -> anyhow::Result<()> {
         let path =
             self.change_settings(|old| save::with_key(old, &[], "preset", &quoted(preset)))?;
-        self.lab.starts_with(preset);
+        self.lab.preferences_mut().start_with(preset);
         self.lab.say(format!("The lab now starts with {preset}, as {} says", path.display()));
         Ok(())
     }
@@ -113,15 +115,15 @@ impl App {
     /// may be there to read them, they go into a file.
     pub fn finish(mut self, ending: &Ending, can_print: bool) {
         let mut notes = Vec::new();
-        if self.lab.lesson().is_some() {
-            self.lab.leave_lesson();
+        let was_learning = self.lab.lesson().is_some();
+        self.lab.wind_up();
+        if was_learning {
             notes.push(match progress::keep(self.lab.progress()) {
                 Ok(()) => "`feellab learn` goes on from this step".to_owned(),
                 Err(error) => format!("{error:#}"),
             });
         }
-        self.lab.end_blind();
-        notes.extend(self.lab.last_blind().map(Blind::report).unwrap_or_default());
+        notes.extend(self.lab.comparisons().last().map(Blind::report).unwrap_or_default());
         let flushed = self.flush_recording();
         match (flushed, &self.recorder) {
             (Err(error), _) => notes.push(format!(
@@ -150,7 +152,7 @@ impl App {
         // They have been printed or put into a file of their own.
         self.unsaved.forget_old();
         let _ = self.unsaved.keep(String::new());
-        for (name, level) in self.lab.unsaved_levels() {
+        for (name, level) in self.lab.play().unsaved_levels() {
             let text = level.to_toml(&[format!("Unsaved edits to {name}")]);
             notes.push(format!("Your unsaved map of {name} {}", rescue("-level.toml", &text)));
         }

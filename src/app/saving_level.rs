@@ -14,7 +14,7 @@ use crate::lab::Source;
 impl App {
     /// Says what was saved, if there was anything.
     pub(super) fn save_level(&mut self) -> anyhow::Result<Option<String>> {
-        let Some(level) = self.lab.edited_level().cloned() else { return Ok(None) };
+        let Some(level) = self.lab.play().edited_level().cloned() else { return Ok(None) };
         let file = self.level.file.clone();
         let is_toml = extension(&file.path) == "toml";
         let fits = is_toml || level.platforms().is_empty();
@@ -28,9 +28,9 @@ impl App {
         let _lock = files::lock(&file.path)?;
         // An editor may have saved since the last poll. A broken file is left alone.
         self.reload_level();
-        if let Some(fault) = self.lab.notices().fault(Source::Level) {
+        if let Some(fault) = self.lab.play().notices().fault(Source::Level) {
             bail!("{fault}");
-        } else if self.lab.edited_level().is_none() {
+        } else if self.lab.play().edited_level().is_none() {
             bail!(
                 "{} has just been changed; undo in the editor brings back your map",
                 file.path.display()
@@ -44,8 +44,8 @@ impl App {
         };
         files::replace(&file.path, &text, Wait::ForDisk)?;
         let loaded = file.load(&mut self.level.watch)?;
-        self.lab.level_saved(loaded.address, loaded.level)?;
-        self.lab.watch_rooms(self.round.survey());
+        self.lab.change(|play| play.level_saved(loaded.address, loaded.level))?;
+        self.watch_rooms();
         Ok(Some(format!("the level to {}", file.path.display())))
     }
 
@@ -66,7 +66,7 @@ impl App {
 
         let mut copy = Watched { file: LevelFile::find(&path)?, watch: Watch::default() };
         let loaded = copy.file.load(&mut copy.watch)?;
-        self.lab.level_saved(loaded.address, loaded.level)?;
+        self.lab.change(|play| play.level_saved(loaded.address, loaded.level))?;
         self.level = copy;
         Ok(format!("a copy of the level to {}", path.display()))
     }

@@ -7,7 +7,8 @@ use super::watch::Watch;
 use super::{App, Watched};
 use crate::formats::FormatError;
 use crate::input::Scope;
-use crate::lab::Listed;
+use crate::lab::Overlay;
+use crate::lab::picker::{Listed, Picker};
 
 impl App {
     /// Opens the next level that loads, and says why any was passed over.
@@ -32,7 +33,8 @@ impl App {
             name: file.options.rooms.first().unwrap_or(&file.name).clone(),
             level: self.round.read(file),
         };
-        self.lab.show_picker(scope, self.listed.iter().map(read).collect());
+        let picker = Picker::of(&self.lab, scope, self.listed.iter().map(read).collect());
+        self.lab.show(Overlay::Picker(picker));
     }
 
     pub(super) fn pick_level(&mut self, index: usize) -> anyhow::Result<()> {

@@ -1,6 +1,8 @@
 //! How a set of numbers fares on some levels, in one word.
 
-use super::{Character, Outcome, Request, Standing};
+use std::borrow::Borrow;
+
+use super::{Character, Outcome, Report, Request, Standing};
 use crate::analysis::route::{Budget, Jump, Watcher};
 use crate::formats::AnnotatedLevel;
 use crate::sim::{Controller, Params};
@@ -18,6 +20,29 @@ pub enum Grade {
 }
 
 impl Grade {
+    /// Sums up the reports on some levels. It stops reading at the first level that has no route.
+    pub fn of<E>(
+        controller: &Controller,
+        reports: impl IntoIterator<Item = Result<impl Borrow<Report>, E>>,
+    ) -> Result<Self, E> {
+        let mut window = None;
+        let mut outcome = Outcome::Pass;
+        let mut unsettled = None;
+        for (index, report) in reports.into_iter().enumerate() {
+            let report = report?;
+            let report = report.borrow();
+            if report.verdict.is_cut_short() {
+                unsettled = unsettled.or(Some(index));
+            } else if report.standing() == Standing::Fails {
+                return Ok(Self::NoRoute(index, report.outcome()));
+            }
+            outcome = outcome.max(report.outcome());
+            window = window.into_iter().chain(report.hardest().map(Jump::difficulty)).min();
+        }
+        let found = Self::Found { window, tick_rate: controller.tick_rate(), outcome };
+        Ok(unsettled.map_or(found, Self::GaveUp))
+    }
+
     pub fn outcome(self) -> Outcome {
         match self {
             Self::Found { outcome, .. } | Self::NoRoute(_, outcome) => outcome,
@@ -36,20 +61,7 @@ pub fn grade<'a>(
     watcher: Watcher,
 ) -> Option<Grade> {
     let Ok(controller) = Controller::new(params) else { return Some(Grade::Invalid) };
-    let mut window = None;
-    let mut outcome = Outcome::Pass;
-    let mut unsettled = None;
-    for (index, level) in levels.into_iter().enumerate() {
-        let report =
-            Request { budget, ..Request::new(level, &controller, character) }.check(watcher)?;
-        if report.verdict.is_cut_short() {
-            unsettled = unsettled.or(Some(index));
-        } else if report.standing() == Standing::Fails {
-            return Some(Grade::NoRoute(index, report.outcome()));
-        }
-        outcome = outcome.max(report.outcome());
-        window = window.into_iter().chain(report.hardest().map(Jump::difficulty)).min();
-    }
-    let found = Grade::Found { window, tick_rate: controller.tick_rate(), outcome };
-    Some(unsettled.map_or(found, Grade::GaveUp))
+    let check =
+        |level| Request { budget, ..Request::new(level, &controller, character) }.check(watcher);
+    Grade::of(&controller, levels.into_iter().map(check).map(|report| report.ok_or(()))).ok()
 }

@@ -41,6 +41,14 @@ pub enum Character {
     Stale(Stale),
 }
 
+impl Character {
+    /// Whose the numbers are once the user has changed one. By that, they have chosen the preset.
+    #[must_use]
+    pub fn once_tweaked(&self) -> Self {
+        if let Self::Borrowed(_) = self { Self::Chosen } else { self.clone() }
+    }
+}
+
 impl<'a> Request<'a> {
     /// A request for what the level's project asks of it.
     pub fn new(

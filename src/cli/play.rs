@@ -18,7 +18,9 @@ use crate::import::Options;
 use crate::input::{KeyMode, Keyboard, Pad, RepeatTiming};
 use crate::lab::blind::Side;
 use crate::lab::lesson::STEPS;
-use crate::lab::{Glyphs, Lab, Picture, Settings, Theme, Tuning, new_level};
+use crate::lab::{
+    GameNews, Glyphs, Lab, Offer, Overlay, Picture, Play, Settings, Theme, Tuning, new_level,
+};
 use crate::terminal::{self, Ending, Modes};
 
 const RECORDINGS: &str = "Recordings";
@@ -152,7 +154,7 @@ pub fn run(mut args: Args, start: Start) -> anyhow::Result<ExitCode> {
     }
     terminal::require()?;
     if start == Start::Editing {
-        app.lab.toggle_editor();
+        app.lab.open_editor();
     }
     if let Some(path) = made {
         app.lab.say(format!(
@@ -290,11 +292,11 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
     let mut lab = Lab::new(tuning, loaded.address, loaded.level, settings, pad)
         .map_err(|error| level.file.blame(error))?;
 
-    lab.select_hinted_slider();
-    lab.recall(app::progress::recall());
     app::mention_rescued_files(&mut lab);
-    lab.set_chose_preset(args.numbers.are_chosen()?);
-    lab.mention_caveats();
+    lab.welcome(app::progress::recall());
+    if args.numbers.are_chosen()? {
+        lab.hear_of_game(GameNews::PresetChosen);
+    }
     if let Some(caveat) = args.numbers.manifest()?.game.caveat() {
         lab.warn(caveat);
     }
@@ -302,10 +304,10 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
         lab.warn(warning);
     }
     if let Some(ghost) = ghost {
-        lab.pin_ghost(&ghost.name);
+        lab.change(|play| play.pin_ghost(&ghost.name));
     }
-    if script.is_none() {
-        lab.offer_missing_moves();
+    if let Some(offer) = Offer::of_missing_moves(lab.play()).filter(|_| script.is_none()) {
+        lab.show(Overlay::Offer(offer));
     }
     if let Some((script, path)) = script.zip(args.replay.as_ref()) {
         if let Some(note) =
@@ -314,15 +316,15 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
             lab.warn(format!("{note}; --ignore-set keeps yours"));
         }
         if args.ignore_set {
-            lab.ignore_set_lines();
+            lab.change(Play::ignore_set_lines);
         }
-        lab.start_replay(&path.to_string_lossy(), script, args.looping)?;
+        lab.change(|play| play.start_replay(&path.to_string_lossy(), script, args.looping))?;
     }
     let round = Round::new(level.file.clone(), workspace.listed(&args.import));
     let settings_path = args.terminal.settings_path();
     let changes = presets.file.drift.as_ref().and_then(|drift| drift.changes_since(None));
     if let Some(changes) = changes {
-        lab.hear_of_game(changes, None);
+        lab.hear_of_game(GameNews::Changed(changes, None));
     }
     let mut app = App {
         unsaved: app::Unsaved::of(&presets.file.path),
@@ -338,7 +340,6 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
         applying: app::Applying::default(),
     };
     app.follow_game()?;
-    app.lab.select_first_link();
     Ok(app)
 }
 

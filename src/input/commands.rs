@@ -286,6 +286,7 @@ impl Action {
                 | Self::Fold
                 | Self::Diagnose
                 | Self::Blind
+                | Self::Apply
                 | Self::SaveRun
                 | Self::PlayRoute
                 | Self::HardestJump

@@ -21,7 +21,7 @@ pub use bindings::Bindings;
 pub use commands::{Action, Command, Context, Control, Edit, Scope};
 pub use key::{Key, is_symbol, physical};
 pub use keyboard::{KeyMode, Keyboard, Stroke};
-pub use pad::{HOP_TICKS, Inferred, Pad, PadEvent, STEP_TICKS};
+pub use pad::{Inferred, Pad, PadEvent};
 pub use probe::Probe;
 pub use receipts::{Sieve, Sifted};
 pub use rejoin::Rejoin;

@@ -10,9 +10,6 @@ use super::move_keys::MoveKeys;
 use super::{Control, Keyboard, Situation, Stroke};
 use crate::sim::{Buttons, Frame, JumpKind};
 
-/// The hop key lets go this many ticks after take-off.
-pub const HOP_TICKS: u8 = 3;
-pub const STEP_TICKS: u8 = 4;
 /// How long a silenced direction lasts on the ground.
 const CARRY: Duration = Duration::from_millis(200);
 /// How long the advice stays up after a carry has run out.
@@ -197,7 +194,9 @@ impl Pad {
                 self.tapped = self.tapped | Buttons::towards(direction);
                 self.lapsed = None;
             }
-            Control::Step(direction) => self.run = Run::Step { direction, ticks_left: STEP_TICKS },
+            Control::Step(direction) => {
+                self.run = Run::Step { direction, ticks_left: situation.step_ticks() }
+            }
             Control::Stop => self.stop_or_down(key, stroke, at, situation),
             Control::Hop
                 if stroke == Stroke::Press
@@ -261,7 +260,14 @@ impl Pad {
             Hold::Mouse => (true, false),
             Hold::Hop { ticks_in_air } => {
                 *ticks_in_air += u8::from(*ticks_in_air > 0 || last.events.jumped.is_some());
-                (if *ticks_in_air == 0 { buffered } else { *ticks_in_air < HOP_TICKS }, false)
+                (
+                    if *ticks_in_air == 0 {
+                        buffered
+                    } else {
+                        *ticks_in_air < situation.hop_ticks()
+                    },
+                    false,
+                )
             }
             Hold::Key(_) if self.keyboard.has_releases() => (
                 [Control::Jump, Control::UpOrJump]

@@ -14,6 +14,16 @@ pub struct Situation<'a> {
 }
 
 impl Situation<'_> {
+    /// How long after take-off the hop key lets go of jump. It is three ticks at 60 Hz.
+    pub fn hop_ticks(&self) -> u8 {
+        self.controller.ticks(0.05).max(1) as u8
+    }
+
+    /// How long a small step lasts. It is four ticks at 60 Hz.
+    pub fn step_ticks(&self) -> u8 {
+        self.controller.ticks(0.067) as u8
+    }
+
     /// A key for both up and jump is up at a ladder and where it aims a dash, and otherwise jumps.
     pub fn meaning(&self, control: Control) -> Control {
         if control != Control::UpOrJump {

@@ -3,11 +3,11 @@
 
 use std::f32::consts::TAU;
 
-use crate::sim::{Controller, Frame, Level, TICK_RATE, Tile};
+use crate::sim::{Controller, Frame, Level, Tile};
 
-/// A squash or a stretch wears off in this many ticks.
-const SHAPE_TICKS: usize = 10;
-const DUST_TICKS: usize = 16;
+/// A squash or a stretch wears off in this many seconds.
+const SHAPE_TIME: f32 = 0.167;
+const DUST_TIME: f32 = 0.267;
 const PIECES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,10 +41,6 @@ fn recent(past: &[Frame], ticks: usize) -> impl Iterator<Item = Recent<'_>> {
     })
 }
 
-fn ticks_in(seconds: f32) -> usize {
-    (seconds * TICK_RATE as f32).round() as usize
-}
-
 /// Whether there is no ground between `from` and a speck, at the speck's height.
 fn is_in_the_open(level: &Level, from: f32, [x, y]: [f32; 2]) -> bool {
     /// A speck is drawn at the nearest dot, which can be this much further out.
@@ -69,7 +65,8 @@ impl Recent<'_> {
 impl Feedback {
     /// What to scale the box's width and height by. Its area stays the same.
     pub fn shape(&self, past: &[Frame], controller: &Controller) -> [f32; 2] {
-        let alive = recent(past, SHAPE_TICKS).take_while(|tick| !tick.frame.events.respawned);
+        let alive = recent(past, controller.ticks(SHAPE_TIME))
+            .take_while(|tick| !tick.frame.events.respawned);
         let mut gains = alive.filter_map(|tick| {
             let stretch = tick.frame.events.launched().then_some(self.stretch);
             let squash = tick.impact(controller).map(|impact| -self.squash * impact);
@@ -82,7 +79,7 @@ impl Feedback {
     /// A speck that meets a wall is gone.
     pub fn dust(&self, past: &[Frame], controller: &Controller, level: &Level) -> Vec<[f32; 2]> {
         let mut specks = Vec::new();
-        for tick in recent(past, DUST_TICKS) {
+        for tick in recent(past, controller.ticks(DUST_TIME)) {
             let took_off = tick.frame.events.launched() && !tick.frame.events.respawned;
             let (state, force) = match tick.impact(controller) {
                 Some(impact) => (tick.frame.state, impact),
@@ -104,19 +101,24 @@ impl Feedback {
     }
 
     /// The frames that leave an afterimage.
-    pub fn dash_trail<'a>(&self, past: &'a [Frame]) -> impl Iterator<Item = &'a Frame> + use<'a> {
-        let frames = recent(past, ticks_in(self.dash_trail)).map(|tick| tick.before);
+    pub fn dash_trail<'a>(
+        &self,
+        past: &'a [Frame],
+        controller: &Controller,
+    ) -> impl Iterator<Item = &'a Frame> + use<'a> {
+        let frames = recent(past, controller.ticks(self.dash_trail)).map(|tick| tick.before);
         frames.filter(|frame| frame.state.is_dashing())
     }
 
     /// Whether a death is still to be seen. The camera waits for it.
-    pub(super) fn shows_a_death(&self, past: &[Frame]) -> bool {
-        recent(past, ticks_in(self.death_time)).any(|tick| tick.frame.events.died)
+    pub fn shows_a_death(&self, past: &[Frame], controller: &Controller) -> bool {
+        recent(past, controller.ticks(self.death_time)).any(|tick| tick.frame.events.died)
     }
 
     /// The pieces of a box that has just died.
     pub fn pieces(&self, past: &[Frame], controller: &Controller) -> Vec<[f32; 2]> {
-        let deaths = recent(past, ticks_in(self.death_time)).filter(|tick| tick.frame.events.died);
+        let deaths =
+            recent(past, controller.ticks(self.death_time)).filter(|tick| tick.frame.events.died);
         let burst = |tick: Recent| {
             let state = tick.before.state;
             // One that fell off the map bursts at the bottom edge, where it can be seen.

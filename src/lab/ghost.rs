@@ -1,16 +1,16 @@
-//! A second box, B, that runs the player's inputs under other numbers.
+//! The ghost, which the screen calls B. It runs the player's inputs under other numbers.
 
 use std::collections::VecDeque;
 
-use super::camera::Pace;
 use super::timeline::Timeline;
 use super::tuning::{Numbers, Tuning};
 use crate::analysis::measure::{Figures, measure};
-use crate::sim::{Buttons, Controller, Frame, Level, TICK_RATE};
+use crate::sim::{Buttons, Controller, Frame, Level};
 
-/// Standing still for this long brings B back alongside for the next move.
-const REST_TICKS: usize = TICK_RATE as usize;
-const TRAIL_TICKS: usize = 120;
+/// After the player has stood still for this many seconds, the ghost starts the next move alongside.
+const REST: f32 = 1.0;
+/// The length of its trail, in seconds.
+const TRAIL: f32 = 2.0;
 
 pub struct Ghost {
     numbers: Numbers,
@@ -62,19 +62,30 @@ impl Ghost {
             .any(|param| own.changes(&now.base, param) && own.changes(&now.own, param))
     }
 
-    /// Runs B up to the tick shown: from where it was, or afresh from where it last joined the box.
-    pub(super) fn catch_up(&mut self, timeline: &Timeline, level: &Level, pace: Pace) {
-        let past = timeline.past();
-        let now = past.len() - 1;
-        let from = if pace == Pace::AtOnce || self.tick + 1 != timeline.cursor() {
-            let joined = (0..now).rev().find(|&index| rejoins_after(past, index)).unwrap_or(0);
-            self.trail = [past[joined]].into();
-            joined
+    /// Runs the tick that the player has just played.
+    pub(super) fn step(&mut self, timeline: &Timeline, level: &Level) {
+        if self.tick + 1 == timeline.cursor() {
+            self.run_from(timeline.past().len() - 2, timeline, level);
         } else {
-            now - 1
-        };
-        for index in from..now {
-            if rejoins_after(past, index) {
+            self.rerun(timeline, level);
+        }
+    }
+
+    /// Runs from where it last joined the player, up to the tick shown.
+    pub(super) fn rerun(&mut self, timeline: &Timeline, level: &Level) {
+        let past = timeline.past();
+        let rest = self.controller.ticks(REST);
+        let joined =
+            (0..past.len() - 1).rfind(|&index| rejoins_after(past, index, rest)).unwrap_or(0);
+        self.trail = [past[joined]].into();
+        self.run_from(joined, timeline, level);
+    }
+
+    /// `from` is an index into the timeline's past.
+    fn run_from(&mut self, from: usize, timeline: &Timeline, level: &Level) {
+        let past = timeline.past();
+        for index in from..past.len() - 1 {
+            if rejoins_after(past, index, self.controller.ticks(REST)) {
                 self.trail = [past[index]].into();
             }
             let Some(&last) = self.frame() else { continue };
@@ -83,7 +94,7 @@ impl Ghost {
             if next.state.x == last.state.x && next.state.y == last.state.y && self.trail.len() > 1
             {
                 self.trail.pop_back();
-            } else if self.trail.len() == TRAIL_TICKS {
+            } else if self.trail.len() == self.controller.ticks(TRAIL) {
                 self.trail.pop_front();
             }
             self.trail.push_back(next);
@@ -92,14 +103,14 @@ impl Ghost {
     }
 }
 
-/// Whether B starts again from the box's own frame at `index`. Left alone the two would soon be
-/// screens apart, so B rejoins at a respawn, and when the box moves off after a rest.
-fn rejoins_after(frames: &[Frame], index: usize) -> bool {
+/// Whether the ghost starts again from the player's frame at `index`. Left alone, the two would soon be
+/// screens apart. So it does at a respawn, and when the player moves off after standing for `rest` ticks.
+fn rejoins_after(frames: &[Frame], index: usize, rest: usize) -> bool {
     let is_at_rest = |frame: &Frame| {
         frame.buttons == Buttons::NONE && frame.state.grounded && frame.state.vx == 0.0
     };
-    let moves_off = index >= REST_TICKS
+    let moves_off = index >= rest
         && frames[index + 1].buttons != Buttons::NONE
-        && frames[index + 1 - REST_TICKS..=index].iter().rev().all(is_at_rest);
+        && frames[index + 1 - rest..=index].iter().rev().all(is_at_rest);
     frames[index].events.respawned || moves_off
 }

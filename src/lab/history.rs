@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::Knob;
+use super::Settings;
 use super::timeline::Take;
 use super::transport::SavedRun;
 use super::tuning::Numbers;
 use crate::formats::script::Address;
+use crate::sim::dial::Dial;
 use crate::sim::params::Param;
 
 /// A future holds a whole run's inputs, so only the last few are kept.
@@ -40,7 +41,7 @@ pub enum Step {
     /// A ghost that held tweaks was removed.
     Unpin(Numbers),
     Setting {
-        knob: Knob,
+        dial: &'static Dial<Settings>,
         before: f32,
     },
     Future(SavedRun),

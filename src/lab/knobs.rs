@@ -1,7 +1,7 @@
 //! The rows of the panel: the parameters in their groups, then the settings that have sliders.
 
 use super::settings::DIALS;
-use super::{Detail, Lab, Settings, linked};
+use super::{Detail, Lab, Settings, game};
 use crate::sim::dial::{Dial, Kind};
 use crate::sim::params::{Group, Move, PARAMS};
 use crate::sim::{ParamError, Tile};
@@ -43,22 +43,22 @@ impl Row {
         if let Some(lesson) = lab.lesson() {
             return lesson.step().knobs().map(Self::Knob).collect();
         }
-        let params = lab.session.tuning.params();
-        let selected = lab.session.screen.selected();
-        if lab.session.screen.detail() < Detail::Everything {
+        let params = lab.tuning().params();
+        let selected = lab.screen().selected();
+        if lab.screen().detail() < Detail::Everything {
             // The apex may be given as a time or as a distance.
             let is_given = |knob: &Knob| !matches!(*knob, Knob::Param(index) if !params.states(&PARAMS[index]));
             let knobs = FIRST_SLIDERS.into_iter().filter_map(Knob::with_key);
             let knobs = knobs.filter(|knob| is_given(knob) || *knob == selected);
             return knobs.map(Self::Knob).chain([Self::More]).collect();
         }
-        let base = lab.session.tuning.numbers().base;
+        let base = lab.tuning().numbers().base;
         let is_spare = |param| params.spares(param) && base.spares(param);
         let is_wanted = |&knob: &Knob| {
             knob == selected || !matches!(knob, Knob::Param(index) if is_spare(&PARAMS[index]))
         };
         let mut rows = Vec::new();
-        let of_game = lab.linked_knobs().map(Knob::group);
+        let of_game = lab.game.knobs().map(Knob::group);
         let mut groups: Vec<_> =
             of_game.chain(Group::all()).chain(DIALS.iter().map(|dial| dial.group)).collect();
         groups.dedup();
@@ -70,12 +70,13 @@ impl Row {
             }
             let heading = Knob::Group(group);
             let is_off = group.as_move().is_some_and(|own| !own.is_on(&params));
-            let is_open = (!is_off && !lab.session.screen.is_folded(group))
-                || (is_inside && selected != heading);
+            let is_open =
+                (!is_off && !lab.screen().is_folded(group)) || (is_inside && selected != heading);
             let is_plain = is_open && group.as_move().is_none() && selected != heading;
             rows.push(if is_plain { Self::Heading(group) } else { Self::Knob(heading) });
             rows.extend(
-                lab.linked_knobs()
+                lab.game
+                    .knobs()
                     .chain(Knob::all())
                     .filter(|knob| is_open && knob.group() == group && is_wanted(knob))
                     .map(Self::Knob),
@@ -122,7 +123,7 @@ impl Knob {
         match self {
             Self::Param(index) => PARAMS[index].key,
             Self::Setting(index) => DIALS[index].key,
-            Self::Linked(_) => linked::KEY,
+            Self::Linked(_) => game::KEY,
             Self::Group(group) => group.title(),
         }
     }
@@ -153,7 +154,7 @@ impl Knob {
         match self {
             Self::Param(index) => PARAMS[index].group,
             Self::Setting(index) => DIALS[index].group,
-            Self::Linked(_) => linked::GROUP,
+            Self::Linked(_) => game::GROUP,
             Self::Group(group) => group,
         }
     }
@@ -164,15 +165,18 @@ impl Knob {
     }
 
     pub fn read(self, lab: &Lab) -> Reading {
-        let settings = &lab.settings;
-        let saved = &lab.saved_settings;
+        let settings = lab.settings();
+        let saved = lab.preferences.saved();
         match self {
             Self::Param(index) => Reading::of_param(lab, index),
             Self::Setting(index) => {
                 let is_saved = Settings::saves(self.group());
                 Reading::of(&DIALS[index], settings, if is_saved { saved } else { settings })
             }
-            Self::Linked(index) => lab.read_linked(index),
+            Self::Linked(index) => match lab.game.linked() {
+                Some(linked) => linked.read(index, lab.play()),
+                None => Reading::of_group(lab, game::GROUP),
+            },
             Self::Group(group) => Reading::of_group(lab, group),
         }
     }
@@ -184,22 +188,7 @@ impl Knob {
             }
             Self::Param(index) => PARAMS[index].parse(text),
             Self::Setting(index) => DIALS[index].parse(text),
-            Self::Linked(_) => linked::parse(text),
-        }
-    }
-
-    /// Its value in `settings`, if it is a setting.
-    pub(super) fn setting(self, settings: &Settings) -> Option<f32> {
-        match self {
-            Self::Param(_) | Self::Linked(_) | Self::Group(_) => None,
-            Self::Setting(index) => Some((DIALS[index].get)(settings)),
-        }
-    }
-
-    pub(super) fn set_setting(self, settings: &mut Settings, value: f32) {
-        match self {
-            Self::Param(_) | Self::Linked(_) | Self::Group(_) => {}
-            Self::Setting(index) => (DIALS[index].set)(settings, value),
+            Self::Linked(_) => game::parse(text),
         }
     }
 }
@@ -225,12 +214,10 @@ impl Reading {
     }
 
     fn of_group(lab: &Lab, group: Group) -> Self {
-        let numbers = lab.session.tuning.numbers();
+        let numbers = lab.tuning().numbers();
         let (words, is_on, feel): (&[_], _, _) = match group.as_move() {
             Some(own) => (&["off", "on"], own.is_on(&numbers.in_play()), own.feel()),
-            None => {
-                (&["folded", "open"], !lab.session.screen.is_folded(group), "A group of sliders")
-            }
+            None => (&["folded", "open"], !lab.screen().is_folded(group), "A group of sliders"),
         };
         let is_tweaked = numbers.tweaks().any(|param| param.group == group);
         Self {
@@ -247,7 +234,7 @@ impl Reading {
 
     fn of_param(lab: &Lab, index: usize) -> Self {
         let param = &PARAMS[index];
-        let numbers = lab.session.tuning.numbers();
+        let numbers = lab.tuning().numbers();
         let params = numbers.in_play();
         let reading = Self::of(param, &params, &numbers.base);
         let origin = if params.changes(&numbers.own, param) {
@@ -258,7 +245,7 @@ impl Reading {
             Origin::File
         };
         let is_in_force = (param.get)(lab.controller().params()) == reading.value;
-        let ghost = lab.ghost().map(|ghost| (param.get)(ghost.controller().params()));
+        let ghost = lab.play().ghost().map(|ghost| (param.get)(ghost.controller().params()));
         Self {
             origin,
             has_effect: params.states(param) && params.uses(param) && is_in_force,

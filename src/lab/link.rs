@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Lab;
 use super::feedback::Feedback;
 use super::settings::Picture;
-use crate::sim::TICK_RATE;
+use crate::sim::Controller;
 
 /// The thrifty picture leaves the link some room, for when a page turns.
 const THRIFTY_FPS: u32 = 30;
@@ -29,8 +29,8 @@ impl LinkReport {
         self.trip.filter(|trip| *trip >= NOTICED)
     }
 
-    pub fn delay_in_ticks(&self) -> Option<usize> {
-        self.delay().map(|delay| (delay * TICK_RATE).as_secs_f32().round() as usize)
+    pub fn delay_in_ticks(&self, controller: &Controller) -> Option<usize> {
+        self.delay().map(|delay| controller.ticks(delay.as_secs_f32()))
     }
 }
 
@@ -46,7 +46,7 @@ impl Lab {
     /// True when the link is so slow that we redraw little but the player. The camera then jumps a
     /// screen at a time, and trails and dust are left out.
     pub fn is_thrifty(&self) -> bool {
-        match self.settings.picture {
+        match self.settings().picture {
             Picture::Auto => self.link.is_starved,
             Picture::Full => false,
             Picture::Thrifty => true,
@@ -55,12 +55,11 @@ impl Lab {
 
     /// The most frames to draw in a second.
     pub fn fps(&self) -> u32 {
-        if self.is_thrifty() { self.settings.fps.min(THRIFTY_FPS) } else { self.settings.fps }
+        if self.is_thrifty() { self.settings().fps.min(THRIFTY_FPS) } else { self.settings().fps }
     }
 
     /// Nothing while paused, so that the true box shows, and nothing in the thrifty picture.
     pub fn feedback(&self) -> Option<&Feedback> {
-        (!self.session.transport.is_paused() && !self.is_thrifty())
-            .then_some(&self.settings.feedback)
+        (!self.transport().is_paused() && !self.is_thrifty()).then_some(&self.settings().feedback)
     }
 }

@@ -1,124 +1,219 @@
-//! The lab's state, and what each action does to it. It draws nothing and touches no file: what
-//! it needs from the world outside it asks for as an [`Effect`].
+//! The lab's state, and what each action does to it. It draws nothing, touches no file and does not
+//! know the size of the window. It asks for what it needs from outside with an [`Effect`].
 //!
-//! Each part of a [`Session`] keeps its own invariants behind private fields. The code in `actions`
-//! only says how the parts work together.
+//! [`Lab`] is a thin shell. It hands each key to the part that it is meant for: the [`Play`], the editor,
+//! the lesson, a blind comparison or an overlay. Each of those keeps its own state.
 
-mod actions;
 pub mod blind;
-mod camera;
 pub mod editor;
 mod feedback;
+mod findings;
+mod game;
 mod ghost;
 mod hints;
 mod history;
-mod in_play;
+mod jobs;
+mod keys;
 mod knobs;
 pub mod lesson;
 mod link;
-mod linked;
+mod mouse;
 mod notices;
 mod outlook;
+mod overlay;
 pub mod picker;
+mod play;
 mod questions;
 mod replay;
 mod rooms;
 mod screen;
 mod session;
 mod settings;
+mod setup;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod toggles;
-mod track;
 mod transport;
 mod tuning;
+mod turning;
 
-use std::fmt::Display;
-use std::sync::Arc;
+use std::fmt::{Display, Write};
 
-pub use actions::{Draft, Listed, Pointer, UnderMouse};
 pub use editor::new_level;
-pub use in_play::Setup;
+pub use findings::{Findings, SideEffects};
+pub use game::GameNews;
+pub use jobs::{Answer, Job};
 pub use knobs::{Knob, Origin, Reading, Row};
 pub use link::LinkReport;
+pub use mouse::{Pointer, UnderMouse};
 pub use notices::{Source, Tone};
 pub use outlook::Latest;
-pub use questions::{Answer, Question, SideEffects};
-pub use screen::{Detail, Fit, HelpPage, Layer, Offer, Overlay, Preview, Prompt, Purpose, View};
-pub use settings::{Glyphs, Picture, Settings, Theme};
+pub use overlay::{HelpPage, Offer, Overlay, Preview, Prompt, Purpose};
+pub use play::{Draft, Play};
+pub use questions::replies;
+pub use screen::{Detail, Layer, View};
+pub use settings::{CameraTuning, Glyphs, Picture, Preferences, Settings, Theme};
+pub use setup::Setup;
 pub use tuning::Tuning;
 
-use crate::check::{self, Report};
 use crate::formats::script::Address;
-use crate::formats::{AnnotatedLevel, FormatError};
-use crate::game::drift::Stale;
+use crate::formats::{AnnotatedLevel, FormatError, printable};
 use crate::import::manifest;
 use crate::input::{Action, Alphabet, Pad, Scope};
 use crate::sim::{Controller, Frame};
-use camera::{Camera, Pace};
+use blind::{Blind, Comparisons, Side};
 use editor::Editor;
-use ghost::Ghost;
-use in_play::InPlay;
-use lesson::{Lesson, Progress};
-use notices::Notices;
-use outlook::Outlook;
-use screen::{Gesture, Screen};
+use game::Game;
+use jobs::Jobs;
+use lesson::{Course, Lesson, Progress};
+use mouse::Mouse;
+use questions::Questions;
+use screen::Screen;
 use session::Session;
 use timeline::Timeline;
 use transport::Transport;
 
-/// The shell round a [`Session`]: what belongs to the user and the terminal, whatever is played.
 pub struct Lab {
     session: Session,
-    settings: Settings,
-    /// The settings as their file has them.
-    saved_settings: Settings,
-    /// Whether the user said, on starting, which preset is their character.
-    chose_preset: bool,
-    linked: Option<linked::Linked>,
-    /// Why the preset `game` no longer describes the game.
-    stale: Option<Stale>,
-    /// A change to the game's numbers, and the report from before it, until the next report has come.
-    game_change: Option<(String, Report)>,
-    /// The questions that have been put once, and are not put again.
-    asked: Vec<(Address, check::Question)>,
+    editor: Editor,
+    course: Course,
+    comparisons: Comparisons,
+    game: Game,
+    questions: Questions,
+    jobs: Jobs,
+    preferences: Preferences,
+    mouse: Mouse,
     alphabet: Alphabet,
     link: LinkReport,
-    /// Set while `session` is a step of the lesson. It holds the user's own session.
-    lesson: Option<Box<Lesson>>,
-    /// The steps that have been left, as they were then.
-    steps_left: Vec<Lesson>,
-    progress: Progress,
     effects: Vec<Effect>,
 }
 
+/// Something that the lab needs done outside itself.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     Save,
     SaveAs(String),
     SaveRun,
     SwitchLevel(i32),
-    /// To be answered with [`Lab::show_picker`].
+    /// Read the levels, and show a picker with them.
     ListLevels(Scope),
-    /// One of the levels that were listed.
+    /// Open the level at this index in the list that was read.
     OpenLevel(usize),
+    /// Write into the settings file that the lab starts with this preset.
     StartWith(String),
-    /// An answer to keep in the project's file.
+    /// Write the user's answer about a level into `feellab.toml`.
     Reply(manifest::Answer),
-    /// To be answered with [`Lab::show_preview`].
+    /// Work out the diff that would put the numbers into the user's game, and show it.
     PreviewApply,
-    /// Write what the preview showed into the user's game.
+    /// Write the diff that was shown into the user's game.
     WriteApply,
+    /// Write down how far the lesson has got.
     KeepProgress,
-    /// The tweaks of a lab that was killed are in play again, so their file can go.
+    /// The tweaks of a lab that was killed are in play again, so their file can be deleted.
     ForgetOldTweaks,
     Suspend,
     Quit,
 }
 
+/// What there is to look at.
+impl Lab {
+    pub fn play(&self) -> &Play {
+        &self.session.play
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        self.play().tuning()
+    }
+
+    pub fn transport(&self) -> &Transport {
+        self.play().transport()
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        self.play().timeline()
+    }
+
+    /// The frame that is shown.
+    pub fn frame(&self) -> &Frame {
+        self.timeline().frame()
+    }
+
+    pub fn controller(&self) -> &Controller {
+        self.play().controller()
+    }
+
+    pub fn level(&self) -> &AnnotatedLevel {
+        self.play().level()
+    }
+
+    pub fn screen(&self) -> &Screen {
+        &self.session.screen
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.preferences.in_use
+    }
+
+    /// The editor, while it is open.
+    pub fn editor(&self) -> Option<&Editor> {
+        self.editor.is_open().then_some(&self.editor)
+    }
+
+    /// The step of the lesson that is open.
+    pub fn lesson(&self) -> Option<&Lesson> {
+        self.course.lesson()
+    }
+
+    pub fn progress(&self) -> &Progress {
+        self.course.progress()
+    }
+
+    /// The blind comparison that is being played.
+    pub fn blind(&self) -> Option<&Blind> {
+        self.comparisons.under_way()
+    }
+
+    pub fn comparisons(&self) -> &Comparisons {
+        &self.comparisons
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn findings(&self) -> Findings<'_> {
+        Findings::of(self)
+    }
+
+    /// The main key of `action`, for a sentence on screen.
+    pub fn key_for(&self, action: Action) -> String {
+        self.play().key_for(action)
+    }
+
+    /// Every unsaved tweak as TOML for `presets.toml`. Unsaved settings follow as comments.
+    pub fn unsaved_text(&self) -> String {
+        let mut parts = self.play().unsaved_tables();
+        for edit in self.preferences.unsaved() {
+            let table = edit.snippet().trim_end().replace('\n', "\n# ");
+            parts.push(format!("# For settings.toml:\n# {table}\n"));
+        }
+        parts.join("\n")
+    }
+
+    /// The run as a `.tas` file. The results of any blind comparisons follow as comments.
+    pub fn recording(&self) -> String {
+        let mut text = self.play().recording();
+        for line in self.comparisons.log() {
+            let _ = writeln!(text, "# blind: {}", printable(&line));
+        }
+        text
+    }
+}
+
+/// What the world outside can do to the lab, besides keys, the mouse and time.
 impl Lab {
     pub fn new(
         tuning: Tuning,
@@ -127,187 +222,156 @@ impl Lab {
         settings: Settings,
         pad: Pad,
     ) -> Result<Self, FormatError> {
+        let play = Play::new(tuning, address, level, pad, settings.bindings.clone())?;
         Ok(Self {
-            session: Session::new(tuning, address, level, pad)?,
-            saved_settings: settings.clone(),
-            settings,
-            chose_preset: false,
-            linked: None,
-            stale: None,
-            game_change: None,
-            asked: Vec::new(),
+            session: Session::new(play),
+            editor: Editor::default(),
+            course: Course::default(),
+            comparisons: Comparisons::default(),
+            game: Game::default(),
+            questions: Questions::default(),
+            jobs: Jobs::default(),
+            preferences: Preferences::new(settings),
+            mouse: Mouse::default(),
             alphabet: Alphabet::default(),
             link: LinkReport::default(),
-            lesson: None,
-            steps_left: Vec::new(),
-            progress: Progress::default(),
             effects: Vec::new(),
         })
     }
 
-    pub fn tuning(&self) -> &Tuning {
-        &self.session.tuning
-    }
-
-    pub fn in_play(&self) -> &InPlay {
-        &self.session.in_play
-    }
-
-    pub fn transport(&self) -> &Transport {
-        &self.session.transport
-    }
-
-    pub fn ghost(&self) -> Option<&Ghost> {
-        self.session.ghost.as_ref()
-    }
-
-    pub fn camera(&self) -> &Camera {
-        &self.session.camera
-    }
-
-    pub fn screen(&self) -> &Screen {
-        &self.session.screen
-    }
-
-    pub fn is_calm(&self) -> bool {
-        self.session.screen.detail() == Detail::Calm
-    }
-
-    pub fn notices(&self) -> &Notices {
-        &self.session.notices
-    }
-
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    pub fn controller(&self) -> &Controller {
-        &self.session.in_play.setup().controller
-    }
-
-    pub fn level(&self) -> &AnnotatedLevel {
-        &self.session.in_play.setup().level
-    }
-
-    pub fn editor(&self) -> Option<&Editor> {
-        self.session.screen.editing()
-    }
-
-    /// The level, if it has edits that its file does not.
-    pub fn edited_level(&self) -> Option<&AnnotatedLevel> {
-        self.session.sketch.has_edits().then(|| &*self.session.sketch.present().level)
-    }
-
-    /// The editor needs each tile to have cells of its own, so it never does.
-    pub fn shows_whole_room(&self) -> bool {
-        self.session.screen.shows(Layer::WholeRoom) && self.editor().is_none()
-    }
-
-    pub fn level_title(&self) -> &str {
-        rooms::title(self.session.transport.address(), self.level())
-    }
-
-    /// The other rooms of the project that the numbers in play have broken, and those they have mended.
-    pub fn room_changes(&self) -> [Vec<&str>; 2] {
-        self.session.rooms.changes(self.session.transport.address(), self.controller())
-    }
-
-    pub fn timeline(&self) -> &Timeline {
-        self.session.transport.timeline()
-    }
-
-    /// The frame that is shown.
-    pub fn frame(&self) -> &Frame {
-        self.timeline().frame()
-    }
-
-    pub fn outlook(&self) -> Outlook<'_> {
-        Outlook::new(&self.session.transport, self.session.in_play.setup())
-    }
-
-    /// The main key of `action`, for a sentence on screen.
-    pub fn key_for(&self, action: Action) -> String {
-        self.settings.bindings.name(action)
+    /// Sets up the first screen. Somebody who seems to be new sees only the main sliders.
+    pub fn welcome(&mut self, progress: Progress) {
+        self.course.recall(progress);
+        self.session.introduce_level();
+        let Session { play, screen } = &mut self.session;
+        let wants_more = play.tuning().has_tweaks() || !screen.selected().matters_most();
+        if self.course.progress().is_first_start(play) && !wants_more {
+            screen.start_calm();
+        }
     }
 
     pub fn say(&mut self, text: impl Display) {
-        self.session.notices.post(Tone::News, text);
+        self.session.play.say(text);
     }
 
     pub fn warn(&mut self, text: impl Display) {
-        self.session.notices.post(Tone::Warning, text);
+        self.session.play.warn(text);
+    }
+
+    pub fn show(&mut self, overlay: Overlay) {
+        if let Overlay::Preview(_) = overlay {
+            self.session.play.clear_notice();
+        }
+        self.session.screen.open(overlay);
+    }
+
+    /// Changes the play, as a file that was saved or reloaded does.
+    pub fn change<T>(&mut self, change: impl FnOnce(&mut Play) -> T) -> T {
+        self.split_drag();
+        let outcome = change(&mut self.session.play);
+        self.catch_up();
+        outcome
+    }
+
+    pub fn preferences_mut(&mut self) -> &mut Preferences {
+        &mut self.preferences
+    }
+
+    /// Goes to the spawn of another level.
+    pub fn open_level(
+        &mut self,
+        address: Address,
+        level: AnnotatedLevel,
+    ) -> Result<(), FormatError> {
+        self.session.play.open_level(address, level)?;
+        self.editor.abandon();
+        self.comparisons.forget(&mut self.session.screen);
+        self.session.screen.close_question();
+        self.session.introduce_level();
+        if let Some(offer) = Offer::of_missing_moves(self.play()) {
+            self.show(Overlay::Offer(offer));
+        }
+        self.catch_up();
+        Ok(())
+    }
+
+    pub fn open_editor(&mut self) {
+        self.editor.open(&mut self.session);
+    }
+
+    /// Opens the step with this number, which counts from 1. Without one, it opens the step that was left.
+    pub fn begin_lesson(&mut self, number: Option<usize>) {
+        self.course.begin(number, &mut self.session, &mut self.effects);
+    }
+
+    /// Fails if either player does not fit at the level's spawn.
+    pub fn begin_blind(&mut self, sides: [Side; 2], seed: u64) -> Result<(), FormatError> {
+        self.comparisons.begin(sides, seed, &mut self.editor, &mut self.session)
+    }
+
+    /// Leaves the lesson and ends a blind comparison, so that the user's own numbers are in play.
+    pub fn wind_up(&mut self) {
+        self.course.leave(&mut self.session);
+        self.comparisons.end(&mut self.session);
+    }
+
+    pub fn hear_of_game(&mut self, news: GameNews) {
+        self.game.hear(news, &mut self.session);
+        self.catch_up();
+    }
+
+    /// Takes in the answer to a job that [`Findings::next_job`] asked for.
+    pub fn hear_answer(&mut self, job: Job, answer: Answer) {
+        self.jobs.insert(job, answer);
+        self.catch_up();
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }
 
-    pub fn fit(&mut self, fit @ Fit { tiles, .. }: Fit) {
-        self.session.screen.fit(fit);
-        if self.session.camera.viewport() != tiles {
-            let middle = self.session.camera.middle();
-            self.session.camera = Camera::new(tiles);
-            if self.editor().is_some() {
-                self.session.camera.shift(middle);
-            }
-            self.follow(Pace::AtOnce);
-        }
-    }
-
-    /// Brings the camera and the ghost up to the frame that is shown.
-    fn follow(&mut self, pace: Pace) {
-        let timeline = self.session.transport.timeline();
-        let setup = self.session.in_play.setup();
-        match self.session.screen.editing() {
-            // The map must keep still under a mouse that is drawing.
-            Some(_)
-                if matches!(
-                    self.session.screen.gesture(),
-                    Gesture::Paint { .. } | Gesture::Outline(_)
-                ) => {}
-            Some(editor) => self.session.camera.keep_in_view(editor.cursor()),
-            None if self.session.screen.shows(Layer::WholeRoom)
-                && self.session.camera.can_show_all(&setup.level) =>
-            {
-                self.session.camera.show_all(&setup.level);
-            }
-            None if self.is_thrifty() => self.session.camera.turn_pages(timeline.frame(), setup),
-            None if pace == Pace::OneTick
-                && self.feedback().is_some_and(|shown| shown.shows_a_death(timeline.past())) =>
-            {
-                self.session.camera.wait();
-            }
-            None => {
-                self.session.camera.follow(timeline.frame(), setup, &self.settings.camera, pace);
-            }
-        }
-        if let Some(ghost) = &mut self.session.ghost {
-            ghost.catch_up(timeline, &setup.level, pace);
-        }
-    }
-
-    /// As `Session::adopt`, for a change that the user made. It wins over a replay's `Set` lines, and when
-    /// time is wound back it changes what the recorded inputs lead to.
-    fn change(&mut self, tuning: Tuning, level: Arc<AnnotatedLevel>) -> Result<(), FormatError> {
-        let before = self.session.in_play.setup().clone();
-        self.session.adopt(tuning, level)?;
-        if *self.controller() != before.controller {
-            self.ignore_set_lines();
-        }
-        if *self.session.in_play.setup() != before {
+    /// Lets each part react to what the others have just done. It runs after every event.
+    fn catch_up(&mut self) {
+        let happened = self.session.play.take_happenings();
+        if happened.was_changed {
             self.session.screen.reveal(Detail::Results);
-            self.rerun_future();
-            self.follow(Pace::AtOnce);
         }
-        Ok(())
+        if happened.was_ticked {
+            self.watch_tick();
+        }
+        self.editor.follow_map(&self.session.play);
+        self.jobs.forget_old(self.session.play.setup(), self.session.screen.selected());
+        if self.blind().is_some() {
+            return;
+        }
+        let Session { play, screen } = &mut self.session;
+        let character = self.game.character(play.tuning());
+        play.update_rooms(&self.jobs, &character.once_tweaked());
+        if let Ok(report) = self.jobs.report(play.setup().clone(), &character) {
+            self.game.tell_effect(report, play);
+            if !self.editor.is_open() {
+                self.questions.ask(report, play, screen);
+            }
+        }
     }
 
-    fn retune(&mut self, tuning: Tuning) -> Result<(), FormatError> {
-        self.change(tuning, self.session.in_play.setup().level.clone())
+    fn watch_tick(&mut self) {
+        if let Some(lesson) = self.lesson() {
+            let attempt = lesson.judge_attempt(self);
+            self.course.note_attempt(attempt, &mut self.session.play);
+        } else if self.blind().is_some() {
+            self.comparisons.watch(&mut self.session.play);
+        } else if self.frame().events.reached_goal {
+            let seconds = self.controller().seconds(self.frame().state.clock);
+            let next = self.key_for(Action::Level(1));
+            self.say(format!(
+                "You reached the goal in {seconds:.2} s. Press {next} for the next level"
+            ));
+        }
     }
 }
 
-/// The other items, in the order in which stepping in `direction` from the present one meets them.
+/// The items other than the present one, in the order in which steps in `direction` would meet them.
 pub fn going_round<T>(
     mut items: Vec<T>,
     is_present: impl Fn(&T) -> bool,

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use crate::formats::FormatError;
-use crate::sim::TICK_RATE;
 
 #[derive(Default)]
 pub struct Notices {
@@ -15,8 +14,8 @@ pub struct Notices {
 struct Notice {
     tone: Tone,
     text: String,
-    /// Counted in ticks of play, so that a paused screen never changes by itself.
-    ticks_left: u32,
+    /// Only time in play counts, so that a paused screen never changes by itself.
+    seconds_left: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,19 +49,19 @@ impl Notices {
     pub(super) fn post(&mut self, tone: Tone, text: impl Display) {
         let text = text.to_string();
         // A long sentence stays for long enough to be read.
-        let seconds = if tone == Tone::Warning || text.len() > 80 { 6 } else { 3 };
-        self.latest = Some(Notice { tone, text, ticks_left: seconds * TICK_RATE });
+        let seconds_left = if tone == Tone::Warning || text.len() > 80 { 6.0 } else { 3.0 };
+        self.latest = Some(Notice { tone, text, seconds_left });
     }
 
     pub(super) fn clear(&mut self) {
         self.latest = None;
     }
 
-    pub(super) fn tick(&mut self) {
+    pub(super) fn age(&mut self, seconds: f64) {
         if let Some(notice) = &mut self.latest {
-            notice.ticks_left -= 1;
+            notice.seconds_left -= seconds;
         }
-        self.latest.take_if(|notice| notice.ticks_left == 0);
+        self.latest.take_if(|notice| notice.seconds_left <= 0.0);
     }
 
     /// Shows `fault` until it is mended. Older news could contradict it, so that goes.

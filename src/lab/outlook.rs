@@ -7,10 +7,10 @@ use super::transport::Transport;
 use crate::analysis::death::Death;
 use crate::analysis::mishaps::{self, Press};
 use crate::analysis::presses::{self, Reason, Timing};
-use crate::sim::{Buttons, Controller, Frame, Input, TICK_RATE};
+use crate::sim::{Buttons, Controller, Frame, Input};
 
-/// How far ahead paths are drawn.
-pub(super) const AHEAD: usize = 5 * TICK_RATE as usize;
+/// Paths are drawn this many seconds ahead. The latest press is looked for as far back.
+pub(super) const AHEAD: f32 = 5.0;
 
 #[derive(Clone, Copy)]
 pub struct Outlook<'a> {
@@ -31,6 +31,10 @@ impl<'a> Outlook<'a> {
         Self { timeline: transport.timeline(), old_future: transport.old_future(), setup }
     }
 
+    fn ticks(self, seconds: f32) -> usize {
+        self.setup.controller.ticks(seconds)
+    }
+
     /// Where the recorded inputs lead from the tick shown, under the numbers in play.
     pub fn path_ahead(self) -> impl Iterator<Item = Frame> {
         self.ahead_of(*self.timeline.frame(), &self.setup.controller)
@@ -41,19 +45,20 @@ impl<'a> Outlook<'a> {
     }
 
     fn ahead_of(self, start: Frame, controller: &'a Controller) -> impl Iterator<Item = Frame> {
-        let inputs = self.timeline.future().iter().take(AHEAD).map(|frame| frame.buttons);
+        let inputs =
+            self.timeline.future().iter().take(self.ticks(AHEAD)).map(|frame| frame.buttons);
         start.run(controller, &self.setup.level, inputs).take_while(|frame| !frame.events.respawned)
     }
 
     /// Where they led before the numbers were changed.
     pub fn old_path_ahead(self) -> impl Iterator<Item = &'a Frame> {
-        self.old_future.iter().take(AHEAD).take_while(|frame| !frame.events.respawned)
+        self.old_future.iter().take(self.ticks(AHEAD)).take_while(|frame| !frame.events.respawned)
     }
 
     /// The tap and the full jump from where the box is, at its present speed. At rest there is also
     /// the full jump at top speed. In the air they start from the last floor, to be compared with.
     pub fn arcs(self) -> Vec<Vec<Frame>> {
-        let mut recent = self.timeline.past().iter().rev().take(AHEAD);
+        let mut recent = self.timeline.past().iter().rev().take(self.ticks(AHEAD));
         let Some(&floor) = recent.find(|frame| frame.state.has_footing()) else {
             return Vec::new();
         };
@@ -74,7 +79,7 @@ impl<'a> Outlook<'a> {
         let sprint_held = floor.buttons.has(Buttons::SPRINT);
         let stick =
             floor.state.vx / if sprint_held { params.sprint_speed() } else { params.max_speed };
-        for tick in 0..AHEAD {
+        for tick in 0..self.ticks(AHEAD) {
             let input = Input { sprint_held, ..Input::new(stick, tick < held, tick == 0) };
             frame.events = self.setup.controller.step(&self.setup.level, &mut frame.state, input);
             if frame.events.respawned {
@@ -107,18 +112,20 @@ impl<'a> Outlook<'a> {
 
     /// If the next tick has a jump or a press of jump, the frames round it and its index in them.
     pub(super) fn coming_jump(self) -> Option<(&'a [Frame], usize)> {
-        const BEFORE: usize = 2 * TICK_RATE as usize;
         let frames = self.timeline.frames();
         let next = self.timeline.past().len();
         let is_press = |index: usize| frames[index].pressed_jump(&frames[index - 1]);
         let events = frames.get(next)?.events;
         // A buffered jump was pressed some ticks before it takes off.
-        let earliest =
-            if events.jumped.is_some() { next.saturating_sub(BEFORE / 2).max(1) } else { next };
+        let earliest = if events.jumped.is_some() {
+            next.saturating_sub(self.ticks(1.0)).max(1)
+        } else {
+            next
+        };
         let press =
             if events.dashed { next } else { (earliest..=next).rfind(|&index| is_press(index))? };
-        let first = press.saturating_sub(BEFORE);
-        Some((&frames[first..frames.len().min(press + AHEAD)], press - first))
+        let first = press.saturating_sub(self.ticks(2.0));
+        Some((&frames[first..frames.len().min(press + self.ticks(AHEAD))], press - first))
     }
 
     /// The reason for the press on `tick`, if there is one. One in the past is told as it was known
@@ -144,7 +151,7 @@ impl<'a> Outlook<'a> {
     /// The latest press in the last few seconds, and any death since.
     pub fn latest(self) -> Latest {
         let mut death = None;
-        for tick in (self.timeline.first()..=self.timeline.cursor()).rev().take(AHEAD) {
+        for tick in (self.timeline.first()..=self.timeline.cursor()).rev().take(self.ticks(AHEAD)) {
             if let Some(earlier) = self.death(tick) {
                 if death.is_some() {
                     break;
@@ -156,7 +163,7 @@ impl<'a> Outlook<'a> {
             let press = jump.or_else(|| Some((self.dash_reason(tick)?, inferred.dash)));
             if press.is_some() {
                 // A press from long before a death has nothing to do with it.
-                let is_near = death.is_none_or(|(died, _)| died - tick < 2 * TICK_RATE as usize);
+                let is_near = death.is_none_or(|(died, _)| died - tick < self.ticks(2.0));
                 return Latest {
                     press: press.filter(|_| is_near),
                     death: death.map(|(_, how)| how),

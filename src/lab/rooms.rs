@@ -16,9 +16,9 @@ pub struct Rooms {
 struct Room {
     address: Address,
     level: Arc<AnnotatedLevel>,
-    /// The numbers that it was last searched with, or is to be searched with first.
+    /// The numbers that it was last checked with. Before its first check, they are the starting numbers.
     controller: Controller,
-    /// How it did under the numbers before those, and under those.
+    /// How it did in the check before the last, and in the last.
     standings: Option<[Standing; 2]>,
     /// The best that it has done under any numbers.
     best: Standing,
@@ -53,26 +53,29 @@ impl Rooms {
         })
     }
 
-    /// A room whose verdict is not known under `controller`, and what to search it with.
-    pub(super) fn open_question(&self, controller: &Controller) -> Option<(usize, Setup)> {
-        self.rooms.iter().enumerate().find_map(|(index, room)| {
-            let controller = match room.standings {
-                None => room.controller,
-                _ if room.controller != *controller => *controller,
-                _ => return None,
-            };
-            Some((index, Setup { controller, level: room.level.clone() }))
-        })
+    /// The setup of the first room whose standing under `controller` is not known yet.
+    pub(super) fn next_to_check(&self, controller: &Controller) -> Option<Setup> {
+        self.rooms.iter().find_map(|room| room.to_check(controller))
     }
 
-    pub(super) fn take_answer(&mut self, index: usize, controller: Controller, now: Standing) {
-        let Some(room) = self.rooms.get_mut(index) else { return };
-        room.controller = controller;
-        room.standings = Some([room.standings.map_or(now, |[_, last]| last), now]);
-        room.best = room.best.max(now);
+    /// Takes in each standing that `known` has, in the order of [`Self::next_to_check`].
+    pub(super) fn update(
+        &mut self,
+        controller: &Controller,
+        known: impl Fn(Setup) -> Option<Standing>,
+    ) {
+        for room in &mut self.rooms {
+            while let Some(setup) = room.to_check(controller) {
+                let checked = setup.controller;
+                let Some(now) = known(setup) else { return };
+                room.controller = checked;
+                room.standings = Some([room.standings.map_or(now, |[_, last]| last), now]);
+                room.best = room.best.max(now);
+            }
+        }
     }
 
-    /// The names of the rooms besides `here` that `controller` has broken, and of those it has mended.
+    /// The names of the rooms besides `here` that `controller` has broken, and of those that it has fixed.
     pub fn changes(&self, here: &Address, controller: &Controller) -> [Vec<&str>; 2] {
         let known = || {
             self.rooms.iter().filter(|room| room.controller == *controller && room.address != *here)
@@ -83,6 +86,18 @@ impl Rooms {
         });
         [broken.collect::<Vec<_>>(), mended.collect()]
             .map(|rooms| rooms.into_iter().map(|room| title(&room.address, &room.level)).collect())
+    }
+}
+
+impl Room {
+    /// A room is checked with the starting numbers first, so that later numbers can be compared with those.
+    fn to_check(&self, in_play: &Controller) -> Option<Setup> {
+        let controller = match self.standings {
+            None => self.controller,
+            Some(_) if self.controller != *in_play => *in_play,
+            Some(_) => return None,
+        };
+        Some(Setup { controller, level: self.level.clone() })
     }
 }
 

@@ -1,17 +1,11 @@
-//! What the user has chosen to look at, and what the keys are talking to.
+//! What the user has chosen to look at.
 
-use std::time::Duration;
-
-use crossterm::event::MouseButton;
-
-use super::Knob;
-use super::editor::{Brush, Editor};
 use super::picker::Picker;
+use super::{HelpPage, Knob, Offer, Overlay, Play};
 use crate::check::Question;
 use crate::formats::printable;
-use crate::input::Context;
-use crate::sim::Tile;
-use crate::sim::params::{Group, Move};
+use crate::input::{Action, Context};
+use crate::sim::params::Group;
 
 /// The most characters that a prompt takes.
 const LONGEST_ANSWER: usize = 40;
@@ -23,43 +17,24 @@ pub struct Screen {
     overlay: Option<Overlay>,
     layers: Vec<Layer>,
     selected: Knob,
-    /// The groups of sliders that take one line.
+    /// The groups of sliders that are folded to one line.
     folded: Vec<Group>,
-    /// The first row of the panel that shows.
-    panel_scroll: usize,
-    /// The width of a slider.
-    track_cells: usize,
-    gesture: Gesture,
-    /// The mouse button that began the gesture.
-    gesture_button: Option<MouseButton>,
-    chase: Option<Chase>,
-    editor: Option<Editor>,
-    last_brush: Option<Brush>,
+    /// The steps down, less the steps up, that the user has scrolled in the help or a diff.
+    scrolled: i32,
 }
 
-/// How the lab's parts fit the terminal.
-#[derive(Clone, Copy, Default)]
-pub struct Fit {
-    /// The tiles of the level that show.
-    pub tiles: [f32; 2],
-    pub panel_scroll: usize,
-    /// How many lines of the help or of a diff do not fit.
-    pub overflow: usize,
-    pub track_cells: usize,
-}
-
-/// How much the panels show. A first start shows little, and it only ever grows.
+/// How much the panels show. A first start shows little, and more is added as the user explores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
-    /// The sliders that matter most, and nothing about them.
+    /// Only the main sliders.
     Calm,
-    /// The same sliders, with what they do and what that comes to.
+    /// The main sliders, their descriptions and the measured results.
     Results,
     #[default]
     Everything,
 }
 
-/// What fills the world's place on the screen.
+/// What fills the largest part of the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
     #[default]
@@ -68,113 +43,22 @@ pub enum View {
     Timing,
     Metrics,
     Diagnosis,
-    /// What a blind comparison came to.
+    /// The result of a blind comparison.
     Outcome,
 }
 
-/// Something extra that is drawn on a view.
+/// An option of a view, which the user turns on and off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
     Arcs,
     Euler,
     Reach,
-    /// Where the run died, and where presses were lost.
+    /// Marks where the player died, and where a press of jump did nothing.
     Mishaps,
-    /// The world hides the panels.
+    /// The world takes the place of the panels.
     FullWindow,
-    /// It does so too, at a size at which all of the level shows.
+    /// The same, zoomed out until the whole level shows.
     WholeRoom,
-}
-
-/// What lies over the lab and gets the keys first. There is at most one.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Overlay {
-    Help(HelpPage),
-    Picker(Picker),
-    Prompt(Prompt),
-    Offer(Offer),
-    Preview(Preview),
-}
-
-/// The diff for the user's game, or the reasons why there is none.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Preview {
-    pub lines: Vec<String>,
-    pub can_write: bool,
-    pub scroll: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct HelpPage {
-    /// If not, it has only the essentials.
-    pub has_every_key: bool,
-    pub scroll: usize,
-}
-
-/// Something that one key accepts.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Offer {
-    /// A way out for a keyboard on which `letter` was pressed, and which may have no `q`.
-    Quit { letter: char },
-    /// To end a blind comparison before its last round.
-    EndBlind,
-    /// To bring back the tweaks of a lab that was killed. They are tables as in a presets file.
-    Restore(String),
-    /// To start with a preset that has just been saved.
-    StartWith(String),
-    /// The question of an unsure room, which has a key for each answer.
-    Question(Question),
-    /// The level needs moves that are off. It names `preset`, and without one they can be turned on.
-    Moves { missing: Vec<Move>, preset: Option<String> },
-}
-
-/// A line that the user is typing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Prompt {
-    pub purpose: Purpose,
-    pub text: String,
-    /// Why the text was refused, until it is changed.
-    pub error: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Value(Knob),
-    PresetName,
-}
-
-/// The pointer, while the right button makes the box run to it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Chase {
-    /// In tiles from the left of the view.
-    pub across: f32,
-    /// The way that the box was last told to run.
-    pub direction: i8,
-}
-
-/// What a held button or key is in the middle of.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) enum Gesture {
-    #[default]
-    None,
-    Slide {
-        /// The whole drag is one step to undo.
-        has_changed: bool,
-    },
-    Paint {
-        brush: Brush,
-        has_changed: bool,
-    },
-    /// Dragging out a rectangle, or a platform's way.
-    Outline(Brush),
-    Scrub {
-        column: u16,
-        tick: usize,
-    },
-    Rewind {
-        since: Duration,
-        latest: Duration,
-    },
 }
 
 impl Screen {
@@ -186,21 +70,8 @@ impl Screen {
         self.detail
     }
 
-    pub(super) fn start_calm(&mut self) {
-        self.detail = Detail::Calm;
-    }
-
-    pub(super) fn reveal(&mut self, detail: Detail) {
-        self.detail = self.detail.max(detail);
-    }
-
-    pub fn overlay(&self) -> Option<&Overlay> {
-        self.overlay.as_ref()
-    }
-
-    /// Whether the help, a picker or a diff lies over the panels.
-    pub fn is_covered(&self) -> bool {
-        matches!(self.overlay, Some(Overlay::Help(_) | Overlay::Picker(_) | Overlay::Preview(_)))
+    pub fn is_calm(&self) -> bool {
+        self.detail == Detail::Calm
     }
 
     pub fn shows(&self, layer: Layer) -> bool {
@@ -211,14 +82,140 @@ impl Screen {
         self.selected
     }
 
-    pub fn panel_scroll(&self) -> usize {
-        self.panel_scroll
+    pub fn is_folded(&self, group: Group) -> bool {
+        self.folded.contains(&group)
     }
 
-    /// Where keys are looked up, in order.
-    pub(super) fn contexts(&self) -> &'static [Context] {
+    /// Does an action that only changes what is shown. Returns false for any other action.
+    pub(super) fn act(&mut self, action: Action, play: &mut Play) -> bool {
+        match action {
+            Action::Charts => self.toggle_view(View::Charts),
+            Action::Timing => self.toggle_view(View::Timing),
+            Action::Metrics => self.toggle_view(View::Metrics),
+            Action::Diagnose => self.toggle_view(View::Diagnosis),
+            Action::Arcs => _ = self.toggle_layer(Layer::Arcs),
+            Action::Euler => {
+                let is_showing = self.view == View::Charts && self.shows(Layer::Euler);
+                self.set_layer(Layer::Euler, !is_showing);
+                self.show(View::Charts);
+            }
+            Action::Reach => play.say(if self.toggle_layer(Layer::Reach) {
+                "Floors: ✓ can be reached, × no way was found, ? the search gave up"
+            } else {
+                "Floors are no longer marked"
+            }),
+            Action::Mishaps => play.say(if self.toggle_layer(Layer::Mishaps) {
+                "† marks where you died, and ! where a press of jump did nothing"
+            } else {
+                "Deaths and lost presses are no longer marked"
+            }),
+            Action::FullWindow | Action::WholeRoom => {
+                let layer =
+                    if action == Action::FullWindow { Layer::FullWindow } else { Layer::WholeRoom };
+                let was_on = self.shows(layer);
+                self.show_panels();
+                self.set_layer(layer, !was_on);
+                self.show(View::World);
+                if !was_on {
+                    play.say(format!(
+                        "Press {} again to get the panels back",
+                        play.key_for(action)
+                    ));
+                }
+            }
+            Action::Fold => self.fold(self.selected.group()),
+            Action::TypeValue if self.is_covered() => {
+                let is_short = self.overlay == Some(Overlay::Help(HelpPage::Essentials));
+                self.open(Overlay::Help(if is_short {
+                    HelpPage::EveryKey
+                } else {
+                    HelpPage::Essentials
+                }));
+            }
+            Action::Erase => self.erase(1),
+            Action::EraseAll => self.erase(usize::MAX),
+            _ => return false,
+        }
+        true
+    }
+
+    pub(super) fn start_calm(&mut self) {
+        self.detail = Detail::Calm;
+    }
+
+    pub(super) fn reveal(&mut self, detail: Detail) {
+        self.detail = self.detail.max(detail);
+    }
+
+    pub(super) fn show(&mut self, view: View) {
+        self.view = view;
+        self.overlay = None;
+    }
+
+    /// Shows `view`. If it is showing already, goes back to the world.
+    fn toggle_view(&mut self, view: View) {
+        let is_showing = self.view == view && self.overlay.is_none();
+        self.show(if is_showing { View::World } else { view });
+    }
+
+    pub(super) fn set_layer(&mut self, layer: Layer, is_on: bool) {
+        self.layers.retain(|&shown| shown != layer);
+        self.layers.extend(is_on.then_some(layer));
+    }
+
+    /// Returns whether the layer is now on.
+    fn toggle_layer(&mut self, layer: Layer) -> bool {
+        self.set_layer(layer, !self.shows(layer));
+        self.shows(layer)
+    }
+
+    pub(super) fn show_panels(&mut self) {
+        self.layers.retain(|layer| !matches!(layer, Layer::FullWindow | Layer::WholeRoom));
+    }
+
+    pub(super) fn select(&mut self, knob: Knob) {
+        self.selected = knob;
+        self.reveal(if knob.matters_most() { Detail::Results } else { Detail::Everything });
+    }
+
+    pub(super) fn set_folded(&mut self, group: Group, is_folded: bool) {
+        self.folded.retain(|&folded| folded != group);
+        self.folded.extend(is_folded.then_some(group));
+    }
+
+    /// Folds a group to one line, or opens it if it is folded.
+    pub(super) fn fold(&mut self, group: Group) {
+        self.set_folded(group, !self.is_folded(group));
+        self.select(Knob::Group(group));
+    }
+}
+
+/// The overlay.
+impl Screen {
+    pub fn overlay(&self) -> Option<&Overlay> {
+        self.overlay.as_ref()
+    }
+
+    /// Whether the help, a picker or a diff hides the panels.
+    pub fn is_covered(&self) -> bool {
+        matches!(self.overlay, Some(Overlay::Help(_) | Overlay::Picker(_) | Overlay::Preview(_)))
+    }
+
+    /// The checker's question, while it is being asked.
+    pub fn question(&self) -> Option<&Question> {
+        let Overlay::Offer(Offer::Question(question)) = self.overlay.as_ref()? else { return None };
+        Some(question)
+    }
+
+    /// A running count of the steps scrolled. The window knows how far a page can really go.
+    pub fn scrolled(&self) -> i32 {
+        self.scrolled
+    }
+
+    /// The sets of commands in which a key is looked up, in order.
+    pub(super) fn contexts(&self, is_editing: bool) -> &'static [Context] {
         match self.overlay {
-            None if self.editor.is_some() => &[Context::Everywhere, Context::Editor, Context::Lab],
+            None if is_editing => &[Context::Everywhere, Context::Editor, Context::Lab],
             None | Some(Overlay::Help(_)) => &[Context::Everywhere, Context::Lab],
             Some(Overlay::Picker(_)) => &[Context::Everywhere, Context::Picker, Context::Prompt],
             Some(Overlay::Prompt(_)) => &[Context::Everywhere, Context::Prompt],
@@ -232,87 +229,44 @@ impl Screen {
         self.overlay = Some(overlay);
     }
 
-    pub(super) fn take_overlay(&mut self) -> Option<Overlay> {
-        self.overlay.take()
-    }
-
-    /// Changes the line that is being typed, and says whether there is one.
-    fn type_in(&mut self, change: impl FnOnce(&mut String)) -> bool {
-        match &mut self.overlay {
-            Some(Overlay::Prompt(prompt)) => {
-                change(&mut prompt.text);
-                prompt.error = None;
-            }
-            Some(Overlay::Picker(picker)) => picker.search(change),
-            _ => return false,
+    /// Closes the overlay if `action` ends it. Returns the overlay if the action was an answer to it.
+    pub(super) fn take_overlay_for(&mut self, action: Action) -> Option<Overlay> {
+        match (&self.overlay, action) {
+            (_, Action::Accept | Action::Close) => return self.overlay.take(),
+            (_, Action::Move(_)) | (Some(Overlay::Preview(_)), Action::Select(_)) => {}
+            // Any other command dismisses an offer. It also closes a diff, which it could make out of date.
+            (Some(Overlay::Offer(_) | Overlay::Preview(_)), _) => self.overlay = None,
+            _ => {}
         }
-        true
+        None
     }
 
-    /// Types as much of the first line of `text` as there is room for. Says whether anything is asked.
-    pub(super) fn insert(&mut self, text: &str) -> bool {
-        self.type_in(|line| {
-            let room = LONGEST_ANSWER.saturating_sub(line.chars().count());
-            line.extend(printable(text.lines().next().unwrap_or_default()).chars().take(room));
-        })
+    pub(super) fn close_question(&mut self) {
+        if self.question().is_some() {
+            self.overlay = None;
+        }
     }
 
-    pub(super) fn erase(&mut self, characters: usize) {
-        self.type_in(|line| {
-            let kept = line.chars().count().saturating_sub(characters);
-            *line = line.chars().take(kept).collect();
-        });
+    pub(super) fn toggle_help(&mut self, is_editing: bool) {
+        if self.overlay.take().is_none() {
+            // The short page has only the keys for playing. The long one starts with the editor's.
+            self.open(Overlay::Help(if is_editing {
+                HelpPage::EveryKey
+            } else {
+                HelpPage::Essentials
+            }));
+        }
     }
 
     pub(super) fn picker(&mut self) -> Option<&mut Picker> {
         if let Some(Overlay::Picker(picker)) = &mut self.overlay { Some(picker) } else { None }
     }
 
-    pub(super) fn show(&mut self, view: View) {
-        self.view = view;
-        self.overlay = None;
-    }
-
-    /// Shows `view`, or the world if `view` is what shows now.
-    pub(super) fn toggle_view(&mut self, view: View) {
-        let is_showing = self.view == view && self.overlay.is_none();
-        self.show(if is_showing { View::World } else { view });
-    }
-
-    pub(super) fn set_layer(&mut self, layer: Layer, is_on: bool) {
-        self.layers.retain(|&shown| shown != layer);
-        self.layers.extend(is_on.then_some(layer));
-    }
-
-    pub(super) fn show_panels(&mut self) {
-        self.layers.retain(|layer| !matches!(layer, Layer::FullWindow | Layer::WholeRoom));
-    }
-
-    pub(super) fn toggle_layer(&mut self, layer: Layer) {
-        self.set_layer(layer, !self.shows(layer));
-    }
-
-    pub(super) fn select(&mut self, knob: Knob) {
-        self.selected = knob;
-        self.reveal(if knob.matters_most() { Detail::Results } else { Detail::Everything });
-    }
-
-    pub fn is_folded(&self, group: Group) -> bool {
-        self.folded.contains(&group)
-    }
-
-    pub(super) fn set_folded(&mut self, group: Group, is_folded: bool) {
-        self.folded.retain(|&folded| folded != group);
-        self.folded.extend(is_folded.then_some(group));
-    }
-
-    /// Says whether there is an overlay that scrolls.
+    /// Scrolls the help, a diff or a picker. Returns false if none of them is open.
     pub(super) fn scroll_overlay(&mut self, steps: i32) -> bool {
         match &mut self.overlay {
-            Some(
-                Overlay::Help(HelpPage { scroll, .. }) | Overlay::Preview(Preview { scroll, .. }),
-            ) => {
-                *scroll = scroll.saturating_add_signed(steps as isize);
+            Some(Overlay::Help(_) | Overlay::Preview(_)) => {
+                self.scrolled = self.scrolled.wrapping_add(steps);
             }
             Some(Overlay::Picker(picker)) => picker.step(steps),
             _ => return false,
@@ -320,83 +274,31 @@ impl Screen {
         true
     }
 
-    pub(super) fn fit(&mut self, Fit { panel_scroll, overflow, track_cells, .. }: Fit) {
-        self.track_cells = track_cells;
-        self.panel_scroll = panel_scroll;
-        if let Some(
-            Overlay::Help(HelpPage { scroll, .. }) | Overlay::Preview(Preview { scroll, .. }),
-        ) = &mut self.overlay
-        {
-            *scroll = overflow.min(*scroll);
+    /// Types as much of the first line of `text` as there is room for.
+    pub(super) fn insert(&mut self, text: &str) {
+        let Some(first) = text.lines().next() else { return };
+        self.change_line(|line| {
+            let room = LONGEST_ANSWER.saturating_sub(line.chars().count());
+            line.extend(printable(first).chars().take(room));
+        });
+    }
+
+    fn erase(&mut self, characters: usize) {
+        self.change_line(|line| {
+            let kept = line.chars().count().saturating_sub(characters);
+            *line = line.chars().take(kept).collect();
+        });
+    }
+
+    /// Changes the line that is being typed, if there is one.
+    fn change_line(&mut self, change: impl FnOnce(&mut String)) {
+        match &mut self.overlay {
+            Some(Overlay::Prompt(prompt)) => {
+                change(&mut prompt.text);
+                prompt.error = None;
+            }
+            Some(Overlay::Picker(picker)) => picker.search(change),
+            _ => {}
         }
-    }
-
-    pub(super) fn track_cells(&self) -> usize {
-        self.track_cells
-    }
-
-    pub(super) fn editing(&self) -> Option<&Editor> {
-        self.editor.as_ref()
-    }
-
-    pub(super) fn editor(&mut self) -> Option<&mut Editor> {
-        self.editor.as_mut()
-    }
-
-    pub(super) fn last_brush(&self) -> Brush {
-        self.last_brush.unwrap_or(Brush::Tile(Tile::Solid))
-    }
-
-    pub(super) fn open_editor(&mut self, editor: Editor) {
-        self.show(View::World);
-        self.editor = Some(editor);
-    }
-
-    pub(super) fn close_editor(&mut self) -> Option<Editor> {
-        let editor = self.editor.take()?;
-        self.last_brush = Some(editor.brush());
-        self.gesture = Gesture::None;
-        Some(editor)
-    }
-
-    pub(super) fn chase(&self) -> Option<Chase> {
-        self.chase
-    }
-
-    pub(super) fn set_chase(&mut self, chase: Option<Chase>) {
-        self.chase = chase;
-    }
-
-    pub(super) fn gesture(&self) -> Gesture {
-        self.gesture
-    }
-
-    pub(super) fn set_gesture(&mut self, gesture: Gesture) {
-        self.gesture = gesture;
-    }
-
-    /// The mouse button that is in the middle of a drag.
-    pub(super) fn dragging_button(&self) -> Option<MouseButton> {
-        let is_a_drag = !matches!(self.gesture, Gesture::None | Gesture::Rewind { .. });
-        self.gesture_button.filter(|_| is_a_drag)
-    }
-
-    pub(super) fn set_gesture_button(&mut self, button: MouseButton) {
-        self.gesture_button = Some(button);
-    }
-
-    /// Makes the rest of any drag a step of its own to undo, since the history has changed under it.
-    pub(super) fn split_drag(&mut self) {
-        if let Gesture::Slide { has_changed } | Gesture::Paint { has_changed, .. } =
-            &mut self.gesture
-        {
-            *has_changed = false;
-        }
-    }
-}
-
-impl Prompt {
-    pub(super) fn new(purpose: Purpose) -> Self {
-        Self { purpose, text: String::new(), error: None }
     }
 }

@@ -4,7 +4,6 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::camera::CameraTuning;
 use super::feedback::Feedback;
 use crate::formats::FormatError;
 use crate::formats::save::TableEdit;
@@ -40,6 +39,22 @@ pub struct Settings {
     /// The Godot that `--godot` last named.
     pub godot: Option<String>,
     pub bindings: Bindings,
+}
+
+/// The settings in use, and what their file has.
+pub struct Preferences {
+    pub(super) in_use: Settings,
+    saved: Settings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CameraTuning {
+    /// The width and height, in tiles, in which the player moves without moving the camera.
+    pub dead_zone: f32,
+    pub look_ahead: f32,
+    /// The time constant, in seconds.
+    pub smoothing: f32,
+    pub follow_on_landing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -220,24 +235,40 @@ impl Settings {
         Duration::from_millis(self.input_delay_ms.into())
     }
 
-    /// What saving would write: the sliders that differ from `saved`.
-    pub(super) fn edits(&self, saved: &Self) -> Vec<TableEdit> {
-        let edit = |table: &str| {
-            let turned = dials_of(table).filter(|dial| (dial.get)(self) != (dial.get)(saved));
-            let changes: Vec<_> = turned.map(|dial| (dial.key, dial.toml(self))).collect();
-            TableEdit { table: table.to_lowercase(), whole: changes.clone(), changes }
-        };
-        TABLES
-            .into_iter()
-            .map(Group::title)
-            .map(edit)
-            .filter(|edit| !edit.changes.is_empty())
-            .collect()
-    }
-
     /// Whether saving keeps the sliders of this group.
     pub(super) fn saves(group: Group) -> bool {
         TABLES.contains(&group)
+    }
+}
+
+impl Preferences {
+    pub(super) fn new(settings: Settings) -> Self {
+        Self { saved: settings.clone(), in_use: settings }
+    }
+
+    pub(super) fn saved(&self) -> &Settings {
+        &self.saved
+    }
+
+    /// What a save would write: the sliders that differ from the file.
+    pub fn unsaved(&self) -> Vec<TableEdit> {
+        let edit = |table: &str| {
+            let turned =
+                dials_of(table).filter(|dial| (dial.get)(&self.in_use) != (dial.get)(&self.saved));
+            let changes: Vec<_> = turned.map(|dial| (dial.key, dial.toml(&self.in_use))).collect();
+            TableEdit { table: table.to_lowercase(), whole: changes.clone(), changes }
+        };
+        let edits = TABLES.into_iter().map(Group::title).map(edit);
+        edits.filter(|edit| !edit.changes.is_empty()).collect()
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved.camera = self.in_use.camera;
+        self.saved.feedback = self.in_use.feedback;
+    }
+
+    pub fn start_with(&mut self, preset: &str) {
+        self.in_use.preset = Some(preset.to_owned());
     }
 }
 

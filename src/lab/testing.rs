@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use crossterm::event::KeyEvent;
 
-use super::{Fit, Lab, Settings, Tuning};
-use crate::formats::{AnnotatedLevel, Presets, Script};
+use super::{Lab, Play, Settings, Tuning};
+use crate::formats::{AnnotatedLevel, FormatError, Presets, Script};
 use crate::input::{Key, KeyMode, Keyboard, Pad};
 use crate::sim::Params;
 
@@ -25,22 +25,22 @@ platforms = [{ from = [16, 6], to = [22, 6], width = 3, speed = 2 }]";
 pub struct Rig {
     lab: Lab,
     pub now: Duration,
+    /// The x in the level that the mouse is over.
+    pub pointer_x: f32,
 }
 
 impl Rig {
     pub fn new() -> Self {
+        Self::with_settings("")
+    }
+
+    pub fn with_settings(text: &str) -> Self {
         let tuning = Tuning::new(Presets::parse(PRESETS).unwrap(), "tight", Params::TIGHT);
         let pad = Pad::new(Keyboard::new(KeyMode::Auto, None), false);
-        let mut lab = Lab::new(
-            tuning,
-            "test".into(),
-            AnnotatedLevel::from_toml(LEVEL).unwrap(),
-            Settings::default(),
-            pad,
-        )
-        .unwrap();
-        lab.fit(Fit { tiles: [23.0, 14.0], ..Fit::default() });
-        Self { lab, now: Duration::ZERO }
+        let level = AnnotatedLevel::from_toml(LEVEL).unwrap();
+        let lab =
+            Lab::new(tuning, "test".into(), level, Settings::parse(text).unwrap(), pad).unwrap();
+        Self { lab, now: Duration::ZERO, pointer_x: 0.0 }
     }
 
     /// A lab that has just played `script`, whose lines are separated by `;`.
@@ -49,15 +49,29 @@ impl Rig {
         let ticks = script.buttons().len();
         rig.start_replay("script", script, false).unwrap();
         rig.wait(ticks);
-        let run = rig.session.transport.save();
-        rig.session.transport.restore(run);
-        rig.session.transport.resume();
-        rig.session.notices.clear();
+        rig.change(Play::forget_replay);
         rig
     }
 
     pub fn settings_mut(&mut self) -> &mut Settings {
-        &mut self.lab.settings
+        &mut self.lab.preferences.in_use
+    }
+
+    pub fn reload_presets(&mut self, file: &str, presets: Result<Presets, FormatError>) {
+        self.change(|play| play.reload_presets(file, presets));
+    }
+
+    pub fn reload_level(&mut self, file: &str, level: Result<AnnotatedLevel, FormatError>) {
+        self.change(|play| play.reload_level(file, level));
+    }
+
+    pub fn start_replay(
+        &mut self,
+        name: &str,
+        script: Script,
+        is_looping: bool,
+    ) -> Result<(), FormatError> {
+        self.change(|play| play.start_replay(name, script, is_looping))
     }
 
     /// Presses keys that are named as in the settings file, too slowly to be taken for repeats.
@@ -70,18 +84,19 @@ impl Rig {
         self
     }
 
-    /// Answers every question that the lab has, as the background would.
+    /// Does every job that the lab has, as the worker would. A slider's track is six cells wide.
     pub fn settle(&mut self) -> &mut Self {
-        while let Some(question) = self.lab.open_question() {
-            question.answer(&|| true).unwrap()(&mut self.lab);
+        while let Some(job) = self.findings().next_job(6) {
+            let answer = job.answer(&|| true).unwrap();
+            self.hear_answer(job, answer);
         }
         self
     }
 
     pub fn wait(&mut self, ticks: usize) -> &mut Self {
         for _ in 0..ticks {
-            self.now += Duration::from_secs(1) / 60;
-            self.lab.tick(self.now);
+            self.now += Duration::from_secs(1) / self.lab.controller().tick_rate();
+            self.lab.tick(self.now, self.pointer_x);
         }
         self
     }

@@ -6,12 +6,12 @@ use super::Setup;
 use crate::formats::AnnotatedLevel;
 use crate::formats::script::{Address, Recording};
 use crate::input::Inferred;
-use crate::sim::{Buttons, Frame, TICK_RATE};
+use crate::sim::{Buttons, Frame};
 
-/// States are kept for at least this long. Inputs are kept for ever.
-const KEPT_TICKS: usize = 30 * 60 * TICK_RATE as usize;
-/// Old states are dropped this many at a time.
-const DROPPED_TICKS: usize = 60 * TICK_RATE as usize;
+/// The frames of at least this many minutes are kept. Inputs are kept for ever.
+const KEPT_MINUTES: usize = 30;
+/// At a tick rate above this one, the frames that are kept cover less time, so that memory stays bounded.
+const HIGHEST_KEPT_RATE: usize = 240;
 
 /// All that is needed to play a run again.
 #[derive(Clone, Debug)]
@@ -173,9 +173,10 @@ impl Timeline {
             let Setup { controller, level } = self.take.setup_after(done);
             let next =
                 self.frames[done - self.first].next(controller, level, self.take.buttons[done]);
-            if self.frames.len() == KEPT_TICKS + DROPPED_TICKS {
-                self.frames.drain(..DROPPED_TICKS);
-                self.first += DROPPED_TICKS;
+            let minute = 60 * HIGHEST_KEPT_RATE.min(controller.tick_rate() as usize);
+            if self.frames.len() >= (KEPT_MINUTES + 1) * minute {
+                self.frames.drain(..minute);
+                self.first += minute;
             }
             self.frames.push(next);
         }

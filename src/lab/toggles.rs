@@ -1,7 +1,7 @@
 //! Input while paused: keys switch it on and off, so that an exact jump can be stepped on any
 //! terminal.
 
-use crate::input::{Control, HOP_TICKS, STEP_TICKS, Situation};
+use crate::input::{Control, Situation};
 use crate::sim::{Buttons, Frame};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,14 +61,16 @@ impl Toggles {
                     (if self.direction == direction { 0 } else { direction }, None);
             }
             Control::Step(direction) => {
-                (self.direction, self.step_left) = (direction, Some(STEP_TICKS));
+                (self.direction, self.step_left) = (direction, Some(situation.step_ticks()));
             }
             Control::Stop => (self.direction, self.step_left) = (0, None),
             Control::Jump | Control::Hop if self.jump != Jump::Up => {
                 (self.jump, self.hop_left) = (Jump::Up, None);
             }
             Control::Jump => self.jump = if is_mid_jump { Jump::Held } else { Jump::Pressed },
-            Control::Hop => (self.jump, self.hop_left) = (Jump::Pressed, Some(HOP_TICKS)),
+            Control::Hop => {
+                (self.jump, self.hop_left) = (Jump::Pressed, Some(situation.hop_ticks()));
+            }
         }
     }
 

@@ -173,7 +173,7 @@ impl Transport {
         let future = self.timeline.future();
         future.first()?;
         if self.old_path.as_ref().is_none_or(|old| old.from != cursor) {
-            let frames = future[..future.len().min(AHEAD)].to_vec();
+            let frames = future[..future.len().min(setup.controller.ticks(AHEAD))].to_vec();
             self.old_path = Some(OldPath { from: cursor, frames });
         }
         let loses_changes = self.timeline.changes_later() && self.replayed_buttons().is_none();

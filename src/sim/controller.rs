@@ -191,6 +191,11 @@ impl Controller {
         Self { dt: seconds, ..*self }
     }
 
+    /// The number of ticks that is nearest to `seconds`.
+    pub(crate) fn ticks(&self, seconds: f32) -> usize {
+        (seconds * self.tick_rate as f32).round() as usize
+    }
+
     pub(crate) fn seconds(&self, ticks: u32) -> f64 {
         f64::from(ticks) / f64::from(self.tick_rate)
     }

@@ -199,8 +199,8 @@ impl Terminal {
     }
 
     /// Takes note of a tick of play, and says how the link is doing.
-    pub fn tick(&mut self, now: Duration) -> LinkReport {
-        self.link.tick(now)
+    pub fn tick(&mut self, now: Duration, tick_rate: u32) -> LinkReport {
+        self.link.tick(now, tick_rate)
     }
 
     /// Sends what differs between the screen and what `view` draws.

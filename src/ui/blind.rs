@@ -29,7 +29,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
 fn instruction(lab: &Lab, blind: &Blind) -> String {
     let [_, feel] = blind.place();
     let other = 3 - feel;
-    lab.with_keys(&if blind.can_choose() {
+    lab.play().with_keys(&if blind.can_choose() {
         format!("Which felt better? Press 1 or 2, or 3 for no difference. {{next_preset}} plays {other} again")
     } else {
         format!("This is feel {feel}. Play it for a while; {{next_preset}} switches to feel {other}")
@@ -38,7 +38,7 @@ fn instruction(lab: &Lab, blind: &Blind) -> String {
 
 pub fn draw_outcome(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     frame(" Blind comparison ").render(area, buffer);
-    let Some(blind) = lab.last_blind() else { return };
+    let Some(blind) = lab.comparisons().last() else { return };
     let inner = area.inner(Margin::new(2, 1));
     let mut rows = inner.rows();
     for (line, row) in wrap(&printable(&blind.verdict()), inner.width).iter().zip(&mut rows) {

@@ -46,7 +46,8 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
 fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
     let mut plots = vec![(chart.plot(lab.controller()), "", Ink::Path)];
     plots.extend(
-        lab.ghost()
+        lab.play()
+            .ghost()
             .filter(|ghost| chart.applies(ghost.controller().params()))
             .map(|ghost| (chart.plot(ghost.controller()), "B ", Ink::GhostPath)),
     );

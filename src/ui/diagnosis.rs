@@ -28,21 +28,22 @@ enum Detail {
 type Row = Vec<(String, Style)>;
 
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
-    let has_remedies = lab.diagnosis().is_some_and(|diagnosis| !diagnosis.symptoms.is_empty());
+    let has_remedies =
+        lab.findings().diagnosis().is_some_and(|diagnosis| !diagnosis.symptoms.is_empty());
     let keys = if has_remedies {
         " A number tries that remedy ".to_owned()
     } else {
-        lab.with_keys(" Feels wrong all the same? Type {find}remedy ")
+        lab.play().with_keys(" Feels wrong all the same? Type {find}remedy ")
     };
     frame(printable(&format!(" How {} feels ", lab.tuning().title())))
         .title_bottom(Line::styled(keys, theme::ACCENT))
         .render(area, buffer);
     let inner = area.inner(Margin::new(2, 1));
-    let Some(diagnosis) = lab.diagnosis() else {
+    let Some(diagnosis) = lab.findings().diagnosis() else {
         put(buffer, inner, "Measuring…", theme::FAINT);
         return;
     };
-    let review = lab.outlook().review();
+    let review = lab.play().outlook().review();
     let set = |detail| rows(lab, diagnosis, review.as_deref(), detail, inner.width);
     let mut fuller = [Detail::Spaced, Detail::Full, Detail::WithoutSummary, Detail::OnlyFigures]
         .into_iter()
@@ -76,7 +77,7 @@ fn rows(
         rows.push(vec![
             (number.to_string(), theme::CURSOR),
             (complaint.name.to_owned(), theme::TITLE),
-            describe(lab.side_effects(remedy)),
+            describe(lab.findings().side_effects(remedy)),
         ]);
         if detail != Detail::OnlyNames {
             rows.extend(paragraph(because, INDENT, theme::PLAIN));
@@ -93,19 +94,17 @@ fn rows(
 }
 
 fn describe(effects: Option<SideEffects<'_>>) -> (String, Style) {
-    match effects {
-        None => ("· checking the remedy…".to_owned(), theme::FAINT),
-        Some(SideEffects { rooms: 0, .. }) => (String::new(), theme::FAINT),
-        Some(SideEffects { rooms: 1, broken: [] }) => {
-            ("· the remedy leaves this room passable".to_owned(), theme::FAINT)
+    let Some(SideEffects { rooms, broken }) = effects else {
+        return ("· checking the remedy…".to_owned(), theme::FAINT);
+    };
+    match (rooms, &broken[..]) {
+        (0, _) => (String::new(), theme::FAINT),
+        (1, []) => ("· the level can still be finished with the remedy".to_owned(), theme::FAINT),
+        (_, []) => {
+            (format!("· all {rooms} rooms can still be finished with the remedy"), theme::FAINT)
         }
-        Some(SideEffects { rooms, broken: [] }) => {
-            (format!("· the remedy leaves {rooms} rooms passable"), theme::FAINT)
-        }
-        Some(SideEffects { broken: [one], .. }) => {
-            (format!("· the remedy breaks {one}"), theme::BAD)
-        }
-        Some(SideEffects { broken, .. }) => (
+        (_, [one]) => (format!("· the remedy breaks {one}"), theme::BAD),
+        _ => (
             format!("· the remedy breaks {} rooms: {}", broken.len(), broken.join(", ")),
             theme::BAD,
         ),

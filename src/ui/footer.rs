@@ -3,10 +3,10 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::{indent, put, theme, width};
+use super::{indent, put, shown_params, theme, width};
 use crate::input::{Action, Control, Edit, Inferred, Scope};
 use crate::lab::{HelpPage, Lab, Offer, Overlay, View};
-use crate::sim::{Buttons, TICK_RATE, Tile};
+use crate::sim::{Buttons, Tile};
 
 pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
     if lab.editor().is_some() {
@@ -54,7 +54,8 @@ pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
 fn link(lab: &Lab) -> Option<String> {
     let report = lab.link();
     let trip = report.delay().map(|delay| format!("link {} ms", (delay.as_millis() + 5) / 10 * 10));
-    let is_short = |fps: &u32| lab.is_thrifty() || *fps < lab.fps().min(TICK_RATE) * 3 / 4;
+    let is_short =
+        |fps: &u32| lab.is_thrifty() || *fps < lab.fps().min(lab.controller().tick_rate()) * 3 / 4;
     // Only a terminal that gives receipts can tell a slow link from a busy machine.
     let fps = report.fps.filter(is_short).filter(|_| report.trip.is_some());
     let parts =
@@ -70,7 +71,7 @@ fn draw_hints(lab: &Lab, mut rest: Rect, buffer: &mut Buffer) {
         && lab.screen().overlay().is_none()
         && lab.lesson().is_none()
         && lab.blind().is_none()
-        && (lab.tuning().has_tweaks() || lab.edited_level().is_some())
+        && (lab.tuning().has_tweaks() || lab.play().edited_level().is_some())
     {
         hints.insert(2, (lab.key_for(Action::Save), "save"));
     }
@@ -106,10 +107,10 @@ fn held(lab: &Lab) -> String {
     let mut text = if lab.transport().is_paused() { "next " } else { "" }.to_owned();
     text.extend(marks);
     // These show only for a preset or a level that uses them.
-    if lab.in_play().setup().situation(lab.frame()).uses_down() && lab.blind().is_none() {
+    if lab.play().setup().situation(lab.frame()).uses_down() && lab.blind().is_none() {
         text.push(['↓', '·', '↑'][(buttons.vertical() + 1) as usize]);
     }
-    let params = lab.shown_params();
+    let params = shown_params(lab);
     for (is_used, button, mark) in
         [(params.has_dash(), Buttons::ANY_DASH, 'D'), (params.has_sprint(), Buttons::SPRINT, '»')]
     {
@@ -149,14 +150,14 @@ fn hints(lab: &Lab) -> Vec<Hint> {
             let moving = hint(&[Action::Pick(-1), Action::Pick(1)], "move");
             return vec![moving, hint(&[Action::Accept], "choose"), close];
         }
-        Some(Overlay::Help(HelpPage { has_every_key: false, .. })) => {
+        Some(Overlay::Help(HelpPage::Essentials)) => {
             return vec![
                 hint(&[Action::TypeValue], "every key"),
                 hint(&[Action::Quit], "quit"),
                 close,
             ];
         }
-        Some(Overlay::Help(HelpPage { has_every_key: true, .. })) => {
+        Some(Overlay::Help(HelpPage::EveryKey)) => {
             return vec![hint(&select, "scroll"), hint(&[Action::Quit], "quit"), close];
         }
         None => {}
@@ -212,7 +213,7 @@ fn moving_hints(lab: &Lab) -> Vec<Hint> {
         hint(&[-1, 1].map(|way| Action::Move(Control::Run(way))), "run"),
         moving(Control::Jump, "jump"),
     ];
-    let params = lab.shown_params();
+    let params = shown_params(lab);
     hints.extend(params.has_dash().then(|| moving(Control::Dash, "dash")));
     hints.extend(params.has_sprint().then(|| moving(Control::Sprint, "faster")));
     if lab.level().has(Tile::Ladder) {

@@ -72,24 +72,21 @@ type Section = (&'static str, Vec<(String, String)>);
 
 /// The help or a preview, as it is set in an area of some size.
 pub struct Page {
-    title: &'static str,
+    pub title: &'static str,
     column_width: u16,
     columns: Vec<Vec<Line<'static>>>,
     legend: Vec<String>,
 }
 
 impl Page {
-    /// The page that is open, and by how many lines it is scrolled.
-    pub fn shown(lab: &Lab, area: Rect) -> Option<(Self, usize)> {
+    /// The page that is open.
+    pub fn shown(lab: &Lab, area: Rect) -> Option<Self> {
         match lab.screen().overlay()? {
-            &Overlay::Help(page) => Some((Self::of(lab, page, area), page.scroll)),
+            &Overlay::Help(page) => Some(Self::of(lab, page, area)),
             Overlay::Preview(shown) => {
                 let column_width = area.inner(MARGIN).width;
                 let (title, lines) = preview::of(shown, column_width);
-                Some((
-                    Self { title, column_width, columns: vec![lines], legend: Vec::new() },
-                    shown.scroll,
-                ))
+                Some(Self { title, column_width, columns: vec![lines], legend: Vec::new() })
             }
             _ => None,
         }
@@ -103,23 +100,23 @@ impl Page {
         }
         let hidden = self.overflow(area).saturating_sub(scroll);
         if hidden > 0 {
-            let more = lab.with_keys(&format!(" {hidden} more: {{select_next}} scrolls "));
+            let more = lab.play().with_keys(&format!(" {hidden} more: {{select_next}} scrolls "));
             put_right(buffer, Rect { y: inner.bottom(), height: 1, ..inner }, &more, theme::ACCENT);
         }
     }
 
     fn of(lab: &Lab, page: HelpPage, area: Rect) -> Self {
         let width = area.inner(MARGIN).width;
-        if page.has_every_key {
+        if page == HelpPage::EveryKey {
             let entry = |line: &&[Command]| (keys(lab, line), title(line));
             let section = |group: &Group| (group.title, group.lines.iter().map(entry).collect());
             let contexts = lab.editor().map(|_| Context::Editor).into_iter().chain([Context::Lab]);
             let sections: Vec<_> = contexts.flat_map(commands::groups).map(section).collect();
             return Self::new(" Keys ", width, &sections, &LEGEND);
         }
-        let entry = |&(keys, what): &(&str, &str)| (lab.with_keys(keys), what.to_owned());
+        let entry = |&(keys, what): &(&str, &str)| (lab.play().with_keys(keys), what.to_owned());
         let sections = ESSENTIALS.map(|(title, lines)| (title, lines.iter().map(entry).collect()));
-        let more = lab.with_keys("{type_value} shows every key, and how to read the strip.");
+        let more = lab.play().with_keys("{type_value} shows every key, and how to read the strip.");
         Self::new(" Help ", width, &sections, &[&more])
     }
 
@@ -219,12 +216,14 @@ mod tests {
 
     #[test]
     fn no_line_is_wider_than_its_column_at_any_size() {
-        for (keys, has_every_key) in [("", false), ("", true), ("ctrl-e", true)] {
+        for (keys, page) in
+            [("", HelpPage::Essentials), ("", HelpPage::EveryKey), ("ctrl-e", HelpPage::EveryKey)]
+        {
             let mut rig = Rig::new();
             rig.press(keys);
             for screen_width in 30..160 {
                 let area = Rect::new(0, 0, screen_width, 23);
-                let page = Page::of(&rig, HelpPage { has_every_key, scroll: 0 }, area);
+                let page = Page::of(&rig, page, area);
                 let widest = page.columns.iter().flatten().map(Line::width).max().unwrap();
                 assert!(widest <= page.column_width.into(), "{screen_width}");
                 let all = page.columns.len() as u16 * (page.column_width + COLUMN_GAP) - COLUMN_GAP;

@@ -10,13 +10,14 @@ use crate::lab::Lab;
 const MOST_LINES: usize = 4;
 
 pub fn lines(lab: &Lab, width: u16) -> Vec<(String, Style)> {
-    let hint =
-        wrap(&printable(lab.hint().trim()), width).into_iter().filter(|line| !line.is_empty());
+    let hint = wrap(&printable(lab.play().with_keys(lab.level().hint()).trim()), width)
+        .into_iter()
+        .filter(|line| !line.is_empty());
     let mut lines: Vec<_> = hint.take(MOST_LINES).map(|line| (line, theme::PLAIN)).collect();
-    if lab.is_calm() {
+    if lab.screen().is_calm() {
         lines.push(("t is tiles, and s is seconds.".to_owned(), theme::FAINT));
     }
-    if lab.offers_lesson() {
+    if lab.progress().is_first_start(lab.play()) {
         let offer = format!("New here? {} starts a short lesson.", lab.key_for(Action::Learn));
         lines.extend(wrap(&offer, width).into_iter().map(|line| (line, theme::ACCENT)));
     }

@@ -30,7 +30,8 @@ fn rows(lab: &Lab) -> Vec<Row> {
     rows
 }
 
-pub(super) fn scroll(lab: &Lab, area: Rect) -> usize {
+pub(super) fn scroll(lab: &Lab, layout: &Layout) -> usize {
+    let [area, _] = layout.panel_parts(lab);
     let rows = rows(lab);
     let height = usize::from(area.height).max(1);
     let selected =
@@ -43,7 +44,7 @@ pub(super) fn scroll(lab: &Lab, area: Rect) -> usize {
         .as_move()
         .map_or(0, |_| rows[selected + 1..].iter().take_while(is_beneath).count());
     let last = selected + beneath.min(height - 1);
-    let first = lab.screen().panel_scroll().clamp((last + 1).saturating_sub(height), selected);
+    let first = layout.panel_scroll.clamp((last + 1).saturating_sub(height), selected);
     let first = first.min(rows.len().saturating_sub(height));
     first + usize::from(matches!(rows[first], Row::Heading(_)))
 }
@@ -53,15 +54,16 @@ pub(super) fn slider(row: Rect) -> Rect {
     Rect { width: rest.width.saturating_sub(VALUE_WIDTH), ..rest }
 }
 
-pub(super) fn target(lab: &Lab, area: Rect, at: Position) -> UnderMouse {
-    match rows(lab).get(lab.screen().panel_scroll() + usize::from(at.y - area.y)) {
-        Some(&Row::Heading(group)) => UnderMouse::Knob(Knob::Group(group)),
+pub(super) fn target(lab: &Lab, layout: &Layout, at: Position) -> UnderMouse {
+    let [area, _] = layout.panel_parts(lab);
+    match rows(lab).get(layout.panel_scroll + usize::from(at.y - area.y)) {
+        Some(&Row::Heading(group)) => UnderMouse::Label(Knob::Group(group)),
         Some(&Row::Knob(knob @ Knob::Group(_))) if at.x >= slider(area).right() => {
-            UnderMouse::Slider(knob)
+            UnderMouse::Track(knob)
         }
-        Some(&Row::Knob(knob @ (Knob::Group(_) | Knob::Linked(_)))) => UnderMouse::Knob(knob),
-        Some(&Row::Knob(knob)) if slider(area).contains(at) => UnderMouse::Slider(knob),
-        Some(&Row::Knob(knob)) => UnderMouse::Knob(knob),
+        Some(&Row::Knob(knob @ (Knob::Group(_) | Knob::Linked(_)))) => UnderMouse::Label(knob),
+        Some(&Row::Knob(knob)) if slider(area).contains(at) => UnderMouse::Track(knob),
+        Some(&Row::Knob(knob)) => UnderMouse::Label(knob),
         Some(Row::More) => UnderMouse::MoreSliders,
         None => UnderMouse::Nothing,
     }
@@ -73,14 +75,14 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         return;
     }
     let rows = rows(lab);
-    let shown = rows.get(lab.screen().panel_scroll()..).unwrap_or_default();
+    let shown = rows.get(layout.panel_scroll..).unwrap_or_default();
     let group = match shown.first() {
         _ if lab.lesson().is_some() || rows.contains(&Row::More) => "Sliders",
         Some(&Row::Knob(knob @ Knob::Group(_))) => knob.as_move().map_or("Sliders", |_| "Moves"),
         Some(&Row::Knob(knob)) => knob.group().title(),
         _ => "",
     };
-    let more = match (lab.screen().panel_scroll() > 0, shown.len() > area.height.into()) {
+    let more = match (layout.panel_scroll > 0, shown.len() > area.height.into()) {
         (true, true) => " more ↑↓ ",
         (true, false) => " more ↑ ",
         (false, true) => " more ↓ ",
@@ -98,7 +100,8 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         .render(layout.panel, buffer);
 
     // The numbers of a broken character would give its fault away.
-    if let Some(Guess::Complaint(_)) = lab.lesson().and_then(|lesson| lesson.open_guess(lab)) {
+    if let Some(Guess::Complaint(_)) = lab.lesson().and_then(|lesson| lesson.open_guess(lab.play()))
+    {
         put(buffer, indent(area, 1), "Hidden until you answer", theme::FAINT);
         return;
     }
@@ -112,12 +115,13 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
             Row::Knob(knob) => {
                 draw_knob(&knob.read(lab), knob == lab.screen().selected(), line, buffer);
                 if knob == lab.screen().selected() && knob.read(lab).ghost.is_none() {
-                    draw_grades(&lab.track().unwrap_or_default(), slider(line), buffer);
+                    let track = slider(line);
+                    draw_grades(&lab.findings().track(track.width.into()), track, buffer);
                 }
             }
         }
     }
-    if lab.is_calm() {
+    if lab.screen().is_calm() {
         let below = area.rows().skip(shown.len() + 1).map(|row| row.inner(Margin::new(1, 0)));
         for (row, (line, style)) in below.zip(hint::lines(lab, area.width - 2)) {
             put(buffer, row, &line, style);
@@ -155,7 +159,7 @@ fn draw_switch(lab: &Lab, knob: Knob, row: Rect, buffer: &mut Buffer) {
 
 /// The game's names are long, so there is no room for a track.
 fn draw_linked(lab: &Lab, knob: Knob, row: Rect, buffer: &mut Buffer) {
-    let name = lab.name_of(knob);
+    let name = lab.game().name_of(knob);
     let reading = knob.read(lab);
     let is_selected = knob == lab.screen().selected();
     let rest = put(buffer, row, if is_selected { "▸" } else { " " }, theme::PLAIN);

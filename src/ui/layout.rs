@@ -2,9 +2,10 @@
 
 use ratatui::layout::{Margin, Position, Rect};
 
+use super::camera::Camera;
 use super::world::{CELL, Scene};
-use super::{editor, help, indent, knobs, lesson, measured, picker, strip};
-use crate::lab::{Fit, Lab, Layer, Overlay, Pointer, UnderMouse, View};
+use super::{Window, editor, indent, knobs, lesson, measured, picker, shows_whole_room, strip};
+use crate::lab::{Lab, Layer, Overlay, Pointer, UnderMouse, View};
 
 pub const SMALLEST: [u16; 2] = [30, 10];
 
@@ -30,17 +31,20 @@ pub struct Layout {
     pub footer: Rect,
     /// Dots to a tile.
     pub scale: u16,
+    pub(super) camera: Camera,
+    /// The first row of the list of sliders that shows.
+    pub(super) panel_scroll: usize,
 }
 
 impl Layout {
-    pub fn of(lab: &Lab, area: Rect) -> Option<Self> {
+    pub fn of(lab: &Lab, window: &Window, area: Rect) -> Option<Self> {
         if area.width < SMALLEST[0] || area.height < SMALLEST[1] {
             return None;
         }
         let is_full = match lab.screen().view() {
             View::World => {
                 lab.screen().shows(Layer::FullWindow)
-                    || lab.shows_whole_room()
+                    || shows_whole_room(lab)
                     || lab.blind().is_some()
             }
             View::Outcome => true,
@@ -81,7 +85,19 @@ impl Layout {
             indent(stage, u16::from(lab.screen().view() == View::World && lab.blind().is_none()));
         let panel = Rect { x: stage.right(), width: panel_width, ..rest };
         let scale = scale(lab, stage.inner(Margin::new(1, 1)));
-        Some(Self { stage, panel, summary, about, status, strip, footer, scale })
+        let Window { camera, panel_scroll, .. } = *window;
+        Some(Self {
+            stage,
+            panel,
+            summary,
+            about,
+            status,
+            strip,
+            footer,
+            scale,
+            camera,
+            panel_scroll,
+        })
     }
 
     pub fn world(&self) -> Rect {
@@ -106,19 +122,24 @@ impl Layout {
         [knobs, Rect { y: inner.bottom() - results, height: results, ..inner }]
     }
 
-    pub fn fit(&self, lab: &Lab) -> Fit {
-        let [knobs, _] = self.panel_parts(lab);
-        Fit {
-            tiles: tiles_in(self.world(), self.scale),
-            panel_scroll: knobs::scroll(lab, knobs),
-            overflow: help::Page::shown(lab, self.above_footer())
-                .map_or(0, |(page, _)| page.overflow(self.above_footer())),
-            track_cells: knobs::slider(knobs).width.into(),
-        }
+    /// The width and the height of the world's view, in tiles.
+    pub(super) fn viewport(&self) -> [f32; 2] {
+        tiles_in(self.world(), self.scale)
+    }
+
+    /// The columns of the sliders' tracks.
+    pub(super) fn track(&self, lab: &Lab) -> Rect {
+        knobs::slider(self.panel_parts(lab)[0])
+    }
+
+    /// How many tiles the middle of a column is from the left of the view.
+    pub(super) fn tiles_across(&self, column: u16) -> f32 {
+        let cells = f32::from(column) + 0.5 - f32::from(self.world().x);
+        cells * CELL[0] as f32 / f32::from(self.scale)
     }
 
     pub fn pointer(&self, lab: &Lab, at: Position) -> Pointer {
-        let slider = knobs::slider(self.panel_parts(lab)[0]);
+        let slider = self.track(lab);
         let world = self.world();
         let inside = Position::new(
             at.x.clamp(world.x, world.right() - 1),
@@ -127,11 +148,9 @@ impl Layout {
         Pointer {
             target: self.target(lab, at),
             column: at.x,
-            along_slider: (f32::from(at.x) - f32::from(slider.x))
+            along_track: (f32::from(at.x) - f32::from(slider.x))
                 / f32::from(slider.width.max(2) - 1),
             tile: Scene::blank(lab, self, CELL).tile_in(world, inside),
-            across: (f32::from(at.x) + 0.5 - f32::from(world.x)) * CELL[0] as f32
-                / f32::from(self.scale),
             is_modified: false,
         }
     }
@@ -146,7 +165,7 @@ impl Layout {
         } else if self.stage.contains(at) && (lab.editor().is_none() || self.world().contains(at)) {
             UnderMouse::World
         } else if knobs.contains(at) {
-            knobs::target(lab, knobs, at)
+            knobs::target(lab, self, at)
         } else if let Some(editor) = lab.editor() {
             editor::brush_at(editor, self.strip, at).map_or(UnderMouse::Nothing, UnderMouse::Brush)
         } else if self.strip.contains(at) && lab.lesson().is_none() {
@@ -167,7 +186,7 @@ fn scale(lab: &Lab, world: Rect) -> u16 {
     let shows = |scale, tiles: [usize; 2]| {
         tiles_in(world, scale).into_iter().zip(tiles).all(|(shown, wanted)| shown >= wanted as f32)
     };
-    if lab.shows_whole_room() {
+    if shows_whole_room(lab) {
         let mut scales = SCALES.into_iter().chain(SMALL_SCALES);
         return scales.find(|&scale| shows(scale, room)).unwrap_or(1);
     }

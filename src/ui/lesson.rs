@@ -43,7 +43,7 @@ fn paragraphs(lab: &Lab, lesson: &Lesson) -> ((String, Style), Vec<(String, Styl
     let ask = |mark, text, style| (format!("{mark} {}", lesson.say(text, lab)), style);
     let now = theme::ACCENT.bold();
     let story = (lesson.story(lab), theme::PLAIN);
-    if let Some(guess) = lesson.open_guess(lab) {
+    if let Some(guess) = lesson.open_guess(lab.play()) {
         let options = (1..).zip(guess.options()).map(|(key, option)| format!("  {key} {option} "));
         return (story, vec![(format!("? {}", guess.question()), now), (options.collect(), now)]);
     }

@@ -19,15 +19,15 @@ const PAIRS: [[Figure; 2]; 4] =
     [[AIR_MS, PEAK_MS], [TAP_HEIGHT, JUMP_DISTANCE], [STOP_MS, TOP_SPEED_MS], [TURN_MS, GRAVITY]];
 
 pub(super) fn height(lab: &Lab) -> u16 {
-    match lab.ghost() {
-        _ if lab.is_calm() => 0,
+    match lab.play().ghost() {
+        _ if lab.screen().is_calm() => 0,
         Some(_) => 8,
         None => 5,
     }
 }
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
-    let figures = lab.in_play().figures();
+    let figures = lab.play().figures();
     let [_, area] = layout.panel_parts(lab);
     if area.is_empty() {
         let others = [AIR_MS, TAP_HEIGHT, JUMP_DISTANCE]
@@ -42,7 +42,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         return;
     }
 
-    let title = lab.ghost().map_or("Measured".to_owned(), |ghost| {
+    let title = lab.play().ghost().map_or("Measured".to_owned(), |ghost| {
         format!("Measured · B is {}", printable(&ghost.numbers().preset))
     });
     knobs::heading(&title, Rect { y: area.y - 1, height: 1, ..area }, buffer);
@@ -51,7 +51,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     if !of_move.is_empty() {
         return draw_move(lab, &of_move, rows, buffer);
     }
-    if let Some(ghost) = lab.ghost() {
+    if let Some(ghost) = lab.play().ghost() {
         for (row, figure) in rows.zip(&FIGURES) {
             let own = figure.text(figures);
             let other = figure.text(ghost.figures());
@@ -84,7 +84,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
 
 fn height_reached(lab: &Lab) -> String {
     let asked = (lab.controller().params().jump_height * 100.0).round() / 100.0;
-    format!("asked {asked}, reaches {}", PEAK_HEIGHT.text(lab.in_play().figures()))
+    format!("asked {asked}, reaches {}", PEAK_HEIGHT.text(lab.play().figures()))
 }
 
 /// What the selected slider comes to, where that differs from its number.
@@ -126,11 +126,12 @@ fn draw_move(
     for MoveFigure { figure, applies, .. } in shown {
         cell(
             figure.label,
-            &figure.text(lab.in_play().figures()),
+            &figure.text(lab.play().figures()),
             rows.next().unwrap_or_default(),
             buffer,
         );
-        if let Some(ghost) = lab.ghost().filter(|ghost| applies(ghost.controller().params())) {
+        if let Some(ghost) = lab.play().ghost().filter(|ghost| applies(ghost.controller().params()))
+        {
             let text = format!("B {}", figure.text(ghost.figures()));
             put_right(buffer, rows.next().unwrap_or_default(), &text, theme::OTHER);
         }
@@ -138,7 +139,7 @@ fn draw_move(
     for (figure, row) in [PEAK_HEIGHT, JUMP_DISTANCE].iter().zip(rows) {
         cell(
             &format!("plain jump's {}", figure.label),
-            &figure.text(lab.in_play().figures()),
+            &figure.text(lab.play().figures()),
             row,
             buffer,
         );

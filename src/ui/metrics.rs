@@ -13,7 +13,7 @@ use crate::sim::params::Move;
 const LABEL_WIDTH: u16 = 11;
 
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
-    let is_current = lab.metrics().is_some_and(|(_, is_current)| is_current);
+    let is_current = lab.findings().metrics().is_some_and(|(_, is_current)| is_current);
     let grades = grades(lab.controller().tick_rate());
     frame(" Widest gaps, in tiles ")
         .title_top(
@@ -25,7 +25,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
             theme::FAINT,
         ))
         .render(area, buffer);
-    let Some((metrics, _)) = lab.metrics() else { return };
+    let Some((metrics, _)) = lab.findings().metrics() else { return };
     let inner = area.inner(Margin::new(2, 1));
     let mut notes: Vec<_> = metrics.facts().into_iter().map(|fact| (fact, theme::PLAIN)).collect();
     notes.extend(metrics.advice.iter().map(|advice| (advice.to_string(), theme::BAD)));

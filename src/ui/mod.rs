@@ -1,6 +1,7 @@
 //! The screen. Each file draws one panel, as a pure view of the lab.
 
 mod blind;
+mod camera;
 mod charts;
 mod diagnosis;
 pub mod dots;
@@ -24,6 +25,7 @@ mod tests;
 mod theme;
 mod timing;
 mod verdict;
+mod window;
 pub mod world;
 
 use ratatui::buffer::Buffer;
@@ -33,23 +35,27 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Paragraph, Widget, Wrap};
 
 pub use layout::Layout;
+pub use window::Window;
 
-use crate::lab::{Lab, Overlay, Theme, View};
+use crate::lab::blind::Blind;
+use crate::lab::{Lab, Layer, Overlay, Theme, View};
+use crate::sim::Params;
 
 /// Draws the whole screen into a blank buffer, and returns the parts that scroll.
-pub fn draw(lab: &Lab, buffer: &mut Buffer) -> Vec<Rect> {
-    draw_with(lab, buffer, world::draw);
-    Layout::of(lab, buffer.area).map_or_else(Vec::new, |layout| layout.scrolling(lab))
+pub fn draw(lab: &Lab, window: &Window, buffer: &mut Buffer) -> Vec<Rect> {
+    draw_with(lab, window, buffer, world::draw);
+    Layout::of(lab, window, buffer.area).map_or_else(Vec::new, |layout| layout.scrolling(lab))
 }
 
 /// As [`draw`], with another way to draw the world, which is how the benchmark makes its baseline.
 pub fn draw_with(
     lab: &Lab,
+    window: &Window,
     buffer: &mut Buffer,
     draw_world: impl FnOnce(&Lab, &Layout, &mut Buffer),
 ) {
     let area = buffer.area;
-    match Layout::of(lab, area) {
+    match Layout::of(lab, window, area) {
         None => {
             let [width, height] = layout::SMALLEST;
             let text =
@@ -58,8 +64,8 @@ pub fn draw_with(
         }
         Some(layout) if lab.blind().is_some() => blind::draw(lab, &layout, buffer),
         Some(layout) => {
-            if let Some((page, scroll)) = help::Page::shown(lab, layout.above_footer()) {
-                page.draw(lab, scroll, layout.above_footer(), buffer);
+            if let Some(page) = help::Page::shown(lab, layout.above_footer()) {
+                page.draw(lab, window.page_scroll, layout.above_footer(), buffer);
             } else {
                 match lab.screen().view() {
                     View::Charts => charts::draw(lab, layout.stage, buffer),
@@ -82,7 +88,7 @@ pub fn draw_with(
                 status::draw(lab, &layout, buffer);
                 lesson::draw(lab, layout.strip, buffer);
                 if let Some(Overlay::Picker(picker)) = lab.screen().overlay() {
-                    picker::draw(picker, layout.above_footer(), buffer);
+                    picker::draw(lab, picker, layout.above_footer(), buffer);
                 }
             }
             footer::draw(lab, layout.footer, buffer);
@@ -96,6 +102,16 @@ pub fn draw_with(
     if lab.settings().theme == Some(Theme::Mono) {
         theme::drain_colour(buffer);
     }
+}
+
+/// The editor never shows the whole room, since each tile needs cells of its own there.
+fn shows_whole_room(lab: &Lab) -> bool {
+    lab.screen().shows(Layer::WholeRoom) && lab.editor().is_none()
+}
+
+/// The numbers that decide the player's size and which keys are listed. A blind comparison hides the real ones.
+fn shown_params(lab: &Lab) -> Params {
+    lab.blind().map_or(*lab.controller().params(), Blind::disguise)
 }
 
 fn frame<'a>(title: impl Into<Line<'a>>) -> Block<'a> {

@@ -9,6 +9,7 @@ use ratatui::widgets::{Clear, Widget};
 use super::{frame, indent, put, theme, width, wrap};
 use crate::formats::printable;
 use crate::input::Scope;
+use crate::lab::Lab;
 use crate::lab::picker::{Choice, Entry, Picker, Status};
 
 /// The rows under the list, which describe the entry at the cursor.
@@ -24,9 +25,9 @@ impl Columns {
     /// Most verdicts fit in this, so the descriptions seldom move while verdicts arrive.
     const LEAST_STATUS: u16 = 29;
 
-    fn of(picker: &Picker, area: Rect) -> Self {
+    fn of(lab: &Lab, picker: &Picker, area: Rect) -> Self {
         let name = picker.matches().map(|entry| width(&entry.name)).max().unwrap_or(0);
-        let status = picker.matches().map(|entry| width(status(entry).0)).max().unwrap_or(0);
+        let status = picker.matches().map(|entry| width(&status(lab, entry).0)).max().unwrap_or(0);
         Self { name: name.min(area.width * 2 / 5), status: status.max(Self::LEAST_STATUS) }
     }
 }
@@ -47,7 +48,7 @@ pub(super) fn line_at(picker: &Picker, screen: Rect, at: Position) -> Option<usi
     line.filter(|&line| line < picker.matches().len())
 }
 
-pub fn draw(picker: &Picker, screen: Rect, buffer: &mut Buffer) {
+pub fn draw(lab: &Lab, picker: &Picker, screen: Rect, buffer: &mut Buffer) {
     let title = match picker.scope() {
         Scope::Everything => " Find a command, remedy, slider, preset or level ",
         Scope::Presets => " Presets, and how each does on this level ",
@@ -68,11 +69,11 @@ pub fn draw(picker: &Picker, screen: Rect, buffer: &mut Buffer) {
         put(buffer, rest, " type to search", theme::FAINT);
     }
 
-    let columns = Columns::of(picker, area);
+    let columns = Columns::of(lab, picker, area);
     for (row, (line, entry)) in area.rows().zip(picker.matches().enumerate().skip(first)) {
         let has_kinds = picker.scope() == Scope::Everything;
         let row = if has_kinds { draw_kind(entry, row, buffer) } else { row };
-        draw_entry(entry, line == picker.cursor(), &columns, row, buffer);
+        draw_entry(lab, entry, line == picker.cursor(), &columns, row, buffer);
     }
 
     let description = picker.chosen().map_or("Nothing has that name", |entry| &entry.description);
@@ -97,20 +98,27 @@ fn draw_kind(entry: &Entry, row: Rect, buffer: &mut Buffer) -> Rect {
     put(buffer, row, &format!("{kind:12}"), theme::FAINT)
 }
 
-fn status(entry: &Entry) -> (&str, Style) {
-    match &entry.status {
+fn status(lab: &Lab, entry: &Entry) -> (String, Style) {
+    match lab.findings().status(&entry.status) {
         Status::Text(text) => (text, theme::ACCENT),
         Status::Trouble(text) => (text, theme::BAD),
-        Status::Unknown(_) => ("looking…", theme::FAINT),
+        Status::Route(_) => ("looking…".to_owned(), theme::FAINT),
     }
 }
 
-fn draw_entry(entry: &Entry, is_chosen: bool, columns: &Columns, row: Rect, buffer: &mut Buffer) {
+fn draw_entry(
+    lab: &Lab,
+    entry: &Entry,
+    is_chosen: bool,
+    columns: &Columns,
+    row: Rect,
+    buffer: &mut Buffer,
+) {
     let style = if is_chosen { theme::CURSOR } else { theme::PLAIN };
     put(buffer, Rect { width: columns.name.min(row.width), ..row }, &printable(&entry.name), style);
-    let (status, style) = status(entry);
+    let (status, style) = status(lab, entry);
     let after_name = indent(row, columns.name + 2);
-    put(buffer, after_name, status, style);
+    put(buffer, after_name, &status, style);
 
     let rest = indent(after_name, columns.status.saturating_add(2));
     let lines = wrap(&printable(&entry.description), rest.width.saturating_sub(1));

@@ -9,14 +9,14 @@ use crate::analysis::presses::ticks;
 use crate::analysis::route::TakeOffs;
 use crate::formats::printable;
 use crate::input::Action;
-use crate::lab::{Lab, Latest, Offer, Overlay, Prompt, Purpose, Source, Tone, View};
+use crate::lab::{Lab, Latest, Offer, Overlay, Prompt, Purpose, Source, Tone, View, replies};
 use crate::sim::JumpKind;
 use crate::sim::params::Move;
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let is_prompting = matches!(lab.screen().overlay(), Some(Overlay::Prompt(_)));
     // Without the panel, this line is all that shows of the selected slider.
-    if !is_prompting && (!lab.is_calm() || layout.panel.is_empty()) {
+    if !is_prompting && (!lab.screen().is_calm() || layout.panel.is_empty()) {
         draw_about(lab, layout, buffer);
     }
     draw_messages(lab, messages(lab), layout, buffer);
@@ -58,11 +58,11 @@ fn fill(buffer: &mut Buffer, row: Rect, text: &str, style: Style) {
 }
 
 fn draw_faults(lab: &Lab, area: Rect, buffer: &mut Buffer) {
-    let faults = lab.notices().faults().flat_map(|(_, fault)| {
+    let faults = lab.play().notices().faults().flat_map(|(_, fault)| {
         let excerpt = fault.excerpt().into_iter().flatten();
         wrap(&fault.to_string(), area.width - 2).into_iter().chain(excerpt)
     });
-    let advice = lab.notices().faults().last().map(|(source, _)| match source {
+    let advice = lab.play().notices().faults().last().map(|(source, _)| match source {
         Source::Saving => format!("Nothing is lost. {} closes this", lab.key_for(Action::Close)),
         _ => "Playing on with the last good version".to_owned(),
     });
@@ -74,7 +74,7 @@ fn draw_faults(lab: &Lab, area: Rect, buffer: &mut Buffer) {
 fn draw_prompt(lab: &Lab, prompt: &Prompt, row: Rect, buffer: &mut Buffer) {
     let question = match prompt.purpose {
         Purpose::PresetName => "Name of the new preset: ".to_owned(),
-        Purpose::Value(knob) => format!("{} = ", lab.name_of(knob)),
+        Purpose::Value(knob) => format!("{} = ", lab.game().name_of(knob)),
     };
     fill(buffer, row, "", theme::PLAIN);
     let rest = put(buffer, indent(row, 1), &question, theme::ACCENT);
@@ -84,13 +84,18 @@ fn draw_prompt(lab: &Lab, prompt: &Prompt, row: Rect, buffer: &mut Buffer) {
 
 fn draw_about(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let reading = lab.screen().selected().read(lab);
-    let mut rest =
-        put(buffer, indent(layout.about, 1), lab.name_of(lab.screen().selected()), theme::ACCENT);
+    let mut rest = put(
+        buffer,
+        indent(layout.about, 1),
+        lab.game().name_of(lab.screen().selected()),
+        theme::ACCENT,
+    );
     if layout.panel.is_empty() {
         let value = format!(" {}{}", knobs::value(&reading), knobs::mark(reading.origin));
         rest = put(buffer, rest, value.trim_end(), theme::TITLE);
     }
-    if lab.needs_code(lab.screen().selected()) {
+    let linked = lab.game().linked().filter(|_| lab.lesson().is_none());
+    if linked.is_some_and(|linked| linked.needs_code(lab.screen().selected())) {
         rest = put(
             buffer,
             indent(rest, 2),
@@ -100,7 +105,7 @@ fn draw_about(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     } else if width(reading.feel) + 2 <= rest.width {
         rest = put(buffer, indent(rest, 2), reading.feel, theme::FAINT);
     }
-    if lab.track().is_some() {
+    if lab.findings().graded_param().is_some() && !layout.panel.is_empty() {
         knobs::draw_legend(rest, buffer);
     }
 }
@@ -124,8 +129,9 @@ fn describe(lab: &Lab, offer: &Offer) -> String {
     let accept = lab.key_for(Action::Accept);
     match offer {
         Offer::Question(question) => {
-            let replies =
-                (1..).zip(lab.replies()).map(|(key, (words, _))| format!("  {key}:{words}"));
+            let replies = (1..)
+                .zip(replies(question, lab.play()))
+                .map(|(key, (words, _))| format!("  {key}:{words}"));
             printable(&question.to_string()) + &replies.collect::<String>()
         }
         Offer::Quit { letter } => {
@@ -198,13 +204,13 @@ fn messages(lab: &Lab) -> Vec<(String, Style)> {
 }
 
 fn notice(lab: &Lab) -> Option<(String, Style)> {
-    let (tone, text) = lab.notices().latest()?;
+    let (tone, text) = lab.play().notices().latest()?;
     Some((text.to_owned(), if tone == Tone::Warning { theme::BAD } else { theme::TITLE }))
 }
 
 /// The latest press, and any death that followed it.
 fn describe_latest(lab: &Lab) -> Option<(String, Style)> {
-    let Latest { press, death } = lab.outlook().latest();
+    let Latest { press, death } = lab.play().outlook().latest();
     let is_miss = press.is_some_and(|(reason, _)| reason.is_miss());
     let press = press
         .filter(|_| is_miss || death.is_none())
@@ -220,7 +226,7 @@ fn message(lab: &Lab) -> (String, Style) {
         (String::new(), theme::PLAIN)
     } else if let Some(editor) = lab.editor() {
         (editor::reading(lab, editor), theme::PLAIN)
-    } else if let Some(take_offs) = lab.take_offs() {
+    } else if let Some(take_offs) = lab.findings().take_offs() {
         describe_window(take_offs)
     } else if let Some(latest) = describe_latest(lab) {
         latest
@@ -233,7 +239,7 @@ fn message(lab: &Lab) -> (String, Style) {
             theme::PLAIN,
         )
     } else if lab.lesson().is_some()
-        || (lab.is_calm() && lab.transport().pad().keyboard.has_releases())
+        || (lab.screen().is_calm() && lab.transport().pad().keyboard.has_releases())
     {
         (String::new(), theme::PLAIN)
     } else if lab.transport().pad().keyboard.has_releases() {
@@ -241,6 +247,6 @@ fn message(lab: &Lab) -> (String, Style) {
     } else {
         let text =
             "No key releases seen, so a tap runs on. {stop} stops, and {hop} is a small jump";
-        (lab.with_keys(text), theme::PLAIN)
+        (lab.play().with_keys(text), theme::PLAIN)
     }
 }

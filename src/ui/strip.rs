@@ -11,12 +11,12 @@ use ratatui::style::{Modifier, Style};
 use super::{Layout, indent, put, theme};
 use crate::analysis::presses::{DashReason, Reason};
 use crate::lab::{Lab, UnderMouse};
-use crate::sim::{Activity, Buttons, Frame, TICK_RATE};
+use crate::sim::{Activity, Buttons, Frame};
 
-/// In the thrifty picture the strip gains this many ticks at a time.
-const THRIFTY_STEP: usize = 30;
+/// In the thrifty picture, the strip gains this many seconds at a time.
+const THRIFTY_STEP: f32 = 0.5;
 const LABEL_WIDTH: u16 = 12;
-const SHOWN_TICKS: usize = 5 * TICK_RATE as usize;
+const SHOWN_SECONDS: f32 = 5.0;
 
 /// What the body is doing. Where ticks share a column, the last of these in the list shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,9 +88,13 @@ impl Columns {
             let newest = lab.timeline().end();
             return Self { area, ticks_each: 1, rightmost: newest.min(cursor + count / 2), newest };
         }
-        let ticks_each = SHOWN_TICKS.div_ceil(count);
+        let ticks_each = lab.controller().ticks(SHOWN_SECONDS).div_ceil(count);
         // The thrifty strip turns pages as the camera does.
-        let (step, page) = if lab.is_thrifty() { (THRIFTY_STEP, count / 2) } else { (1, 1) };
+        let (step, page) = if lab.is_thrifty() {
+            (lab.controller().ticks(THRIFTY_STEP), count / 2)
+        } else {
+            (1, 1)
+        };
         let newest = cursor - cursor % step;
         let rightmost = newest.div_ceil(ticks_each).next_multiple_of(page);
         Self { area, ticks_each, rightmost, newest }
@@ -124,7 +128,7 @@ enum Lane {
 
 /// The lanes that the preset and the level have a use for. The run button shows in the run's lane.
 fn lanes(lab: &Lab) -> Vec<Lane> {
-    let uses_down = lab.in_play().setup().situation(lab.frame()).uses_down();
+    let uses_down = lab.play().setup().situation(lab.frame()).uses_down();
     let is_used = |lane: &Lane| match lane {
         Lane::Vertical => uses_down,
         Lane::Dash => lab.controller().params().has_dash(),
@@ -267,7 +271,7 @@ fn jump_mark(lab: &Lab, ticks: RangeInclusive<usize>) -> (char, Style) {
     let is_inferred = |tick| lab.timeline().inferred(tick).jump;
     let press = holding
         .clone()
-        .find_map(|tick| Some(press_mark(lab.outlook().reason(tick)?, is_inferred(tick))));
+        .find_map(|tick| Some(press_mark(lab.play().outlook().reason(tick)?, is_inferred(tick))));
     let hold = holding
         .map(is_inferred)
         .min()
@@ -279,7 +283,10 @@ fn jump_mark(lab: &Lab, ticks: RangeInclusive<usize>) -> (char, Style) {
 fn dash_mark(lab: &Lab, mut ticks: RangeInclusive<usize>) -> (char, Style) {
     let is_spent = lab.controller().dashes_left(&frame(lab, *ticks.start()).state) == 0;
     let press = ticks.find_map(|tick| {
-        Some(press_mark(lab.outlook().dash_reason(tick)?, lab.timeline().inferred(tick).dash))
+        Some(press_mark(
+            lab.play().outlook().dash_reason(tick)?,
+            lab.timeline().inferred(tick).dash,
+        ))
     });
     press.unwrap_or((if is_spent { '·' } else { ' ' }, theme::FAINT))
 }

@@ -13,15 +13,14 @@ use crate::formats::{AnnotatedLevel, Presets};
 use crate::input::{KeyMode, Keyboard, Probe};
 use crate::lab::blind::Side;
 use crate::lab::testing::{LEVEL, Rig};
-use crate::lab::{Glyphs, Knob, LinkReport, Settings, UnderMouse};
+use crate::lab::{Glyphs, Knob, LinkReport, UnderMouse};
 
 /// A hop, a coyote jump over the gap, and a press that comes too early.
 const RUN: &str = "20; 1,J; 30; 44,R; 30,R,J; 3,R; 1,R,J; 9,R; 4";
 
-fn render(lab: &mut Lab, width: u16, height: u16) -> Buffer {
+fn render(lab: &Lab, width: u16, height: u16) -> Buffer {
     let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-    crate::app::fit(lab, buffer.area);
-    draw(lab, &mut buffer);
+    draw(lab, &Window::on(lab, buffer.area), &mut buffer);
     buffer
 }
 
@@ -59,7 +58,7 @@ fn styles(buffer: &Buffer) -> String {
     [text(&lettered)].into_iter().chain(legend).collect::<Vec<_>>().join("\n")
 }
 
-fn screen(lab: &mut Lab, width: u16, height: u16) -> String {
+fn screen(lab: &Lab, width: u16, height: u16) -> String {
     text_with_ground(&render(lab, width, height))
 }
 
@@ -78,7 +77,7 @@ fn playing_at_each_size() {
 fn each_view() {
     for (name, keys, width, height) in [
         ("help", "?", 80, 24),
-        ("help_in_the_editor", "ctrl-e ? enter", 80, 24),
+        ("help_in_the_editor", "ctrl-e ?", 80, 24),
         ("all_keys", "? enter", 80, 24),
         ("presets", "ctrl-p", 80, 24),
         ("full_window", "ctrl-f", 80, 24),
@@ -106,7 +105,7 @@ fn each_view() {
 fn a_first_start() {
     let mut rig = Rig::new();
     rig.open_level("playground".into(), AnnotatedLevel::from_toml(LEVEL).unwrap()).unwrap();
-    rig.recall(crate::lab::lesson::Progress::default());
+    rig.welcome(crate::lab::lesson::Progress::default());
     assert_snapshot!(screen(rig.settle(), 80, 24));
 }
 
@@ -131,8 +130,8 @@ fn a_blind_comparison_looks_the_same_with_either_feel() {
     let first = start(rig.press("b v m"), [crate::Params::TIGHT, other]);
     assert_eq!(start(&mut Rig::new(), [other, crate::Params::TIGHT]), first);
     assert_snapshot!("blind", text_with_ground(&first));
-    rig.press("right").wait(90).press("tab space").wait(9).press("1 esc");
-    assert_snapshot!("blind_outcome", screen(&mut rig, 80, 24));
+    rig.press("right").wait(90).press("tab space").wait(9).press("1 esc enter");
+    assert_snapshot!("blind_outcome", screen(&rig, 80, 24));
 }
 
 #[test]
@@ -159,7 +158,7 @@ fn a_ghost_off_the_screen_has_a_pointer() {
     )
     .unwrap();
     rig.press("k k k k k enter 2 enter t right").wait(240);
-    assert!(screen(&mut rig, 80, 24).contains("B▶"));
+    assert!(screen(&rig, 80, 24).contains("B▶"));
 }
 
 #[test]
@@ -178,7 +177,7 @@ fn moves() {
     )
     .unwrap();
     rig.wait(95).press(&"j ".repeat(19));
-    assert_snapshot!("moves_120x36", screen(&mut rig, 120, 36));
+    assert_snapshot!("moves_120x36", screen(&rig, 120, 36));
     assert_snapshot!("moves_80x24", screen(rig.press("p"), 80, 24));
     assert_snapshot!("wall_chart", screen(rig.press("c"), 80, 24));
 }
@@ -197,7 +196,7 @@ fn floor_marks_in_blocks() {
 fn a_broken_file() {
     let mut rig = Rig::new();
     rig.reload_presets("presets.toml", Presets::parse("[tight]\njump_hieght = 3"));
-    assert_snapshot!(screen(&mut rig, 60, 20));
+    assert_snapshot!(screen(&rig, 60, 20));
 }
 
 #[test]
@@ -223,7 +222,7 @@ fn inferred_input_looks_different_and_a_lapsed_carry_is_explained() {
 #[test]
 fn a_one_tick_press_shows_whichever_tick_of_a_column_it_is_on() {
     for wait in 1..=6 {
-        let screen = screen(&mut Rig::after(&format!("{wait}; 1,L,J; 60")), 80, 24);
+        let screen = screen(&Rig::after(&format!("{wait}; 1,L,J; 60")), 80, 24);
         assert!(
             screen.lines().nth(20).unwrap().contains('◀')
                 && screen.lines().nth(21).unwrap().contains('J'),
@@ -238,8 +237,12 @@ fn the_box_keeps_its_size_and_stands_flush() {
         let dots_after = |ticks: usize| {
             let mut rig = Rig::after(&format!("Set,body_width,{width}; {ticks},L"));
             rig.settings_mut().zoom = zoom;
-            let area = render(&mut rig, 120, 36).area;
-            let scene = world::Scene::of(&rig, &Layout::of(&rig, area).unwrap(), [2, 4]);
+            let area = render(&rig, 120, 36).area;
+            let scene = world::Scene::of(
+                &rig,
+                &Layout::of(&rig, &Window::on(&rig, area), area).unwrap(),
+                [2, 4],
+            );
             let dots: Vec<_> = scene.dots.lit(dots::Ink::Body).collect();
             let floor = scene.dots.size()[1] as usize - 8 * usize::from(zoom);
             assert_eq!(dots.iter().map(|at| at[1]).max(), Some(floor - 1));
@@ -254,16 +257,47 @@ fn the_box_keeps_its_size_and_stands_flush() {
 }
 
 #[test]
+fn the_camera_keeps_the_player_in_view() {
+    let wild =
+        "[camera]\ndead_zone = 100\nlook_ahead = 100\nsmoothing = 10\nfollow_on_landing = false";
+    for settings in ["", wild, &format!("picture = 'thrifty'\n{wild}")] {
+        let mut rig = Rig::with_settings(&format!("{settings}\n[feedback]\ndeath_time = 0"));
+        let script = crate::Script::parse("Set,jump_height,20\n30,R\n200,R,J").unwrap();
+        rig.start_replay("a.tas", script, false).unwrap();
+        let area = Rect::new(0, 0, 80, 24);
+        let mut window = Window::on(&rig, area);
+        for _ in 0..230 {
+            window.follow(rig.wait(1), area);
+            let [left, bottom] = window.camera.corner();
+            let [width, height] = window.camera.viewport();
+            let state = rig.frame().state;
+            assert!((left..left + width).contains(&state.x), "{settings}");
+            assert!((bottom..bottom + height - 1.0).contains(&state.y.max(0.0)), "{settings}");
+        }
+    }
+}
+
+#[test]
+fn the_help_scrolls_back_at_once_from_its_end() {
+    let mut rig = Rig::new();
+    let area = Rect::new(0, 0, 80, 24);
+    let mut window = Window::on(rig.press("? enter"), area);
+    window.follow(rig.press(&"j ".repeat(200)), area);
+    let end = window.page_scroll;
+    window.follow(rig.press("k"), area);
+    assert_eq!(window.page_scroll + 1, end);
+}
+
+#[test]
 fn a_slash_in_a_levels_name_is_no_path() {
     let mut rig = Rig::new();
     rig.reload_level("test.toml", AnnotatedLevel::from_toml(&LEVEL.replace("Test", "Up/down")));
-    assert!(screen(&mut rig, 80, 24).starts_with(" ╭ Up/down · tight"));
+    assert!(screen(&rig, 80, 24).starts_with(" ╭ Up/down · tight"));
 }
 
 #[test]
 fn the_help_shows_the_keys_in_force() {
-    let mut rig = Rig::new();
-    *rig.settings_mut() = Settings::parse("[bindings]\nhop = 'f5'").unwrap();
+    let mut rig = Rig::with_settings("[bindings]\nhop = 'f5'");
     assert!(
         screen(rig.press("?"), 80, 24)
             .lines()
@@ -275,12 +309,13 @@ fn the_help_shows_the_keys_in_force() {
 fn the_mouse_finds_what_is_drawn() {
     let mut rig = Rig::after("100");
     let buffer = render(rig.press("p"), 80, 24);
-    let target =
-        |x, y| Layout::of(&rig, buffer.area).unwrap().pointer(&rig, Position::new(x, y)).target;
+    let target = |x, y| {
+        Window::on(&rig, buffer.area).point(&rig, buffer.area, Position::new(x, y)).unwrap().target
+    };
     let expected = [
         UnderMouse::World,
-        UnderMouse::Knob(Knob::Param(0)),
-        UnderMouse::Slider(Knob::Param(5)),
+        UnderMouse::Label(Knob::Param(0)),
+        UnderMouse::Track(Knob::Param(5)),
         UnderMouse::Strip { tick: 99 },
     ];
     assert_eq!([target(5, 5), target(52, 1), target(64, 7), target(78, 21)], expected);
@@ -290,7 +325,7 @@ fn the_mouse_finds_what_is_drawn() {
 fn the_monochrome_theme_has_no_colour() {
     let mut rig = Rig::after(RUN);
     rig.settings_mut().theme = Some(Theme::Mono);
-    let buffer = render(&mut rig, 80, 24);
+    let buffer = render(&rig, 80, 24);
     assert!(buffer.content.iter().all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)));
     assert_snapshot!(text(&buffer));
 }
@@ -324,5 +359,5 @@ fn a_starved_link_shows_in_the_footer_and_in_the_timing_of_presses() {
     assert!(timing.contains("link 40 ms  f") && timing.contains("About 2 of the 3"), "{timing}");
     let trip = Some(Duration::from_millis(9));
     rig.hear_of_link(LinkReport { trip, fps: Some(60), is_starved: false });
-    assert!(!screen(&mut rig, 80, 24).contains("link"));
+    assert!(!screen(&rig, 80, 24).contains("link"));
 }

@@ -9,16 +9,20 @@ use super::{frame, indent, put, put_right, theme};
 use crate::analysis::presses::{Histogram, NEAR, ticks, window_time};
 use crate::lab::Lab;
 
+const COLUMNS: usize = 30;
+
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     frame(" Press timing ")
         .title_top(Line::styled(" █ caught  ░ missed ", theme::PLAIN).right_aligned())
         .render(area, buffer);
-    let timing = lab.outlook().timing();
+    let timing = lab.play().outlook().timing();
     let mut lines = vec![
         format!("From the floor: {}. Corners slid: {}.", timing.from_floor, timing.corners),
         format!("Inferred, and so left out: {}.", timing.inferred),
     ];
-    lines.extend(lab.link().delay_in_ticks().map(|delay| link_share(delay, &timing.late)));
+    lines.extend(
+        lab.link().delay_in_ticks(lab.controller()).map(|delay| link_share(delay, &timing.late)),
+    );
     let rows = [Constraint::Fill(1), Constraint::Fill(1), Constraint::Length(lines.len() as u16)];
     let [late, early, rest] = Layout::vertical(rows).areas(area.inner(Margin::new(2, 1)));
     draw_histogram(lab, &timing.late, "Ticks after the ledge", "coyote_time", late, buffer);
@@ -65,13 +69,14 @@ fn draw_histogram(
     }
 
     // The last column also holds anything beyond it.
-    let mut counts = [[0u32; 2]; NEAR];
+    let mut counts = [[0u32; 2]; COLUMNS];
+    let ticks_each = lab.controller().ticks(NEAR).div_ceil(COLUMNS);
     for &(ticks, saved) in &presses.0 {
-        counts[ticks.clamp(1, NEAR) - 1][usize::from(!saved)] += 1;
+        counts[ticks.div_ceil(ticks_each).clamp(1, COLUMNS) - 1][usize::from(!saved)] += 1;
     }
     let tallest = counts.iter().map(|[saved, missed]| saved + missed).max().unwrap_or(1);
     let bars = Rect { y: area.y + 2, height: area.height - 4, ..indent(area, 4) };
-    let column_width = (bars.width / NEAR as u16).max(1);
+    let column_width = (bars.width / COLUMNS as u16).max(1);
     put_right(
         buffer,
         Rect { x: area.x, width: 3, height: 1, ..bars },
@@ -89,7 +94,7 @@ fn draw_histogram(
         }
         if index == 0 || (index + 1) % 5 == 0 {
             let row = Rect { y: bars.bottom(), height: 1, ..indent(bars, index * column_width) };
-            put(buffer, row, &(index + 1).to_string(), theme::FAINT);
+            put(buffer, row, &(usize::from(index + 1) * ticks_each).to_string(), theme::FAINT);
         }
     }
 }

@@ -14,8 +14,8 @@ const PLACE: u16 = 10;
 
 /// Returns the part of the edge that is left.
 pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
-    let report = lab.in_play().report();
-    if lab.is_calm() && report.is_none_or(|report| report.outcome() == Outcome::Pass) {
+    let report = lab.findings().report();
+    if lab.screen().is_calm() && report.is_none_or(|report| report.outcome() == Outcome::Pass) {
         return bottom;
     }
     let mut edge = bottom;
@@ -42,7 +42,7 @@ pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
         question.into_iter().chain(lab.level().source.variant.map(str::to_owned)).chain(borrowed);
     let mut extras: Vec<(String, Style)> =
         remarks.map(|remark| (printable(&format!(" {remark} ")), theme::ACCENT)).collect();
-    let [broken, mended] = lab.room_changes();
+    let [broken, mended] = lab.play().room_changes();
     for (verb, rooms, style) in [("broke", broken, theme::BAD), ("mended", mended, theme::ACCENT)] {
         if !rooms.is_empty() {
             extras.push((listed(verb, &rooms, edge.width), style));

@@ -501,5 +501,5 @@ fn the_walk_through_of_the_readme_works_without_key_releases() {
     session.send("\x04");
     session.shows("No figure points");
     session.send("\x1b");
-    session.shows("Goal, in");
+    session.shows("You reached the goal");
 }

@@ -6,11 +6,12 @@ use super::{DEEPEST_DROP, HIGHEST_RISE, Technique};
 use crate::analysis::along;
 use crate::analysis::measure::{Start, jump};
 use crate::analysis::route::{FURTHEST_SHIFT, windows_of_flight};
-use crate::sim::{Buttons, Controller, Frame, JumpKind, Level, Params, State, TICK_RATE, Tile};
+use crate::sim::{Buttons, Controller, Frame, JumpKind, Level, Params, State, Tile};
 
 /// The work that one sheet may take.
 const MOST_TICKS: usize = 12_000_000;
-const LONGEST_FLIGHT: usize = 10 * TICK_RATE as usize;
+/// A flight is followed for at most this many seconds.
+const LONGEST_FLIGHT: f32 = 10.0;
 const LARGEST_WINDOW: usize = 2 * FURTHEST_SHIFT + 1;
 /// The row on whose top the run starts.
 const FLOOR: i32 = 1 - DEEPEST_DROP;
@@ -150,7 +151,7 @@ impl Runner {
 
     /// The run without a jump, for as long as a jump could come. Against a wall, that is a second.
     fn approach(&self, level: &Level) -> Vec<Frame> {
-        let inputs = std::iter::repeat_n(self.running(), 60 * TICK_RATE as usize);
+        let inputs = std::iter::repeat_n(self.running(), self.controller.ticks(60.0));
         let mut frames = Vec::new();
         let mut ticks_at_wall = 0;
         let mut ticks_past_ledge = 0;
@@ -159,7 +160,9 @@ impl Runner {
             let heel = state.x - self.controller.params().body_width / 2.0;
             ticks_at_wall += u32::from(state.vx == 0.0);
             ticks_past_ledge += u32::from(heel >= self.ledge as f32 || !state.grounded);
-            if ticks_at_wall > TICK_RATE || ticks_past_ledge > self.controller.coyote_ticks + 1 {
+            if ticks_at_wall > self.controller.tick_rate()
+                || ticks_past_ledge > self.controller.coyote_ticks + 1
+            {
                 break;
             }
             frames.push(frame);
@@ -193,7 +196,8 @@ impl Runner {
                 }
         };
         let mut frames = Vec::new();
-        for frame in from.run(&self.controller, level, (0..LONGEST_FLIGHT).map(buttons)) {
+        let longest = self.controller.ticks(LONGEST_FLIGHT);
+        for frame in from.run(&self.controller, level, (0..longest).map(buttons)) {
             if frame.events.respawned || frame.state.y < 0.0 {
                 break;
             }
@@ -203,7 +207,7 @@ impl Runner {
             }
         }
         // A flight that never ends leaves its obstacle unknown.
-        self.spend(if frames.len() == LONGEST_FLIGHT { MOST_TICKS } else { frames.len() });
+        self.spend(if frames.len() == longest { MOST_TICKS } else { frames.len() });
         frames
     }
 }

@@ -1,7 +1,7 @@
 //! What the editor tells about the place under its cursor.
 
 use super::Place;
-use crate::sim::{Buttons, Controller, Frame, Level, State, TICK_RATE};
+use crate::sim::{Buttons, Controller, Frame, Level, State};
 
 /// The open space at or under a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub fn arcs(controller: &Controller, level: &Level, [column, row]: Place) -> [Ve
         let state =
             State { vx: f32::from(way) * controller.params().max_speed, grounded: true, ..feet };
         let inputs =
-            std::iter::repeat_n(Buttons::towards(way) | Buttons::JUMP, 5 * TICK_RATE as usize);
+            std::iter::repeat_n(Buttons::towards(way) | Buttons::JUMP, controller.ticks(5.0));
         let mut arc = vec![Frame::start(state)];
         for frame in Frame::start(state)
             .run(controller, level, inputs)

@@ -1,13 +1,15 @@
 //! The level editor: its cursor and its brush. What is drawn with them goes into a [`Sketch`].
 
+mod actions;
 mod canvas;
 pub mod gauge;
 mod sketch;
 
-pub(super) use canvas::Canvas;
+use canvas::Canvas;
 pub use canvas::{corners, is_in, new_level};
 pub(super) use sketch::{Sketch, Version, Way};
 
+use super::Play;
 use crate::sim::{Level, Tile};
 
 /// A column and a row. Beyond the map's edges, painting makes it grow.
@@ -23,16 +25,35 @@ pub enum Brush {
     Platform,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Editor {
+    is_open: bool,
     cursor: Place,
     brush: Brush,
     /// The first corner of a rectangle, or where a platform starts.
     anchor: Option<Place>,
-    /// The feet's way in the last attempt.
+    stroke: Option<Stroke>,
+    /// The path of the player's feet in the last attempt.
     path: Vec<[f32; 2]>,
-    /// Whether the run has to start again, since the map has moved under it.
+    /// The [`Version::offset`] of the map that these places are counted in.
+    offset: [i32; 2],
+    /// Whether the map has grown to the left or downwards, so that the player must respawn.
     has_shifted: bool,
+}
+
+/// What a held mouse button is painting.
+#[derive(Clone, Copy, Debug)]
+enum Stroke {
+    /// Every tile that the pointer passes. The whole stroke is one step to undo.
+    Freehand { brush: Brush, has_changed: bool },
+    /// A rectangle or a platform's path. It is painted when the button comes up.
+    FromAnchor(Brush),
+}
+
+impl Default for Brush {
+    fn default() -> Self {
+        Self::Tile(Tile::Solid)
+    }
 }
 
 impl Brush {
@@ -42,6 +63,17 @@ impl Brush {
         let tiles =
             Tile::ALL.iter().copied().map(Self::Tile).filter(|&brush| brush != Self::ERASER);
         tiles.chain([Self::Spawn, Self::Platform, Self::ERASER])
+    }
+
+    pub(super) fn with_symbol(symbol: char) -> Option<Self> {
+        Self::all().find(|brush| brush.symbol() == symbol)
+    }
+
+    /// The brush that is `steps` further along. The list wraps round.
+    fn stepped(self, steps: i8) -> Self {
+        let all: Vec<_> = Self::all().collect();
+        let index = all.iter().position(|&other| other == self).unwrap_or(0) as i32;
+        all[(index + i32::from(steps)).rem_euclid(all.len() as i32) as usize]
     }
 
     /// Typing it chooses the brush.
@@ -63,8 +95,18 @@ impl Brush {
 }
 
 impl Editor {
-    pub(super) fn new(cursor: Place, brush: Brush, path: Vec<[f32; 2]>) -> Self {
-        Self { cursor, brush, anchor: None, path, has_shifted: false }
+    pub(super) fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    /// Whether a mouse button is down on the map.
+    pub fn is_drawing(&self) -> bool {
+        self.stroke.is_some()
+    }
+
+    /// How far the map has grown to the left and downwards.
+    pub fn offset(&self) -> [i32; 2] {
+        self.offset
     }
 
     pub fn cursor(&self) -> Place {
@@ -83,11 +125,7 @@ impl Editor {
         &self.path
     }
 
-    pub(super) fn has_shifted(&self) -> bool {
-        self.has_shifted
-    }
-
-    pub(super) fn move_to(&mut self, place: Place, level: &Level) {
+    fn move_to(&mut self, place: Place, level: &Level) {
         let size = [level.width(), level.height()];
         self.cursor = [0, 1].map(|axis| place[axis].clamp(-MARGIN, size[axis] as i32 + MARGIN));
     }
@@ -96,18 +134,41 @@ impl Editor {
         self.brush = brush;
     }
 
-    pub(super) fn set_anchor(&mut self, anchor: Option<Place>) {
-        self.anchor = anchor;
+    pub(super) fn drop_anchor(&mut self) {
+        self.anchor = None;
     }
 
-    /// Keeps its places on the same tiles when the map grows to the left or downwards.
-    pub(super) fn shift(&mut self, by: Place) {
+    pub(super) fn drop_stroke(&mut self) {
+        self.stroke = None;
+    }
+
+    /// Makes the rest of the stroke a new step to undo.
+    pub(super) fn split_stroke(&mut self) {
+        if let Some(Stroke::Freehand { has_changed, .. }) = &mut self.stroke {
+            *has_changed = false;
+        }
+    }
+
+    /// Closes the editor, and does nothing to the run.
+    pub(super) fn abandon(&mut self) {
+        self.is_open = false;
+        self.drop_stroke();
+    }
+
+    /// Keeps the cursor, the anchor and the path on the same tiles when the map grows to the left or downwards.
+    pub(super) fn follow_map(&mut self, play: &Play) {
+        let offset = play.present_version().offset;
+        let by = [offset[0] - self.offset[0], offset[1] - self.offset[1]];
+        if by == [0; 2] {
+            return;
+        }
+        self.offset = offset;
         for place in self.anchor.iter_mut().chain([&mut self.cursor]) {
             *place = [place[0] + by[0], place[1] + by[1]];
         }
         for point in &mut self.path {
             *point = [point[0] + by[0] as f32, point[1] + by[1] as f32];
         }
-        self.has_shifted |= by != [0; 2];
+        self.has_shifted = true;
     }
 }

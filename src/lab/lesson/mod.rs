@@ -1,5 +1,6 @@
-//! The guided lesson. It plays in a lab of its own, while the learner's lab waits untouched.
+//! The guided lesson. Each step plays in a session of its own, so the user's own session is not touched.
 
+mod course;
 mod guess;
 mod steps;
 
@@ -7,27 +8,37 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use course::Course;
 pub use guess::Guess;
 pub use steps::STEPS;
 
 use super::hints::fill;
-use super::{Knob, Lab};
+use super::{Knob, Lab, Play};
 use crate::analysis::diagnosis::{Traits, complaints};
 use crate::analysis::measure::{FIGURES, Figures};
 use crate::sim::{Controller, Frame, JumpKind, Params};
 
+/// One step of the lesson, as far as the learner has got with it.
 pub struct Lesson {
-    /// The session that is not in play: the user's own during this step, and this step's after it.
-    pub(super) other: super::Session,
-    pub(super) index: usize,
+    index: usize,
     /// What the step's feel measured before the learner tuned it.
-    pub(super) before: Figures,
+    before: Figures,
     /// The option that the learner chose for the step's guess.
-    pub(super) guess: Option<usize>,
-    /// What that guess came to, once it is known.
-    pub(super) judgement: Option<String>,
+    guess: Option<usize>,
+    /// Whether that guess was right, in words, once that is known.
+    judgement: Option<String>,
     /// What was learned, once the step is done.
-    pub(super) learned: Option<String>,
+    learned: Option<String>,
+}
+
+/// What the tick that was just played means for a step.
+pub enum Attempt {
+    NotYet,
+    /// The learner reached the flag, but has not made the change that this text asks for.
+    WithoutChange(&'static str),
+    Done {
+        learned: String,
+    },
 }
 
 /// Its texts may name a command, a slider or a figure in braces. `was_` before a figure gives its
@@ -83,10 +94,10 @@ pub enum Deed {
 #[serde(default)]
 pub struct Progress {
     /// The id of the step to come back to. It is 0 until the lesson has been opened.
-    pub(super) step: usize,
-    pub(super) done: BTreeSet<usize>,
+    step: usize,
+    done: BTreeSet<usize>,
     /// The values that the learner has chosen, by key.
-    pub(super) numbers: BTreeMap<String, String>,
+    numbers: BTreeMap<String, String>,
 }
 
 impl Lesson {
@@ -112,15 +123,15 @@ impl Lesson {
     }
 
     /// The guess to be made, until it has been or the learner has gone on without.
-    pub fn open_guess(&self, lab: &Lab) -> Option<&'static Guess> {
-        let is_open = self.guess.is_none() && !lab.tuning().has_tweaks() && self.learned.is_none();
+    pub fn open_guess(&self, play: &Play) -> Option<&'static Guess> {
+        let is_open = self.guess.is_none() && !play.tuning().has_tweaks() && self.learned.is_none();
         self.step().guess.as_ref().filter(|_| is_open)
     }
 
     /// The step's introduction. For a broken character that gives way to its first complaint.
     pub fn story(&self, lab: &Lab) -> String {
         let is_mending =
-            matches!(self.step().feel, Feel::Broken(_)) && self.open_guess(lab).is_none();
+            matches!(self.step().feel, Feel::Broken(_)) && self.open_guess(lab.play()).is_none();
         if !is_mending {
             return self.say(self.step().intro, lab);
         }
@@ -141,22 +152,34 @@ impl Lesson {
         let filled = fill(text, |name| {
             let (key, figures) = match name.strip_prefix("was_") {
                 Some(key) => (key, &self.before),
-                None => (name, lab.session.in_play.figures()),
+                None => (name, lab.play().figures()),
             };
             let figure = || Some(FIGURES.iter().find(|figure| figure.key == key)?.text(figures));
             let slider = || Knob::with_key(name).map(|knob| knob.read(lab));
             match name {
-                "key_mode" => Some(lab.with_keys(steps::key_mode(
-                    lab.session.transport.pad().keyboard.has_releases(),
-                ))),
+                "key_mode" => Some(
+                    lab.play()
+                        .with_keys(steps::key_mode(lab.transport().pad().keyboard.has_releases())),
+                ),
                 "press" => {
-                    let (reason, is_inferred) = lab.outlook().latest().press?;
+                    let (reason, is_inferred) = lab.play().outlook().latest().press?;
                     Some(reason.told(is_inferred, lab.controller().tick_rate()))
                 }
                 _ => figure().or_else(|| slider().map(|slider| slider.kind.text(slider.value))),
             }
         });
-        lab.with_keys(&filled)
+        lab.play().with_keys(&filled)
+    }
+
+    pub(super) fn judge_attempt(&self, lab: &Lab) -> Attempt {
+        let step = self.step();
+        let (deed, _) = step.deed;
+        match step.change {
+            _ if self.learned.is_some() || !deed.is_done(lab.timeline().past()) => Attempt::NotYet,
+            _ if self.has_change(lab) => Attempt::Done { learned: self.say(step.learned, lab) },
+            Some((_, change)) if deed == Deed::ReachFlag => Attempt::WithoutChange(change),
+            _ => Attempt::NotYet,
+        }
     }
 
     /// Whether the sliders are as the step asks.
@@ -212,6 +235,11 @@ impl Deed {
 }
 
 impl Progress {
+    /// Whether this looks like somebody's first time: they are in the playground, and have never opened the lesson.
+    pub fn is_first_start(&self, play: &Play) -> bool {
+        *self == Self::default() && play.transport().address().level == "playground"
+    }
+
     pub fn is_done(&self, index: usize) -> bool {
         self.done.contains(&STEPS[index].id)
     }

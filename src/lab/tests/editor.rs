@@ -9,7 +9,7 @@ use crate::check::grade::Grade;
 use crate::formats::{AnnotatedLevel, Script, save_level};
 use crate::lab::editor::gauge::{self, Gap};
 use crate::lab::testing::{LEVEL, Rig};
-use crate::lab::{Fit, Pointer, UnderMouse};
+use crate::lab::{Pointer, UnderMouse};
 use crate::sim::{JumpKind, Platform, Tile};
 
 fn editing(grid: &str) -> Rig {
@@ -45,7 +45,7 @@ fn the_keyboard_alone_draws_and_undoes_by_strokes() {
     assert_eq!(grid(&rig), "..##^ P.##G #####");
     assert_eq!(grid(rig.press("u u")), "..##. P.##. #####");
     assert_eq!(grid(rig.press("ctrl-r left x P left left space")), "..##^ .P#.. #####");
-    assert!(rig.press("u u u u").edited_level().is_none());
+    assert!(rig.press("u u u u").play().edited_level().is_none());
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn the_map_grows_on_every_side_and_its_platforms_stay_put() {
 fn play_from_the_cursor_respawns_there_and_is_no_edit() {
     let mut rig = editing("..... P...G #####");
     rig.press("right right enter").wait(5).press("r").wait(5);
-    assert_eq!((rig.frame().state.x, rig.edited_level().is_none()), (2.5, true));
+    assert_eq!((rig.frame().state.x, rig.play().edited_level().is_none()), (2.5, true));
     assert_eq!(rig.level().source.variant, Some("from the cursor"));
     assert_eq!(grid(rig.press("ctrl-e")), "..... P...G #####");
 }
@@ -127,18 +127,18 @@ fn edits_outlast_another_level_and_a_change_from_outside() {
     let mut rig = editing("P.. ###");
     rig.press("right space");
     rig.open_level("test".into(), AnnotatedLevel::from_toml(LEVEL).unwrap()).unwrap();
-    assert_eq!(rig.unsaved_levels()[0].0, "sketch");
+    assert_eq!(rig.play().unsaved_levels()[0].0, "sketch");
     rig.open_level("sketch".into(), level("P..\n###")).unwrap();
     rig.reload_level("sketch", Ok(level("P..\n###")));
     assert_eq!(grid(&rig), "P#. ###");
 
     rig.reload_level("sketch", Ok(level("P.G\n###")));
     assert_eq!(
-        (grid(&rig), rig.unsaved_levels()[0].1.grid()),
+        (grid(&rig), rig.play().unsaved_levels()[0].1.grid()),
         ("P.G ###".into(), "P#.\n###\n".into())
     );
     assert_eq!(grid(rig.press("ctrl-e u")), "P#. ###");
-    assert_eq!(rig.unsaved_levels().len(), 1);
+    assert_eq!(rig.play().unsaved_levels().len(), 1);
 }
 
 #[test]
@@ -147,8 +147,8 @@ fn every_map_that_an_outside_edit_displaced_is_kept_for_quitting() {
     let mut rig = editing("P... ####");
     rig.press("right space").reload_level("sketch", Ok(level("P..G\n####")));
     rig.press("right space").reload_level("sketch", Ok(level("P..^\n####")));
-    rig.level_saved("sketch".into(), level("P..^\n####")).unwrap();
-    let kept: Vec<_> = rig.unsaved_levels().iter().map(|(_, level)| level.grid()).collect();
+    rig.change(|play| play.level_saved("sketch".into(), level("P..^\n####"))).unwrap();
+    let kept: Vec<_> = rig.play().unsaved_levels().iter().map(|(_, level)| level.grid()).collect();
     assert_eq!(kept, ["P#..\n####\n", "P.#G\n####\n"]);
 }
 
@@ -170,7 +170,7 @@ fn saving_keeps_comments_and_other_keys() {
 fn the_window_of_a_jump_is_shown_whether_or_not_it_was_hit() {
     let window = |script| {
         let mut rig = Rig::after(script);
-        let take_offs = rig.press("<").settle().take_offs().unwrap();
+        let take_offs = rig.press("<").settle().findings().take_offs().unwrap();
         (take_offs.places.len(), take_offs.count(JumpKind::Coyote), take_offs.missed_by)
     };
     assert_eq!(window("40,R;60,R,J"), (14, 6, 0));
@@ -181,17 +181,19 @@ fn the_window_of_a_jump_is_shown_whether_or_not_it_was_hit() {
 #[test]
 fn one_key_goes_to_the_hardest_jump() {
     let mut rig = Rig::new();
-    let hardest = *rig.settle().in_play().report().unwrap().hardest().unwrap();
-    assert_eq!(rig.press("!").settle().take_offs().unwrap().places.len(), hardest.window);
+    let hardest = *rig.settle().findings().report().unwrap().hardest().unwrap();
+    assert_eq!(
+        rig.press("!").settle().findings().take_offs().unwrap().places.len(),
+        hardest.window
+    );
 }
 
 #[test]
 fn the_track_shows_where_the_level_breaks_and_outlasts_its_own_slider() {
     let mut rig = editing("..G ..# ..# P.# ###");
-    rig.fit(Fit { tiles: [23.0, 14.0], track_cells: 6, ..Fit::default() });
     let found = |rig: &Rig| {
-        rig.track()
-            .unwrap()
+        rig.findings()
+            .track(6)
             .iter()
             .map(|grade| grade.map(|grade| matches!(grade, Grade::Found { .. })))
             .collect::<Vec<_>>()
@@ -213,7 +215,7 @@ proptest! {
             rig.press(KEYS.split(' ').nth(step).unwrap()).wait(7);
         }
         let in_file = AnnotatedLevel::from_toml(LEVEL).unwrap();
-        if let Some(edited) = rig.edited_level() {
+        if let Some(edited) = rig.play().edited_level() {
             let saved = AnnotatedLevel::from_toml(&save_level::apply(LEVEL, &in_file, edited).unwrap()).unwrap();
             prop_assert!(saved.says_the_same(edited));
             prop_assert_eq!(edited.tile(edited.spawn_tile()[0] as i32, edited.spawn_tile()[1] as i32), Tile::Empty);

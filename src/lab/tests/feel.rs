@@ -1,11 +1,12 @@
 //! The diagnosis with its remedies, the blind comparison, and the calm first screen.
 
-use crate::formats::{Presets, Script};
+use crate::formats::{AnnotatedLevel, Presets, Script};
 use crate::input::Scope;
 use crate::lab::blind::{ROUNDS, Side};
 use crate::lab::lesson::Progress;
+use crate::lab::picker::Picker;
 use crate::lab::testing::{LEVEL, Rig};
-use crate::lab::{Detail, Knob, Row, View};
+use crate::lab::{Detail, Knob, Overlay, Row, View};
 use crate::sim::Params;
 
 fn with_presets(text: &str) -> Rig {
@@ -19,7 +20,7 @@ fn one_key_tries_a_remedy_and_one_undoes_it() {
     let mut rig = with_presets("[tight]\ntime_to_apex = 0.6\nfall_multiplier = 1\ncoyote_time = 0");
     let before = rig.tuning().params();
     let complaints = |rig: &mut Rig| -> Vec<_> {
-        let diagnosis = rig.press("ctrl-d").settle().diagnosis().unwrap();
+        let diagnosis = rig.press("ctrl-d").settle().findings().diagnosis().unwrap();
         diagnosis.symptoms.iter().map(|symptom| symptom.complaint.name).collect()
     };
     assert_eq!(complaints(&mut rig), ["floaty", "eaten presses"]);
@@ -32,29 +33,30 @@ fn one_key_tries_a_remedy_and_one_undoes_it() {
 fn a_remedy_names_the_rooms_that_it_breaks() {
     let mut rig = with_presets("[tight]\ntime_to_apex = 2\nmax_speed = 5");
     let gap = format!("P{}G\n###{}###", ".".repeat(20), ".".repeat(16));
-    rig.watch_rooms(vec![(
-        "wide".into(),
-        crate::formats::AnnotatedLevel::from_grid(&gap).unwrap(),
-    )]);
-    let remedy = rig.press("ctrl-d").settle().diagnosis().unwrap().symptoms[0].remedy.clone();
-    let effects = rig.side_effects(&remedy).unwrap();
-    assert_eq!((effects.rooms, effects.broken), (2, &["wide".to_owned()][..]));
+    rig.change(|play| {
+        play.watch_rooms(vec![("wide".into(), AnnotatedLevel::from_grid(&gap).unwrap())]);
+    });
+    let remedy =
+        rig.press("ctrl-d").settle().findings().diagnosis().unwrap().symptoms[0].remedy.clone();
+    let effects = rig.findings().side_effects(&remedy).unwrap();
+    assert_eq!((effects.rooms, effects.broken), (2, vec!["wide"]));
 }
 
 #[test]
 fn the_palette_finds_a_remedy_before_a_preset_of_its_name() {
     let mut rig = with_presets("[tight]\n[floaty]");
-    rig.show_picker(Scope::Everything, Vec::new());
+    let picker = Picker::of(&rig, Scope::Everything, Vec::new());
+    rig.show(Overlay::Picker(picker));
     rig.press("f l o a t y enter");
     assert_eq!(rig.tuning().name(), "tight");
-    assert!(rig.in_play().figures().air_ms < 717.0);
+    assert!(rig.play().figures().air_ms < 717.0);
 }
 
 #[test]
 fn the_review_of_presses_names_the_window_that_saves_them() {
     let rig = Rig::after("1,J; 60; 49,R; 1,R,J; 5");
     assert_eq!(
-        rig.outlook().review().unwrap(),
+        rig.play().outlook().review().unwrap(),
         "1 of your last 2 presses did nothing. A coyote time of 0.14 s would have saved 1."
     );
 }
@@ -80,7 +82,9 @@ fn a_blind_comparison_is_shuffled_and_balanced_and_finds_the_favourite() {
         let mut rig = blind(seed);
         let order = [(); ROUNDS].map(|()| vote_for_the_high_jump(&mut rig));
         assert_eq!(order.iter().filter(|is_first| **is_first).count(), ROUNDS / 2);
-        assert!(rig.last_blind().unwrap().verdict().starts_with("high was preferred, 6 to 0."));
+        assert!(
+            rig.comparisons().last().unwrap().verdict().starts_with("high was preferred, 6 to 0.")
+        );
         assert_eq!((rig.screen().view(), rig.tuning().params()), (View::Outcome, Params::TIGHT));
         order
     };
@@ -109,7 +113,7 @@ fn the_recording_of_a_blind_comparison_replays_and_holds_its_result() {
         assert!(text.contains(line), "{text}");
     }
     let deaths = rig.timeline().past().iter().filter(|frame| frame.events.died).count();
-    let [_, of_high, of_low] = &rig.last_blind().unwrap().table()[2];
+    let [_, of_high, of_low] = &rig.comparisons().last().unwrap().table()[2];
     assert!(
         deaths > 0
             && of_high.parse::<usize>().unwrap() + of_low.parse::<usize>().unwrap() == deaths
@@ -133,7 +137,7 @@ fn a_tweak_is_compared_with_the_saved_numbers_and_is_still_there_afterwards() {
     let mut rig = Rig::new();
     assert!(rig.press("&").blind().is_none());
     assert_eq!(rig.press("l &").blind().unwrap().table()[0], ["", "saved", "tweak"]);
-    rig.press("tab esc");
+    rig.press("tab esc enter");
     assert!(rig.tuning().params().jump_height == 3.3 && !rig.tuning().has_lent_numbers());
 }
 
@@ -141,8 +145,8 @@ fn a_tweak_is_compared_with_the_saved_numbers_and_is_still_there_afterwards() {
 fn a_first_start_is_calm_until_more_is_asked_for() {
     let detail_after = |keys| {
         let mut rig = Rig::new();
-        rig.session.transport.rename("playground".into());
-        rig.recall(Progress::default());
+        rig.open_level("playground".into(), AnnotatedLevel::from_toml(LEVEL).unwrap()).unwrap();
+        rig.welcome(Progress::default());
         assert_eq!(Row::all(&rig).len(), 7);
         rig.press(keys).screen().detail()
     };

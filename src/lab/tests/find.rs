@@ -1,8 +1,8 @@
 use crate::formats::{AnnotatedLevel, FormatError};
 use crate::input::Scope;
-use crate::lab::picker::Status;
+use crate::lab::picker::{Listed, Picker, Status};
 use crate::lab::testing::{LEVEL, Rig};
-use crate::lab::{Effect, Listed, Offer, Overlay, Settings, View};
+use crate::lab::{Effect, Offer, Overlay, View};
 
 fn levels() -> Vec<Listed> {
     let open = |name: &str, text| Listed {
@@ -16,7 +16,8 @@ fn levels() -> Vec<Listed> {
 fn find(text: &str) -> Rig {
     let mut rig = Rig::new();
     assert_eq!(rig.press(":").take_effects(), [Effect::ListLevels(Scope::Everything)]);
-    rig.show_picker(Scope::Everything, levels());
+    let picker = Picker::of(&rig, Scope::Everything, levels());
+    rig.show(Overlay::Picker(picker));
     rig.paste(text);
     rig.press("enter");
     rig
@@ -24,7 +25,7 @@ fn find(text: &str) -> Rig {
 
 fn statuses(rig: &Rig) -> Vec<Status> {
     let Some(Overlay::Picker(picker)) = rig.screen().overlay() else { panic!("no picker is open") };
-    picker.matches().map(|entry| entry.status.clone()).collect()
+    picker.matches().map(|entry| rig.findings().status(&entry.status)).collect()
 }
 
 #[test]
@@ -49,7 +50,8 @@ fn letters_are_typed_and_do_nothing_else() {
 #[test]
 fn the_pickers_give_verdicts() {
     let mut rig = Rig::new();
-    rig.show_picker(Scope::Levels, levels());
+    let picker = Picker::of(&rig, Scope::Levels, levels());
+    rig.show(Overlay::Picker(picker));
     let [Status::Text(open), Status::Trouble(sealed), Status::Trouble(_)] =
         &statuses(rig.settle())[..]
     else {
@@ -60,18 +62,21 @@ fn the_pickers_give_verdicts() {
 
 #[test]
 fn a_hint_selects_its_slider_and_names_the_keys_in_force() {
-    let mut rig = Rig::new();
-    *rig.settings_mut() = Settings::parse("[bindings]\nhop = 'f5'").unwrap();
+    let mut rig = Rig::with_settings("[bindings]\nhop = 'f5'");
     let text = LEVEL.replace("Jump the gap.", "{small_jump} {odd}. Try buffer time or max_speed");
     rig.open_level("hinted".into(), AnnotatedLevel::from_toml(&text).unwrap()).unwrap();
     assert_eq!(rig.screen().selected().key(), "buffer_time");
-    assert!(rig.hint().starts_with("hop with F5 {odd}."), "{}", rig.hint());
+    assert!(
+        rig.play().with_keys(rig.level().hint()).starts_with("hop with F5 {odd}."),
+        "{}",
+        rig.play().with_keys(rig.level().hint())
+    );
 }
 
 #[test]
 fn built_in_hints_name_only_real_commands_and_no_keys_of_the_file() {
     for (name, text) in crate::formats::level::BUILT_IN {
-        let hint = Rig::new().with_keys(AnnotatedLevel::from_toml(text).unwrap().hint());
+        let hint = Rig::new().play().with_keys(AnnotatedLevel::from_toml(text).unwrap().hint());
         assert!(!hint.contains(['{', '_']), "{name}: {hint}");
     }
 }
@@ -79,9 +84,8 @@ fn built_in_hints_name_only_real_commands_and_no_keys_of_the_file() {
 #[test]
 fn only_a_preset_that_does_not_start_is_offered_as_the_start() {
     let mut rig = Rig::new();
-    rig.offer_to_start_with_preset();
-    assert_eq!(rig.screen().overlay(), None);
-    rig.press("tab").offer_to_start_with_preset();
-    assert_eq!(rig.screen().overlay(), Some(&Overlay::Offer(Offer::StartWith("low".to_owned()))));
+    assert_eq!(Offer::to_start_with_preset(&rig), None);
+    let offer = Offer::to_start_with_preset(rig.press("tab")).unwrap();
+    rig.show(Overlay::Offer(offer));
     assert_eq!(rig.press("enter").take_effects(), [Effect::StartWith("low".to_owned())]);
 }

@@ -46,8 +46,7 @@ fn keys_work_by_position_on_cyrillic_and_greek_layouts() {
 
 #[test]
 fn a_letter_that_the_user_bound_wins_over_its_position() {
-    let mut rig = Rig::new();
-    *rig.settings_mut() = Settings::parse("[bindings]\nsave = 'й'").unwrap();
+    let mut rig = Rig::with_settings("[bindings]\nsave = 'й'");
     assert_eq!(rig.press("й").take_effects(), [Effect::Save]);
 }
 

@@ -87,7 +87,7 @@ fn each_step_is_finished_with_emulated_keys_and_the_feel_is_saved() {
 
     rig.press("m i n e enter");
     assert_eq!(rig.take_effects().pop(), Some(Effect::SaveAs("mine".to_owned())));
-    let text = rig.draft("", Some("mine")).unwrap().text;
+    let text = rig.play().draft("", Some("mine")).unwrap().text;
     for line in ["accel_time = 0.12", "jump_height = 4.3", "coyote_time = 0.12"] {
         assert!(text.contains(line), "{text}");
     }
@@ -115,7 +115,7 @@ fn the_lesson_remembers_its_place_and_leaves_the_lab_as_it_was() {
 
     let progress: Progress = toml::from_str(&toml::to_string(rig.progress()).unwrap()).unwrap();
     let mut later = Rig::new();
-    later.recall(progress);
+    later.welcome(progress);
     assert_eq!(later.press("f1").lesson().unwrap().place(), "4/15");
     later.begin_lesson(Some(12));
     assert_eq!(later.tuning().params().jump_height, 3.3);
@@ -152,7 +152,7 @@ fn a_broken_character_shows_each_complaint_until_its_figure_is_mended() {
 #[test]
 fn a_place_that_was_kept_in_the_first_order_of_steps_is_the_same_step() {
     let mut rig = Rig::new();
-    rig.recall(toml::from_str("step = 5\ndone = [6]").unwrap());
+    rig.welcome(toml::from_str("step = 5\ndone = [6]").unwrap());
     assert_eq!(rig.press("f1").lesson().unwrap().step().title, "Euler's short jump");
     let done = (0..STEPS.len()).filter(|&index| rig.progress().is_done(index));
     assert_eq!(done.map(|index| STEPS[index].title).collect::<Vec<_>>(), ["The heavier fall"]);

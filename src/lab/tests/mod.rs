@@ -22,7 +22,7 @@ use crate::sim::{Params, Tile};
 const SHORT_JUMP: &str = "25,R; 30,R,J; 10,R";
 
 fn notice(lab: &Lab) -> &str {
-    lab.notices().latest().map_or("", |(_, text)| text)
+    lab.play().notices().latest().map_or("", |(_, text)| text)
 }
 
 /// The frames that the lab's recording gives when it is played under other starting numbers.
@@ -43,7 +43,7 @@ fn a_reload_keeps_the_run_and_the_file_wins_only_where_it_changed() {
     reload(&mut rig, "[tight]\njump_height = 4");
     assert_eq!(
         notice(&rig),
-        "Reloaded presets.toml: jump_height 3.3 → 4. u brings back your jump_height 3.3"
+        "Reloaded presets.toml: jump_height 3.3 → 4. Press u to get back your jump_height 3.3"
     );
     assert_eq!(
         (rig.unsaved_text().as_str(), *rig.frame()),
@@ -60,6 +60,7 @@ fn a_broken_save_keeps_the_last_good_values_until_it_is_mended() {
     reload(&mut rig, "[tight]\njump_height = 'high'");
     assert!(
         rig.wait(1000)
+            .play()
             .notices()
             .fault(Source::Presets)
             .unwrap()
@@ -69,14 +70,15 @@ fn a_broken_save_keeps_the_last_good_values_until_it_is_mended() {
     assert_eq!(*rig.controller().params(), Params::TIGHT);
     reload(&mut rig, "[tight]\nbody_width = 40");
     assert!(
-        rig.notices()
+        rig.play()
+            .notices()
             .fault(Source::Presets)
             .unwrap()
             .to_string()
             .contains("the spawn is inside a wall")
     );
     reload(&mut rig, PRESETS);
-    assert!(rig.notices().faults().next().is_none());
+    assert!(rig.play().notices().faults().next().is_none());
 }
 
 #[test]
@@ -103,15 +105,15 @@ fn tweaks_wait_while_another_preset_plays_and_undo_finds_them() {
 #[test]
 fn a_slider_drag_is_one_step_to_undo() {
     let mut rig = Rig::new();
-    let target = UnderMouse::Slider(Knob::Param(0));
+    let target = UnderMouse::Track(Knob::Param(0));
     rig.mouse(
         MouseEventKind::Down(MouseButton::Left),
-        Pointer { target, along_slider: 0.5, ..Pointer::default() },
+        Pointer { target, along_track: 0.5, ..Pointer::default() },
         Duration::ZERO,
     );
     rig.mouse(
         MouseEventKind::Drag(MouseButton::Left),
-        Pointer { along_slider: 7.0, ..Pointer::default() },
+        Pointer { along_track: 7.0, ..Pointer::default() },
         Duration::ZERO,
     );
     assert_eq!(rig.controller().params().max_speed, 25.0);
@@ -171,7 +173,7 @@ fn holding_the_key_or_dragging_the_strip_reaches_back_ten_minutes() {
 fn old_states_are_dropped_but_the_recording_stays_whole() {
     let mut rig = Rig::after("Repeat,1200; 50,L,J; 50; EndRepeat");
     assert!(rig.timeline().first() > 0 && replayed(&rig).ends_with(rig.timeline().frames()));
-    rig.wind_to(0);
+    rig.change(|play| play.wind_to(0));
     assert_eq!(rig.timeline().cursor(), rig.timeline().first());
 }
 
@@ -179,13 +181,13 @@ fn old_states_are_dropped_but_the_recording_stays_whole() {
 fn tuning_the_past_moves_the_path_and_leaves_the_old_one() {
     let mut rig = Rig::after(SHORT_JUMP);
     let played = rig.press("<").timeline().future().to_vec();
-    assert!(rig.outlook().path_ahead().eq(played.iter().copied()));
+    assert!(rig.play().outlook().path_ahead().eq(played.iter().copied()));
     rig.press("l l l");
     let top = |frames: Vec<Frame>| frames.iter().map(|frame| frame.state.y).fold(0.0, f32::max);
-    assert!(top(rig.outlook().path_ahead().collect()) > top(played.clone()) + 0.29);
-    assert!(rig.outlook().old_path_ahead().eq(&played));
+    assert!(top(rig.play().outlook().path_ahead().collect()) > top(played.clone()) + 0.29);
+    assert!(rig.play().outlook().old_path_ahead().eq(&played));
 
-    let promised: Vec<_> = rig.outlook().path_ahead().collect();
+    let promised: Vec<_> = rig.play().outlook().path_ahead().collect();
     assert!(promised.iter().all(|frame| rig.press(".").frame() == frame));
     assert!(rig.recording().contains("  25,R\nSet, jump_height, 3.5\n  30,R,J\n"));
 }
@@ -240,18 +242,24 @@ fn a_ghost_runs_the_same_inputs_under_its_own_numbers() {
     let mut rig = Rig::new();
     rig.press("tab b shift-tab");
     rig.start_replay("a.tas", Script::parse("10,R\n20,R,J").unwrap(), false).unwrap();
-    let low = *rig.wait(30).ghost().unwrap().frame().unwrap();
+    let low = *rig.wait(30).play().ghost().unwrap().frame().unwrap();
     assert_eq!(low, *Rig::after("Set,jump_height,1.5; 10,R; 20,R,J").frame());
 
     let own = *rig.frame();
-    assert_eq!(*rig.press("B").ghost().unwrap().frame().unwrap(), own);
+    assert_eq!(*rig.press("B").play().ghost().unwrap().frame().unwrap(), own);
     assert_eq!((rig.tuning().name(), rig.unsaved_text().as_str()), ("low", ""));
 }
 
 #[test]
 fn an_arc_is_the_jump_that_the_box_then_makes() {
-    let arc: Vec<_> =
-        Rig::after("10,R").outlook().arcs().remove(1).iter().map(|frame| frame.state).collect();
+    let arc: Vec<_> = Rig::after("10,R")
+        .play()
+        .outlook()
+        .arcs()
+        .remove(1)
+        .iter()
+        .map(|frame| frame.state)
+        .collect();
     let jumped = Rig::after(&format!("10,R; {},R,J", arc.len()));
     assert!(jumped.timeline().frames()[11..].iter().map(|frame| frame.state).eq(arc));
 }
@@ -270,7 +278,7 @@ fn forgiveness_goes_off_and_on_without_becoming_a_tweak() {
 fn an_inferred_press_stays_out_of_the_statistics() {
     let mut rig = Rig::new();
     rig.press("space").wait(30).press("space").wait(20);
-    let timing = rig.outlook().timing();
+    let timing = rig.play().outlook().timing();
     assert_eq!((timing.from_floor, timing.inferred), (1, 1));
 }
 
@@ -285,44 +293,31 @@ fn input_delay_holds_a_press_back_by_that_long() {
 fn a_verdict_goes_with_the_numbers_and_its_route_can_be_played() {
     let mut rig = Rig::after("20,L");
     rig.settle();
-    assert_eq!(rig.open_question(), None);
+    assert_eq!(rig.findings().next_job(6), None);
     assert!(
         rig.press("g").wait(400).timeline().frames().iter().any(|frame| frame.events.reached_goal)
     );
-    assert!(rig.press("l").in_play().report().is_none() && rig.open_question().is_some());
+    assert!(rig.press("l").findings().report().is_none() && rig.findings().next_job(6).is_some());
 }
 
 #[test]
-fn the_camera_keeps_the_box_in_view_and_never_changes_the_run() {
-    let play = |camera, picture| {
-        let mut rig = Rig::new();
-        rig.settings_mut().picture = picture;
-        rig.settings_mut().camera = camera;
-        rig.settings_mut().feedback.death_time = 0.0;
-        rig.start_replay(
-            "a.tas",
-            Script::parse("Set,jump_height,20\n30,R\n200,R,J").unwrap(),
-            false,
-        )
-        .unwrap();
-        for _ in 0..230 {
-            let (state, [left, bottom]) = (rig.wait(1).frame().state, rig.camera().corner());
-            assert!(
-                (left..left + 23.0).contains(&state.x)
-                    && (bottom..bottom + 13.0).contains(&state.y.max(0.0))
-            );
-        }
-        rig.timeline().frames().to_vec()
-    };
-    let wild = super::camera::CameraTuning {
-        dead_zone: 100.0,
-        look_ahead: 100.0,
-        smoothing: 10.0,
-        follow_on_landing: false,
-    };
-    let usual = Settings::default().camera;
-    assert_eq!(play(wild, super::Picture::Full), play(usual, super::Picture::Full));
-    assert_eq!(play(wild, super::Picture::Thrifty), play(usual, super::Picture::Full));
+fn a_verdict_is_back_at_once_when_a_tweak_is_undone() {
+    let mut rig = Rig::new();
+    rig.press("l").settle().press("l").settle().press("u");
+    assert!(rig.findings().report().is_some());
+    rig.press(&"l ".repeat(10)).press(&"u ".repeat(10));
+    assert!(rig.findings().report().is_none(), "an answer that is not read is forgotten");
+}
+
+#[test]
+fn lengths_of_time_are_the_same_at_any_tick_rate() {
+    for rate in [30, 60, 240] {
+        let mut rig = Rig::after(&format!("Set,tick_rate,{rate}; {rate}; 1,J; {}", 7 * rate));
+        assert_eq!(rig.press("<").play().outlook().path_ahead().count(), 5 * rate);
+        rig.press("p t").wait(2 * rate);
+        assert!(notice(&rig).starts_with("Sticky"), "{rate}");
+        assert_eq!(notice(rig.wait(2 * rate)), "", "{rate}");
+    }
 }
 
 #[test]
@@ -390,10 +385,12 @@ proptest! {
 fn a_tweak_says_which_other_rooms_it_broke_or_mended() {
     let room = |name: &str, grid| (name.into(), AnnotatedLevel::from_grid(grid).unwrap());
     let mut rig = Rig::new();
-    rig.watch_rooms(vec![room("flat", "P..G\n####"), room("step", "..G\n..#\n..#\nP.#\n###")]);
+    rig.change(|play| {
+        play.watch_rooms(vec![room("flat", "P..G\n####"), room("step", "..G\n..#\n..#\nP.#\n###")]);
+    });
     // The tweak comes before the first verdicts, which must still be those of the first numbers.
-    assert_eq!(rig.press("tab").settle().room_changes(), [vec!["step"], vec![]]);
-    assert_eq!(rig.press("l").settle().room_changes(), [vec!["step"], vec![]]);
-    assert_eq!(rig.press("tab").settle().room_changes(), [vec![], vec!["step"]]);
-    assert_eq!(rig.press("l").settle().room_changes(), [[""; 0]; 2]);
+    assert_eq!(rig.press("tab").settle().play().room_changes(), [vec!["step"], vec![]]);
+    assert_eq!(rig.press("l").settle().play().room_changes(), [vec!["step"], vec![]]);
+    assert_eq!(rig.press("tab").settle().play().room_changes(), [vec![], vec!["step"]]);
+    assert_eq!(rig.press("l").settle().play().room_changes(), [[""; 0]; 2]);
 }

@@ -24,14 +24,14 @@ impl Desk {
         let knob = Knob::all().find(|knob| knob.read(&self.rig).key == key).unwrap();
         self.rig.session.screen.select(knob);
         self.rig.press("enter").paste(value);
-        self.rig.press("enter").session.screen.take_overlay().is_none()
+        self.rig.press("enter").session.screen.take_overlay_for(Action::Close).is_none()
     }
 
     fn save(&mut self, new_preset: Option<&str>) {
-        if let Ok(draft) = self.rig.draft(&self.file, new_preset) {
+        if let Ok(draft) = self.rig.play().draft(&self.file, new_preset) {
             self.file.clone_from(&draft.text);
-            let summary = self.rig.saved("presets.toml", draft);
-            self.rig.report_save(Ok::<_, String>(vec![summary]));
+            let summary = self.rig.change(|play| play.saved("presets.toml", draft));
+            self.rig.change(|play| play.report_save(Ok::<_, String>(vec![summary])));
         }
     }
 
@@ -63,7 +63,7 @@ fn tweaks_that_only_the_ghost_holds_are_printed_and_survive_unpinning() {
     let printed = "# Held by the ghost, B:\n[tight-b]\nextends = \"tight\"\njump_height = 3.3\n";
     assert_eq!(desk.rig.press("b l B").unsaved_text(), printed);
     desk.save(None);
-    assert!(notice(&desk.rig).ends_with("B's tweaks are not saved: B swaps them in"));
+    assert!(notice(&desk.rig).ends_with("The ghost has unsaved changes. Press B, then save"));
     assert_eq!(desk.rig.press("b u").unsaved_text(), printed);
     assert_eq!(desk.rig.press("u").unsaved_text(), "[tight]\njump_height = 3.3\n");
 }
@@ -77,7 +77,7 @@ fn only_the_tweak_that_clashes_with_the_file_gives_way_and_undo_brings_it_back()
     desk.edit("tight", "cut_style", "'sustain'");
     let replaced = "# An edit of the file replaced your tweak to tight:\n# time_to_apex = 0.15\n";
     assert_eq!(desk.rig.unsaved_text(), format!("[tight]\nmax_speed = 14\n\n{replaced}"));
-    assert!(notice(&desk.rig).ends_with("u brings back your time_to_apex 0.15"));
+    assert!(notice(&desk.rig).ends_with("Press u to get back your time_to_apex 0.15"));
     assert_eq!(desk.rig.press("u").tuning().params(), before);
     assert!(!desk.rig.unsaved_text().contains(replaced));
 }
@@ -179,13 +179,13 @@ proptest! {
                 Deed::Press(key) => drop(desk.rig.press(key).wait(3)),
                 Deed::Undo => {
                     // Undoing the typing of a number is the user's way to be rid of it.
-                    let step = desk.rig.session.history.pop();
+                    let step = desk.rig.session.play.history().pop();
                     if let Some(history::Step::Numbers { before, after }) = &step {
                         let has = |numbers: &tuning::Numbers, value: &str| format!("{:?}", numbers.own).contains(value);
                         typed.pop_if(|last| has(after, last) && !has(before, last));
                     }
                     if let Some(step) = step {
-                        desk.rig.session.history.push(step);
+                        desk.rig.session.play.history().push(step);
                     }
                     desk.rig.press("u");
                 }

@@ -22,7 +22,7 @@ fn the_box_stretches_and_squashes_but_not_while_paused() {
 
 #[test]
 fn a_death_says_what_happened() {
-    let death = |script| Rig::after(script).outlook().latest().death;
+    let death = |script| Rig::after(script).play().outlook().latest().death;
     assert!(matches!(death("90,R"), Some(Death::Fell { column: 9..15 })));
     let over_the_gap = "41,R; 40,R,J; 55,R";
     assert!(matches!(
@@ -35,7 +35,8 @@ fn a_death_says_what_happened() {
 #[test]
 fn the_right_button_runs_to_the_pointer_and_nothing_is_inferred() {
     let mut rig = Rig::new();
-    let pointer = Pointer { target: UnderMouse::World, across: 7.0, ..Pointer::default() };
+    let pointer = Pointer { target: UnderMouse::World, ..Pointer::default() };
+    rig.pointer_x = 7.0;
     let mouse = |rig: &mut Rig, kind, pointer| {
         let now = rig.now;
         rig.mouse(kind, pointer, now);
@@ -48,7 +49,7 @@ fn the_right_button_runs_to_the_pointer_and_nothing_is_inferred() {
     assert!((state.x - 7.0).abs() < 0.7 && state.vx == 0.0, "{state:?}");
     assert!((1..85).all(|tick| rig.timeline().inferred(tick) == Inferred::default()));
 
-    mouse(&mut rig, MouseEventKind::Drag(MouseButton::Right), Pointer { across: 0.0, ..pointer });
+    rig.pointer_x = 0.0;
     assert!(rig.wait(10).frame().state.vx < 0.0);
     mouse(&mut rig, MouseEventKind::Up(MouseButton::Right), pointer);
     assert_eq!(rig.wait(10).frame().state.vx, 0.0);

@@ -88,13 +88,13 @@ impl Link {
     }
 
     /// Takes note of a tick of play, each of which would like a frame.
-    pub fn tick(&mut self, now: Duration) -> LinkReport {
+    pub fn tick(&mut self, now: Duration, tick_rate: u32) -> LinkReport {
         if let Some(path) = self.pacer.path() {
             self.thrift.tick(now, path, self.pacer.has_room(now));
         }
         self.report.is_starved = self.thrift.is_on();
         self.tally.ticks += 1;
-        let played = Duration::from_secs(self.tally.ticks.into()) / crate::sim::TICK_RATE;
+        let played = Duration::from_secs(self.tally.ticks.into()) / tick_rate;
         if played >= REPORT_EVERY {
             let tally = std::mem::take(&mut self.tally);
             self.report.fps = Some(tally.frames.min(tally.ticks));

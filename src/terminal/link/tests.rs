@@ -71,7 +71,7 @@ fn play(wire: impl Fn(f64) -> Wire) -> Played {
         if ms * 60 % 1000 >= 60 {
             continue;
         }
-        if link.tick(now).is_starved != is_thrifty {
+        if link.tick(now, 60).is_starved != is_thrifty {
             is_thrifty = !is_thrifty;
             played.changes.push(second);
         }

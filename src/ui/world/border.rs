@@ -8,7 +8,9 @@ use ratatui::widgets::Widget;
 use super::{CELL, Scene};
 use crate::formats::printable;
 use crate::lab::Lab;
-use crate::ui::{Layout, frame, hint, indent, inspector, lesson, put, theme, verdict, width};
+use crate::ui::{
+    Layout, frame, hint, indent, inspector, lesson, put, shows_whole_room, theme, verdict, width,
+};
 
 /// The rulers number one tile in this many.
 const NUMBERED: i32 = 5;
@@ -33,12 +35,12 @@ pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     } else {
         verdict::draw(lab, bottom, buffer)
     };
-    draw_place(lab, rest, buffer);
+    draw_place(lab, layout, rest, buffer);
 
     let world = layout.world();
     // The editor's map must not be hidden, and a calm panel has room for the hint.
-    let is_hint_elsewhere = lab.is_calm() && !layout.panel.is_empty();
-    let has_hint = world.height >= 10 && !is_hint_elsewhere && !lab.shows_whole_room();
+    let is_hint_elsewhere = lab.screen().is_calm() && !layout.panel.is_empty();
+    let has_hint = world.height >= 10 && !is_hint_elsewhere && !shows_whole_room(lab);
     if lab.editor().is_some() {
         return;
     }
@@ -53,8 +55,8 @@ fn title(lab: &Lab) -> String {
     if let Some(lesson) = lab.lesson() {
         return format!(" {} {} ", lesson.place(), lesson.step().title);
     }
-    let name: String = lab.level_title().chars().take(24).collect();
-    let mark = if lab.edited_level().is_some() { "*" } else { "" };
+    let name: String = lab.play().level_title().chars().take(24).collect();
+    let mark = if lab.play().edited_level().is_some() { "*" } else { "" };
     let room = lab.level().source.room.map(|[number, count]| format!(" ({number} of {count})"));
     printable(&format!(" {name}{mark}{} · {} ", room.unwrap_or_default(), lab.tuning().title()))
 }
@@ -85,9 +87,9 @@ fn rule_rows(scene: &Scene, world: Rect, buffer: &mut Buffer) {
 }
 
 /// The part of a long level that is in view, at the right of `edge` if there is room.
-fn draw_place(lab: &Lab, edge: Rect, buffer: &mut Buffer) {
+fn draw_place(lab: &Lab, layout: &Layout, edge: Rect, buffer: &mut Buffer) {
     let size = [lab.level().width(), lab.level().height()].map(|tiles| tiles as f32);
-    let views = [0, 1].map(|axis| size[axis] / lab.camera().viewport()[axis]);
+    let views = [0, 1].map(|axis| size[axis] / layout.camera.viewport()[axis]);
     let axis = usize::from(views[1] > views[0]);
     let Some(spare) = edge.width.checked_sub(BAR + 2).filter(|_| views[axis] > 1.2) else { return };
     let state = &lab.frame().state;

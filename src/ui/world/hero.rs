@@ -4,6 +4,7 @@ use super::Scene;
 use crate::lab::{Glyphs, Lab};
 use crate::sim::{Activity, Controller, Frame, Params};
 use crate::ui::dots::Ink;
+use crate::ui::shown_params;
 
 /// The height in dots of a block glyph, and of the stripes and the eye, which must show in blocks too.
 const BLOCK: i32 = 2;
@@ -18,7 +19,7 @@ impl Scene {
         for speck in feedback.dust(past, controller, lab.level()) {
             self.dots.dot(self.at(speck), Ink::Faint);
         }
-        for frame in feedback.dash_trail(past) {
+        for frame in feedback.dash_trail(past, controller) {
             let (corner, size) = self.outline(controller.params(), frame, [1.0; 2]);
             self.dots
                 .fill(corner, size, Ink::Spark, |x, y| y % 2 == 0 && (corner[0] + x + y) % 3 == 0);
@@ -31,7 +32,7 @@ impl Scene {
 
     /// A plain box of one size for both feels. Squash and dust follow the numbers, so they are left out.
     pub fn disguised_hero(&mut self, lab: &Lab) {
-        let (corner, size) = self.outline(&lab.shown_params(), lab.frame(), [1.0; 2]);
+        let (corner, size) = self.outline(&shown_params(lab), lab.frame(), [1.0; 2]);
         self.dots.fill(corner, size, Ink::Body, |_, _| true);
     }
 

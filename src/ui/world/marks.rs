@@ -32,7 +32,7 @@ impl Scene {
 
     /// Neither mark hides the box. A fall is marked at the bottom edge.
     pub(super) fn mark_mishaps(&self, lab: &Lab, area: Rect, buffer: &mut Buffer) {
-        let lost = lab.outlook().presses_since(0).filter(|press| press.reason.is_miss());
+        let lost = lab.play().outlook().presses_since(0).filter(|press| press.reason.is_miss());
         let lost = lost.map(|press| (press.feet, '!', theme::OTHER));
         let deaths = mishaps::deaths(lab.timeline().past()).map(|feet| (feet, '†', theme::BAD));
         for ([x, y], mark, style) in lost.chain(deaths) {
@@ -53,12 +53,12 @@ impl Scene {
         for thing in lab.level().things_to_reach() {
             let bounds = thing.bounds;
             let middle = bounds.middle();
-            match lab.in_play().reach() {
+            match lab.findings().reach() {
                 Some(reach) if !reach.has_touched(bounds) => mark(middle, '◇', theme::FAINT),
                 _ => mark(middle, '◆', theme::ACCENT),
             }
         }
-        let asked = lab.question().map(|question| &question.about);
+        let asked = lab.screen().question().map(|question| &question.about);
         let notes = lab.level().source.notes.iter().filter(|note| Some(&note.reading) == asked);
         for area in notes.flat_map(|note| &note.areas) {
             mark(area.middle(), '?', theme::CURSOR);

@@ -17,10 +17,10 @@ use super::dots::{Dots, Ink};
 use super::{Layout, editor, put, theme};
 use crate::analysis::route::TakeOffs;
 use crate::lab::{Glyphs, Lab, Layer};
-use crate::sim::{Frame, JumpKind, State, TICK_RATE};
+use crate::sim::{Controller, Frame, JumpKind, State};
 
-/// The trail is this many ticks of movement. Standing still leaves it there to be looked at.
-const TRAIL_TICKS: usize = 90;
+/// The trail shows this many seconds of movement. It stays while the player stands still.
+const TRAIL: f32 = 1.5;
 
 /// The dots of a cell. The camera moves by whole cells, so that a tile's edge is always a cell's edge.
 pub const CELL: [i32; 2] = [2, 4];
@@ -28,7 +28,7 @@ pub const CELL: [i32; 2] = [2, 4];
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let scene = Scene::of(lab, layout, CELL);
     scene.dots.render(lab.settings(), buffer);
-    if let Some(reach) = lab.in_play().reach().filter(|_| lab.shows_reach()) {
+    if let Some(reach) = lab.findings().reach().filter(|_| lab.findings().shows_reach()) {
         scene.mark_floors(reach, layout.world(), buffer);
     }
     if lab.screen().shows(Layer::Mishaps) {
@@ -37,7 +37,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     scene.mark_things(lab, layout.world(), buffer);
     if let Some(editor) = lab.editor() {
         editor::draw_cursor(editor, &scene, layout.world(), buffer);
-    } else if let Some(frame) = lab.ghost().and_then(|ghost| ghost.frame()) {
+    } else if let Some(frame) = lab.play().ghost().and_then(|ghost| ghost.frame()) {
         scene.point_at_ghost(frame, layout.world(), buffer);
     }
 }
@@ -61,7 +61,7 @@ impl Scene {
 
     pub fn blank(lab: &Lab, layout: &Layout, stride: [i32; 2]) -> Self {
         let scale = i32::from(layout.scale);
-        let corner = lab.camera().corner();
+        let corner = layout.camera.corner();
         let strides =
             |axis: usize| (corner[axis] * scale as f32 / stride[axis] as f32).round() as i32;
         let origin = [0, 1].map(|axis| strides(axis) * stride[axis]);
@@ -109,34 +109,37 @@ impl Scene {
             editor::paint(lab, editor, self);
             return self.body(lab.controller(), &start, [1.0; 2], Ink::Body);
         }
-        if let Some(take_offs) = lab.take_offs() {
+        if let Some(take_offs) = lab.findings().take_offs() {
             self.take_offs(take_offs);
         }
         self.grace(lab);
 
         let past = lab.timeline().past();
-        let recent = past.windows(2).rev().take(20 * TICK_RATE as usize);
+        let recent = past.windows(2).rev().take(lab.controller().ticks(20.0));
         let moved = recent.filter(|pair| {
             (pair[0].state.x, pair[0].state.y) != (pair[1].state.x, pair[1].state.y)
         });
         if lab.transport().is_paused() || !lab.is_thrifty() {
-            self.trail(moved.take(TRAIL_TICKS).map(|pair| &pair[1]), Ink::Faint);
+            let frames = moved.take(lab.controller().ticks(TRAIL)).map(|pair| &pair[1]);
+            self.trail(lab.controller(), frames, Ink::Faint);
         }
 
         if lab.transport().is_paused() {
-            self.path(lab.outlook().old_path_ahead().copied(), Ink::Faint, 2);
-            if let Some(ghost) = lab.ghost() {
-                self.path(lab.outlook().ghost_path_ahead(ghost), Ink::GhostPath, 2);
+            self.path(lab.play().outlook().old_path_ahead().copied(), Ink::Faint, 2);
+            if let Some(ghost) = lab.play().ghost() {
+                self.path(lab.play().outlook().ghost_path_ahead(ghost), Ink::GhostPath, 2);
             }
-            self.path(lab.outlook().path_ahead(), Ink::Path, 1);
+            self.path(lab.play().outlook().path_ahead(), Ink::Path, 1);
         }
         if lab.screen().shows(Layer::Arcs) {
-            for arc in lab.outlook().arcs() {
+            for arc in lab.play().outlook().arcs() {
                 self.path(arc.into_iter(), Ink::Path, 1);
             }
         }
-        if let Some((ghost, frame)) = lab.ghost().and_then(|ghost| Some((ghost, ghost.frame()?))) {
-            self.trail(ghost.trail(), Ink::GhostPath);
+        if let Some((ghost, frame)) =
+            lab.play().ghost().and_then(|ghost| Some((ghost, ghost.frame()?)))
+        {
+            self.trail(ghost.controller(), ghost.trail(), Ink::GhostPath);
             self.body(ghost.controller(), frame, [1.0; 2], Ink::Ghost);
         }
         self.hero(lab);
@@ -186,9 +189,15 @@ impl Scene {
     }
 
     /// Dots at even times, so that their spacing shows speed.
-    fn trail<'a>(&mut self, frames: impl Iterator<Item = &'a Frame>, ink: Ink) {
+    fn trail<'a>(
+        &mut self,
+        controller: &Controller,
+        frames: impl Iterator<Item = &'a Frame>,
+        ink: Ink,
+    ) {
         for Frame { state, .. } in frames {
-            if state.clock % if state.grounded { 6 } else { 2 } == 0 {
+            let gap = controller.ticks(if state.grounded { 0.1 } else { 0.033 }).max(1);
+            if (state.clock as usize).is_multiple_of(gap) {
                 self.dots.dot(self.at([state.x, state.y]), ink);
             }
         }

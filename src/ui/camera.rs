@@ -1,22 +1,12 @@
 //! Where the screen looks. It watches the simulation and never touches it.
 
-use super::Setup;
-use crate::sim::{Frame, JumpKind, Level, TICK_RATE};
+use crate::lab::{CameraTuning, Setup};
+use crate::sim::{Frame, JumpKind, Level};
 
 /// A page turns when the box is within this share of the view from a side.
 const PAGE_EDGE: f32 = 0.15;
 /// The new page's middle is this share of the view ahead of the box.
 const PAGE_LEAD: f32 = 0.25;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct CameraTuning {
-    /// The width and height, in tiles, in which the box moves without moving the camera.
-    pub dead_zone: f32,
-    pub look_ahead: f32,
-    /// The time constant, in seconds.
-    pub smoothing: f32,
-    pub follow_on_landing: bool,
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Camera {
@@ -36,8 +26,11 @@ pub enum Pace {
 }
 
 impl Camera {
-    pub fn new(viewport: [f32; 2]) -> Self {
-        Self { viewport, heading: 1.0, ..Self::default() }
+    pub fn resize(&mut self, viewport: [f32; 2]) {
+        if viewport != self.viewport {
+            self.viewport = viewport;
+            self.let_go();
+        }
     }
 
     pub fn viewport(&self) -> [f32; 2] {
@@ -47,10 +40,6 @@ impl Camera {
     /// The bottom-left corner of the view, in tiles.
     pub fn corner(&self) -> [f32; 2] {
         [0, 1].map(|axis| self.centre[axis] - self.viewport[axis] / 2.0)
-    }
-
-    pub fn middle(&self) -> [f32; 2] {
-        self.centre
     }
 
     pub fn shift(&mut self, by: [f32; 2]) {
@@ -80,8 +69,8 @@ impl Camera {
         self.centre = [level.width() as f32 / 2.0, self.viewport[1] / 2.0];
     }
 
-    /// Stays where it is for a tick, and cuts to the box when it next follows.
-    pub fn wait(&mut self) {
+    /// Stays where it is for now. When it next follows the player, it cuts straight there.
+    pub fn let_go(&mut self) {
         self.focus = None;
     }
 
@@ -89,7 +78,8 @@ impl Camera {
         let (state, [width, height]) = (&frame.state, self.viewport);
         let is_cut = frame.events.respawned || self.focus.is_none();
         if is_cut {
-            *self = Self::new(self.viewport);
+            self.focus = None;
+            self.heading = 1.0;
         }
         let focus = self.focus.get_or_insert([state.x, state.y]);
         let drag = |focus: f32, to: f32| {
@@ -114,7 +104,9 @@ impl Camera {
         };
         let wanted = [focus[0] + self.heading * tuning.look_ahead, focus[1] + sky * height];
         let share = match pace {
-            Pace::OneTick if !is_cut => 1.0 - (-1.0 / (TICK_RATE as f32 * tuning.smoothing)).exp(),
+            Pace::OneTick if !is_cut => {
+                1.0 - (-setup.controller.seconds(1) as f32 / tuning.smoothing).exp()
+            }
             _ => 1.0,
         };
 

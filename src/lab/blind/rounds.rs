@@ -87,7 +87,7 @@ impl Blind {
     }
 
     /// What the screen shows whichever is in play: a box that fits inside both, and the keys of either.
-    pub(super) fn disguise(&self) -> Params {
+    pub fn disguise(&self) -> Params {
         let [mut shown, other] = self.sides.each_ref().map(|side| side.params);
         shown.body_width = shown.body_width.min(other.body_width);
         shown.body_height = shown.body_height.min(other.body_height);

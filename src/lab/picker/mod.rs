@@ -1,9 +1,13 @@
 //! A list that is narrowed by typing: the palette, and the pickers of presets and levels.
 
+mod entries;
+
 use std::cmp::Reverse;
 
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
+
+pub use entries::Listed;
 
 use super::{Knob, Setup};
 use crate::analysis::diagnosis::Complaint;
@@ -47,8 +51,15 @@ pub enum Choice {
 pub enum Status {
     Text(String),
     Trouble(String),
-    /// A route is still to be looked for.
-    Unknown(Box<Setup>),
+    /// The checker's verdict on this setup, which is worked out in the background.
+    Route(Box<Setup>),
+}
+
+impl Status {
+    pub(super) fn of(report: &Report) -> Self {
+        let is_fine = report.outcome() == Outcome::Pass || report.has(|code| *code == Code::NoGoal);
+        if is_fine { Self::Text(report.brief()) } else { Self::Trouble(report.brief()) }
+    }
 }
 
 impl Entry {
@@ -62,7 +73,7 @@ impl Entry {
 }
 
 impl Picker {
-    pub(super) fn new(scope: Scope, entries: Vec<Entry>) -> Self {
+    fn new(scope: Scope, entries: Vec<Entry>) -> Self {
         let matches = (0..entries.len()).collect();
         Self { scope, query: String::new(), entries, matches, cursor: 0 }
     }
@@ -121,22 +132,5 @@ impl Picker {
         ranked.sort_unstable();
         self.matches = ranked.into_iter().map(|(_, index)| index).collect();
         self.cursor = 0;
-    }
-
-    /// The match nearest to the cursor that lacks a verdict.
-    pub(super) fn open_question(&self) -> Option<(usize, &Setup)> {
-        let unknown = self.matches.iter().enumerate().filter_map(|(line, &index)| {
-            let Status::Unknown(setup) = &self.entries[index].status else { return None };
-            Some((line, index, &**setup))
-        });
-        let nearest = unknown.min_by_key(|(line, ..)| line.abs_diff(self.cursor));
-        nearest.map(|(_, index, setup)| (index, setup))
-    }
-
-    pub(super) fn take_answer(&mut self, index: usize, report: &Report) {
-        let Some(entry) = self.entries.get_mut(index) else { return };
-        let is_fine = report.outcome() == Outcome::Pass || report.has(|code| *code == Code::NoGoal);
-        entry.status =
-            if is_fine { Status::Text(report.brief()) } else { Status::Trouble(report.brief()) };
     }
 }

@@ -1,0 +1,150 @@
+//! What can lie over the lab and get the keys first, and what accepting each does.
+
+use std::time::Duration;
+
+use super::picker::Picker;
+use super::{Effect, Knob, Lab, Play};
+use crate::check::Question;
+use crate::formats::FormatError;
+use crate::sim::params::{Group, Move};
+
+/// There is at most one overlay at a time.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Overlay {
+    Help(HelpPage),
+    Picker(Picker),
+    Prompt(Prompt),
+    Offer(Offer),
+    Preview(Preview),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HelpPage {
+    Essentials,
+    EveryKey,
+}
+
+/// The diff for the user's game, or the reasons why there is none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Preview {
+    pub lines: Vec<String>,
+    pub can_write: bool,
+}
+
+/// A question on one line, which one key answers. Play goes on under it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Offer {
+    /// To quit. The user has typed `letter` from another alphabet, so their keyboard may have no `q`.
+    Quit { letter: char },
+    /// To end a blind comparison before its last round.
+    EndBlind,
+    /// To bring back the tweaks of a lab that was killed. They are tables as in a presets file.
+    Restore(String),
+    /// To start next time with a preset that has just been saved.
+    StartWith(String),
+    /// The checker's question about the level. Each answer has a digit.
+    Question(Question),
+    /// To get moves that the level needs: by switching to `preset`, or else by turning them on.
+    Moves { missing: Vec<Move>, preset: Option<String> },
+}
+
+/// A line that the user is typing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Prompt {
+    pub purpose: Purpose,
+    pub text: String,
+    /// Why the text was refused. It goes when the user changes the text.
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Value(Knob),
+    PresetName,
+}
+
+impl Overlay {
+    /// The overlay has been closed already. It opens itself again if it cannot be accepted yet.
+    pub(super) fn accept(self, lab: &mut Lab, at: Duration) {
+        match self {
+            Self::Prompt(mut prompt) => {
+                if let Err(error) = prompt.answer(lab) {
+                    prompt.error = Some(error.cause().to_owned());
+                    lab.show(Self::Prompt(prompt));
+                }
+            }
+            Self::Picker(picker) => match picker.chosen() {
+                Some(entry) => entry.choice.take(lab, at),
+                None => lab.show(Self::Picker(picker)),
+            },
+            Self::Offer(offer) => offer.accept(lab),
+            Self::Preview(preview) => {
+                lab.effects.extend(preview.can_write.then_some(Effect::WriteApply));
+            }
+            Self::Help(_) => {}
+        }
+    }
+}
+
+impl Prompt {
+    fn answer(&self, lab: &mut Lab) -> Result<(), FormatError> {
+        let text = self.text.trim();
+        if text.is_empty() {
+            return Ok(());
+        }
+        if let Purpose::Value(knob) = self.purpose {
+            let value = knob.parse(text).map_err(|error| FormatError::new(None, error))?;
+            return knob.set(lab, value);
+        }
+        if lab.lesson().is_some() {
+            lab.course.finish(text, &mut lab.session, &mut lab.effects)?;
+        } else {
+            lab.tuning().check_name_is_free(text)?;
+        }
+        lab.effects.push(Effect::SaveAs(text.to_owned()));
+        Ok(())
+    }
+}
+
+impl Offer {
+    /// An offer of the moves that the level needs, if any of them is off.
+    pub fn of_missing_moves(play: &Play) -> Option<Self> {
+        let tuning = play.tuning();
+        let missing = play.level().missing_moves(&tuning.params());
+        let has_them = |name: &String| {
+            tuning.presets().get(name).is_some()
+                && play.level().missing_moves(&tuning.numbers_of(name).own).is_empty()
+        };
+        let preset = play.level().needs.preset.clone().filter(has_them);
+        (!missing.is_empty()).then_some(Self::Moves { missing, preset })
+    }
+
+    /// An offer to start with the preset in play, unless the lab does so already.
+    pub fn to_start_with_preset(lab: &Lab) -> Option<Self> {
+        let presets = lab.tuning().presets();
+        let chosen = lab.settings().preset.as_ref().and_then(|name| presets.get(name));
+        let in_play = lab.tuning().name();
+        (chosen.unwrap_or(presets.first()).name != in_play)
+            .then(|| Self::StartWith(in_play.to_owned()))
+    }
+
+    fn accept(self, lab: &mut Lab) {
+        match self {
+            Self::Quit { .. } => lab.effects.push(Effect::Quit),
+            Self::EndBlind => lab.comparisons.end(&mut lab.session),
+            Self::Restore(text) => {
+                if lab.session.play.restore_tweaks(&text) {
+                    lab.effects.push(Effect::ForgetOldTweaks);
+                }
+            }
+            Self::StartWith(preset) => lab.effects.push(Effect::StartWith(preset)),
+            Self::Moves { missing, preset } => {
+                lab.session.play.get_moves(&missing, preset.as_deref());
+                if let Some(&first) = missing.first() {
+                    lab.session.screen.select(Knob::Group(Group::Move(first)));
+                }
+            }
+            Self::Question(_) => {}
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Going to another level, editing one, and taking in changes to its file.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use super::Play;
+use crate::check::Character;
+use crate::formats::script::Address;
+use crate::formats::{AnnotatedLevel, FormatError};
+use crate::input::{Action, Edit, Inferred};
+use crate::lab::Source;
+use crate::lab::editor::{Sketch, Version, Way};
+use crate::lab::jobs::Jobs;
+use crate::lab::rooms::{self, Rooms};
+use crate::lab::timeline::{Take, Timeline};
+use crate::sim::Buttons;
+
+impl Play {
+    pub fn level_title(&self) -> &str {
+        rooms::title(self.transport.address(), self.level())
+    }
+
+    /// Goes to the spawn of another level. If the user played there before, they can wind back into that run.
+    pub(in crate::lab) fn open_level(
+        &mut self,
+        address: Address,
+        level: AnnotatedLevel,
+    ) -> Result<(), FormatError> {
+        let sketch = self.sketch_of(&address, level);
+        self.adopt(self.tuning.clone(), sketch.present().level.clone())?;
+        let old_address = self.transport.address().clone();
+        let old_sketch = std::mem::replace(&mut self.sketch, sketch);
+        self.other_sketches.retain(|(kept, _)| *kept != address);
+        self.history.leave_level(&old_address, self.transport.timeline().take().clone());
+        if old_sketch.has_history() {
+            self.other_sketches.push((old_address, old_sketch));
+        }
+        self.notices.clear();
+        self.notices.mend(Source::Level);
+        self.notices.mend(Source::Replay);
+
+        let earlier = self.history.return_to_level(&address).filter(Take::has_input);
+        let timeline = if let Some(take) = earlier {
+            let mut timeline = Timeline::from_take(take, usize::MAX);
+            timeline.push(Buttons::RESPAWN, Inferred::default(), &self.setup);
+            self.say(self.with_keys(
+                "You played here before. Press {previous_take_off} to wind back into that run",
+            ));
+            timeline
+        } else {
+            Timeline::new(self.setup.clone())
+        };
+        self.transport.load_level(address, timeline);
+        self.happenings.was_changed = true;
+        self.rerun_ghost();
+        Ok(())
+    }
+
+    /// A level that has just been read, with any unsaved edits that the user has made to it.
+    pub(in crate::lab) fn sketch_of(&self, address: &Address, level: AnnotatedLevel) -> Sketch {
+        match self.sketches().find(|(kept, _)| *kept == address) {
+            Some((_, kept)) => kept.with_file(level),
+            None => Sketch::new(Arc::new(level)),
+        }
+    }
+
+    fn sketches(&self) -> impl Iterator<Item = (&Address, &Sketch)> {
+        let others = self.other_sketches.iter().map(|(address, sketch)| (address, sketch));
+        [(self.transport.address(), &self.sketch)].into_iter().chain(others)
+    }
+
+    pub fn reload_level(&mut self, file: &str, level: Result<AnnotatedLevel, FormatError>) {
+        let outcome = level.and_then(|level| {
+            let mut summary = describe_edit(self.sketch.saved(), &level);
+            let had_edits = self.sketch.has_edits();
+            let sketch = self.sketch.with_file(level);
+            if !Arc::ptr_eq(sketch.saved(), self.sketch.saved()) {
+                self.show_sketch(sketch)?;
+            }
+            if had_edits && !self.sketch.has_edits() {
+                let undo = self.key_for(Action::Edit(Edit::Undo));
+                let _ = write!(summary, ". To get your edits back, press {undo} in the editor");
+            }
+            Ok(summary)
+        });
+        self.report_reload(Source::Level, file, outcome);
+    }
+
+    /// Takes in the level as it was read back from the file that it has just been saved to.
+    pub fn level_saved(
+        &mut self,
+        address: Address,
+        level: AnnotatedLevel,
+    ) -> Result<(), FormatError> {
+        self.transport.rename(address);
+        self.show_sketch(self.sketch.saved_as(level))
+    }
+
+    /// The level, if it has edits that are not in its file.
+    pub fn edited_level(&self) -> Option<&AnnotatedLevel> {
+        self.sketch.has_edits().then(|| &*self.sketch.present().level)
+    }
+
+    /// Each edited map that is not in any file, with the name of the level that it was made from.
+    pub fn unsaved_levels(&self) -> Vec<(&str, &AnnotatedLevel)> {
+        let mut unsaved = Vec::new();
+        for (address, sketch) in self.sketches() {
+            unsaved.extend(sketch.unsaved().map(|level| (address.level.as_str(), level)));
+        }
+        unsaved
+    }
+
+    /// The level with all of the user's edits.
+    pub(in crate::lab) fn present_version(&self) -> &Version {
+        self.sketch.present()
+    }
+
+    /// Plays `level` until the editor is opened again. It does not count as an edit.
+    pub(in crate::lab) fn try_level(
+        &mut self,
+        level: Arc<AnnotatedLevel>,
+    ) -> Result<(), FormatError> {
+        if Arc::ptr_eq(&level, &self.setup.level) {
+            return Ok(());
+        }
+        self.change(self.tuning.clone(), level)
+    }
+
+    /// Puts an edit in play. If it `continues` a stroke, the two are undone together.
+    pub(in crate::lab) fn edit_level(
+        &mut self,
+        version: Version,
+        continues: bool,
+    ) -> Result<(), FormatError> {
+        self.try_level(version.level.clone())?;
+        self.sketch.record(version, continues);
+        Ok(())
+    }
+
+    /// Undoes or redoes one stroke of the editor.
+    pub(in crate::lab) fn step_through_edits(&mut self, way: Way) {
+        let Some(level) = self.sketch.peek(way).map(|version| version.level.clone()) else {
+            return self.say(if way == Way::Back { "No edit to undo" } else { "No edit to redo" });
+        };
+        let outcome = self.try_level(level).map(|()| self.sketch.step(way));
+        self.warn_if_refused(outcome);
+    }
+
+    fn show_sketch(&mut self, sketch: Sketch) -> Result<(), FormatError> {
+        self.try_level(sketch.present().level.clone())?;
+        self.sketch = sketch;
+        Ok(())
+    }
+
+    /// Takes the rooms of the level's project, which are checked again whenever the numbers change.
+    pub fn watch_rooms(&mut self, rooms: Vec<(Address, AnnotatedLevel)>) {
+        self.rooms = Rooms::new(rooms, *self.controller());
+    }
+
+    pub(in crate::lab) fn rooms(&self) -> &Rooms {
+        &self.rooms
+    }
+
+    pub(in crate::lab) fn update_rooms(&mut self, jobs: &Jobs, character: &Character) {
+        self.rooms.update(&self.setup.controller, |setup| {
+            Some(jobs.report(setup, character).ok()?.standing())
+        });
+    }
+
+    /// The project's other rooms that the numbers in play have broken, and those that they have fixed.
+    pub fn room_changes(&self) -> [Vec<&str>; 2] {
+        self.rooms.changes(self.transport.address(), self.controller())
+    }
+}
+
+fn describe_edit(old: &AnnotatedLevel, new: &AnnotatedLevel) -> String {
+    let mut changes = Vec::new();
+    if (old.width(), old.height()) == (new.width(), new.height()) {
+        match old.tiles().zip(new.tiles()).filter(|(a, b)| a != b).count() {
+            0 => {}
+            1 => changes.push("1 tile changed".to_owned()),
+            tiles => changes.push(format!("{tiles} tiles changed")),
+        }
+    } else {
+        changes.push(format!("now {} × {} tiles", new.width(), new.height()));
+    }
+    let others = [
+        (old.spawn_tile() != new.spawn_tile(), "the spawn moved"),
+        (old.platforms() != new.platforms(), "platforms changed"),
+        ((old.name(), old.hint()) != (new.name(), new.hint()), "its text changed"),
+    ];
+    changes
+        .extend(others.iter().filter(|(changed, _)| *changed).map(|(_, what)| (*what).to_owned()));
+    if changes.is_empty() { "no change".to_owned() } else { changes.join(", ") }
+}

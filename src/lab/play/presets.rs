@@ -1,0 +1,227 @@
+//! Taking in changes to the presets file, and working out what to save into it.
+
+use std::fmt::{Display, Write};
+
+use super::Play;
+use crate::formats::save::{self, TableEdit};
+use crate::formats::{FormatError, Presets, printable};
+use crate::lab::ghost::Ghost;
+use crate::lab::history::Step;
+use crate::lab::tuning::Numbers;
+use crate::lab::{Source, Tuning};
+use crate::sim::Params;
+
+/// The presets file as it will be after a save.
+pub struct Draft {
+    pub text: String,
+    pub presets: Presets,
+    edits: Vec<TableEdit>,
+    /// The preset that the save adds, which then comes into play.
+    new_preset: Option<String>,
+}
+
+impl Play {
+    /// Returns whether the file replaced any of the user's tweaks.
+    pub fn reload_presets(&mut self, file: &str, presets: Result<Presets, FormatError>) -> bool {
+        let old = self.tuning.clone();
+        let outcome = presets.and_then(|presets| self.take_file(old.reloaded(presets)));
+        let has_replaced = outcome.as_ref().is_ok_and(|replaced| !replaced.is_empty());
+        let summary = outcome.map(|replaced| self.describe_reload(&old, &replaced));
+        self.report_reload(Source::Presets, file, summary);
+        has_replaced
+    }
+
+    /// Puts a new version of the file in play. Returns the tweaks that it replaces, as text. Undo brings
+    /// them back.
+    fn take_file(&mut self, new: Tuning) -> Result<Vec<String>, FormatError> {
+        let tweaked: Vec<_> = self.tuning.all_tweaked().collect();
+        // If the player no longer fits, the error names a line of the level. Drop that line, since the
+        // error is shown as one in the presets file.
+        self.retune(new).map_err(|error| FormatError::new(None, error.cause()))?;
+        let mut replaced = Vec::new();
+        for before in tweaked {
+            let after = self.tuning.numbers_of(&before.preset);
+            let lost: Vec<_> = before.lost_in(&after).collect();
+            replaced.extend(
+                lost.iter().map(|param| format!("{} {}", param.key, param.text(&before.own))),
+            );
+            if !lost.is_empty() {
+                self.history.push(Step::Displaced { before, after });
+            }
+        }
+        Ok(replaced)
+    }
+
+    fn describe_reload(&self, old: &Tuning, replaced: &[String]) -> String {
+        let name = self.tuning.name();
+        let mut summary = if name == old.name() {
+            describe_changes(old.params(), self.tuning.params()).unwrap_or_else(|| {
+                format!("nothing changed in {name}, the preset that you are playing")
+            })
+        } else {
+            format!("`{}` is gone, so you are now playing {name}", old.name())
+        };
+        if !replaced.is_empty() {
+            let undo = self.with_keys("Press {undo} to get back your");
+            let _ = write!(summary, ". {undo} {}", replaced.join(", "));
+        }
+        summary
+    }
+
+    pub fn has_unsaved_presets(&self) -> bool {
+        self.tuning.all_tweaked().next().is_some()
+    }
+
+    /// What the file's `text` becomes when every tweak is saved. With `new_preset`, the numbers in play
+    /// are saved under that name instead.
+    pub fn draft(&self, text: &str, new_preset: Option<&str>) -> Result<Draft, FormatError> {
+        let edits = match new_preset {
+            Some(name) => {
+                self.tuning.check_name_is_free(name)?;
+                vec![self.tuning.new_preset(name, self.tuning.name(), self.tuning.params())]
+            }
+            None => self.tuning.unsaved(),
+        };
+        let text = save::apply(text, &edits)?;
+        // A change to one preset can break another that extends it.
+        let presets = Presets::parse(&text)?;
+        Ok(Draft { text, presets, edits, new_preset: new_preset.map(str::to_owned) })
+    }
+
+    /// Takes in a draft that has been written to `file`. Returns what was saved, in words.
+    pub fn saved(&mut self, file: &str, draft: Draft) -> String {
+        let summary = describe_save(&draft, &self.tuning, file);
+        let mut tuning = self.tuning.clone();
+        if draft.new_preset.is_some() && !tuning.has_lent_numbers() {
+            // The tweaks now belong to the new preset, so the old one loses them.
+            tuning = tuning.with_numbers(&tuning.saved_numbers_of(tuning.name()));
+        }
+        tuning = tuning.reloaded(draft.presets);
+        let outcome = match &draft.new_preset {
+            Some(name) => self.retune(tuning.with_preset(name)),
+            None => self.take_file(tuning).map(drop),
+        };
+        match outcome {
+            Ok(()) => self.notices.mend(Source::Presets),
+            Err(error) => self.notices.raise(Source::Presets, error.in_file(file)),
+        }
+        summary
+    }
+
+    /// Tells the user what was saved and what was not. An error stays on screen until they close it.
+    pub fn report_save(&mut self, outcome: Result<Vec<String>, impl Display>) {
+        let saved = match outcome {
+            Ok(saved) => saved,
+            Err(error) => {
+                let fault = FormatError::new(None, format!("Not saved: {error}"));
+                return self.notices.raise(Source::Saving, fault);
+            }
+        };
+        self.notices.mend(Source::Saving);
+        let mut sentences = vec![if saved.is_empty() {
+            "Nothing to save".to_owned()
+        } else {
+            format!("Saved {}", saved.join("; and "))
+        }];
+        if self.tuning.has_lent_numbers() {
+            sentences.push(self.with_keys(
+                "The recording's numbers were not saved. Press {save_as} to keep them as a new preset",
+            ));
+        }
+        if let Some((address, _)) =
+            self.other_sketches.iter().find(|(_, sketch)| sketch.has_edits())
+        {
+            sentences
+                .push(format!("To save your edits to {}, go back to that level", address.level));
+        }
+        if self.ghost_tweaks().is_some() {
+            sentences.push(
+                self.with_keys("The ghost has unsaved changes. Press {swap_ghost}, then save"),
+            );
+        }
+        self.say(sentences.join(". "));
+    }
+
+    fn ghost_tweaks(&self) -> Option<&Numbers> {
+        self.ghost.as_ref().filter(|ghost| ghost.holds_tweaks(&self.tuning)).map(Ghost::numbers)
+    }
+
+    /// Every unsaved tweak, as tables for `presets.toml`. Tweaks that the file has replaced are comments.
+    pub(in crate::lab) fn unsaved_tables(&self) -> Vec<String> {
+        let mut tables: Vec<_> = self.tuning.unsaved().iter().map(TableEdit::snippet).collect();
+        if let Some(Numbers { preset, own, .. }) = self.ghost_tweaks() {
+            let mut name = format!("{preset}-b");
+            while self.tuning.check_name_is_free(&name).is_err() {
+                name.push('b');
+            }
+            let table = self.tuning.new_preset(&name, preset, *own).snippet();
+            tables.push(format!("# Held by the ghost, B:\n{table}"));
+        }
+        for (param, Numbers { preset, own, .. }) in self.history.displaced() {
+            if own.changes(&self.tuning.numbers_of(preset).own, param) {
+                let preset = printable(preset);
+                let key = param.key;
+                let value = param.toml(own);
+                tables.push(format!(
+                    "# An edit of the file replaced your tweak to {preset}:\n# {key} = {value}\n"
+                ));
+            }
+        }
+        tables
+    }
+
+    /// Puts back in play the tweaks that an earlier lab left unsaved. Returns whether all of them worked.
+    pub(in crate::lab) fn restore_tweaks(&mut self, text: &str) -> bool {
+        let tables: toml::Table = text.parse().unwrap_or_default();
+        // Tweaks that are written as comments cannot be put back.
+        let mut is_all_back = !tables.is_empty() && !text.contains('#');
+        for (name, table) in &tables {
+            let mut lines = table.as_table().into_iter().flatten();
+            let mut numbers = self.tuning.numbers_of(name);
+            let is_known = self.tuning.presets().get(name).is_some();
+            let is_read = lines.all(|(key, value)| {
+                numbers.own.set(key, value.to_string().trim_matches('"')).is_ok()
+            });
+            is_all_back &=
+                is_known && is_read && self.retune(self.tuning.with_numbers(&numbers)).is_ok();
+        }
+        if is_all_back {
+            self.say(format!("Your tweaks are back. You are playing {}", self.tuning.title()));
+        } else {
+            self.warn(
+                "Some tweaks could not be brought back. All of them are printed when you quit",
+            );
+        }
+        is_all_back
+    }
+}
+
+fn describe_changes(before: Params, after: Params) -> Option<String> {
+    let changes = after.changes_from(before);
+    let changes = changes
+        .map(|param| format!("{} {} → {}", param.key, param.text(&before), param.text(&after)));
+    Some(changes.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
+}
+
+fn describe_save(draft: &Draft, before: &Tuning, file: &str) -> String {
+    if let Some(name) = &draft.new_preset {
+        return format!("{name} to {file}");
+    }
+    let with_keys = |edit: &TableEdit| {
+        let keys: Vec<_> = edit.changes.iter().map(|(key, _)| *key).collect();
+        format!("{} ({})", edit.table, keys.join(", "))
+    };
+    let tables: Vec<_> = draft.edits.iter().map(with_keys).collect();
+    let what = if tables.is_empty() { "the presets".to_owned() } else { tables.join(", ") };
+
+    let heirs = draft.presets.iter().filter(|preset| {
+        before.presets().get(&preset.name).is_some()
+            && before.numbers_of(&preset.name).own != preset.params
+    });
+    let heirs: Vec<_> = heirs.map(|preset| preset.name.as_str()).collect();
+    if heirs.is_empty() {
+        format!("{what} to {file}")
+    } else {
+        format!("{what} to {file}. Through `extends` that also changes {}", heirs.join(", "))
+    }
+}

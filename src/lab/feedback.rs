@@ -12,7 +12,7 @@ const PIECES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Feedback {
-    /// The share of its height that the box loses in a hard landing.
+    /// The share of its height that the player loses in a hard landing.
     pub squash: f32,
     /// The share that it gains at take-off.
     pub stretch: f32,
@@ -55,7 +55,7 @@ fn is_in_the_open(level: &Level, from: f32, [x, y]: [f32; 2]) -> bool {
 }
 
 impl Recent<'_> {
-    /// How hard the box landed, from 0 to 1.
+    /// How hard the player landed, from 0 to 1.
     fn impact(&self, controller: &Controller) -> Option<f32> {
         let speed = -self.before.state.vy / controller.take_off_speed();
         self.frame.events.landed.then_some(speed.clamp(0.0, 1.0))
@@ -63,7 +63,7 @@ impl Recent<'_> {
 }
 
 impl Feedback {
-    /// What to scale the box's width and height by. Its area stays the same.
+    /// What to scale the player's width and height by. Its area stays the same.
     pub fn shape(&self, past: &[Frame], controller: &Controller) -> [f32; 2] {
         let alive = recent(past, controller.ticks(SHAPE_TIME))
             .take_while(|tick| !tick.frame.events.respawned);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::jobs::{Answer, Effort, Job, Known};
 use super::picker::{Picker, Status};
-use super::{Knob, Lab, Layer, Overlay, Setup, View};
+use super::{Lab, Layer, Overlay, Setup, Slider, View};
 use crate::analysis::diagnosis::{Diagnosis, Remedy};
 use crate::analysis::metrics::Metrics;
 use crate::analysis::route::{Care, Reach, TakeOffs};
@@ -197,7 +197,7 @@ impl<'a> Findings<'a> {
     /// The selected parameter, if its slider's track shows how hard the level is at each value.
     pub fn graded_param(self) -> Option<Param> {
         let lab = self.lab;
-        let Knob::Param(index) = lab.screen().selected() else { return None };
+        let Slider::Param(index) = lab.screen().selected() else { return None };
         let is_graded =
             lab.level().has(Tile::Goal) && lab.lesson().is_none() && !lab.screen().is_calm();
         is_graded.then_some(&PARAMS[index])

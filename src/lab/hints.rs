@@ -1,12 +1,12 @@
 //! Texts that name keys and sliders, such as a level's hint.
 
-use super::Knob;
+use super::Slider;
 
 /// The first slider that `hint` names. A name of one word could be there by chance, so it does not count.
-pub fn slider_named_in(hint: &str) -> Option<Knob> {
+pub fn slider_named_in(hint: &str) -> Option<Slider> {
     let hint = hint.to_lowercase().replace(' ', "_");
-    let place = |knob: &Knob| hint.find(knob.key()).filter(|_| knob.key().contains('_'));
-    Knob::all().filter(|knob| place(knob).is_some()).min_by_key(place)
+    let place = |slider: &Slider| hint.find(slider.key()).filter(|_| slider.key().contains('_'));
+    Slider::all().filter(|slider| place(slider).is_some()).min_by_key(place)
 }
 
 /// Replaces each `{name}` in `text` for which `value` gives something. Other braces stay as they are.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Knob, Setup};
+use super::{Setup, Slider};
 use crate::analysis::diagnosis::{Diagnosis, diagnose};
 use crate::analysis::metrics::{Metrics, metrics};
 use crate::analysis::route::{self, Budget, Care, Reach, TakeOffs};
@@ -56,7 +56,7 @@ pub struct Jobs {
     answers: HashMap<Job, (Answer, Cell<u64>)>,
     /// How many times the setup in play or the selected slider has changed.
     changes: u64,
-    last_seen: Option<(Setup, Knob)>,
+    last_seen: Option<(Setup, Slider)>,
 }
 
 impl Job {
@@ -116,8 +116,9 @@ impl Jobs {
 
     /// Drops the answers that have not been read lately. It does so only when the setup or the selection
     /// has changed, so answers that are on screen together never push each other out.
-    pub fn forget_old(&mut self, setup: &Setup, selected: Knob) {
-        if self.last_seen.as_ref().is_some_and(|(old, knob)| old == setup && *knob == selected) {
+    pub fn forget_old(&mut self, setup: &Setup, selected: Slider) {
+        if self.last_seen.as_ref().is_some_and(|(old, slider)| old == setup && *slider == selected)
+        {
             return;
         }
         self.last_seen = Some((setup.clone(), selected));

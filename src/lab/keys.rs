@@ -6,7 +6,7 @@ use crossterm::event::{KeyEvent, KeyEventKind};
 
 use super::editor::Brush;
 use super::picker::Picker;
-use super::{Effect, Knob, Lab, Layer, Offer, Overlay, Purpose, View, blind, questions};
+use super::{Effect, Lab, Layer, Offer, Overlay, Purpose, Slider, View, blind, questions};
 use crate::input::{Action, Context, Key, Scope, foreign_letter};
 
 impl Lab {
@@ -132,7 +132,7 @@ impl Lab {
             Action::Select(steps) | Action::Pick(steps) => selected.select_further(self, steps),
             Action::Adjust(steps) => selected.adjust(self, steps),
             Action::Reset => selected.reset(self),
-            Action::TypeValue if matches!(selected, Knob::Group(_)) => selected.adjust(self, 1),
+            Action::TypeValue if matches!(selected, Slider::Group(_)) => selected.adjust(self, 1),
             Action::TypeValue => session.ask(Purpose::Value(selected)),
             Action::SaveAs => session.ask(Purpose::PresetName),
             Action::Find(scope) => {

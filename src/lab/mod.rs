@@ -14,7 +14,6 @@ mod hints;
 mod history;
 mod jobs;
 mod keys;
-mod knobs;
 pub mod lesson;
 mod link;
 mod mouse;
@@ -30,6 +29,7 @@ mod screen;
 mod session;
 mod settings;
 mod setup;
+mod sliders;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -46,7 +46,6 @@ pub use editor::new_level;
 pub use findings::{Findings, SideEffects};
 pub use game::GameNews;
 pub use jobs::{Answer, Job};
-pub use knobs::{Knob, Origin, Reading, Row};
 pub use link::LinkReport;
 pub use mouse::{Pointer, UnderMouse};
 pub use notices::{Source, Tone};
@@ -57,6 +56,7 @@ pub use questions::replies;
 pub use screen::{Detail, Layer, View};
 pub use settings::{CameraTuning, Glyphs, Picture, Preferences, Settings, Theme};
 pub use setup::Setup;
+pub use sliders::{Origin, Reading, Row, Slider};
 pub use tuning::Tuning;
 
 use crate::formats::script::Address;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crossterm::event::{MouseButton, MouseEventKind};
 
 use super::editor::{Brush, Place};
-use super::{Detail, Knob, Lab, Play, View};
+use super::{Detail, Lab, Play, Slider, View};
 use crate::input::{Action, Edit};
 
 /// The player stops running this near to the pointer, in tiles.
@@ -15,8 +15,8 @@ const NEAR_POINTER: f32 = 0.6;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum UnderMouse {
     World,
-    Label(Knob),
-    Track(Knob),
+    Label(Slider),
+    Track(Slider),
     MoreSliders,
     Strip {
         tick: usize,
@@ -143,14 +143,14 @@ impl Lab {
                 self.act(Action::Accept, at);
             }
             UnderMouse::World if !self.editor.is_open() => self.session.play.mouse_button(true, at),
-            UnderMouse::Label(Knob::Group(group)) => screen.fold(group),
-            UnderMouse::Label(knob) => screen.select(knob),
-            UnderMouse::Track(knob @ Knob::Group(_)) => {
-                screen.select(knob);
-                knob.adjust(self, 1);
+            UnderMouse::Label(Slider::Group(group)) => screen.fold(group),
+            UnderMouse::Label(slider) => screen.select(slider),
+            UnderMouse::Track(slider @ Slider::Group(_)) => {
+                screen.select(slider);
+                slider.adjust(self, 1);
             }
-            UnderMouse::Track(knob) => {
-                screen.select(knob);
+            UnderMouse::Track(slider) => {
+                screen.select(slider);
                 return Some(Drag::Slider { has_changed: false });
             }
             UnderMouse::Strip { tick } => return Some(Drag::Strip { column, tick }),
@@ -165,13 +165,13 @@ impl Lab {
         match drag {
             Drag::Brush => self.editor.drag_to(pointer.tile, &mut self.session.play),
             Drag::Slider { has_changed } => {
-                let knob = self.screen().selected();
-                let before = knob.read(self);
+                let slider = self.screen().selected();
+                let before = slider.read(self);
                 let value = before.kind.at_fraction(pointer.along_track);
                 let outcome =
-                    if has_changed { knob.turn(self, value) } else { knob.set(self, value) };
+                    if has_changed { slider.turn(self, value) } else { slider.set(self, value) };
                 self.session.play.warn_if_refused(outcome);
-                let has_changed = has_changed || knob.read(self).value != before.value;
+                let has_changed = has_changed || slider.read(self).value != before.value;
                 self.mouse.drag = Some((button, Drag::Slider { has_changed }));
             }
             Drag::Strip { column, tick } => {
@@ -190,9 +190,9 @@ impl Lab {
         }
         self.split_drag();
         match target {
-            UnderMouse::Track(knob) => {
-                self.session.screen.select(knob);
-                knob.adjust(self, -steps);
+            UnderMouse::Track(slider) => {
+                self.session.screen.select(slider);
+                slider.adjust(self, -steps);
             }
             UnderMouse::Strip { .. } => {
                 let tick = self.timeline().cursor().saturating_add_signed(steps as isize);

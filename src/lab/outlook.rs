@@ -1,4 +1,4 @@
-//! What the lab can tell about its run: the paths ahead of the box, and the reasons for presses.
+//! What the lab can tell about its run: the paths ahead of the player, and the reasons for presses.
 
 use super::Setup;
 use super::ghost::Ghost;
@@ -55,7 +55,7 @@ impl<'a> Outlook<'a> {
         self.old_future.iter().take(self.ticks(AHEAD)).take_while(|frame| !frame.events.respawned)
     }
 
-    /// The tap and the full jump from where the box is, at its present speed. At rest there is also
+    /// The tap and the full jump from where the player is, at its present speed. At rest there is also
     /// the full jump at top speed. In the air they start from the last floor, to be compared with.
     pub fn arcs(self) -> Vec<Vec<Frame>> {
         let mut recent = self.timeline.past().iter().rev().take(self.ticks(AHEAD));

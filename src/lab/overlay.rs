@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::picker::Picker;
-use super::{Effect, Knob, Lab, Play};
+use super::{Effect, Lab, Play, Slider};
 use crate::check::Question;
 use crate::formats::FormatError;
 use crate::sim::params::{Group, Move};
@@ -59,7 +59,7 @@ pub struct Prompt {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    Value(Knob),
+    Value(Slider),
     PresetName,
 }
 
@@ -92,9 +92,9 @@ impl Prompt {
         if text.is_empty() {
             return Ok(());
         }
-        if let Purpose::Value(knob) = self.purpose {
-            let value = knob.parse(text).map_err(|error| FormatError::new(None, error))?;
-            return knob.set(lab, value);
+        if let Purpose::Value(slider) = self.purpose {
+            let value = slider.parse(text).map_err(|error| FormatError::new(None, error))?;
+            return slider.set(lab, value);
         }
         if lab.lesson().is_some() {
             lab.course.finish(text, &mut lab.session, &mut lab.effects)?;
@@ -141,7 +141,7 @@ impl Offer {
             Self::Moves { missing, preset } => {
                 lab.session.play.get_moves(&missing, preset.as_deref());
                 if let Some(&first) = missing.first() {
-                    lab.session.screen.select(Knob::Group(Group::Move(first)));
+                    lab.session.screen.select(Slider::Group(Group::Move(first)));
                 }
             }
             Self::Question(_) => {}

@@ -1,7 +1,7 @@
 //! What the user has chosen to look at.
 
 use super::picker::Picker;
-use super::{HelpPage, Knob, Offer, Overlay, Play};
+use super::{HelpPage, Offer, Overlay, Play, Slider};
 use crate::check::Question;
 use crate::formats::printable;
 use crate::input::{Action, Context};
@@ -16,7 +16,7 @@ pub struct Screen {
     view: View,
     overlay: Option<Overlay>,
     layers: Vec<Layer>,
-    selected: Knob,
+    selected: Slider,
     /// The groups of sliders that are folded to one line.
     folded: Vec<Group>,
     /// The steps down, less the steps up, that the user has scrolled in the help or a diff.
@@ -78,7 +78,7 @@ impl Screen {
         self.layers.contains(&layer)
     }
 
-    pub fn selected(&self) -> Knob {
+    pub fn selected(&self) -> Slider {
         self.selected
     }
 
@@ -173,9 +173,9 @@ impl Screen {
         self.layers.retain(|layer| !matches!(layer, Layer::FullWindow | Layer::WholeRoom));
     }
 
-    pub(super) fn select(&mut self, knob: Knob) {
-        self.selected = knob;
-        self.reveal(if knob.matters_most() { Detail::Results } else { Detail::Everything });
+    pub(super) fn select(&mut self, slider: Slider) {
+        self.selected = slider;
+        self.reveal(if slider.matters_most() { Detail::Results } else { Detail::Everything });
     }
 
     pub(super) fn set_folded(&mut self, group: Group, is_folded: bool) {
@@ -186,7 +186,7 @@ impl Screen {
     /// Folds a group to one line, or opens it if it is folded.
     pub(super) fn fold(&mut self, group: Group) {
         self.set_folded(group, !self.is_folded(group));
-        self.select(Knob::Group(group));
+        self.select(Slider::Group(group));
     }
 }
 

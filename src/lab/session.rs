@@ -16,8 +16,8 @@ impl Session {
 
     /// Selects the slider that the level's hint speaks of, and shows any warning about the level.
     pub fn introduce_level(&mut self) {
-        if let Some(knob) = hints::slider_named_in(self.play.level().hint()) {
-            self.screen.select(knob);
+        if let Some(slider) = hints::slider_named_in(self.play.level().hint()) {
+            self.screen.select(slider);
         }
         if let Some(warning) = self.play.level().source.warning.clone() {
             self.play.warn(warning);

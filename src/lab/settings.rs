@@ -140,7 +140,7 @@ const TABLES: [Group; 2] = [CAMERA, FEEDBACK];
 #[rustfmt::skip]
 pub static DIALS: [Dial<Settings>; 10] = [
     setting!(CAMERA, camera.dead_zone, Tiles, 100.0, [0.0, 12.0, 0.5],
-        "How far the box can wander before the camera moves"),
+        "How far the player can wander before the camera moves"),
     setting!(CAMERA, camera.look_ahead, Tiles, 100.0, [0.0, 8.0, 0.5],
         "How much more you see in the direction of the run"),
     setting!(CAMERA, camera.smoothing, Seconds, 10.0, [0.0, 0.6, 0.02],
@@ -153,9 +153,9 @@ pub static DIALS: [Dial<Settings>; 10] = [
         set: |settings, flag| settings.camera.follow_on_landing = flag != 0.0,
     },
     setting!(FEEDBACK, feedback.squash, Times, 0.8, [0.0, 0.8, 0.05],
-        "How flat a landing makes the box look. 0 is off"),
+        "How flat a landing makes the player look. 0 is off"),
     setting!(FEEDBACK, feedback.stretch, Times, 2.0, [0.0, 1.0, 0.05],
-        "How tall a take-off makes the box look. 0 is off"),
+        "How tall a take-off makes the player look. 0 is off"),
     setting!(FEEDBACK, feedback.dust, Count, 100.0, [0.0, 12.0, 1.0],
         "Specks thrown up by a take-off or a landing"),
     setting!(FEEDBACK, feedback.dash_trail, Seconds, 10.0, [0.0, 0.6, 0.05],

@@ -2,11 +2,11 @@
 
 use super::history::Step;
 use super::settings::DIALS;
-use super::{Detail, Knob, Lab};
+use super::{Detail, Lab, Slider};
 use crate::formats::FormatError;
 use crate::sim::params::{PARAMS, Param};
 
-impl Knob {
+impl Slider {
     /// Selects the slider that is `steps` further down. If an overlay is open, scrolls that instead.
     pub(super) fn select_further(self, lab: &mut Lab, steps: i32) {
         if lab.session.screen.scroll_overlay(steps) {

@@ -18,7 +18,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let Some(blind) = lab.blind() else { return };
     let mut scene = Scene::blank(lab, layout, CELL);
     scene.paint_level(lab, &lab.frame().state);
-    scene.disguised_hero(lab);
+    scene.disguised_player(lab);
     scene.dots.render(lab.settings(), buffer);
     let [round, feel] = blind.place();
     frame(format!(" Round {round} of {ROUNDS} · feel {feel} ")).render(layout.stage, buffer);

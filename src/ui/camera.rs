@@ -3,9 +3,9 @@
 use crate::lab::{CameraTuning, Setup};
 use crate::sim::{Frame, JumpKind, Level};
 
-/// A page turns when the box is within this share of the view from a side.
+/// A page turns when the player is within this share of the view from a side.
 const PAGE_EDGE: f32 = 0.15;
-/// The new page's middle is this share of the view ahead of the box.
+/// The new page's middle is this share of the view ahead of the player.
 const PAGE_LEAD: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,7 +14,7 @@ pub struct Camera {
     viewport: [f32; 2],
     /// The middle of the dead zone, once there is something to follow.
     focus: Option<[f32; 2]>,
-    /// -1 or 1: the way the box last pushed the dead zone.
+    /// -1 or 1: the way the player last pushed the dead zone.
     heading: f32,
     centre: [f32; 2],
 }
@@ -118,14 +118,14 @@ impl Camera {
         };
         let [x, y] =
             [0, 1].map(|axis| self.centre[axis] + (wanted[axis] - self.centre[axis]) * share);
-        // The top is open, so the view may rise past it, but only to keep the box in sight.
+        // The top is open, so the view may rise past it, but only to keep the player in sight.
         let y =
             keep_in_view(y.min(level_height + 2.0 - height / 2.0), height, body.bottom, body.top);
         let x = keep_in_view(x, width, body.left, body.right);
         self.centre = self.within_level([x, y], setup);
     }
 
-    /// Keeps still until the box nears an edge, and then moves most of a view at once. That costs
+    /// Keeps still until the player nears an edge, and then moves most of a view at once. That costs
     /// one large frame in place of many.
     pub fn turn_pages(&mut self, frame: &Frame, setup: &Setup) {
         let (state, [width, height]) = (&frame.state, self.viewport);

@@ -103,7 +103,7 @@ fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
     }
     for mark in plots[0].0.curves.iter().filter_map(|curve| curve.mark) {
         let [x, y] = at(mark);
-        dots.fill([x - 1, y - 1], [3, 3], Ink::Body, |_, _| true);
+        dots.fill([x - 1, y - 1], [3, 3], Ink::Player, |_, _| true);
     }
     dots.render(lab.settings(), buffer);
     let cell = |point| {

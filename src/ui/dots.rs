@@ -25,17 +25,17 @@ pub enum Ink {
     Platform,
     Goal,
     Hazard,
-    /// What the box sheds: a dash's trail, and its pieces after a death.
+    /// What the player sheds: a dash's trail, and its pieces after a death.
     Spark,
     Ghost,
-    /// The box with no dash left.
-    SpentBody,
-    Body,
+    /// The player with no dash left.
+    SpentPlayer,
+    Player,
 }
 
 impl Ink {
     pub fn is_player(self) -> bool {
-        self >= Self::SpentBody
+        self >= Self::SpentPlayer
     }
 
     pub fn style(self) -> Style {
@@ -45,8 +45,8 @@ impl Ink {
             Self::Ladder => theme::LADDER,
             Self::Plank => theme::PLANK,
             Self::Edge => theme::LIT_EDGE,
-            Self::Body | Self::Spark => theme::HERO,
-            Self::SpentBody => theme::SPENT_HERO,
+            Self::Player | Self::Spark => theme::PLAYER,
+            Self::SpentPlayer => theme::SPENT_PLAYER,
             Self::GhostPath | Self::Ghost | Self::Goal | Self::Grace => theme::OTHER,
             Self::Hazard => theme::BAD,
         }
@@ -88,7 +88,7 @@ impl Cell {
         match self.ground {
             // Dots alone are thin, so the player has a colour behind them.
             0 if self.ink.is_player() && has_colour && glyphs == Glyphs::Braille => {
-                let is_spent = self.ink == Ink::SpentBody;
+                let is_spent = self.ink == Ink::SpentPlayer;
                 Look {
                     style: if is_spent { theme::LIT_SPENT_PLAYER } else { theme::LIT_PLAYER },
                     ..own
@@ -99,7 +99,7 @@ impl Cell {
                 let bits = if self.ink == Ink::Grid { 0 } else { self.bits };
                 Look { bits, style: own.style.bg(self.ground_colour), ..own }
             }
-            // Ground in the colour of the box would look like part of it.
+            // Ground in the colour of the player would look like part of it.
             _ if self.ink >= Ink::Spark => own,
             _ if has_a_thing => Look { bits: self.bits | self.ground, ..own },
             bits if has_colour => Look {

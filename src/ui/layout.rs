@@ -4,7 +4,7 @@ use ratatui::layout::{Margin, Position, Rect};
 
 use super::camera::Camera;
 use super::world::{CELL, Scene};
-use super::{Window, editor, indent, knobs, lesson, measured, picker, shows_whole_room, strip};
+use super::{Window, editor, indent, lesson, measured, picker, shows_whole_room, sliders, strip};
 use crate::lab::{Lab, Layer, Overlay, Pointer, UnderMouse, View};
 
 pub const SMALLEST: [u16; 2] = [30, 10];
@@ -21,7 +21,7 @@ const ENOUGH_TILES: [usize; 2] = [20, 10];
 pub struct Layout {
     /// The world, the charts or the timing view, with its frame.
     pub stage: Rect,
-    /// The knobs and the measured results, with their frame.
+    /// The sliders and the measured results, with their frame.
     pub panel: Rect,
     /// The measured results on one line, when there is no panel.
     pub summary: Rect,
@@ -114,12 +114,12 @@ impl Layout {
         Rect { y: self.stage.y, height: self.footer.y - self.stage.y, ..self.footer }
     }
 
-    /// The rows of the panel that hold knobs, and those that hold measured results.
+    /// The rows of the panel that hold sliders, and those that hold measured results.
     pub(super) fn panel_parts(&self, lab: &Lab) -> [Rect; 2] {
         let inner = self.panel.inner(Margin::new(1, 1));
         let results = measured::height(lab).min(inner.height.saturating_sub(4));
-        let knobs = Rect { height: inner.height.saturating_sub(results + 1), ..inner };
-        [knobs, Rect { y: inner.bottom() - results, height: results, ..inner }]
+        let sliders = Rect { height: inner.height.saturating_sub(results + 1), ..inner };
+        [sliders, Rect { y: inner.bottom() - results, height: results, ..inner }]
     }
 
     /// The width and the height of the world's view, in tiles.
@@ -129,7 +129,7 @@ impl Layout {
 
     /// The columns of the sliders' tracks.
     pub(super) fn track(&self, lab: &Lab) -> Rect {
-        knobs::slider(self.panel_parts(lab)[0])
+        sliders::track_of(self.panel_parts(lab)[0])
     }
 
     /// How many tiles the middle of a column is from the left of the view.
@@ -139,7 +139,7 @@ impl Layout {
     }
 
     pub fn pointer(&self, lab: &Lab, at: Position) -> Pointer {
-        let slider = self.track(lab);
+        let track = self.track(lab);
         let world = self.world();
         let inside = Position::new(
             at.x.clamp(world.x, world.right() - 1),
@@ -148,15 +148,14 @@ impl Layout {
         Pointer {
             target: self.target(lab, at),
             column: at.x,
-            along_track: (f32::from(at.x) - f32::from(slider.x))
-                / f32::from(slider.width.max(2) - 1),
+            along_track: (f32::from(at.x) - f32::from(track.x)) / f32::from(track.width.max(2) - 1),
             tile: Scene::blank(lab, self, CELL).tile_in(world, inside),
             is_modified: false,
         }
     }
 
     fn target(&self, lab: &Lab, at: Position) -> UnderMouse {
-        let [knobs, _] = self.panel_parts(lab);
+        let [sliders, _] = self.panel_parts(lab);
         if let Some(Overlay::Picker(picker)) = lab.screen().overlay() {
             picker::line_at(picker, self.above_footer(), at)
                 .map_or(UnderMouse::Nothing, UnderMouse::Line)
@@ -164,8 +163,8 @@ impl Layout {
             UnderMouse::Nothing
         } else if self.stage.contains(at) && (lab.editor().is_none() || self.world().contains(at)) {
             UnderMouse::World
-        } else if knobs.contains(at) {
-            knobs::target(lab, self, at)
+        } else if sliders.contains(at) {
+            sliders::target(lab, self, at)
         } else if let Some(editor) = lab.editor() {
             editor::brush_at(editor, self.strip, at).map_or(UnderMouse::Nothing, UnderMouse::Brush)
         } else if self.strip.contains(at) && lab.lesson().is_none() {

@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 
-use super::{Layout, indent, knobs, put, put_right, theme};
+use super::{Layout, indent, put, put_right, sliders, theme};
 use crate::analysis::grace;
 use crate::analysis::measure::moves::{MoveFigure, figures_for};
 use crate::analysis::measure::{
@@ -45,7 +45,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let title = lab.play().ghost().map_or("Measured".to_owned(), |ghost| {
         format!("Measured · B is {}", printable(&ghost.numbers().preset))
     });
-    knobs::heading(&title, Rect { y: area.y - 1, height: 1, ..area }, buffer);
+    sliders::heading(&title, Rect { y: area.y - 1, height: 1, ..area }, buffer);
     let mut rows = area.inner(Margin::new(1, 0)).rows();
     let of_move = of_selected_move(lab);
     if !of_move.is_empty() {

@@ -11,13 +11,13 @@ mod help;
 mod hint;
 mod inspector;
 pub mod keys;
-mod knobs;
 mod layout;
 mod lesson;
 mod measured;
 mod metrics;
 mod picker;
 mod preview;
+mod sliders;
 mod status;
 mod strip;
 #[cfg(test)]
@@ -83,7 +83,7 @@ pub fn draw_with(
                         }
                     }
                 }
-                knobs::draw(lab, &layout, buffer);
+                sliders::draw(lab, &layout, buffer);
                 measured::draw(lab, &layout, buffer);
                 status::draw(lab, &layout, buffer);
                 lesson::draw(lab, layout.strip, buffer);

@@ -1,10 +1,10 @@
-//! The lines of text under the world: the selected knob, what just happened, and broken files.
+//! The lines of text under the world: the selected slider, what just happened, and broken files.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::{Layout, editor, indent, knobs, put, theme, width, wrap};
+use super::{Layout, editor, indent, put, sliders, theme, width, wrap};
 use crate::analysis::presses::ticks;
 use crate::analysis::route::TakeOffs;
 use crate::formats::printable;
@@ -74,7 +74,7 @@ fn draw_faults(lab: &Lab, area: Rect, buffer: &mut Buffer) {
 fn draw_prompt(lab: &Lab, prompt: &Prompt, row: Rect, buffer: &mut Buffer) {
     let question = match prompt.purpose {
         Purpose::PresetName => "Name of the new preset: ".to_owned(),
-        Purpose::Value(knob) => format!("{} = ", lab.game().name_of(knob)),
+        Purpose::Value(slider) => format!("{} = ", lab.game().name_of(slider)),
     };
     fill(buffer, row, "", theme::PLAIN);
     let rest = put(buffer, indent(row, 1), &question, theme::ACCENT);
@@ -91,7 +91,7 @@ fn draw_about(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         theme::ACCENT,
     );
     if layout.panel.is_empty() {
-        let value = format!(" {}{}", knobs::value(&reading), knobs::mark(reading.origin));
+        let value = format!(" {}{}", sliders::value(&reading), sliders::mark(reading.origin));
         rest = put(buffer, rest, value.trim_end(), theme::TITLE);
     }
     let linked = lab.game().linked().filter(|_| lab.lesson().is_none());
@@ -106,7 +106,7 @@ fn draw_about(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         rest = put(buffer, indent(rest, 2), reading.feel, theme::FAINT);
     }
     if lab.findings().graded_param().is_some() && !layout.panel.is_empty() {
-        knobs::draw_legend(rest, buffer);
+        sliders::draw_legend(rest, buffer);
     }
 }
 
@@ -117,8 +117,8 @@ fn prompt_message(lab: &Lab, prompt: &Prompt) -> (String, Style) {
             ("It gets all that you chose in the lesson".to_owned(), theme::FAINT)
         }
         (None, Purpose::PresetName) => ("It gets the numbers in play".to_owned(), theme::FAINT),
-        (None, Purpose::Value(knob)) => {
-            let reading = knob.read(lab);
+        (None, Purpose::Value(slider)) => {
+            let reading = slider.read(lab);
             let now = reading.kind.text(reading.value);
             (format!("Now {now}; type {}", reading.kind.allowed()), theme::FAINT)
         }

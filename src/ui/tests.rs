@@ -13,7 +13,7 @@ use crate::formats::{AnnotatedLevel, Presets};
 use crate::input::{KeyMode, Keyboard, Probe};
 use crate::lab::blind::Side;
 use crate::lab::testing::{LEVEL, Rig};
-use crate::lab::{Glyphs, Knob, LinkReport, UnderMouse};
+use crate::lab::{Glyphs, LinkReport, Slider, UnderMouse};
 
 /// A hop, a coyote jump over the gap, and a press that comes too early.
 const RUN: &str = "20; 1,J; 30; 44,R; 30,R,J; 3,R; 1,R,J; 9,R; 4";
@@ -232,7 +232,7 @@ fn a_one_tick_press_shows_whichever_tick_of_a_column_it_is_on() {
 }
 
 #[test]
-fn the_box_keeps_its_size_and_stands_flush() {
+fn the_player_keeps_its_size_and_stands_flush() {
     for (width, zoom) in [(0.7, 1), (0.7, 2), (0.7, 3), (0.62, 1), (1.0, 2)] {
         let dots_after = |ticks: usize| {
             let mut rig = Rig::after(&format!("Set,body_width,{width}; {ticks},L"));
@@ -243,7 +243,7 @@ fn the_box_keeps_its_size_and_stands_flush() {
                 &Layout::of(&rig, &Window::on(&rig, area), area).unwrap(),
                 [2, 4],
             );
-            let dots: Vec<_> = scene.dots.lit(dots::Ink::Body).collect();
+            let dots: Vec<_> = scene.dots.lit(dots::Ink::Player).collect();
             let floor = scene.dots.size()[1] as usize - 8 * usize::from(zoom);
             assert_eq!(dots.iter().map(|at| at[1]).max(), Some(floor - 1));
             dots
@@ -314,8 +314,8 @@ fn the_mouse_finds_what_is_drawn() {
     };
     let expected = [
         UnderMouse::World,
-        UnderMouse::Label(Knob::Param(0)),
-        UnderMouse::Track(Knob::Param(5)),
+        UnderMouse::Label(Slider::Param(0)),
+        UnderMouse::Track(Slider::Param(5)),
         UnderMouse::Strip { tick: 99 },
     ];
     assert_eq!([target(5, 5), target(52, 1), target(64, 7), target(78, 21)], expected);

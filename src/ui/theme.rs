@@ -16,8 +16,8 @@ pub const BAD: Style = PLAIN.fg(Color::Red);
 pub const OTHER: Style = PLAIN.fg(Color::Magenta);
 pub const ALARM: Style = with(BAD, Modifier::REVERSED);
 
-pub const HERO: Style = TITLE.fg(Color::Indexed(208));
-pub const SPENT_HERO: Style = TITLE.fg(Color::Indexed(33));
+pub const PLAYER: Style = TITLE.fg(Color::Indexed(208));
+pub const SPENT_PLAYER: Style = TITLE.fg(Color::Indexed(33));
 /// The player in braille, with a glow behind its dots.
 pub const LIT_PLAYER: Style = PLAIN.fg(Color::Indexed(226)).bg(Color::Indexed(166));
 pub const LIT_SPENT_PLAYER: Style = PLAIN.fg(Color::Indexed(87)).bg(Color::Indexed(26));

@@ -3,7 +3,7 @@
 use ratatui::layout::{Position, Rect};
 
 use super::camera::{Camera, Pace};
-use super::{Layout, help, knobs};
+use super::{Layout, help, sliders};
 use crate::lab::{CameraTuning, Lab, Pointer};
 
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl Window {
     pub fn follow(&mut self, lab: &Lab, area: Rect) {
         let Some(layout) = Layout::of(lab, self, area) else { return };
         self.move_camera(lab, layout.viewport());
-        self.panel_scroll = knobs::scroll(lab, &layout);
+        self.panel_scroll = sliders::scroll(lab, &layout);
 
         let page = help::Page::shown(lab, layout.above_footer());
         let scrolled = lab.screen().scrolled();

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use crate::formats::{FormatError, printable};
 use crate::game::code::to_digits;
 use crate::game::links::{Links, Reach, Values, sizes};
-use crate::lab::{Knob, Origin, Play, Reading};
+use crate::lab::{Origin, Play, Reading, Slider};
 use crate::sim::dial::{Kind, Range, Unit, number};
 use crate::sim::params::{Group, PARAMS, Param, twin};
 use crate::sim::{ParamError, Params};
@@ -78,13 +78,13 @@ impl Linked {
     }
 
     /// Whether the game would need new code to follow this slider, since none of its numbers does that.
-    pub fn needs_code(&self, knob: Knob) -> bool {
+    pub fn needs_code(&self, slider: Slider) -> bool {
         let is_movable = |key: &str| {
             self.movable.iter().any(|param| param.key == key || twin(param.key) == Some(key))
         };
-        match knob {
-            Knob::Param(index) => !is_movable(PARAMS[index].key),
-            _ => knob.as_move().is_some_and(|own| !own.is_on(&self.links.measured)),
+        match slider {
+            Slider::Param(index) => !is_movable(PARAMS[index].key),
+            _ => slider.as_move().is_some_and(|own| !own.is_on(&self.links.measured)),
         }
     }
 

@@ -5,7 +5,7 @@ mod linked;
 pub use linked::{GROUP, KEY, parse};
 
 use super::session::Session;
-use super::{Knob, Play, Tuning};
+use super::{Play, Slider, Tuning};
 use crate::check::{Character, Report};
 use crate::formats::FormatError;
 use crate::game::PRESET;
@@ -40,15 +40,15 @@ impl Game {
     }
 
     /// The name by which a slider's value is typed.
-    pub fn name_of(&self, knob: Knob) -> &str {
-        match (knob, &self.linked) {
-            (Knob::Linked(index), Some(linked)) => linked.name(index),
-            _ => knob.key(),
+    pub fn name_of(&self, slider: Slider) -> &str {
+        match (slider, &self.linked) {
+            (Slider::Linked(index), Some(linked)) => linked.name(index),
+            _ => slider.key(),
         }
     }
 
-    pub(super) fn knobs(&self) -> impl Iterator<Item = Knob> + use<> {
-        (0..self.linked.as_ref().map_or(0, Linked::count)).map(Knob::Linked)
+    pub(super) fn sliders(&self) -> impl Iterator<Item = Slider> + use<> {
+        (0..self.linked.as_ref().map_or(0, Linked::count)).map(Slider::Linked)
     }
 
     pub(super) fn turn(
@@ -79,9 +79,9 @@ impl Game {
                 let is_new = self.linked.replace(Linked::new(links)).is_none();
                 let selected = screen.selected();
                 let is_gone =
-                    selected.group() == GROUP && self.knobs().all(|knob| knob != selected);
-                if is_gone || (is_new && self.knobs().next().is_some()) {
-                    screen.select(self.knobs().next().unwrap_or_default());
+                    selected.group() == GROUP && self.sliders().all(|slider| slider != selected);
+                if is_gone || (is_new && self.sliders().next().is_some()) {
+                    screen.select(self.sliders().next().unwrap_or_default());
                 }
             }
             GameNews::Changed(changes, before) => {

@@ -62,7 +62,7 @@ impl Course {
         let level = AnnotatedLevel::from_grid(step.map.trim_start())?;
         let tuning = Tuning::new(presets, "lesson", params);
         let mut session = Session::new(play.another(tuning, "lesson".into(), level)?);
-        session.screen.select(step.knobs().next().unwrap_or_default());
+        session.screen.select(step.sliders().next().unwrap_or_default());
         let before = *session.play.figures();
         Ok((Lesson { index, before, guess: None, judgement: None, learned: None }, session))
     }

@@ -13,7 +13,7 @@ pub use guess::Guess;
 pub use steps::STEPS;
 
 use super::hints::fill;
-use super::{Knob, Lab, Play};
+use super::{Lab, Play, Slider};
 use crate::analysis::diagnosis::{Traits, complaints};
 use crate::analysis::measure::{FIGURES, Figures};
 use crate::sim::{Controller, Frame, JumpKind, Params};
@@ -155,7 +155,7 @@ impl Lesson {
                 None => (name, lab.play().figures()),
             };
             let figure = || Some(FIGURES.iter().find(|figure| figure.key == key)?.text(figures));
-            let slider = || Knob::with_key(name).map(|knob| knob.read(lab));
+            let slider = || Slider::with_key(name).map(|slider| slider.read(lab));
             match name {
                 "key_mode" => Some(
                     lab.play()
@@ -184,7 +184,7 @@ impl Lesson {
 
     /// Whether the sliders are as the step asks.
     pub fn has_change(&self, lab: &Lab) -> bool {
-        let mut readings = self.step().knobs().map(|knob| knob.read(lab));
+        let mut readings = self.step().sliders().map(|slider| slider.read(lab));
         match self.step().change {
             None => true,
             Some((Change::AtLeast(least), _)) => {
@@ -205,8 +205,8 @@ impl Lesson {
 }
 
 impl Step {
-    pub fn knobs(&self) -> impl Iterator<Item = Knob> + use<> {
-        self.sliders.iter().filter_map(|key| Knob::with_key(key))
+    pub fn sliders(&self) -> impl Iterator<Item = Slider> + use<> {
+        self.sliders.iter().filter_map(|key| Slider::with_key(key))
     }
 
     pub(super) fn params(&self, progress: &Progress) -> Params {

@@ -9,7 +9,7 @@ use crate::formats::script::Address;
 use crate::formats::{AnnotatedLevel, FormatError};
 use crate::input::{Action, Context, Scope, commands};
 use crate::lab::session::Session;
-use crate::lab::{Effect, Knob, Lab, Play, Setup, Tuning, View};
+use crate::lab::{Effect, Lab, Play, Setup, Slider, Tuning, View};
 use crate::sim::Controller;
 use crate::sim::params::{Group, Move};
 
@@ -67,9 +67,9 @@ impl Choice {
                     screen.show(View::World);
                 }
             }
-            Self::Slider(knob) => {
+            Self::Slider(slider) => {
                 screen.show_panels();
-                screen.select(knob);
+                screen.select(slider);
             }
             Self::Preset(ref name) => {
                 let outcome = play.choose_preset(name);
@@ -99,11 +99,11 @@ fn command_entries(lab: &Lab) -> Vec<Entry> {
 }
 
 fn slider_entries(lab: &Lab) -> impl Iterator<Item = Entry> {
-    let moves = Move::ALL.iter().map(|&own| Knob::Group(Group::Move(own)));
-    moves.chain(Knob::all()).map(|knob| {
-        let reading = knob.read(lab);
+    let moves = Move::ALL.iter().map(|&own| Slider::Group(Group::Move(own)));
+    moves.chain(Slider::all()).map(|slider| {
+        let reading = slider.read(lab);
         Entry {
-            choice: Choice::Slider(knob),
+            choice: Choice::Slider(slider),
             name: reading.label(),
             alias: reading.key.to_owned(),
             description: reading.feel.to_owned(),

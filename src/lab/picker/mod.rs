@@ -9,7 +9,7 @@ use nucleo_matcher::{Config, Matcher, Utf32Str};
 
 pub use entries::Listed;
 
-use super::{Knob, Setup};
+use super::{Setup, Slider};
 use crate::analysis::diagnosis::Complaint;
 use crate::check::{Code, Outcome, Report};
 use crate::formats::demos;
@@ -40,7 +40,7 @@ pub struct Entry {
 pub enum Choice {
     Command(Action),
     Remedy(&'static Complaint),
-    Slider(Knob),
+    Slider(Slider),
     Preset(String),
     /// Its place among the levels that were listed.
     Level(usize),

@@ -6,7 +6,7 @@ use crate::lab::blind::{ROUNDS, Side};
 use crate::lab::lesson::Progress;
 use crate::lab::picker::Picker;
 use crate::lab::testing::{LEVEL, Rig};
-use crate::lab::{Detail, Knob, Overlay, Row, View};
+use crate::lab::{Detail, Overlay, Row, Slider, View};
 use crate::sim::Params;
 
 fn with_presets(text: &str) -> Rig {
@@ -166,7 +166,7 @@ fn presets_that_only_show_a_move_come_last() {
 fn a_jump_that_tuning_makes_longer_keeps_its_inferred_keys_until_it_lands() {
     let mut rig = Rig::new();
     rig.press("left space").wait(120).press("<");
-    rig.session.screen.select(Knob::with_key("time_to_apex").unwrap());
+    rig.session.screen.select(Slider::with_key("time_to_apex").unwrap());
     rig.press("enter 1 enter");
     let flight: Vec<_> =
         rig.timeline().future().iter().take_while(|frame| !frame.state.grounded).collect();

@@ -61,7 +61,7 @@ fn an_unknown_alphabet_is_offered_a_way_out() {
 fn a_move_takes_one_line_until_it_is_turned_on_and_any_group_folds() {
     let mut rig = Rig::new();
     let rows = Row::all(&rig).len();
-    rig.session.screen.select(Knob::Group(Group::Move(Move::Dash)));
+    rig.session.screen.select(Slider::Group(Group::Move(Move::Dash)));
     assert_eq!(rig.press("l").unsaved_text(), "[tight]\ndashes = 1\n");
     assert_eq!(Row::all(&rig).len(), rows + 6);
     assert_eq!(Row::all(rig.press("j j [")).len(), rows);

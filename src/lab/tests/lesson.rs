@@ -64,7 +64,7 @@ fn each_step_is_finished_with_emulated_keys_and_the_feel_is_saved() {
     let mut rig = Rig::new();
     rig.press("l ctrl-t");
     for (step, (change, deed)) in STEPS.iter().zip(SOLUTIONS) {
-        assert_eq!(step.knobs().count(), step.sliders.len(), "{}", step.title);
+        assert_eq!(step.sliders().count(), step.sliders.len(), "{}", step.title);
         if let Some(guess) = &step.guess {
             assert_fits(&format!("? {}", guess.question()), 1);
             rig.press("1");

@@ -105,7 +105,7 @@ fn tweaks_wait_while_another_preset_plays_and_undo_finds_them() {
 #[test]
 fn a_slider_drag_is_one_step_to_undo() {
     let mut rig = Rig::new();
-    let target = UnderMouse::Track(Knob::Param(0));
+    let target = UnderMouse::Track(Slider::Param(0));
     rig.mouse(
         MouseEventKind::Down(MouseButton::Left),
         Pointer { target, along_track: 0.5, ..Pointer::default() },
@@ -251,7 +251,7 @@ fn a_ghost_runs_the_same_inputs_under_its_own_numbers() {
 }
 
 #[test]
-fn an_arc_is_the_jump_that_the_box_then_makes() {
+fn an_arc_is_the_jump_that_the_player_then_makes() {
     let arc: Vec<_> = Rig::after("10,R")
         .play()
         .outlook()
@@ -325,7 +325,7 @@ fn the_playground_can_be_finished_without_key_releases() {
     let mut rig = Rig::new();
     let playground = AnnotatedLevel::from_toml(crate::formats::level::BUILT_IN[0].1).unwrap();
     rig.open_level("playground".into(), playground).unwrap();
-    // A player who presses right whenever the box stops, and jumps at whatever is in the way.
+    // A player who presses right whenever the player stops, and jumps at whatever is in the way.
     for _ in 0..2000 {
         let Frame { state, buttons, events } = *rig.wait(1).frame();
         assert!(!events.died);

@@ -21,8 +21,8 @@ impl Desk {
 
     /// Types a value, and says whether it was accepted.
     fn set(&mut self, key: &str, value: &str) -> bool {
-        let knob = Knob::all().find(|knob| knob.read(&self.rig).key == key).unwrap();
-        self.rig.session.screen.select(knob);
+        let slider = Slider::all().find(|slider| slider.read(&self.rig).key == key).unwrap();
+        self.rig.session.screen.select(slider);
         self.rig.press("enter").paste(value);
         self.rig.press("enter").session.screen.take_overlay_for(Action::Close).is_none()
     }

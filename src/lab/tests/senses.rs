@@ -13,7 +13,7 @@ fn shape(rig: &Rig) -> [f32; 2] {
 }
 
 #[test]
-fn the_box_stretches_and_squashes_but_not_while_paused() {
+fn the_player_stretches_and_squashes_but_not_while_paused() {
     let [rising, landed] = ["2,J", "44,J"].map(|script| shape(&Rig::after(script)));
     assert!(rising[1] > 1.2 && landed[1] < 0.85, "{rising:?} {landed:?}");
     assert_eq!(shape(&Rig::after("70,J")), [1.0; 2]);

@@ -99,10 +99,10 @@ fn draw_place(lab: &Lab, layout: &Layout, edge: Rect, buffer: &mut Buffer) {
     let bar = indent(edge, spare);
     let [start, end] = [['├', '┤'], ['↓', '↑']][axis];
     put(buffer, bar, &format!("{start}{}{end}", "·".repeat(BAR.into())), theme::FAINT);
-    put(buffer, indent(bar, cell + 1), "■", theme::HERO);
+    put(buffer, indent(bar, cell + 1), "■", theme::PLAYER);
 }
 
-/// The level's hint, while the box is near the spawn.
+/// The level's hint, while the player is near the spawn.
 fn draw_hint(lab: &Lab, world: Rect, buffer: &mut Buffer) {
     let [x, y] = lab.level().spawn_point();
     let state = &lab.frame().state;

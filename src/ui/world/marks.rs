@@ -30,7 +30,7 @@ impl Scene {
         }
     }
 
-    /// Neither mark hides the box. A fall is marked at the bottom edge.
+    /// Neither mark hides the player. A fall is marked at the bottom edge.
     pub(super) fn mark_mishaps(&self, lab: &Lab, area: Rect, buffer: &mut Buffer) {
         let lost = lab.play().outlook().presses_since(0).filter(|press| press.reason.is_miss());
         let lost = lost.map(|press| (press.feet, '!', theme::OTHER));

@@ -1,9 +1,9 @@
-//! The level, the box and the paths round it, dot by dot.
+//! The level, the player and the paths round it, dot by dot.
 
 mod border;
 mod grace;
-mod hero;
 mod marks;
+mod player;
 mod tiles;
 
 use std::ops::RangeInclusive;
@@ -107,7 +107,7 @@ impl Scene {
         self.paint_level(lab, state);
         if let Some(editor) = lab.editor() {
             editor::paint(lab, editor, self);
-            return self.body(lab.controller(), &start, [1.0; 2], Ink::Body);
+            return self.body(lab.controller(), &start, [1.0; 2], Ink::Player);
         }
         if let Some(take_offs) = lab.findings().take_offs() {
             self.take_offs(take_offs);
@@ -142,7 +142,7 @@ impl Scene {
             self.trail(ghost.controller(), ghost.trail(), Ink::GhostPath);
             self.body(ghost.controller(), frame, [1.0; 2], Ink::Ghost);
         }
-        self.hero(lab);
+        self.player(lab);
     }
 
     /// An arrow at the edge, if the ghost is beyond it.

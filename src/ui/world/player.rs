@@ -1,4 +1,4 @@
-//! The box, and the feedback round it.
+//! The player, and the feedback round it.
 
 use super::Scene;
 use crate::lab::{Glyphs, Lab};
@@ -10,11 +10,11 @@ use crate::ui::shown_params;
 const BLOCK: i32 = 2;
 
 impl Scene {
-    pub(super) fn hero(&mut self, lab: &Lab) {
+    pub(super) fn player(&mut self, lab: &Lab) {
         let controller = lab.controller();
         let past = lab.timeline().past();
         let Some(feedback) = lab.feedback() else {
-            return self.body(controller, lab.frame(), [1.0; 2], Ink::Body);
+            return self.body(controller, lab.frame(), [1.0; 2], Ink::Player);
         };
         for speck in feedback.dust(past, controller, lab.level()) {
             self.dots.dot(self.at(speck), Ink::Faint);
@@ -27,13 +27,13 @@ impl Scene {
         for piece in feedback.pieces(past, controller) {
             self.dots.fill(self.at(piece), [1 + self.scale / 8; 2], Ink::Spark, |_, _| true);
         }
-        self.body(controller, lab.frame(), feedback.shape(past, controller), Ink::Body);
+        self.body(controller, lab.frame(), feedback.shape(past, controller), Ink::Player);
     }
 
     /// A plain box of one size for both feels. Squash and dust follow the numbers, so they are left out.
-    pub fn disguised_hero(&mut self, lab: &Lab) {
+    pub fn disguised_player(&mut self, lab: &Lab) {
         let (corner, size) = self.outline(&shown_params(lab), lab.frame(), [1.0; 2]);
-        self.dots.fill(corner, size, Ink::Body, |_, _| true);
+        self.dots.fill(corner, size, Ink::Player, |_, _| true);
     }
 
     /// The bottom left dot of a box, and its size. The size is rounded apart from the place, so the
@@ -79,7 +79,7 @@ impl Scene {
             _ if is_spent => is_edge(x, y) || is_eye(x, y),
             _ => !is_eye(x, y),
         };
-        let ink = if is_spent && ink == Ink::Body { Ink::SpentBody } else { ink };
+        let ink = if is_spent && ink == Ink::Player { Ink::SpentPlayer } else { ink };
         self.dots.fill(corner, size, ink, is_lit);
 
         if activity == Activity::Sliding {
@@ -91,7 +91,7 @@ impl Scene {
     }
 }
 
-/// Counted from the top of the side that the box faces. A small box has no room for one.
+/// Counted from the top of the side that the player faces. A small box has no room for one.
 fn is_eye(from_front: i32, from_top: i32, [width, height]: [i32; 2]) -> bool {
     width >= 5 && height >= 3 * BLOCK && (1..3).contains(&from_front) && from_top / BLOCK == 1
 }

@@ -8,7 +8,7 @@ use crate::sim::{ParamError, Tile};
 
 /// A row of the panel. The index is into [`PARAMS`] or [`DIALS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Knob {
+pub enum Slider {
     Param(usize),
     Setting(usize),
     /// One of the game's own numbers, by its place among the linked ones.
@@ -21,7 +21,7 @@ pub enum Knob {
 pub enum Row {
     /// The heading of an open group that is no move. There is nothing to do with it.
     Heading(Group),
-    Knob(Knob),
+    Slider(Slider),
     /// The end of the short list, which leads to all the others.
     More,
 }
@@ -38,27 +38,28 @@ const FIRST_SLIDERS: [&str; 7] = [
 ];
 
 impl Row {
-    /// The rows that show. A selected knob always does, even in a move that it has just turned off.
+    /// The rows that show. A selected slider always does, even in a move that it has just turned off.
     pub fn all(lab: &Lab) -> Vec<Self> {
         if let Some(lesson) = lab.lesson() {
-            return lesson.step().knobs().map(Self::Knob).collect();
+            return lesson.step().sliders().map(Self::Slider).collect();
         }
         let params = lab.tuning().params();
         let selected = lab.screen().selected();
         if lab.screen().detail() < Detail::Everything {
             // The apex may be given as a time or as a distance.
-            let is_given = |knob: &Knob| !matches!(*knob, Knob::Param(index) if !params.states(&PARAMS[index]));
-            let knobs = FIRST_SLIDERS.into_iter().filter_map(Knob::with_key);
-            let knobs = knobs.filter(|knob| is_given(knob) || *knob == selected);
-            return knobs.map(Self::Knob).chain([Self::More]).collect();
+            let is_given = |slider: &Slider| !matches!(*slider, Slider::Param(index) if !params.states(&PARAMS[index]));
+            let sliders = FIRST_SLIDERS.into_iter().filter_map(Slider::with_key);
+            let sliders = sliders.filter(|slider| is_given(slider) || *slider == selected);
+            return sliders.map(Self::Slider).chain([Self::More]).collect();
         }
         let base = lab.tuning().numbers().base;
         let is_spare = |param| params.spares(param) && base.spares(param);
-        let is_wanted = |&knob: &Knob| {
-            knob == selected || !matches!(knob, Knob::Param(index) if is_spare(&PARAMS[index]))
+        let is_wanted = |&slider: &Slider| {
+            slider == selected
+                || !matches!(slider, Slider::Param(index) if is_spare(&PARAMS[index]))
         };
         let mut rows = Vec::new();
-        let of_game = lab.game.knobs().map(Knob::group);
+        let of_game = lab.game.sliders().map(Slider::group);
         let mut groups: Vec<_> =
             of_game.chain(Group::all()).chain(DIALS.iter().map(|dial| dial.group)).collect();
         groups.dedup();
@@ -68,25 +69,25 @@ impl Row {
             if !is_inside && group.tiles().is_some_and(is_absent) {
                 continue;
             }
-            let heading = Knob::Group(group);
+            let heading = Slider::Group(group);
             let is_off = group.as_move().is_some_and(|own| !own.is_on(&params));
             let is_open =
                 (!is_off && !lab.screen().is_folded(group)) || (is_inside && selected != heading);
             let is_plain = is_open && group.as_move().is_none() && selected != heading;
-            rows.push(if is_plain { Self::Heading(group) } else { Self::Knob(heading) });
+            rows.push(if is_plain { Self::Heading(group) } else { Self::Slider(heading) });
             rows.extend(
                 lab.game
-                    .knobs()
-                    .chain(Knob::all())
-                    .filter(|knob| is_open && knob.group() == group && is_wanted(knob))
-                    .map(Self::Knob),
+                    .sliders()
+                    .chain(Slider::all())
+                    .filter(|slider| is_open && slider.group() == group && is_wanted(slider))
+                    .map(Self::Slider),
             );
         }
         rows
     }
 }
 
-/// All that there is to show about a knob.
+/// All that there is to show about a slider.
 pub struct Reading {
     pub key: &'static str,
     pub group: Group,
@@ -100,7 +101,7 @@ pub struct Reading {
     pub ghost: Option<f32>,
 }
 
-/// Where a knob's value comes from.
+/// Where a slider's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     File,
@@ -108,15 +109,15 @@ pub enum Origin {
     Recording,
 }
 
-impl Knob {
-    /// Every knob that holds a value.
+impl Slider {
+    /// Every slider that holds a value.
     pub fn all() -> impl Iterator<Item = Self> {
         let params = (0..PARAMS.len()).map(Self::Param);
         params.chain((0..DIALS.len()).map(Self::Setting))
     }
 
     pub fn with_key(key: &str) -> Option<Self> {
-        Self::all().find(|knob| knob.key() == key)
+        Self::all().find(|slider| slider.key() == key)
     }
 
     pub fn key(self) -> &'static str {
@@ -135,19 +136,19 @@ impl Knob {
     /// Whether `steps` from here would leave the short list.
     pub(super) fn steps_out(self, lab: &Lab, steps: i32) -> bool {
         let rows = Row::all(lab);
-        let index = rows.iter().position(|&row| row == Row::Knob(self));
+        let index = rows.iter().position(|&row| row == Row::Slider(self));
         let next = index.and_then(|index| rows.get(index.checked_add_signed(steps as isize)?));
-        !matches!(next, Some(Row::Knob(_)))
+        !matches!(next, Some(Row::Slider(_)))
     }
 
-    /// The knob `steps` further down the panel, which wraps round.
+    /// The slider `steps` further down the panel, which wraps round.
     pub(super) fn stepped(self, lab: &Lab, steps: i32) -> Self {
         let rows = Row::all(lab).into_iter();
-        let knobs: Vec<_> = rows
-            .filter_map(|row| if let Row::Knob(knob) = row { Some(knob) } else { None })
+        let sliders: Vec<_> = rows
+            .filter_map(|row| if let Row::Slider(slider) = row { Some(slider) } else { None })
             .collect();
-        let index = knobs.iter().position(|&knob| knob == self).unwrap_or(0) as i32;
-        knobs[(index + steps).rem_euclid(knobs.len() as i32) as usize]
+        let index = sliders.iter().position(|&slider| slider == self).unwrap_or(0) as i32;
+        sliders[(index + steps).rem_euclid(sliders.len() as i32) as usize]
     }
 
     pub fn group(self) -> Group {
@@ -194,7 +195,7 @@ impl Knob {
 }
 
 /// The jump's height, since that is what a newcomer wants to change first.
-impl Default for Knob {
+impl Default for Slider {
     fn default() -> Self {
         Self::with_key("jump_height").unwrap_or(Self::Param(0))
     }

@@ -12,7 +12,7 @@ use crate::check::Outcome;
 use crate::check::grade::Grade;
 use crate::input::Action;
 use crate::lab::lesson::Guess;
-use crate::lab::{Knob, Lab, Origin, Reading, Row, UnderMouse};
+use crate::lab::{Lab, Origin, Reading, Row, Slider, UnderMouse};
 use crate::sim::dial::Kind;
 
 /// The longest label, and the mark of the selected one.
@@ -35,9 +35,9 @@ pub(super) fn scroll(lab: &Lab, layout: &Layout) -> usize {
     let rows = rows(lab);
     let height = usize::from(area.height).max(1);
     let selected =
-        rows.iter().position(|&row| row == Row::Knob(lab.screen().selected())).unwrap_or(0);
+        rows.iter().position(|&row| row == Row::Slider(lab.screen().selected())).unwrap_or(0);
     // The heading of a move brings the sliders under it into view.
-    let is_beneath = |row: &&Row| matches!(row, Row::Knob(knob) if knob.group() == lab.screen().selected().group());
+    let is_beneath = |row: &&Row| matches!(row, Row::Slider(slider) if slider.group() == lab.screen().selected().group());
     let beneath = lab
         .screen()
         .selected()
@@ -49,7 +49,7 @@ pub(super) fn scroll(lab: &Lab, layout: &Layout) -> usize {
     first + usize::from(matches!(rows[first], Row::Heading(_)))
 }
 
-pub(super) fn slider(row: Rect) -> Rect {
+pub(super) fn track_of(row: Rect) -> Rect {
     let rest = indent(row, LABEL_WIDTH);
     Rect { width: rest.width.saturating_sub(VALUE_WIDTH), ..rest }
 }
@@ -57,13 +57,15 @@ pub(super) fn slider(row: Rect) -> Rect {
 pub(super) fn target(lab: &Lab, layout: &Layout, at: Position) -> UnderMouse {
     let [area, _] = layout.panel_parts(lab);
     match rows(lab).get(layout.panel_scroll + usize::from(at.y - area.y)) {
-        Some(&Row::Heading(group)) => UnderMouse::Label(Knob::Group(group)),
-        Some(&Row::Knob(knob @ Knob::Group(_))) if at.x >= slider(area).right() => {
-            UnderMouse::Track(knob)
+        Some(&Row::Heading(group)) => UnderMouse::Label(Slider::Group(group)),
+        Some(&Row::Slider(slider @ Slider::Group(_))) if at.x >= track_of(area).right() => {
+            UnderMouse::Track(slider)
         }
-        Some(&Row::Knob(knob @ (Knob::Group(_) | Knob::Linked(_)))) => UnderMouse::Label(knob),
-        Some(&Row::Knob(knob)) if slider(area).contains(at) => UnderMouse::Track(knob),
-        Some(&Row::Knob(knob)) => UnderMouse::Label(knob),
+        Some(&Row::Slider(slider @ (Slider::Group(_) | Slider::Linked(_)))) => {
+            UnderMouse::Label(slider)
+        }
+        Some(&Row::Slider(slider)) if track_of(area).contains(at) => UnderMouse::Track(slider),
+        Some(&Row::Slider(slider)) => UnderMouse::Label(slider),
         Some(Row::More) => UnderMouse::MoreSliders,
         None => UnderMouse::Nothing,
     }
@@ -78,8 +80,10 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let shown = rows.get(layout.panel_scroll..).unwrap_or_default();
     let group = match shown.first() {
         _ if lab.lesson().is_some() || rows.contains(&Row::More) => "Sliders",
-        Some(&Row::Knob(knob @ Knob::Group(_))) => knob.as_move().map_or("Sliders", |_| "Moves"),
-        Some(&Row::Knob(knob)) => knob.group().title(),
+        Some(&Row::Slider(slider @ Slider::Group(_))) => {
+            slider.as_move().map_or("Sliders", |_| "Moves")
+        }
+        Some(&Row::Slider(slider)) => slider.group().title(),
         _ => "",
     };
     let more = match (layout.panel_scroll > 0, shown.len() > area.height.into()) {
@@ -110,12 +114,12 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
             Row::Heading(_) if line.bottom() == area.bottom() => {}
             Row::More => _ = put(buffer, line, " more sliders ↓", theme::FAINT),
             Row::Heading(group) => heading(group.title(), line, buffer),
-            Row::Knob(knob @ Knob::Linked(_)) => draw_linked(lab, knob, line, buffer),
-            Row::Knob(knob @ Knob::Group(_)) => draw_switch(lab, knob, line, buffer),
-            Row::Knob(knob) => {
-                draw_knob(&knob.read(lab), knob == lab.screen().selected(), line, buffer);
-                if knob == lab.screen().selected() && knob.read(lab).ghost.is_none() {
-                    let track = slider(line);
+            Row::Slider(slider @ Slider::Linked(_)) => draw_linked(lab, slider, line, buffer),
+            Row::Slider(slider @ Slider::Group(_)) => draw_switch(lab, slider, line, buffer),
+            Row::Slider(slider) => {
+                draw_slider(&slider.read(lab), slider == lab.screen().selected(), line, buffer);
+                if slider == lab.screen().selected() && slider.read(lab).ghost.is_none() {
+                    let track = track_of(line);
                     draw_grades(&lab.findings().track(track.width.into()), track, buffer);
                 }
             }
@@ -139,9 +143,9 @@ pub(super) fn heading(title: &str, row: Rect, buffer: &mut Buffer) {
 }
 
 /// The heading of a move or of a folded group, which can be selected.
-fn draw_switch(lab: &Lab, knob: Knob, row: Rect, buffer: &mut Buffer) {
-    let reading = knob.read(lab);
-    let is_selected = knob == lab.screen().selected();
+fn draw_switch(lab: &Lab, slider: Slider, row: Rect, buffer: &mut Buffer) {
+    let reading = slider.read(lab);
+    let is_selected = slider == lab.screen().selected();
     let style = if reading.has_effect { theme::TITLE } else { theme::PLAIN };
     heading("", row, buffer);
     let rest = put(buffer, row, if is_selected { "▸" } else { " " }, theme::PLAIN);
@@ -158,17 +162,17 @@ fn draw_switch(lab: &Lab, knob: Knob, row: Rect, buffer: &mut Buffer) {
 }
 
 /// The game's names are long, so there is no room for a track.
-fn draw_linked(lab: &Lab, knob: Knob, row: Rect, buffer: &mut Buffer) {
-    let name = lab.game().name_of(knob);
-    let reading = knob.read(lab);
-    let is_selected = knob == lab.screen().selected();
+fn draw_linked(lab: &Lab, slider: Slider, row: Rect, buffer: &mut Buffer) {
+    let name = lab.game().name_of(slider);
+    let reading = slider.read(lab);
+    let is_selected = slider == lab.screen().selected();
     let rest = put(buffer, row, if is_selected { "▸" } else { " " }, theme::PLAIN);
     put(buffer, rest, name, if is_selected { theme::CURSOR } else { theme::PLAIN });
     let style = if reading.origin == Origin::File { theme::ACCENT } else { theme::TITLE };
     put_right(buffer, row, &format!(" {}{}", reading.value, mark(reading.origin)), style);
 }
 
-fn draw_knob(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buffer) {
+fn draw_slider(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buffer) {
     let style = match (is_selected, reading.has_effect) {
         (true, _) => theme::CURSOR,
         (false, true) => theme::PLAIN,
@@ -177,7 +181,7 @@ fn draw_knob(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buffe
     let rest = put(buffer, row, if is_selected { "▸" } else { " " }, theme::PLAIN);
     put(buffer, rest, &reading.label(), style);
 
-    let track = slider(row);
+    let track = track_of(row);
     if let Some(value) = reading.ghost {
         put(
             buffer,
@@ -186,13 +190,13 @@ fn draw_knob(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buffe
             theme::OTHER,
         );
     } else {
-        let knob =
+        let handle =
             (reading.kind.fraction(reading.value) * f32::from(track.width - 1)).round() as usize;
         let filled = if matches!(reading.kind, Kind::Number { .. }) { "━" } else { "─" };
         let rest = put(
             buffer,
             track,
-            &format!("{}●", filled.repeat(knob)),
+            &format!("{}●", filled.repeat(handle)),
             if reading.has_effect { theme::ACCENT } else { theme::FAINT },
         );
         put(buffer, rest, &"─".repeat(rest.width.into()), theme::FAINT);

@@ -27,9 +27,11 @@ pub fn verdict(names: [&str; 2], votes @ [a, b]: [usize; 2]) -> String {
     if a.abs_diff(b) == 1 {
         format!("{lead} That could be chance: one vote decided it.")
     } else if luck > MOST_LUCK {
-        format!("{lead} That could be chance: a coin is as one-sided {times} times in 100.")
+        format!("{lead} That could be chance: coin tosses are this uneven {times} times in 100.")
     } else {
-        format!("{lead} That is hardly chance: a coin is as one-sided only {times} times in 100.")
+        format!(
+            "{lead} That is unlikely to be chance: coin tosses are this uneven only {times} times in 100."
+        )
     }
 }
 
@@ -41,7 +43,9 @@ mod tests {
     fn only_a_clean_sweep_of_six_rounds_is_more_than_chance() {
         let odds = [[6, 0], [0, 5], [5, 1], [2, 4], [1, 0]].map(by_luck);
         assert_eq!(odds, [2.0 / 64.0, 2.0 / 32.0, 14.0 / 64.0, 44.0 / 64.0, 1.0]);
-        assert!(verdict(["a", "b"], [0, 6]).starts_with("b was preferred, 6 to 0. That is hardly"));
+        assert!(
+            verdict(["a", "b"], [0, 6]).starts_with("b was preferred, 6 to 0. That is unlikely")
+        );
         assert!(verdict(["a", "b"], [5, 0]).contains("could be chance"));
     }
 }

@@ -13,6 +13,7 @@ pub enum Chart {
     Run,
     JumpByTime,
     JumpByDistance,
+    SteeredJump,
     Cut,
     Coyote,
     Buffer,
@@ -77,16 +78,17 @@ impl Chart {
 
     pub fn title(self) -> &'static str {
         match self {
-            Self::Run => "Run: right 0.8 s, left 1.2 s, let go",
-            Self::JumpByTime => "Jump by time",
-            Self::JumpByDistance => "Jump by distance",
-            Self::Cut => "Cut: held 1, 4, 8, 12, 16 ticks, full",
-            Self::Coyote => "Coyote: on the ledge, and the last chance",
-            Self::Buffer => "Buffer: the first press that jumps again",
-            Self::RunningJump => "Jump at top speed, and at full run",
+            Self::Run => "Speed: run right, then left, then stop",
+            Self::JumpByTime => "Height of a jump over time",
+            Self::JumpByDistance => "The path of a running jump",
+            Self::SteeredJump => "A standing jump, steered in the air",
+            Self::Cut => "Jumps held 1, 4, 8, 12, 16 ticks, fully",
+            Self::Coyote => "A jump at the ledge, and the latest one",
+            Self::Buffer => "The earliest press that jumps again",
+            Self::RunningJump => "Jumps at top speed and at a sprint",
             Self::AirJump => "Air jump at the top of a jump",
             Self::Dash => "The longest jump with one dash",
-            Self::WallJump => "Wall jump, holding away and back",
+            Self::WallJump => "Wall jumps, steered away and back",
         }
     }
 
@@ -126,6 +128,13 @@ impl Chart {
                 Plot {
                     curves: vec![curve],
                     caption: format!("peak {peak:.2} t, {}", named(&[measure::JUMP_DISTANCE])),
+                }
+            }
+            Self::SteeredJump => {
+                let samples = measure::steered_jump(controller);
+                Plot {
+                    curves: vec![self.arc(controller, &samples, measure::peak(&samples).0)],
+                    caption: format!("length {:.2} t", measure::length(&samples)),
                 }
             }
             Self::Coyote => {

@@ -48,16 +48,16 @@ pub fn review(reasons: &[Reason], tick_rate: u32) -> Option<String> {
         Reason::TooLate { late } => Some(*late),
         _ => None,
     });
-    let buffer = rescue("jump buffer", |reason| match reason {
+    let buffer = rescue("buffer time", |reason| match reason {
         Reason::TooEarly { early } => Some(*early),
         _ => None,
     });
     let advice: String = coyote.into_iter().chain(buffer).collect();
     match (all, lost) {
         (0, _) => None,
-        (1, 0) => Some("Your one press so far jumped.".to_owned()),
-        (1, _) => Some(format!("Your one press so far did nothing.{advice}")),
-        (_, 0) => Some(format!("Each of your last {all} presses jumped.")),
+        (1, 0) => Some("You have pressed jump once, and it worked.".to_owned()),
+        (1, _) => Some(format!("You have pressed jump once, and it did nothing.{advice}")),
+        (_, 0) => Some(format!("Each of your last {all} presses of jump worked.")),
         _ => Some(format!("{lost} of your last {all} presses did nothing.{advice}")),
     }
 }

@@ -50,17 +50,17 @@ pub enum Reason {
 pub enum DashReason {
     #[display("Dash")]
     Dashed,
-    #[display("Buffered dash: {} early", ticks(*early))]
+    #[display("Buffered dash: pressed {} early", ticks(*early))]
     Buffered { early: usize },
-    #[display("Dash pressed early: the buffer is holding it")]
+    #[display("Dash pressed early. It happens if you can dash within buffer_time")]
     Waiting,
-    #[display("No dash left: a floor or a ladder gives it back")]
+    #[display("No dash left. Touch a floor or a ladder to get it back")]
     NoneLeft,
     #[display("No dash: the last one was still under way")]
     UnderWay,
-    #[display("No dash: {} of dash_cooldown to go", ticks(*left))]
+    #[display("No dash: dash_cooldown has {} left", ticks(*left))]
     CoolingDown { left: usize },
-    #[display("No dash: it is off in this preset. Turn it on under Dash in the panel")]
+    #[display("This preset has no dash. Turn on Dash in the list of sliders")]
     Off,
 }
 
@@ -249,31 +249,40 @@ impl Reason {
     pub fn told(self, is_inferred: bool, tick_rate: u32) -> String {
         let missed = |count, when, key| {
             let time = window_time(count, tick_rate);
-            format!("Missed: {} {when}; {key} {time} would have caught it", ticks(count))
+            format!("No jump: pressed {} {when}. With {key} {time} it would work", ticks(count))
         };
         let words: &str = match self {
             Self::TooLate { late } => &missed(late, "after the ledge", "coyote_time"),
             Self::TooEarly { early } => &missed(early, "before landing", "buffer_time"),
-            Self::WallTooLate { late } => &missed(late, "after the wall", "wall_coyote_time"),
+            Self::WallTooLate { late } => {
+                &missed(late, "after leaving the wall", "wall_coyote_time")
+            }
             Self::WallTooFar { distance } => {
                 let reach = ((distance - 0.0005) * 20.0).ceil() / 20.0;
-                &format!("Wall was {distance:.2} away; wall_reach {reach} would have caught it")
+                &format!(
+                    "No jump: the wall was {distance:.2} t away. With wall_reach {reach} it would work"
+                )
             }
             Self::WallJump => "Wall jump",
             Self::Dropped => "Dropped through the floor",
-            Self::Sprang => "No jump: the spring took its place",
-            Self::Thrown => "Air jump kept: the spring's throw is faster",
-            Self::Dash(reason) => &reason.to_string(),
-            Self::Floor => "Jump: from the floor",
-            Self::Coyote { late, allowed } => {
-                &format!("Coyote jump: {} after the ledge, {allowed} allowed", ticks(late))
+            Self::Sprang => "No jump: the spring threw you instead",
+            Self::Thrown => {
+                "Your air jump was not used: the spring is throwing you faster than it would"
             }
-            Self::Buffered { early } => &format!("Buffered: {} early", ticks(early)),
+            Self::Dash(reason) => &reason.to_string(),
+            Self::Floor => "Jumped from the floor",
+            Self::Coyote { late, allowed } => &format!(
+                "Coyote jump: pressed {} after the ledge, and up to {allowed} are allowed",
+                ticks(late)
+            ),
+            Self::Buffered { early } => {
+                &format!("Buffered jump: pressed {} before landing", ticks(early))
+            }
             Self::AirJump => "Air jump",
             Self::InMidAir => "No jump: in mid-air, with no air jump left",
-            Self::Waiting => "Pressed in the air: the buffer is holding it",
+            Self::Waiting => "Jump pressed in the air. It happens if you land within buffer_time",
         };
-        format!("{words}{}", if is_inferred { " (inferred press)" } else { "" })
+        format!("{words}{}", if is_inferred { " (press guessed from key repeat)" } else { "" })
     }
 
     pub fn is_miss(self) -> bool {
@@ -361,16 +370,22 @@ mod tests {
     #[test]
     fn every_press_has_its_reason_as_soon_as_it_is_known() {
         for (script, expected) in [
-            ("1,J", "Jump: from the floor"),
-            ("24,R; 1,R,J", "Coyote jump: 3 ticks after the ledge, 6 allowed"),
+            ("1,J", "Jumped from the floor"),
+            (
+                "24,R; 1,R,J",
+                "Coyote jump: pressed 3 ticks after the ledge, and up to 6 are allowed",
+            ),
             (
                 "30,R; 1,R,J",
-                "Missed: 9 ticks after the ledge; coyote_time 0.15 would have caught it",
+                "No jump: pressed 9 ticks after the ledge. With coyote_time 0.15 it would work",
             ),
             ("30,R; 1,R,J; 1,R,K; 9", "No jump: in mid-air, with no air jump left"),
-            ("39,J; 4,K", "Pressed in the air: the buffer is holding it"),
-            ("39,J; 5,K", "Buffered: 4 ticks early"),
-            ("35,J; 8,K", "Missed: 8 ticks before landing; buffer_time 0.14 would have caught it"),
+            ("39,J; 4,K", "Jump pressed in the air. It happens if you land within buffer_time"),
+            ("39,J; 5,K", "Buffered jump: pressed 4 ticks before landing"),
+            (
+                "35,J; 8,K",
+                "No jump: pressed 8 ticks before landing. With buffer_time 0.14 it would work",
+            ),
             ("5,J; 60,K", "No jump: in mid-air, with no air jump left"),
             ("Set,air_jumps,1; 5,J; 1,K", "Air jump"),
         ] {
@@ -400,7 +415,7 @@ mod tests {
             (format!("{walls}; 1,R,K"), "Wall jump"),
             (
                 format!("Set,wall_coyote_time,0; {walls}; 6,L,J; 1,K"),
-                "Wall was 0.34 away; wall_reach 0.35 would have caught it",
+                "No jump: the wall was 0.34 t away. With wall_reach 0.35 it would work",
             ),
             (
                 format!("Set,wall_coyote_time,0; Set,wall_reach,0.35; {walls}; 6,L,J; 1,K"),
@@ -408,22 +423,22 @@ mod tests {
             ),
             (
                 format!("{walls}; 12,L,J; 1,K"),
-                "Missed: 13 ticks after the wall; wall_coyote_time 0.22 would have caught it",
+                "No jump: pressed 13 ticks after leaving the wall. With wall_coyote_time 0.22 it would work",
             ),
             (format!("Set,wall_coyote_time,0.22; {walls}; 12,L,J; 1,K"), "Wall jump"),
-            (
-                "1; 1,X".into(),
-                "No dash: it is off in this preset. Turn it on under Dash in the panel",
-            ),
+            ("1; 1,X".into(), "This preset has no dash. Turn on Dash in the list of sliders"),
             (
                 "Set,dashes,1; 9,J; 12,X; 1,C".into(),
-                "No dash left: a floor or a ladder gives it back",
+                "No dash left. Touch a floor or a ladder to get it back",
             ),
-            ("Set,dashes,1; 12,X; 1,C".into(), "Dash pressed early: the buffer is holding it"),
-            ("Set,dashes,1; 12,X; 9,C".into(), "Buffered dash: 3 ticks early"),
+            (
+                "Set,dashes,1; 12,X; 1,C".into(),
+                "Dash pressed early. It happens if you can dash within buffer_time",
+            ),
+            ("Set,dashes,1; 12,X; 9,C".into(), "Buffered dash: pressed 3 ticks early"),
             (
                 "Set,dashes,1; Set,buffer_time,0; 12,X; 1,C".into(),
-                "No dash: 3 ticks of dash_cooldown to go",
+                "No dash: dash_cooldown has 3 ticks left",
             ),
         ] {
             assert_eq!(reason(&script), expected, "{script}");

@@ -30,5 +30,5 @@ pub fn keep(progress: &Progress) -> anyhow::Result<()> {
         files::make_folder_for(&path)?;
         files::replace(&path, &toml::to_string(progress)?, Wait::ForDisk)
     };
-    write().context("Your place in the lesson is not kept")
+    write().context("Your place in the lesson could not be saved")
 }

@@ -56,7 +56,7 @@ impl App {
             if gave_way {
                 let undo = self.lab.key_for(Action::Undo);
                 bail!(
-                    "{} has just changed the same keys; {undo} brings back yours",
+                    "{} was just edited, and now has other values for the keys that you changed. Press {undo} to get yours back",
                     path.display()
                 );
             }
@@ -88,7 +88,10 @@ impl App {
         let path =
             self.change_settings(|old| save::with_key(old, &[], "preset", &quoted(preset)))?;
         self.lab.preferences_mut().start_with(preset);
-        self.lab.say(format!("The lab now starts with {preset}, as {} says", path.display()));
+        self.lab.say(format!(
+            "From now on the lab starts with {preset}. That is saved in {}",
+            path.display()
+        ));
         Ok(())
     }
 
@@ -119,7 +122,7 @@ impl App {
         self.lab.wind_up();
         if was_learning {
             notes.push(match progress::keep(self.lab.progress()) {
-                Ok(()) => "`feellab learn` goes on from this step".to_owned(),
+                Ok(()) => "Run `feellab learn` to go on from this step".to_owned(),
                 Err(error) => format!("{error:#}"),
             });
         }
@@ -183,7 +186,7 @@ fn rescue(ending: &str, text: &str) -> String {
 pub fn mention_rescued_files(lab: &mut Lab) {
     for (ending, what) in [
         ("-level.toml", "A map that was not saved is"),
-        (".toml", "Tweaks from a run that was cut off are"),
+        (".toml", "Unsaved tweaks from last time are"),
     ] {
         let mut paths = rescue_folders().map(|folder| folder.join([RESCUED, ending].concat()));
         if let Some(path) = paths.find(|path| path.exists()) {

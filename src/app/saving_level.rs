@@ -32,7 +32,7 @@ impl App {
             bail!("{fault}");
         } else if self.lab.play().edited_level().is_none() {
             bail!(
-                "{} has just been changed; undo in the editor brings back your map",
+                "{} was just changed by another program. To get your edits back, undo in the editor",
                 file.path.display()
             );
         }

@@ -24,7 +24,7 @@ impl App {
                 Err(error) => passed_over = passed_over.and(Err(error)),
             }
         }
-        passed_over.context("Passed over a level")
+        passed_over.context("Skipped a level")
     }
 
     pub(super) fn list_levels(&mut self, scope: Scope) {

@@ -21,7 +21,9 @@ impl fmt::Display for Finding {
                     jump.in_words()
                 )
             }
-            Code::GateClosed => write!(f, "no route found past {place}, as is meant"),
+            Code::GateClosed => {
+                write!(f, "no route found past {place}, which is what you asked for")
+            }
             Code::Reached(1) => write!(f, "the object can be reached"),
             Code::Reached(count) => write!(f, "all {count} objects can be reached"),
             Code::Traps(count) => {
@@ -56,7 +58,9 @@ impl fmt::Display for Finding {
             }
             Code::PartedInGame(parting) if place.is_empty() => write!(f, "in the game, {parting}"),
             Code::PartedInGame(parting) => write!(f, "in the game, at {place}, {parting}"),
-            Code::CutShort => write!(f, "the search used up its budget at {place}"),
+            Code::CutShort => {
+                write!(f, "the search gave up at {place}, after using all the work it is allowed")
+            }
             Code::Doubt(Question { about, .. }, bearing) => {
                 let title = &about.title;
                 let end = if about.became == Became::Spawn { "start" } else { "goal" };
@@ -67,9 +71,12 @@ impl fmt::Display for Finding {
                     }
                     Bearing::Needed => write!(f, "the route touches {title}, at {place}"),
                     Bearing::BeforeAnObject => {
-                        write!(f, "{title}, at {place}, may bear on an object to reach")
+                        write!(
+                            f,
+                            "{title}, at {place}, may affect whether an object can be reached"
+                        )
                     }
-                    Bearing::MayHelp => write!(f, "{title}, at {place}, may give a way"),
+                    Bearing::MayHelp => write!(f, "{title}, at {place}, may open a route"),
                     Bearing::Avoided => {
                         write!(f, "--strict counts the doubt about {title}, at {place}")
                     }
@@ -90,8 +97,8 @@ impl Finding {
                 format!("route found: {} ({})", jump.grade(), ticks(jump.difficulty()))
             }
             Code::Route(None) => "route found".to_owned(),
-            Code::GateClosed => "closed, as is meant".to_owned(),
-            Code::GateOpen => "open, and meant to be closed".to_owned(),
+            Code::GateClosed => "no route, as intended".to_owned(),
+            Code::GateOpen => "has a route, but should not".to_owned(),
             Code::NoGoal => "no goal".to_owned(),
             Code::NoRoute | Code::Impossible => format!("no route past {place}"),
             Code::TooHard { .. } => format!("too hard at {place}"),

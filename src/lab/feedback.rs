@@ -1,5 +1,5 @@
-//! What makes a move felt without changing it: squash, stretch, dust, a dash's trail and a death.
-//! All of it follows from the frames that have been played.
+//! Visual effects that do not change the physics: squash, stretch, dust, a dash's trail and a death. They are
+//! all worked out from the frames that have been played.
 
 use std::f32::consts::TAU;
 
@@ -14,19 +14,19 @@ const PIECES: usize = 12;
 pub struct Feedback {
     /// The share of its height that the player loses in a hard landing.
     pub squash: f32,
-    /// The share that it gains at take-off.
+    /// The fraction of its height that the player gains at take-off.
     pub stretch: f32,
     /// The specks that a take-off or a hard landing throws to each side.
     pub dust: f32,
-    /// Seconds.
+    /// How many seconds a dash's trail lasts.
     pub dash_trail: f32,
-    /// Seconds.
+    /// How many seconds a death is shown for.
     pub death_time: f32,
 }
 
 /// One of the latest ticks.
 struct Recent<'a> {
-    /// From 0, for the tick shown, up to 1.
+    /// How far the effect has faded: 0 on the tick shown, and nearly 1 on the oldest.
     age: f32,
     before: &'a Frame,
     frame: &'a Frame,
@@ -76,7 +76,7 @@ impl Feedback {
         [1.0 / height, height]
     }
 
-    /// A speck that meets a wall is gone.
+    /// The positions of the specks of dust. Those that would be inside a wall are left out.
     pub fn dust(&self, past: &[Frame], controller: &Controller, level: &Level) -> Vec<[f32; 2]> {
         let mut specks = Vec::new();
         for tick in recent(past, controller.ticks(DUST_TIME)) {
@@ -115,13 +115,13 @@ impl Feedback {
         recent(past, controller.ticks(self.death_time)).any(|tick| tick.frame.events.died)
     }
 
-    /// The pieces of a box that has just died.
+    /// The positions of the pieces that fly apart when the player dies.
     pub fn pieces(&self, past: &[Frame], controller: &Controller) -> Vec<[f32; 2]> {
         let deaths =
             recent(past, controller.ticks(self.death_time)).filter(|tick| tick.frame.events.died);
         let burst = |tick: Recent| {
             let state = tick.before.state;
-            // One that fell off the map bursts at the bottom edge, where it can be seen.
+            // A player that fell off the map bursts at the bottom edge, where it can be seen.
             let middle = [state.x, (state.y + controller.params().body_height / 2.0).max(0.0)];
             let radius = 0.4 + 2.0 * tick.age.sqrt();
             (0..PIECES).map(move |piece| {

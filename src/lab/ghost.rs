@@ -90,7 +90,7 @@ impl Ghost {
             }
             let Some(&last) = self.frame() else { continue };
             let next = last.next(&self.controller, level, past[index + 1].buttons);
-            // Resting adds nothing, so that the trail of the last move stays to be looked at.
+            // Standing still does not add to the trail, so the trail of the last move stays on screen.
             if next.state.x == last.state.x && next.state.y == last.state.y && self.trail.len() > 1
             {
                 self.trail.pop_back();

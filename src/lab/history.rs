@@ -10,14 +10,14 @@ use crate::formats::script::Address;
 use crate::sim::dial::Dial;
 use crate::sim::params::Param;
 
-/// A future holds a whole run's inputs, so only the last few are kept.
+/// Each `Step::Future` holds the inputs of a whole run, so only the last few are kept.
 const MOST_FUTURES: usize = 8;
 
 #[derive(Default)]
 pub struct History {
-    /// Any future in here is one of the level in play.
+    /// The steps to undo, the latest last. Any `Step::Future` among them is for the level in play.
     steps: Vec<Step>,
-    /// For each level: its run, and its futures.
+    /// For each level that has been left: its run, and the discarded runs that undo could bring back there.
     left: HashMap<Address, (Take, Vec<Step>)>,
 }
 
@@ -32,7 +32,8 @@ pub enum Step {
         before: Numbers,
         after: Numbers,
     },
-    /// The ghost's numbers came into play, over `replaced`, and the preset `left` became the ghost.
+    /// The user swapped with the ghost. `replaced` is what the ghost's preset had before, and `left` is the
+    /// preset that they were playing.
     Swap {
         ghost: Numbers,
         replaced: Numbers,
@@ -60,7 +61,8 @@ impl History {
         self.steps.pop()
     }
 
-    /// Each tweak that gave way to the file and has not been brought back, with its preset's numbers.
+    /// Each tweak that an edit of the presets file replaced, and that undo has not brought back. It comes with
+    /// its preset's numbers from before the edit.
     pub fn displaced(&self) -> impl Iterator<Item = (Param, &Numbers)> {
         let changes = self.steps.iter().filter_map(|step| match step {
             Step::Displaced { before, after } => Some((before, after)),

@@ -1,4 +1,4 @@
-//! What the lab knows of the link to the terminal, and what it spares when that is slow.
+//! What the lab knows of its link to the terminal, and what it stops drawing when that link is slow.
 
 use std::time::Duration;
 
@@ -7,14 +7,14 @@ use super::feedback::Feedback;
 use super::settings::Picture;
 use crate::sim::Controller;
 
-/// The thrifty picture leaves the link some room, for when a page turns.
+/// The frame rate on a slow link. It leaves room for the large frame that is sent when the camera jumps.
 const THRIFTY_FPS: u32 = 30;
-/// A round trip of less than two ticks is as much the terminal's own as a link's.
+/// A shorter round trip than this is not shown, since even a local terminal can take that long.
 const NOTICED: Duration = Duration::from_millis(34);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LinkReport {
-    /// From writing a frame until the terminal's receipt for it is back, if it gives any.
+    /// The time from sending a frame until the terminal confirms it. It is `None` if the terminal never does.
     pub trip: Option<Duration>,
     /// The frames that the link had room for in the last second of play.
     pub fps: Option<u32>,
@@ -23,8 +23,8 @@ pub struct LinkReport {
 }
 
 impl LinkReport {
-    /// The round trip, if it is long enough to be felt. A player sees the game half of it late, and
-    /// a key takes the other half, so each press is late by the whole.
+    /// The round trip, if it is long enough to be felt. The picture takes half of it to reach the user, and
+    /// their key takes the other half to come back. So each press is late by the whole.
     pub fn delay(&self) -> Option<Duration> {
         self.trip.filter(|trip| *trip >= NOTICED)
     }
@@ -58,7 +58,8 @@ impl Lab {
         if self.is_thrifty() { self.settings().fps.min(THRIFTY_FPS) } else { self.settings().fps }
     }
 
-    /// Nothing while paused, so that the true box shows, and nothing in the thrifty picture.
+    /// The visual effects to draw. There are none on a slow link, and none while paused, so that the player's
+    /// true size shows.
     pub fn feedback(&self) -> Option<&Feedback> {
         (!self.transport().is_paused() && !self.is_thrifty()).then_some(&self.settings().feedback)
     }

@@ -1,4 +1,4 @@
-//! What the lab has to tell the user: the latest news, and faults that last.
+//! What the lab has to tell the user: the latest message, and errors that stay until they are fixed.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -24,7 +24,7 @@ pub enum Tone {
     Warning,
 }
 
-/// What a lasting fault is in.
+/// Where an error that stays on screen comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
     Presets,
@@ -64,7 +64,7 @@ impl Notices {
         self.latest.take_if(|notice| notice.seconds_left <= 0.0);
     }
 
-    /// Shows `fault` until it is mended. Older news could contradict it, so that goes.
+    /// Shows `fault` until it is fixed. The latest message is cleared, since it could contradict the error.
     pub(super) fn raise(&mut self, source: Source, fault: FormatError) {
         self.faults.insert(source, fault);
         self.clear();

@@ -19,9 +19,9 @@ pub struct Outlook<'a> {
     setup: &'a Setup,
 }
 
-/// What the last few seconds came to.
+/// The latest press and the latest death in the last few seconds.
 pub struct Latest {
-    /// The reason for a press, and whether that press was inferred.
+    /// What the press did, and whether it was inferred from the keyboard's auto-repeat.
     pub press: Option<(Reason, bool)>,
     pub death: Option<Death>,
 }
@@ -50,13 +50,14 @@ impl<'a> Outlook<'a> {
         start.run(controller, &self.setup.level, inputs).take_while(|frame| !frame.events.respawned)
     }
 
-    /// Where they led before the numbers were changed.
+    /// Where the recorded inputs led before the numbers were changed.
     pub fn old_path_ahead(self) -> impl Iterator<Item = &'a Frame> {
         self.old_future.iter().take(self.ticks(AHEAD)).take_while(|frame| !frame.events.respawned)
     }
 
-    /// The tap and the full jump from where the player is, at its present speed. At rest there is also
-    /// the full jump at top speed. In the air they start from the last floor, to be compared with.
+    /// The paths of a tapped jump and of a held jump, from where the player stands and at its present speed. If
+    /// it is standing still, a held jump at top speed is added. If it is in the air, the paths start where it
+    /// last stood.
     pub fn arcs(self) -> Vec<Vec<Frame>> {
         let mut recent = self.timeline.past().iter().rev().take(self.ticks(AHEAD));
         let Some(&floor) = recent.find(|frame| frame.state.has_footing()) else {
@@ -93,7 +94,8 @@ impl<'a> Outlook<'a> {
         arc
     }
 
-    /// The tick of the last take-off or missed press so far, or of the next one after the coming tick.
+    /// The tick of the previous or the next take-off or missed press. Going forward skips the very next tick,
+    /// since the lab pauses one tick before a take-off.
     pub(super) fn take_off(self, direction: i32) -> Option<usize> {
         let first = self.timeline.first();
         let cursor = self.timeline.cursor();
@@ -110,7 +112,8 @@ impl<'a> Outlook<'a> {
         }
     }
 
-    /// If the next tick has a jump or a press of jump, the frames round it and its index in them.
+    /// If the player jumps or presses jump on the next tick, returns the frames round that press and its index
+    /// in them.
     pub(super) fn coming_jump(self) -> Option<(&'a [Frame], usize)> {
         let frames = self.timeline.frames();
         let next = self.timeline.past().len();
@@ -128,14 +131,14 @@ impl<'a> Outlook<'a> {
         Some((&frames[first..frames.len().min(press + self.ticks(AHEAD))], press - first))
     }
 
-    /// The reason for the press on `tick`, if there is one. One in the past is told as it was known
-    /// on the tick shown.
+    /// Why the press of jump on `tick` did or did not work. For a past tick, only the frames up to the one
+    /// shown are used.
     pub fn reason(self, tick: usize) -> Option<Reason> {
         let (frames, index) = self.known_at(tick)?;
         presses::explain(frames, index, &self.setup.controller, &self.setup.level)
     }
 
-    /// The same for a press of dash.
+    /// As `reason`, for a press of dash.
     pub fn dash_reason(self, tick: usize) -> Option<Reason> {
         let (frames, index) = self.known_at(tick)?;
         presses::explain_dash(frames, index, &self.setup.controller, &self.setup.level)
@@ -179,7 +182,8 @@ impl<'a> Outlook<'a> {
         frames[index].events.died.then(|| Death::after(&before, &self.setup.controller))
     }
 
-    /// The frames from `tick`, or the earliest that is kept, to the one shown.
+    /// The frames from `tick` to the one shown. If that tick is no longer kept, they start at the earliest one
+    /// that is.
     pub fn since(self, tick: usize) -> &'a [Frame] {
         let past = self.timeline.past();
         past.get(tick.saturating_sub(self.timeline.first())..).unwrap_or_default()

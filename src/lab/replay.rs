@@ -1,4 +1,5 @@
-//! A script at the controls: a file, or a stretch of the run itself on a loop.
+//! A replay: recorded inputs that control the player. They come from a file, or from a part of this run that is
+//! being looped.
 
 use std::sync::Arc;
 
@@ -45,7 +46,7 @@ impl Replay {
         (done < all || (done == all && self.is_looping)).then_some((done, all))
     }
 
-    /// What it holds on the tick after `cursor`, if it is at the controls then.
+    /// The buttons for the tick after `cursor`. It is `None` if the replay does not cover that tick.
     pub(super) fn buttons_after(&self, cursor: usize) -> Option<Buttons> {
         let (done, _) = self.progress(cursor)?;
         self.script.buttons.get(done).or(self.script.buttons.first()).copied()
@@ -59,7 +60,8 @@ impl Replay {
         self.script.map_after(self.progress(cursor)?.0)
     }
 
-    /// What its `Set` lines make of `controller` for the tick after `cursor`, if it has any.
+    /// `controller`, as changed by the script's `Set` lines up to the tick after `cursor`. It is `None` if
+    /// there are no such lines.
     pub(super) fn retune(&self, cursor: usize, controller: &Controller) -> Option<Controller> {
         let (done, _) = self.progress(cursor).filter(|_| self.script.has_sets())?;
         self.script.retune(done, controller).ok()

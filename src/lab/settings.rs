@@ -36,7 +36,7 @@ pub struct Settings {
     pub feedback: Feedback,
     /// The preset that the lab starts with, if the presets have it.
     pub preset: Option<String>,
-    /// The Godot that `--godot` last named.
+    /// The path of the Godot program that was last given with `--godot`.
     pub godot: Option<String>,
     pub bindings: Bindings,
 }
@@ -75,11 +75,11 @@ pub enum Glyphs {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Picture {
-    /// Thrifty for as long as the link is too slow for the full one
+    /// Switch to thrifty while the connection is too slow for the full picture
     Auto,
-    /// Scrolling, with all its decoration
+    /// Scroll smoothly, and draw trails and dust
     Full,
-    /// Pages in place of scrolling, and no decoration, for a slow link
+    /// Move the camera a screen at a time, and leave out trails and dust, for a slow link
     Thrifty,
 }
 
@@ -140,14 +140,14 @@ const TABLES: [Group; 2] = [CAMERA, FEEDBACK];
 #[rustfmt::skip]
 pub static DIALS: [Dial<Settings>; 10] = [
     setting!(CAMERA, camera.dead_zone, Tiles, 100.0, [0.0, 12.0, 0.5],
-        "How far the player can wander before the camera moves"),
+        "How far the player can move before the camera follows"),
     setting!(CAMERA, camera.look_ahead, Tiles, 100.0, [0.0, 8.0, 0.5],
-        "How much more you see in the direction of the run"),
+        "How much further you see in the direction that you run"),
     setting!(CAMERA, camera.smoothing, Seconds, 10.0, [0.0, 0.6, 0.02],
-        "How lazily the camera catches up. 0 is rigid"),
+        "How long the camera takes to catch up. At 0 it never lags"),
     Dial {
         key: "follow_on_landing", group: CAMERA, audience: Everyone,
-        feel: "Follow height only on landing, so jumps keep still",
+        feel: "The camera stays level in a jump, and rises on landing",
         kind: Kind::Flag,
         get: |settings| f32::from(settings.camera.follow_on_landing),
         set: |settings, flag| settings.camera.follow_on_landing = flag != 0.0,
@@ -157,7 +157,7 @@ pub static DIALS: [Dial<Settings>; 10] = [
     setting!(FEEDBACK, feedback.stretch, Times, 2.0, [0.0, 1.0, 0.05],
         "How tall a take-off makes the player look. 0 is off"),
     setting!(FEEDBACK, feedback.dust, Count, 100.0, [0.0, 12.0, 1.0],
-        "Specks thrown up by a take-off or a landing"),
+        "How many specks of dust a take-off or a landing throws up"),
     setting!(FEEDBACK, feedback.dash_trail, Seconds, 10.0, [0.0, 0.6, 0.05],
         "How long a dash leaves a trail"),
     setting!(FEEDBACK, feedback.death_time, Seconds, 10.0, [0.0, 1.0, 0.05],
@@ -165,12 +165,12 @@ pub static DIALS: [Dial<Settings>; 10] = [
     INPUT_DELAY,
 ];
 
-/// An experiment, which is never saved.
+/// This slider is only for trying out lag, so it is never saved.
 const INPUT_DELAY: Dial<Settings> = Dial {
     key: "input_delay",
     group: Group::Settings("Input"),
     audience: Everyone,
-    feel: "Milliseconds of lag on purpose, to test the forgiveness",
+    feel: "Delays your keys by this many ms, to show how lag feels",
     kind: number(Count, Between(0.0, 1000.0), [0.0, 200.0, 10.0]),
     get: |settings| settings.input_delay_ms as f32,
     set: |settings, ms| settings.input_delay_ms = ms as u32,

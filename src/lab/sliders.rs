@@ -11,18 +11,19 @@ use crate::sim::{ParamError, Tile};
 pub enum Slider {
     Param(usize),
     Setting(usize),
-    /// One of the game's own numbers, by its place among the linked ones.
+    /// One of the numbers in the user's game, by its index among them.
     Linked(usize),
-    /// The heading of a group. It turns a move on or off, and opens any other group.
+    /// The heading of a group. Adjusting a move's heading turns the move on or off. Adjusting any other heading
+    /// folds or opens its group.
     Group(Group),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Row {
-    /// The heading of an open group that is no move. There is nothing to do with it.
+    /// The heading of an open group that is not a move. It cannot be selected.
     Heading(Group),
     Slider(Slider),
-    /// The end of the short list, which leads to all the others.
+    /// The "more sliders" line under the short list of a first start.
     More,
 }
 
@@ -38,7 +39,7 @@ const FIRST_SLIDERS: [&str; 7] = [
 ];
 
 impl Row {
-    /// The rows that show. A selected slider always does, even in a move that it has just turned off.
+    /// The rows that are shown. The selected slider always is, even if it has just turned its own move off.
     pub fn all(lab: &Lab) -> Vec<Self> {
         if let Some(lesson) = lab.lesson() {
             return lesson.step().sliders().map(Self::Slider).collect();
@@ -95,9 +96,10 @@ pub struct Reading {
     pub kind: Kind,
     pub value: f32,
     pub origin: Origin,
-    /// False if it is worked out from its twin, switched off, or of no use to the cut style.
+    /// False if the value does nothing now. That is so if its move is off, if the cut style does not use it, or
+    /// if it is worked out from another value.
     pub has_effect: bool,
-    /// B's value, where it differs.
+    /// The ghost's value, if it is different.
     pub ghost: Option<f32>,
 }
 
@@ -133,7 +135,7 @@ impl Slider {
         FIRST_SLIDERS.contains(&self.key())
     }
 
-    /// Whether `steps` from here would leave the short list.
+    /// Whether moving the selection by `steps` would go past either end of the list that is shown.
     pub(super) fn steps_out(self, lab: &Lab, steps: i32) -> bool {
         let rows = Row::all(lab);
         let index = rows.iter().position(|&row| row == Row::Slider(self));
@@ -194,7 +196,7 @@ impl Slider {
     }
 }
 
-/// The jump's height, since that is what a newcomer wants to change first.
+/// The jump's height is selected at first, since that is what a newcomer wants to change.
 impl Default for Slider {
     fn default() -> Self {
         Self::with_key("jump_height").unwrap_or(Self::Param(0))

@@ -1,4 +1,4 @@
-//! A run as inputs plus states, with a cursor that can move through it.
+//! A run: the inputs of every tick and the states that they led to, with a cursor that can move through them.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ pub struct Take {
     /// Index `n` is what was held on tick `n + 1`.
     buttons: Vec<Buttons>,
     inferred: Vec<Inferred>,
-    /// Each setup, after the number of ticks that came before it. The first is at 0.
+    /// Each setup that the run has had, with the number of ticks that came before it. The first has 0.
     setups: Vec<(usize, Setup)>,
 }
 
@@ -110,7 +110,7 @@ impl Timeline {
         self.cursor = tick.clamp(self.first, self.end());
     }
 
-    /// Adds a tick after the one shown, in place of any future.
+    /// Adds a tick after the one shown. Any later ticks are discarded.
     pub fn push(&mut self, buttons: Buttons, inferred: Inferred, setup: &Setup) {
         self.drop_future();
         self.take.buttons.push(buttons);
@@ -125,8 +125,9 @@ impl Timeline {
         self.drop_future_states();
     }
 
-    /// Makes each release in the future that was only inferred wait until the player lands under `setup`.
-    /// Otherwise a jump that tuning has made longer would lose its keys in mid-air.
+    /// Keeps keys held until the player lands, in the ticks after the one shown. It applies only to keys whose
+    /// release was inferred, on a terminal that reports none. Otherwise a jump that tuning has made longer
+    /// would lose its keys in mid-air.
     pub fn hold_inferred_keys(&mut self, Setup { controller, level }: &Setup) {
         let mut frame = *self.frame();
         let mut held = self.inferred(self.cursor).kept;
@@ -139,7 +140,7 @@ impl Timeline {
             if own.direction() != 0 {
                 held = held.without(Buttons::SIDEWAYS);
             }
-            // The next press of jump needs a tick without it first.
+            // Jump must be released for a tick before it is pressed again, or that press would not count.
             if own.holds_jump() || pressed(index + 1).is_some_and(Buttons::holds_jump) {
                 held = held.without_jump();
             }
@@ -149,7 +150,7 @@ impl Timeline {
         }
     }
 
-    /// Plays the recorded future again under `setup`.
+    /// Plays the ticks after the one shown again, under `setup`.
     pub fn rerun(&mut self, setup: &Setup) {
         self.drop_future_states();
         if self.cursor == 0 {
@@ -167,7 +168,7 @@ impl Timeline {
         self.frames.truncate(self.cursor - self.first + 1);
     }
 
-    /// Works out the frames that the inputs have and `frames` lacks.
+    /// Simulates each tick that has inputs but no frame yet.
     fn simulate(&mut self) {
         for done in self.first + self.frames.len() - 1..self.end() {
             let Setup { controller, level } = self.take.setup_after(done);
@@ -182,7 +183,8 @@ impl Timeline {
         }
     }
 
-    /// The whole run as a `.tas` file. It carries its levels, unless all are as `in_file`.
+    /// The whole run as a `.tas` file. If the level was ever different from `in_file`, each version of its map
+    /// is included.
     pub fn recording(&self, address: &Address, in_file: &AnnotatedLevel, preset: &str) -> String {
         let mut recording = Recording::new(address, preset);
         let Take { buttons, setups, .. } = &self.take;

@@ -87,7 +87,7 @@ impl Toggles {
             }
     }
 
-    /// The toggles once the tick `played` is over.
+    /// The toggles for the next tick, after the frame `played`.
     pub(super) fn after(mut self, played: &Frame) -> Self {
         self.dashes = false;
         if self.jump == Jump::Pressed {

@@ -21,7 +21,7 @@ pub struct Transport {
     pad: Pad,
     mode: Mode,
     replay: Option<Replay>,
-    /// Whether a replay's `Set` lines count. They stop once the user has changed a number.
+    /// Whether a replay's `Set` lines still change the numbers. They stop once the user has changed a number.
     obeys_set_lines: bool,
     old_path: Option<OldPath>,
 }
@@ -31,13 +31,13 @@ enum Mode {
     Playing,
     /// Playing, with a respawn on the next tick.
     Respawning,
-    /// The next step plays what was recorded or replayed.
+    /// Paused. Stepping forward plays the input that was recorded or replayed.
     Paused,
     /// Paused, with input that the player has set for the coming ticks.
     Toggled(Toggles),
 }
 
-/// The path ahead of the tick `from`, as it was before the past was tuned.
+/// The path that the player took after the tick `from`, before the user rewound there and changed a number.
 struct OldPath {
     from: usize,
     frames: Vec<Frame>,
@@ -83,7 +83,8 @@ impl Transport {
         matches!(self.mode, Mode::Paused | Mode::Toggled(_))
     }
 
-    /// The buttons of the next tick while paused: those toggled, else those replayed or recorded.
+    /// The buttons for the next tick while paused. They are the ones that the user has toggled, or else those
+    /// of the replay or the recording.
     pub fn next_buttons(&self) -> Buttons {
         if let Mode::Toggled(toggles) = self.mode {
             return toggles.buttons(self.timeline.frame());
@@ -100,7 +101,7 @@ impl Transport {
         kept.unwrap_or(self.timeline.future())
     }
 
-    /// Every change of mode lets go of keys that are only believed held.
+    /// Every change of mode releases the keys that the lab only inferred to be held.
     fn enter(&mut self, mode: Mode) {
         self.mode = mode;
         self.pad.let_go();
@@ -117,7 +118,7 @@ impl Transport {
         self.old_path = None;
     }
 
-    /// Shows another run. Nothing that belonged to the old one stays, but a pause does.
+    /// Switches to another run, and ends any replay. If the lab is paused, it stays paused.
     pub(super) fn load(&mut self, timeline: Timeline) {
         self.timeline = timeline;
         self.replay = None;
@@ -139,7 +140,7 @@ impl Transport {
         self.pause();
     }
 
-    /// Shows another tick. Toggles were meant for the old one, so they go.
+    /// Shows another tick. Any toggled input was meant for the old tick, so it is dropped.
     pub(super) fn seek(&mut self, tick: usize) {
         if self.is_paused() {
             self.mode = Mode::Paused;
@@ -147,7 +148,7 @@ impl Transport {
         self.timeline.seek(tick);
     }
 
-    /// Adds a tick after the one shown, in place of any future.
+    /// Adds a tick after the one shown. Any later ticks are discarded.
     pub(super) fn push(&mut self, buttons: Buttons, inferred: Inferred, setup: &Setup) {
         self.timeline.push(buttons, inferred, setup);
         if let Mode::Toggled(toggles) = self.mode {
@@ -155,7 +156,7 @@ impl Transport {
         }
     }
 
-    /// Ends the run at the tick shown, and returns it as it was if that loses anything.
+    /// Discards the ticks after the one shown. If there were any, returns the run as it was, for undo.
     #[must_use]
     pub(super) fn drop_future(&mut self) -> Option<SavedRun> {
         self.timeline.future().first()?;
@@ -165,8 +166,8 @@ impl Transport {
         Some(saved)
     }
 
-    /// Runs the recorded future under `setup`, and keeps its old path to compare with. Returns the
-    /// run as it was if that loses later changes of its numbers.
+    /// Plays the ticks after the one shown again under `setup`, and keeps their old path to compare with. If
+    /// the numbers had changed during those ticks, returns the run as it was, for undo.
     #[must_use]
     pub(super) fn rerun_future(&mut self, setup: &Setup) -> Option<SavedRun> {
         let cursor = self.timeline.cursor();
@@ -192,7 +193,7 @@ impl Transport {
         self.replay.iter_mut().for_each(Replay::toggle_loop);
     }
 
-    /// What the replay holds on the next tick, if it is at the controls.
+    /// The replay's buttons for the next tick, if a replay is controlling the player.
     pub(super) fn replayed_buttons(&self) -> Option<Buttons> {
         self.replay.as_ref()?.buttons_after(self.timeline.cursor())
     }
@@ -220,7 +221,7 @@ impl Transport {
         self.address = address;
     }
 
-    /// What the player holds on the tick that is due at `now`. Any input ends a replay.
+    /// The buttons that the user holds on the tick that is due at `now`. Any input ends a replay.
     pub(super) fn live_buttons(&mut self, now: Duration, setup: &Setup) -> (Buttons, Inferred) {
         let (mut buttons, inferred) = self.pad.tick(now, &setup.situation(self.timeline.frame()));
         if let Mode::Respawning = self.mode {
@@ -233,14 +234,15 @@ impl Transport {
         (buttons, inferred)
     }
 
-    /// What the player has toggled for the next step, if anything. That ends a replay.
+    /// The buttons that the user has toggled for the next step, if any. Using them ends a replay.
     pub(super) fn toggled_buttons(&mut self) -> Option<Buttons> {
         let Mode::Toggled(_) = self.mode else { return None };
         self.replay = None;
         Some(self.next_buttons())
     }
 
-    /// Drops all input. In play the next tick respawns; paused, the caller has to play one.
+    /// Releases all keys and ends any replay. If playing, the next tick respawns. If paused, the caller must
+    /// play the respawn tick itself.
     pub(super) fn prepare_respawn(&mut self) {
         self.replay = None;
         self.enter(if self.is_paused() { Mode::Paused } else { Mode::Respawning });

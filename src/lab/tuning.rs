@@ -1,7 +1,7 @@
 //! Which numbers are in play, and whose they are.
 //!
-//! There are three layers: a preset as its file has it, the user's tweaks, and the numbers that a
-//! replay lends. Only the tweaks are the user's to save.
+//! There are three layers: a preset as its file has it, the user's unsaved changes to it (their tweaks), and
+//! numbers that are only lent by a replay or a blind comparison. Saving writes only the tweaks.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,15 +17,15 @@ use crate::sim::{Controller, Params};
 pub struct Tuning {
     presets: Arc<Presets>,
     name: String,
-    /// The numbers of each preset that has tweaks. They wait here while another preset is in play,
-    /// and they always make a valid controller.
+    /// The numbers of each preset that has tweaks. They are kept while another preset is in play, and they
+    /// always make a valid controller.
     tweaked: BTreeMap<String, Params>,
-    /// What is in play instead, while a replay's `Set` lines differ from the user's numbers.
+    /// Numbers that a replay or a blind comparison has put in play, if they differ from the user's own.
     lent: Option<Params>,
     is_forgiving: bool,
 }
 
-/// The layers of one preset at one moment.
+/// One preset's numbers at one moment: as its file has them, with the user's tweaks, and as lent.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Numbers {
     pub preset: String,
@@ -100,7 +100,8 @@ impl Tuning {
 
     /// The name of the preset in play, with a `*` if it has tweaks.
     pub fn title(&self) -> String {
-        // A recording may go over to another preset, as that of a blind comparison does.
+        // A recording can switch to another preset's numbers, as that of a blind comparison does. The title
+        // then names that preset.
         let borrowed = self.lent.filter(|&lent| lent != self.base_of(&self.name));
         if let Some(preset) = self.presets.iter().find(|preset| Some(preset.params) == borrowed) {
             return format!("{} as recorded", preset.name);
@@ -171,7 +172,7 @@ impl Tuning {
         tuning.with_lent(numbers.in_play())
     }
 
-    /// Makes one change to the user's numbers, and to lent ones so that it is in play too.
+    /// Changes the user's numbers. Any lent numbers get the same change, so that it takes effect at once.
     pub(super) fn tweaked(&self, change: impl Fn(&mut Params)) -> Result<Self, FormatError> {
         let mut numbers = self.numbers();
         change(&mut numbers.own);
@@ -181,7 +182,10 @@ impl Tuning {
         Controller::new(numbers.own).map_err(|error| {
             FormatError::new(
                 None,
-                format!("that suits the recording, but in your `{}` {error}", self.name),
+                format!(
+                    "that value works for the recording, but in your preset `{}`, {error}",
+                    self.name
+                ),
             )
         })?;
         Ok(tuning)
@@ -204,7 +208,7 @@ impl Tuning {
         self.with_numbers(&Numbers { own, lent, ..now })
     }
 
-    /// In the file's order, but with the demos last.
+    /// The presets' names in the file's order, except that the built-in demos of moves come last.
     pub(super) fn names(&self) -> Vec<String> {
         let mut names: Vec<_> = self.presets.iter().map(|preset| preset.name.clone()).collect();
         names.sort_by_key(|name| demos::has_preset(name));
@@ -216,8 +220,8 @@ impl Tuning {
         going_round(self.names(), |name: &String| same_name(name, &self.name), direction)
     }
 
-    /// This tuning over a new version of the file. Keys that changed there win, and every other
-    /// tweak stays if it works with them.
+    /// This tuning after its file has changed to `presets`. A key that changed in the file replaces its tweak.
+    /// Every other tweak stays, if it is still valid.
     pub(super) fn reloaded(&self, presets: Presets) -> Self {
         let name = presets.get(&self.name).unwrap_or(presets.first()).name.clone();
         let mut tuning = Self {
@@ -278,8 +282,8 @@ impl Tuning {
     }
 }
 
-/// `params`, which were made from `old`, on top of `new`. Of the values that the file did not
-/// change, as many stay as work together.
+/// Applies to `new` the tweaks that turned `old` into `params`. It skips any key that differs between `old` and
+/// `new`, and any tweak that would make the result invalid.
 fn rebase(params: Params, old: Params, new: Params) -> Params {
     let with = |kept: &[Param]| {
         let mut rebased = new;

@@ -1,4 +1,4 @@
-//! A line on the terminal that says how long work is getting on.
+//! A line on the terminal that shows the progress of slow work.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::formats::printable;
 
-/// It shows only once the work has taken a while, and goes when it is dropped.
+/// The line appears only after the work has taken a while, and is erased when this is dropped.
 pub struct Meter {
     /// When to show it next, and whether it has been shown.
     state: Mutex<(Instant, bool)>,

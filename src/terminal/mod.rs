@@ -42,9 +42,9 @@ pub enum Ending {
 pub enum Wake {
     /// An event, and when it was read.
     Input(Event, Duration),
-    /// The deadline came, or the line is free for another frame.
+    /// The deadline came, or the link is free for another frame.
     Idle,
-    /// Another process asks the lab to stop for now.
+    /// Another process has asked the lab to suspend itself.
     Stop,
     End(Ending),
 }
@@ -154,13 +154,15 @@ impl Terminal {
                     return Wake::Idle;
                 }
                 Ok(Message::Continued) => {
-                    // The keyboard flags are a stack, so they must come off before they go on again.
+                    // The terminal keeps its keyboard modes on a stack, so ours must be popped before they are
+                    // pushed again.
                     self.write(self.modes.leaving(System::HERE).into_bytes());
                     return self.resume();
                 }
                 Ok(Message::Stop) => return Wake::Stop,
                 Ok(Message::End(ending)) => return Wake::End(ending),
-                // A hang-up sends no signal to a process that was not on its controlling terminal.
+                // If this is not the process's controlling terminal, closing it sends no signal. So check for
+                // that here.
                 Err(_) if !io::stdout().is_terminal() => return Wake::End(threads::HANG_UP),
                 Err(_) => {
                     let now = self.now();
@@ -235,7 +237,8 @@ impl Terminal {
     /// Restores the terminal, and says whether it took all that was written within `patience`.
     fn leave(&mut self, patience: Duration) -> bool {
         self.write(self.modes.leaving(System::HERE).into_bytes());
-        // Answers, and the release of the key that quit, are on their way and must not reach the shell.
+        // The terminal may still send answers to our queries, and the release of the key that quit. Read them
+        // here, so that they do not reach the shell.
         if let Some(number) = self.link.last_question(self.now()) {
             self.write(query(number));
         }
@@ -264,7 +267,7 @@ impl Terminal {
         self.writes_in_flight == 0
     }
 
-    /// Stops as Ctrl-Z does in a shell, and takes the terminal back on being continued.
+    /// Suspends the process as Ctrl-Z does in a shell, and sets the terminal up again when it is resumed.
     pub fn suspend(&mut self, stop: Stop) {
         self.leave(Duration::from_secs(3));
         system::stop(stop);

@@ -7,18 +7,20 @@ pub struct Modes {
     pub mouse: bool,
     /// Whether to ask for key releases, by the kitty keyboard protocol.
     pub releases: bool,
-    /// Whether to ask for receipts.
+    /// Whether to send queries that measure the link.
     pub queries: bool,
 }
 
-/// Alternate screen, no cursor, no line wrap, focus reports, bracketed paste.
+/// Turns on the alternate screen, focus reports and bracketed paste, and turns off the cursor and line wrap.
 const SCREEN: [&str; 2] = [
     "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[?2004h",
     "\x1b[?2004l\x1b[?1004l\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l",
 ];
-/// Buttons and drags, in SGR form. Reports of every motion would only cost bytes.
+/// Asks for mouse buttons and drags, in the SGR format. Reports of every mouse movement would only cost bytes.
 const MOUSE: [&str; 2] = ["\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l"];
-/// Flags 1 + 2 + 4 + 8. Each screen has its own, so they go on after the alternate screen and off before it.
+/// The kitty keyboard protocol's flags 1, 2, 4 and 8, which include key releases. The main and the alternate
+/// screen each have their own flags, so these are set after entering the alternate screen and cleared before
+/// leaving it.
 const RELEASES: [&str; 2] = ["\x1b[>15u", "\x1b[<1u"];
 
 impl Modes {

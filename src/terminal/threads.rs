@@ -1,4 +1,5 @@
-//! The threads that block so that the loop need not. Each reports on one channel.
+//! The threads that do blocking reads and writes, so that the main loop never blocks. All of them report on one
+//! channel.
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Sender};
@@ -15,14 +16,14 @@ pub const HANG_UP: Ending = Ending::Signal(1);
 pub enum Message {
     Input(Event, Duration),
     Written,
-    /// The process was stopped from outside, and now goes on.
+    /// The process was suspended from outside, and has now been resumed.
     Continued,
     /// A SIGTSTP came from outside.
     Stop,
     End(Ending),
 }
 
-/// `event::poll` can block far past its time-out, so events are read and stamped here.
+/// Events are read and given their time on this thread, since `event::poll` can block far past its time-out.
 pub fn start_reader(sender: Sender<Message>, epoch: Instant) {
     thread::spawn(move || {
         let mut console = System::HERE.has_console().then(ConsoleKeys::default);
@@ -39,8 +40,9 @@ pub fn start_reader(sender: Sender<Message>, epoch: Instant) {
     });
 }
 
-/// The next event. An Esc comes with any event that was read with it, so that they get the same time.
-/// From a console all that are waiting come together, since that is how a paste is known.
+/// Reads the next event. An Esc is returned together with any event that arrived with it, so that both get the
+/// same time. On a Windows console, all waiting events are returned together, so that a paste can be
+/// recognised.
 fn read() -> io::Result<Vec<Event>> {
     let mut events = vec![event::read()?];
     if events[0] == Event::Key(KeyCode::Esc.into()) && event::poll(Duration::ZERO)? {

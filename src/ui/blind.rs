@@ -13,7 +13,8 @@ use crate::lab::blind::{Blind, ROUNDS};
 const LABEL_WIDTH: u16 = 14;
 const CELL_WIDTH: u16 = 18;
 
-/// It draws the whole screen itself, so that no panel added to the lab can give a feel away.
+/// Draws the whole screen without any of the usual panels, so that a panel added later cannot show which feel
+/// is in play.
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let Some(blind) = lab.blind() else { return };
     let mut scene = Scene::blank(lab, layout, CELL);
@@ -30,9 +31,9 @@ fn instruction(lab: &Lab, blind: &Blind) -> String {
     let [_, feel] = blind.place();
     let other = 3 - feel;
     lab.play().with_keys(&if blind.can_choose() {
-        format!("Which felt better? Press 1 or 2, or 3 for no difference. {{next_preset}} plays {other} again")
+        format!("Which felt better? Press 1 or 2, or 3 for no difference. Press {{next_preset}} to play {other} again")
     } else {
-        format!("This is feel {feel}. Play it for a while; {{next_preset}} switches to feel {other}")
+        format!("This is feel {feel}. Play it for a while, then press {{next_preset}} for feel {other}")
     })
 }
 
@@ -55,7 +56,7 @@ pub fn draw_outcome(lab: &Lab, area: Rect, buffer: &mut Buffer) {
             put_right(buffer, indent(place, 1), &printable(&cell), style);
         }
     }
-    let note = "A lost press is a press of jump that did nothing. One that may have been a key's repeat is left out. \
+    let note = "A lost press is a press of jump that did nothing. A press that may have been the keyboard's auto-repeat is not counted. \
                 The map now marks each death with † and each lost press with !.";
     for (line, row) in wrap(note, inner.width).iter().zip(rows.skip(1)) {
         put(buffer, row, line, theme::FAINT);

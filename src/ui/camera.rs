@@ -3,9 +3,10 @@
 use crate::lab::{CameraTuning, Setup};
 use crate::sim::{Frame, JumpKind, Level};
 
-/// A page turns when the player is within this share of the view from a side.
+/// On a slow link, the camera jumps when the player is within this fraction of the view from its left or right
+/// edge.
 const PAGE_EDGE: f32 = 0.15;
-/// The new page's middle is this share of the view ahead of the player.
+/// After that jump, the middle of the view is this fraction of its width ahead of the player.
 const PAGE_LEAD: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,7 +15,7 @@ pub struct Camera {
     viewport: [f32; 2],
     /// The middle of the dead zone, once there is something to follow.
     focus: Option<[f32; 2]>,
-    /// -1 or 1: the way the player last pushed the dead zone.
+    /// The direction in which the player last left the dead zone: -1 for left, and 1 for right.
     heading: f32,
     centre: [f32; 2],
 }
@@ -46,7 +47,7 @@ impl Camera {
         self.centre = [self.centre[0] + by[0], self.centre[1] + by[1]];
     }
 
-    /// Moves only as far as it takes to show a tile, and some way round it if that is in the map.
+    /// Moves just far enough to show a tile with a margin round it.
     pub fn keep_in_view(&mut self, tile: [i32; 2]) {
         self.focus = None;
         for (axis, tile) in tile.into_iter().enumerate() {
@@ -96,7 +97,7 @@ impl Camera {
             focus[1] = drag(focus[1], state.y);
         }
 
-        // More sky than ground shows, except in a fall.
+        // The camera looks a little above the player, and below it during a fall.
         let sky = if state.vy < 0.0 && state.y < focus[1] - tuning.dead_zone / 2.0 + 0.01 {
             -0.25
         } else {
@@ -118,7 +119,8 @@ impl Camera {
         };
         let [x, y] =
             [0, 1].map(|axis| self.centre[axis] + (wanted[axis] - self.centre[axis]) * share);
-        // The top is open, so the view may rise past it, but only to keep the player in sight.
+        // The player can jump above the map. The view rises past the top only as far as it must to show the
+        // player.
         let y =
             keep_in_view(y.min(level_height + 2.0 - height / 2.0), height, body.bottom, body.top);
         let x = keep_in_view(x, width, body.left, body.right);

@@ -1,4 +1,4 @@
-//! The charts. Where all four do not fit, those of the selected parameter show.
+//! The charts. If all four do not fit, only those that go with the selected slider are shown.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Direction, Layout, Margin, Rect};
@@ -9,7 +9,7 @@ use super::dots::{Dots, Ink};
 use super::{frame, indent, put, put_right, theme, width};
 use crate::analysis::charts::{Axis, Chart, Plot};
 use crate::formats::printable;
-use crate::lab::{Lab, Layer};
+use crate::lab::{Lab, Layer, Settings};
 
 /// The room for the numbers along the y axis.
 const GUTTER: u16 = 5;
@@ -54,8 +54,19 @@ fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
     if lab.screen().shows(Layer::Euler) {
         plots.extend(chart.euler_plot(lab.controller()).map(|plot| (plot, "Euler ", Ink::Faint)));
     }
+    draw_plots(lab.settings(), chart, plots, area, buffer);
+}
 
-    // Twelve crossing curves could not be told apart.
+/// Draws some plots of one chart on the same axes. Each has a name that goes before its caption.
+pub(super) fn draw_plots(
+    settings: &Settings,
+    chart: Chart,
+    mut plots: Vec<(Plot, &str, Ink)>,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
+    // With two presets there would be twelve crossing curves, so only the shortest and the longest press are
+    // drawn.
     let is_thinned = chart == Chart::Cut && plots.len() > 1;
     for (plot, ..) in plots.iter_mut().filter(|_| is_thinned) {
         plot.curves.drain(1..plot.curves.len() - 1);
@@ -67,7 +78,7 @@ fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
     }
 
     let mut rows = area.rows();
-    let title = if is_thinned { "Cut: a tap, and a full jump" } else { chart.title() };
+    let title = if is_thinned { "A tapped jump and a held jump" } else { chart.title() };
     put(buffer, rows.next().unwrap_or_default(), title, theme::TITLE);
     for ((plot, name, ink), row) in plots.iter().zip(&mut rows) {
         let mut caption = format!("{name}{}", plot.caption);
@@ -103,9 +114,9 @@ fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
     }
     for mark in plots[0].0.curves.iter().filter_map(|curve| curve.mark) {
         let [x, y] = at(mark);
-        dots.fill([x - 1, y - 1], [3, 3], Ink::Player, |_, _| true);
+        dots.fill([x - 1, y - 1], [3, 3], Ink::Spark, |_, _| true);
     }
-    dots.render(lab.settings(), buffer);
+    dots.render(settings, buffer);
     let cell = |point| {
         let [x, y] = at(point);
         (canvas.x + x as u16 / 2, canvas.bottom() - 1 - y as u16 / 4)
@@ -164,7 +175,7 @@ fn draw_axes(
         buffer[(left, y)].set_char('┤');
     }
 
-    // The unit has a place of its own, so that it never pushes a number out.
+    // The unit is written left of the axis, so that it never takes the place of a number.
     let numbers = Rect::new(left - GUTTER, base + 1, canvas.width + GUTTER + 2, 1);
     put_right(
         buffer,

@@ -1,96 +1,174 @@
-//! What the character is like, what its players will complain of, and what to try.
+//! The diagnosis: what the character is like, what its players may complain of, and what to try.
 
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::{frame, indent, put, theme, wrap};
-use crate::analysis::diagnosis::{Diagnosis, Symptom};
+use super::dots::Ink;
+use super::{charts, frame, indent, put, scale, theme, wrap};
+use crate::analysis::charts::Chart;
+use crate::analysis::diagnosis::{COMPLAINTS, Diagnosis, Symptom};
 use crate::formats::printable;
 use crate::lab::{Lab, SideEffects};
+use crate::sim::Controller;
 
-/// What is said of a complaint starts under its name.
+/// The sentences about a complaint start under its name.
 const INDENT: &str = "  ";
+/// Longer lines than this are hard to read.
+const WIDEST_TEXT: u16 = 110;
+/// The fewest columns and rows in which a chart is drawn.
+const LEAST_CHART: [u16; 2] = [36, 9];
+const GOOD_CHART: u16 = 14;
+const TALLEST_CHART: u16 = 20;
 
-/// How much is said of each complaint. The most that fits is shown.
+/// How much is said. Each step leaves out more than the one before, and the first that fits is used.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Detail {
-    Spaced,
-    Full,
-    WithoutSummary,
-    OnlyFigures,
+    Everything,
+    NoOtherScales,
+    NoSummary,
+    NoComparisons,
+    NoSentences,
     OnlyNames,
 }
 
-/// A line, and the style of each piece of it.
-type Row = Vec<(String, Style)>;
-
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
-    let has_remedies =
-        lab.findings().diagnosis().is_some_and(|diagnosis| !diagnosis.symptoms.is_empty());
-    let keys = if has_remedies {
-        " A number tries that remedy ".to_owned()
+    let diagnosis = lab.findings().diagnosis();
+    let keys = if diagnosis.is_some_and(|diagnosis| !diagnosis.symptoms.is_empty()) {
+        " Press a complaint's number to try its remedy ".to_owned()
     } else {
-        lab.play().with_keys(" Feels wrong all the same? Type {find}remedy ")
+        lab.play().with_keys(" If it still feels wrong, type {find}remedy ")
     };
     frame(printable(&format!(" How {} feels ", lab.tuning().title())))
+        .title_top(scale::legend().right_aligned())
         .title_bottom(Line::styled(keys, theme::ACCENT))
         .render(area, buffer);
     let inner = area.inner(Margin::new(2, 1));
-    let Some(diagnosis) = lab.findings().diagnosis() else {
+    let Some(diagnosis) = diagnosis else {
         put(buffer, inner, "Measuring…", theme::FAINT);
         return;
     };
+
     let review = lab.play().outlook().review();
-    let set = |detail| rows(lab, diagnosis, review.as_deref(), detail, inner.width);
-    let mut fuller = [Detail::Spaced, Detail::Full, Detail::WithoutSummary, Detail::OnlyFigures]
-        .into_iter()
-        .map(set);
-    let rows = fuller.find(|rows| rows.len() <= inner.height.into());
-    for (mut rest, row) in inner.rows().zip(rows.unwrap_or_else(|| set(Detail::OnlyNames))) {
-        for (text, style) in row {
-            rest = indent(put(buffer, rest, &printable(&text), style), 1);
-        }
+    let page =
+        Page { lab, diagnosis, review: review.as_deref(), width: inner.width.min(WIDEST_TEXT) };
+    let fits =
+        |lines: &Vec<Line>, chart: u16| lines.len() + usize::from(chart) <= inner.height.into();
+    let details = [
+        Detail::Everything,
+        Detail::NoOtherScales,
+        Detail::NoSummary,
+        Detail::NoComparisons,
+        Detail::NoSentences,
+    ];
+    let versions = details.map(|detail| page.lines(detail));
+    // A chart of a remedy matters more than the other scales and the longer sentences.
+    let rows_for_chart = [GOOD_CHART, LEAST_CHART[1], LEAST_CHART[1], LEAST_CHART[1]];
+    let with_chart = versions.iter().zip(rows_for_chart).find(|(lines, rows)| fits(lines, *rows));
+    let with_chart = with_chart.map(|(lines, _)| lines).filter(|_| !diagnosis.symptoms.is_empty());
+    let lines = with_chart.or_else(|| versions.iter().find(|lines| fits(lines, 0)));
+    let lines = lines.cloned().unwrap_or_else(|| page.lines(Detail::OnlyNames));
+    for (row, line) in inner.rows().zip(&lines) {
+        line.render(row, buffer);
+    }
+    let spare = inner.height.saturating_sub(lines.len() as u16);
+    if spare >= LEAST_CHART[1] {
+        let gap = u16::from(spare > LEAST_CHART[1]);
+        let top = inner.bottom() - spare + gap;
+        page.draw_charts(Rect { y: top, height: TALLEST_CHART.min(spare - gap), ..inner }, buffer);
     }
 }
 
-fn rows(
-    lab: &Lab,
-    diagnosis: &Diagnosis,
-    review: Option<&str>,
-    detail: Detail,
+struct Page<'a> {
+    lab: &'a Lab,
+    diagnosis: &'a Diagnosis,
+    /// What came of the user's latest presses.
+    review: Option<&'a str>,
     width: u16,
-) -> Vec<Row> {
-    let paragraph = |text: &str, lead: &str, style| -> Vec<Row> {
-        let lines = wrap(text, width - lead.len() as u16);
-        lines.into_iter().map(|line| vec![(format!("{lead}{line}"), style)]).collect()
-    };
-    let gap = || (detail == Detail::Spaced).then(Row::new);
-    let mut rows = Vec::new();
-    if detail <= Detail::Full || diagnosis.symptoms.is_empty() {
-        rows.extend(paragraph(&diagnosis.summary(), "", theme::PLAIN));
-    }
-    for (number, Symptom { complaint, because, remedy }) in (1..).zip(&diagnosis.symptoms) {
-        rows.extend(gap());
-        rows.push(vec![
-            (number.to_string(), theme::CURSOR),
-            (complaint.name.to_owned(), theme::TITLE),
-            describe(lab.findings().side_effects(remedy)),
-        ]);
-        if detail != Detail::OnlyNames {
-            rows.extend(paragraph(because, INDENT, theme::PLAIN));
+}
+
+impl Page<'_> {
+    fn lines(&self, detail: Detail) -> Vec<Line<'static>> {
+        let Diagnosis { traits, symptoms } = self.diagnosis;
+        let gap = || (detail <= Detail::NoOtherScales).then(Line::default);
+        let scale = |complaint| {
+            scale::lines(complaint, traits, self.width, detail <= Detail::NoComparisons)
+        };
+        let mut lines = Vec::new();
+        if detail < Detail::NoSummary || symptoms.is_empty() {
+            lines.extend(self.paragraph(&self.diagnosis.summary(), "", theme::PLAIN));
         }
-        if detail <= Detail::WithoutSummary {
-            rows.extend(paragraph(&format!("Try: {}", remedy.by_labels()), INDENT, theme::ACCENT));
+        for (number, Symptom { complaint, because, remedy }) in (1..).zip(symptoms) {
+            lines.extend(gap());
+            let (effects, style) = describe(self.lab.findings().side_effects(remedy));
+            lines.push(Line::from(vec![
+                Span::styled(format!("{number}"), theme::CURSOR),
+                Span::styled(format!(" {} ", complaint.name), theme::TITLE),
+                Span::styled(printable(&effects), style),
+            ]));
+            if detail == Detail::OnlyNames {
+                continue;
+            }
+            if detail < Detail::NoSentences {
+                let finding = (complaint.finding)(traits) + ".";
+                let sentence = if detail < Detail::NoComparisons { because } else { &finding };
+                lines.extend(self.paragraph(sentence, INDENT, theme::PLAIN));
+            }
+            lines.extend(scale(complaint));
+            lines.extend(self.paragraph(
+                &format!("Try: {}", remedy.by_labels()),
+                INDENT,
+                theme::ACCENT,
+            ));
+        }
+        if detail == Detail::Everything || symptoms.is_empty() {
+            let is_shown =
+                |name| symptoms.iter().any(|symptom| symptom.complaint.figure_name == name);
+            let others = COMPLAINTS.iter().filter(|complaint| !is_shown(complaint.figure_name));
+            lines.extend(gap());
+            lines.extend(others.unique_by(|complaint| complaint.figure_name).flat_map(scale));
+        }
+        if let Some(review) = self.review {
+            lines.extend(gap());
+            lines.extend(self.paragraph(review, "", theme::OTHER));
+        }
+        lines
+    }
+
+    fn paragraph(&self, text: &str, lead: &str, style: Style) -> Vec<Line<'static>> {
+        let lines = wrap(text, self.width - lead.len() as u16).into_iter();
+        lines.map(|line| Line::styled(format!("{lead}{line}"), style)).collect()
+    }
+
+    /// Each remedy's chart shows the character before and after it. With no complaint, the jump is
+    /// shown beside that of the nearest real game.
+    fn draw_charts(&self, area: Rect, buffer: &mut Buffer) {
+        let Ok(now) = Controller::new(self.lab.tuning().params()) else { return };
+        let mut pairs = Vec::new();
+        for (number, Symptom { complaint, remedy, .. }) in (1..).zip(&self.diagnosis.symptoms) {
+            let after = Controller::new(remedy.after).ok();
+            pairs.extend(after.map(|after| (complaint.chart, format!("remedy {number}: "), after)));
+        }
+        if let Some(game) = self.diagnosis.nearest_game().filter(|_| pairs.is_empty()) {
+            let name = format!("{}: ", game.name);
+            pairs.extend(
+                [Chart::JumpByTime, Chart::Run].map(|chart| (chart, name.clone(), game.controller)),
+            );
+        }
+        let count = (area.width / LEAST_CHART[0]).min(pairs.len() as u16).max(1);
+        let width = (area.width / count).min(WIDEST_TEXT);
+        for (index, (chart, name, other)) in (0..count).zip(pairs) {
+            let plots = vec![
+                (chart.plot(&now), "now: ", Ink::Path),
+                (chart.plot(&other), &name, Ink::GhostPath),
+            ];
+            let place = Rect { width: width - 1, ..indent(area, index * width) };
+            charts::draw_plots(self.lab.settings(), chart, plots, place, buffer);
         }
     }
-    if let Some(review) = review {
-        rows.extend(gap());
-        rows.extend(paragraph(review, "", theme::OTHER));
-    }
-    rows
 }
 
 fn describe(effects: Option<SideEffects<'_>>) -> (String, Style) {
@@ -99,9 +177,9 @@ fn describe(effects: Option<SideEffects<'_>>) -> (String, Style) {
     };
     match (rooms, &broken[..]) {
         (0, _) => (String::new(), theme::FAINT),
-        (1, []) => ("· the level can still be finished with the remedy".to_owned(), theme::FAINT),
+        (1, []) => ("· with the remedy, this level still has a route".to_owned(), theme::FAINT),
         (_, []) => {
-            (format!("· all {rooms} rooms can still be finished with the remedy"), theme::FAINT)
+            (format!("· with the remedy, all {rooms} rooms still have a route"), theme::FAINT)
         }
         (_, [one]) => (format!("· the remedy breaks {one}"), theme::BAD),
         _ => (

@@ -1,4 +1,5 @@
-//! A canvas of dots, two by four to a cell, which is square on a 1:2 cell.
+//! A canvas of braille dots, two wide and four tall in each cell. A cell is twice as tall as it is wide, so the
+//! dots are evenly spaced.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -7,14 +8,15 @@ use ratatui::style::{Color, Style};
 use super::theme;
 use crate::lab::{Glyphs, Settings, Theme};
 
-/// What a dot belongs to. A cell has one colour: that of its last ink in this list.
+/// What a dot is part of. A cell can have only one colour, so it takes that of the ink that comes last in this
+/// list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ink {
     Grid,
     Faint,
     GhostPath,
     Path,
-    /// Where a forgiveness acts.
+    /// The area in which coyote time or the jump buffer works.
     Grace,
     Ladder,
     /// A one-way floor. It is drawn in blocks, so that it cannot be taken for a trail.
@@ -25,7 +27,7 @@ pub enum Ink {
     Platform,
     Goal,
     Hazard,
-    /// What the player sheds: a dash's trail, and its pieces after a death.
+    /// A dash's trail, and the player's pieces after a death.
     Spark,
     Ghost,
     /// The player with no dash left.
@@ -65,16 +67,16 @@ pub struct Dots {
 struct Cell {
     bits: u8,
     ink: Ink,
-    /// The dots that are ground. A cell that is all ground shows it as a colour behind the others.
+    /// The dots that are ground. If all eight are, the ground is drawn as the cell's background colour.
     ground: u8,
     ground_colour: Color,
 }
 
-/// How a cell shows.
+/// The dots and the style that a cell is drawn with.
 pub struct Look {
     pub bits: u8,
     pub style: Style,
-    /// Whether it is drawn in blocks, whatever the glyphs.
+    /// Whether it is drawn with block characters, even when the user has chosen braille.
     is_solid: bool,
 }
 
@@ -99,7 +101,7 @@ impl Cell {
                 let bits = if self.ink == Ink::Grid { 0 } else { self.bits };
                 Look { bits, style: own.style.bg(self.ground_colour), ..own }
             }
-            // Ground in the colour of the player would look like part of it.
+            // Leave out the ground here. It would take the player's colour, and look like part of the player.
             _ if self.ink >= Ink::Spark => own,
             _ if has_a_thing => Look { bits: self.bits | self.ground, ..own },
             bits if has_colour => Look {

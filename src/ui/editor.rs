@@ -10,7 +10,8 @@ use crate::input::{Action, Edit};
 use crate::lab::Lab;
 use crate::lab::editor::{Brush, Editor, corners, gauge, is_in};
 
-/// Paints the grid, the ways of the platforms, the last path, the arcs and the cursor.
+/// Paints the grid, the paths of the platforms, the player's last attempt, the jumps from the cursor and any
+/// rectangle being drawn.
 pub(super) fn paint(lab: &Lab, editor: &Editor, scene: &mut Scene) {
     let level = lab.level();
     let [columns, rows] = scene.visible_tiles();
@@ -60,7 +61,8 @@ pub(super) fn draw_cursor(editor: &Editor, scene: &Scene, area: Rect, buffer: &m
     }
 }
 
-/// Each brush with its place. The names of the others go when room is short.
+/// Each brush with its place on screen and its text. When there is too little room, only the chosen brush is
+/// named.
 fn buttons(editor: &Editor, area: Rect) -> Vec<(Brush, Rect, String)> {
     let lay_out = |is_named: &dyn Fn(Brush) -> bool| {
         let (mut x, mut y) = (area.x + 1, area.y);
@@ -113,7 +115,7 @@ pub(super) fn reading(lab: &Lab, editor: &Editor) -> String {
     if let Some(anchor) = editor.anchor() {
         let [across, up] = [0, 1].map(|axis| anchor[axis].abs_diff(cursor[axis]) + 1);
         parts.push(if editor.brush() == Brush::Platform {
-            format!("{} sets where the platform turns round", key(Edit::Paint))
+            format!("press {} where the platform should turn round", key(Edit::Paint))
         } else {
             format!(
                 "{across} × {up} tiles: {} fills, {} clears",
@@ -125,13 +127,13 @@ pub(super) fn reading(lab: &Lab, editor: &Editor) -> String {
         level.platforms().iter().rfind(|platform| is_in(platform, [cursor; 2]))
     {
         parts.push(format!(
-            "platform {} wide, with {} and {}",
+            "platform {} wide (change: {} {})",
             platform.width,
             key(Edit::Width(-1)),
             key(Edit::Width(1))
         ));
         parts.push(format!(
-            "{} t/s, with {} and {}",
+            "{} t/s (change: {} {})",
             platform.speed,
             key(Edit::Speed(-1)),
             key(Edit::Speed(1))
@@ -141,12 +143,12 @@ pub(super) fn reading(lab: &Lab, editor: &Editor) -> String {
     } else {
         parts.extend(gauge::gap(level, cursor).map(|gap| match gap.rise {
             0 => format!("gap {} wide", gap.width),
-            rise => format!("gap {} wide, rise {rise:+}", gap.width),
+            rise => format!("gap {} wide, far side {rise:+} high", gap.width),
         }));
         parts.push(match gauge::height(level, cursor) {
-            Some((tiles, [true, true])) => format!("{tiles} high"),
-            Some((tiles, [false, true])) => format!("{tiles} high, no floor"),
-            Some((_, [true, false])) => "open sky".to_owned(),
+            Some((tiles, [true, true])) => format!("{tiles} from floor to ceiling"),
+            Some((tiles, [false, true])) => format!("{tiles} high, with no floor"),
+            Some((_, [true, false])) => "no ceiling".to_owned(),
             Some(_) => "no floor".to_owned(),
             None => level.tile(column, row).name().to_owned(),
         });

@@ -1,4 +1,5 @@
-//! The key mode, what is believed held, and the keys that matter now.
+//! The bottom line: whether the terminal reports key releases, which keys the lab takes as held, and the most
+//! useful keys.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -39,7 +40,7 @@ pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
     let is_playing = lab.screen().view() == View::World && lab.screen().overlay().is_none();
     if let Some(direction) = lab.transport().pad().lapsed_carry().filter(|_| is_playing) {
         let advice = format!(
-            "press {} again, or {} for sticky",
+            "press {} to run on, or {} to keep running after jumps",
             key(Action::Move(Control::Run(direction))),
             key(Action::Sticky)
         );
@@ -50,13 +51,14 @@ pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
     draw_hints(lab, rest, buffer);
 }
 
-/// The round trip and the frame rate, each only while it can be felt.
+/// The link's round trip and the frame rate. Each is shown only while it is bad enough to be felt.
 fn link(lab: &Lab) -> Option<String> {
     let report = lab.link();
     let trip = report.delay().map(|delay| format!("link {} ms", (delay.as_millis() + 5) / 10 * 10));
     let is_short =
         |fps: &u32| lab.is_thrifty() || *fps < lab.fps().min(lab.controller().tick_rate()) * 3 / 4;
-    // Only a terminal that gives receipts can tell a slow link from a busy machine.
+    // Without answers from the terminal, a low frame rate could be a busy machine and not a slow link, so it is
+    // not shown.
     let fps = report.fps.filter(is_short).filter(|_| report.trip.is_some());
     let parts =
         [trip, fps.map(|fps| format!("{fps} fps")), lab.is_thrifty().then(|| "thrifty".into())];
@@ -65,7 +67,8 @@ fn link(lab: &Lab) -> Option<String> {
 }
 
 fn draw_hints(lab: &Lab, mut rest: Rect, buffer: &mut Buffer) {
-    // The last hint is the way out, so those before it give way when room is short.
+    // The last hint says how to get help or leave, so it always stays. The ones before it are dropped when
+    // there is no room.
     let mut hints = hints(lab);
     if lab.screen().view() == View::World
         && lab.screen().overlay().is_none()
@@ -87,7 +90,8 @@ fn draw_hints(lab: &Lab, mut rest: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// Left, jump and right: solid if seen, hollow if inferred. Paused, it is the coming tick's input.
+/// Marks for left, jump and right. A mark is solid if the terminal reported the key, and hollow if the lab
+/// inferred it. While paused, they show the input for the next tick.
 fn held(lab: &Lab) -> String {
     let (buttons, inferred) = if lab.transport().is_paused() {
         (lab.transport().next_buttons(), Inferred::default())
@@ -186,7 +190,7 @@ fn hints(lab: &Lab) -> Vec<Hint> {
                 hint(&[Action::Editor], "play"),
                 tool(Edit::Paint, "paint"),
                 tool(Edit::Erase, "erase"),
-                tool(Edit::Corner, "box"),
+                tool(Edit::Corner, "rectangle"),
                 tool(Edit::Undo, "undo"),
                 tool(Edit::PlayHere, "play here"),
                 hint(&[Action::Metrics], "metrics"),

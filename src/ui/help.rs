@@ -11,10 +11,10 @@ use crate::input::{Command, Context};
 use crate::lab::{HelpPage, Lab, Overlay};
 
 const LEGEND: [&str; 5] = [
-    "On the strip, ▶ and █ were seen; ▷, ░ and a small letter are inferred.",
-    "Presses: J from a floor, C coyote, B buffered, A air, W wall, D dash, V drop, X missed.",
+    "The strip is your last five seconds. ▶ and █ are keys that the terminal reported. ▷, ░ and small letters are keys that the lab guessed were held.",
+    "Jumps: J from a floor, C coyote, B buffered, A in the air, W off a wall. D is a dash, V a drop through a floor, and X a press that did nothing.",
     "State: ─ ground, ↑ rising, ~ hang, ↓ falling, c coyote, b buffer, × respawn",
-    "Speeds: a bar that stands is right or up, and one that hangs is left or down.",
+    "Speeds: a bar from the bottom is right or up, and a bar from the top is left or down.",
     "Moves: │ sliding, H climbing, » dashing or the run button, · no dash left.",
 ];
 
@@ -55,7 +55,7 @@ const ESSENTIALS: [(&str, &[(&str, &str)]); 4] = [
         "Go further",
         &[
             ("{learn}", "a short lesson"),
-            ("{diagnose}", "what is wrong with it?"),
+            ("{diagnose}", "diagnose the feel"),
             ("{find}", "find anything by name"),
             ("{pick_preset}", "pick a preset"),
             ("{pick_level}", "pick a level"),
@@ -70,7 +70,7 @@ const COLUMN_GAP: u16 = 2;
 /// A heading, and lines of keys with what they do.
 type Section = (&'static str, Vec<(String, String)>);
 
-/// The help or a preview, as it is set in an area of some size.
+/// The help or a diff, laid out for an area of a given size.
 pub struct Page {
     pub title: &'static str,
     column_width: u16,
@@ -100,7 +100,8 @@ impl Page {
         }
         let hidden = self.overflow(area).saturating_sub(scroll);
         if hidden > 0 {
-            let more = lab.play().with_keys(&format!(" {hidden} more: {{select_next}} scrolls "));
+            let more =
+                lab.play().with_keys(&format!(" {hidden} more lines: {{select_next}} scrolls "));
             put_right(buffer, Rect { y: inner.bottom(), height: 1, ..inner }, &more, theme::ACCENT);
         }
     }
@@ -116,7 +117,9 @@ impl Page {
         }
         let entry = |&(keys, what): &(&str, &str)| (lab.play().with_keys(keys), what.to_owned());
         let sections = ESSENTIALS.map(|(title, lines)| (title, lines.iter().map(entry).collect()));
-        let more = lab.play().with_keys("{type_value} shows every key, and how to read the strip.");
+        let more = lab.play().with_keys(
+            "Press {type_value} for every key, and for how to read the strip at the bottom.",
+        );
         Self::new(" Help ", width, &sections, &[&more])
     }
 
@@ -159,7 +162,7 @@ impl Page {
     }
 }
 
-/// A section in a column, with a blank line after it. Keys and words that do not fit are wrapped.
+/// Lays out one section in a column, with a blank line after it. Text that is too wide is wrapped.
 fn set((heading, entries): &Section, column_width: u16) -> Vec<Line<'static>> {
     let widest_keys = entries.iter().map(|(keys, _)| width(keys)).max().unwrap_or(0);
     let keys_width = widest_keys.min(column_width * 5 / 12);
@@ -179,7 +182,7 @@ fn set((heading, entries): &Section, column_width: u16) -> Vec<Line<'static>> {
     lines
 }
 
-/// The titles of commands that share a line, with the words that they share said once.
+/// Joins the titles of commands that share a line. "run left" and "run right" become "run left, right".
 fn title(line: &[Command]) -> String {
     let titles: Vec<Vec<_>> =
         line.iter().map(|command| command.title.split(' ').collect()).collect();

@@ -1,4 +1,4 @@
-//! The level's hint, and the way into the lesson.
+//! The level's hint, and on a first start the offer of the lesson.
 
 use ratatui::style::Style;
 
@@ -15,10 +15,10 @@ pub fn lines(lab: &Lab, width: u16) -> Vec<(String, Style)> {
         .filter(|line| !line.is_empty());
     let mut lines: Vec<_> = hint.take(MOST_LINES).map(|line| (line, theme::PLAIN)).collect();
     if lab.screen().is_calm() {
-        lines.push(("t is tiles, and s is seconds.".to_owned(), theme::FAINT));
+        lines.push(("Units: t is tiles, s is seconds.".to_owned(), theme::FAINT));
     }
     if lab.progress().is_first_start(lab.play()) {
-        let offer = format!("New here? {} starts a short lesson.", lab.key_for(Action::Learn));
+        let offer = format!("New here? Press {} for a short lesson.", lab.key_for(Action::Learn));
         lines.extend(wrap(&offer, width).into_iter().map(|line| (line, theme::ACCENT)));
     }
     lines

@@ -11,7 +11,7 @@ use crate::sim::Frame;
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     let (frame @ Frame { state, events, .. }, controller) =
         (lab.frame(), &lab.timeline().setup().controller);
-    // Walking off a ledge refills coyote time first, so on a floor it is as good as full.
+    // Coyote time is refilled when the player leaves a floor, so on a floor it is shown as full.
     let coyote_left = if state.has_footing() { controller.coyote_ticks } else { state.coyote_left };
     let params = controller.params();
     let air_jumps = u32::from(params.air_jumps);

@@ -85,24 +85,27 @@ fn advice(keyboard: &Keyboard, multiplexer: Option<&str>) -> String {
     let (timing, source) = keyboard.timing();
     let [delay, interval] = [timing.delay, timing.interval].map(|time| time.as_millis());
     if keyboard.has_releases() {
-        return "Nothing to set up: taps, holds and chords all arrive as you play them.".to_owned();
+        return "There is nothing to set up. Taps, holds and several keys at once all work."
+            .to_owned();
     }
     if source == Source::Assumed {
         return "Hold an arrow key for two seconds, then let go.".to_owned();
     }
     let cure = match multiplexer {
         Some(name) => {
-            format!("{name} passes no releases on; outside it, kitty, foot or Ghostty would.")
+            format!(
+                "{name} never reports that a key was let go. Outside it, kitty, foot and Ghostty do."
+            )
         }
-        None => "kitty, foot, Alacritty and Ghostty report releases.".to_owned(),
+        None => "kitty, foot, Alacritty and Ghostty do report when a key is let go.".to_owned(),
     };
     if delay <= 200 {
         format!(
-            "With this short delay a tap is a hop. Start with --repeat {delay},{interval}. {cure}"
+            "The repeat delay is short, so a tap gives a small jump. Start with --repeat {delay},{interval}. {cure}"
         )
     } else {
         format!(
-            "A tap counts as held for {delay} ms: use the hop key or the mouse, or shorten the delay (X11: xset r rate 120 40). {cure}"
+            "A tap counts as held for {delay} ms. For small jumps, use the hop key or the mouse, or shorten the repeat delay (on X11: xset r rate 120 40). {cure}"
         )
     }
 }

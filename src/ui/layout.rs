@@ -9,8 +9,10 @@ use crate::lab::{Lab, Layer, Overlay, Pointer, UnderMouse, View};
 
 pub const SMALLEST: [u16; 2] = [30, 10];
 
-/// The dots to a tile at each zoom, the largest first.
-const SCALES: [u16; 3] = [12, 8, 4];
+/// The widths of a tile in dots that the default zoom chooses from, the largest first.
+const SCALES: [u16; 6] = [24, 20, 16, 12, 8, 4];
+/// A level that scrolls is never drawn larger than this, since scrolling would cost too many bytes.
+const LARGEST_SCROLLING_SCALE: u16 = 12;
 /// Only the view of a whole room goes down to these.
 const SMALL_SCALES: [u16; 2] = [2, 1];
 /// The default zoom is the largest that shows this many tiles. That is room for a long, high jump.
@@ -25,11 +27,14 @@ pub struct Layout {
     pub panel: Rect,
     /// The measured results on one line, when there is no panel.
     pub summary: Rect,
+    pub lesson: Rect,
+    /// The line that describes the selected slider.
     pub about: Rect,
+    /// The line for messages.
     pub status: Rect,
     pub strip: Rect,
     pub footer: Rect,
-    /// Dots to a tile.
+    /// The width of a tile in dots.
     pub scale: u16,
     pub(super) camera: Camera,
     /// The first row of the list of sliders that shows.
@@ -48,7 +53,7 @@ impl Layout {
                     || lab.blind().is_some()
             }
             View::Outcome => true,
-            // Its sentences need the width.
+            // In a narrow window the diagnosis takes the sliders' place, since its sentences need the width.
             View::Diagnosis => area.width < 110,
             View::Charts | View::Timing | View::Metrics => false,
         };
@@ -57,10 +62,11 @@ impl Layout {
             _ if area.height < 18 => 0,
             ..76 => 0,
             76..140 => 36,
+            _ if lab.lesson().is_some() => 36,
             _ => 44,
         };
         let strip_height = match area.height {
-            _ if lab.lesson().is_some() => lesson::height(area),
+            _ if lab.lesson().is_some() => 0,
             _ if lab.screen().view() != View::World => 0,
             _ if lab.editor().is_some() => 1 + u16::from(area.height >= 20 && area.width < 118),
             _ if is_full => 0,
@@ -69,7 +75,8 @@ impl Layout {
             24..30 => strip::full_height(lab) - 2,
             _ => strip::full_height(lab),
         };
-        let mut rest = area;
+        let lesson = Rect { height: lab.lesson().map_or(0, |_| lesson::height(area)), ..area };
+        let mut rest = Rect { y: lesson.bottom(), height: area.height - lesson.height, ..area };
         let mut take = |height: u16| {
             rest.height -= height;
             Rect { y: rest.bottom(), height, ..rest }
@@ -80,7 +87,7 @@ impl Layout {
         let about = take(u16::from(!is_full));
         let summary = take(u16::from(panel_width == 0 && !is_full));
         let stage = Rect { width: rest.width - panel_width, ..rest };
-        // The ruler's numbers are two cells wide, and the frame only one.
+        // Leave a column free on the left, since the row numbers are two cells wide and the frame is only one.
         let stage =
             indent(stage, u16::from(lab.screen().view() == View::World && lab.blind().is_none()));
         let panel = Rect { x: stage.right(), width: panel_width, ..rest };
@@ -90,6 +97,7 @@ impl Layout {
             stage,
             panel,
             summary,
+            lesson,
             about,
             status,
             strip,
@@ -111,7 +119,7 @@ impl Layout {
     }
 
     pub(super) fn above_footer(&self) -> Rect {
-        Rect { y: self.stage.y, height: self.footer.y - self.stage.y, ..self.footer }
+        Rect { y: self.lesson.y, height: self.footer.y - self.lesson.y, ..self.footer }
     }
 
     /// The rows of the panel that hold sliders, and those that hold measured results.
@@ -167,7 +175,7 @@ impl Layout {
             sliders::target(lab, self, at)
         } else if let Some(editor) = lab.editor() {
             editor::brush_at(editor, self.strip, at).map_or(UnderMouse::Nothing, UnderMouse::Brush)
-        } else if self.strip.contains(at) && lab.lesson().is_none() {
+        } else if self.strip.contains(at) {
             strip::target(lab, self.strip, at.x)
         } else {
             UnderMouse::Nothing
@@ -189,8 +197,13 @@ fn scale(lab: &Lab, world: Rect) -> u16 {
         let mut scales = SCALES.into_iter().chain(SMALL_SCALES);
         return scales.find(|&scale| shows(scale, room)).unwrap_or(1);
     }
+    // The editor keeps one zoom, so that the map stays still under the mouse as it grows.
+    let is_small = room[0] <= ENOUGH_TILES[0] && lab.editor().is_none();
+    let wanted = if is_small { [room[0], ENOUGH_TILES[1] - 1] } else { ENOUGH_TILES };
+    let suits =
+        |&scale: &u16| shows(scale, wanted) && (is_small || scale <= LARGEST_SCROLLING_SCALE);
     match lab.settings().zoom {
-        0 => SCALES.into_iter().find(|&scale| shows(scale, ENOUGH_TILES)).unwrap_or(4),
+        0 => SCALES.into_iter().find(suits).unwrap_or(4),
         zoom => 4 * u16::from(zoom),
     }
 }

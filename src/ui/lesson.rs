@@ -1,4 +1,4 @@
-//! What a step of the lesson says and asks.
+//! What a step of the lesson says and asks. It is at the top of the screen, where reading starts.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -9,21 +9,41 @@ use crate::input::Action;
 use crate::lab::Lab;
 use crate::lab::lesson::{Lesson, STEPS};
 
-/// The rows that it gets on a screen of this size.
+/// Longer lines than this are hard to read.
+const WIDEST_TEXT: u16 = 100;
+
+/// The rows that it gets on a screen of this size. One is for its title, and a tall screen has a blank one too.
 pub fn height(screen: Rect) -> u16 {
-    let wanted = if screen.width < 76 { 7 } else { 4 };
+    let wanted = if screen.width < 76 { 8 } else { 5 + u16::from(screen.height >= 30) };
     wanted.min(screen.height - 8)
 }
 
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     let Some(lesson) = lab.lesson() else { return };
-    let area = area.inner(Margin::new(1, 0));
+    let mut area = area.inner(Margin::new(1, 0));
+    if area.height > 2 {
+        let rest = put(
+            buffer,
+            area,
+            &format!("{} {}  ", lesson.place(), lesson.step().title),
+            theme::TITLE,
+        );
+        let marks =
+            (0..STEPS.len()).map(|index| if lab.progress().is_done(index) { '●' } else { '○' });
+        put(buffer, rest, &marks.collect::<String>(), theme::ACCENT);
+        area = Rect {
+            y: area.y + 1,
+            height: area.height - 1,
+            width: area.width.min(WIDEST_TEXT),
+            ..area
+        };
+    }
     let (story, asks) = paragraphs(lab, lesson);
     let lines = |(text, style): &(String, Style)| {
         let style = *style;
         wrap(text, area.width).into_iter().map(move |line| (line, style))
     };
-    // When room is short, the story gives way to what is asked.
+    // When the text does not fit, the explanation is cut short and the task is kept.
     let asks: Vec<_> = asks.iter().flat_map(lines).collect();
     let story = lines(&story).take(usize::from(area.height).saturating_sub(asks.len()));
     for (row, (line, style)) in area.rows().zip(story.chain(asks)) {
@@ -35,9 +55,9 @@ fn paragraphs(lab: &Lab, lesson: &Lesson) -> ((String, Style), Vec<(String, Styl
     let step = lesson.step();
     if let Some(learned) = lesson.learned() {
         let next =
-            if lesson.is_last() { "saves your feel as a preset" } else { "goes to the next step" };
+            if lesson.is_last() { "to save your feel as a preset" } else { "for the next step" };
         let judgement = lesson.judgement().map(|text| format!(" {text}")).unwrap_or_default();
-        let onward = format!("✓ Done.{judgement} {} {next}.", lab.key_for(Action::Level(1)));
+        let onward = format!("✓ Done.{judgement} Press {} {next}.", lab.key_for(Action::Level(1)));
         return ((learned.to_owned(), theme::PLAIN), vec![(onward, theme::GOOD.bold())]);
     }
     let ask = |mark, text, style| (format!("{mark} {}", lesson.say(text, lab)), style);
@@ -55,10 +75,4 @@ fn paragraphs(lab: &Lab, lesson: &Lesson) -> ((String, Style), Vec<(String, Styl
         Some((_, text)) => vec![ask('▸', text, now), ask(' ', step.deed.1, theme::FAINT)],
     };
     (story, asks)
-}
-
-/// A mark for each step, which is solid once that is done.
-pub fn draw_progress(lab: &Lab, edge: Rect, buffer: &mut Buffer) -> Rect {
-    let marks = (0..STEPS.len()).map(|index| if lab.progress().is_done(index) { '●' } else { '○' });
-    put(buffer, edge, &format!(" {} ", marks.collect::<String>()), theme::ACCENT)
 }

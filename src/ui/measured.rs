@@ -84,25 +84,26 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
 
 fn height_reached(lab: &Lab) -> String {
     let asked = (lab.controller().params().jump_height * 100.0).round() / 100.0;
-    format!("asked {asked}, reaches {}", PEAK_HEIGHT.text(lab.play().figures()))
+    format!("set to {asked} t, reaches {}", PEAK_HEIGHT.text(lab.play().figures()))
 }
 
-/// What the selected slider comes to, where that differs from its number.
+/// The measured result of the selected slider, which can differ from the value that it is set to.
 fn headline(lab: &Lab) -> Vec<String> {
     let controller = lab.controller();
     match lab.screen().selected().key() {
         TIME_TO_APEX | DISTANCE_TO_APEX => {
             let ApexTime { asked, measured, parts } = ApexTime::of(controller);
-            let parts: Vec<_> = parts.iter().map(|(cause, ms)| format!("{cause} {ms:+}")).collect();
-            vec![format!("asked {asked} ms, takes {measured}"), parts.join(", ")]
+            let parts: Vec<_> =
+                parts.iter().map(|(cause, ms)| format!("{cause} {ms:+} ms")).collect();
+            vec![format!("{measured} ms to the top (set to {asked})"), parts.join(", ")]
         }
         "coyote_time" => {
             let grace = grace::coyote(controller);
-            vec![format!("{}: {:.2} t past a ledge", ticks(grace.ticks), grace.reach)]
+            vec![format!("{}, or {:.2} t past a ledge", ticks(grace.ticks), grace.reach)]
         }
         "buffer_time" => {
             let grace = grace::buffer(controller);
-            vec![format!("{}: {:.2} t over a floor", ticks(grace.ticks), grace.reach)]
+            vec![format!("{}, or {:.2} t above a floor", ticks(grace.ticks), grace.reach)]
         }
         _ => vec![height_reached(lab)],
     }
@@ -116,7 +117,7 @@ fn of_selected_move(lab: &Lab) -> Vec<&'static MoveFigure> {
     figures_for(lab.controller().params()).filter(is_shown).collect()
 }
 
-/// With a ghost that has the move too, its figure comes under each of the player's.
+/// Draws the figures of a move. If the ghost has that move too, its figure is under each of the player's.
 fn draw_move(
     lab: &Lab,
     shown: &[&MoveFigure],

@@ -1,4 +1,4 @@
-//! The metrics sheet, which follows the sliders.
+//! The table of the widest gaps that the player can cross. It is updated as the sliders move.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -21,7 +21,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
                 .right_aligned(),
         )
         .title_bottom(Line::styled(
-            format!(" comfortable: {} ticks to press; tight: {} ", grades[0].0, grades[1].0),
+            format!(" Ticks to jump in: comfortable {}, tight {} ", grades[0].0, grades[1].0),
             theme::FAINT,
         ))
         .render(area, buffer);
@@ -57,7 +57,8 @@ fn in_order<'a>(lab: &Lab, metrics: &'a Metrics) -> Vec<&'a Sheet> {
     sheets
 }
 
-/// The rises run across. If they do not all fit, the deepest drops go.
+/// Draws one table. Each column is a difference in height between the two sides of a gap. If they do not all
+/// fit, the deepest drops are left out.
 fn draw_sheet(sheet: &Sheet, rows: &mut impl Iterator<Item = Rect>, buffer: &mut Buffer) {
     let rest = put(buffer, rows.next().unwrap_or_default(), sheet.technique.title(), theme::TITLE);
     put_right(buffer, rest, &format!(" {}", sheet.footnote()), theme::PLAIN);

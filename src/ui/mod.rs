@@ -17,6 +17,7 @@ mod measured;
 mod metrics;
 mod picker;
 mod preview;
+mod scale;
 mod sliders;
 mod status;
 mod strip;
@@ -78,7 +79,6 @@ pub fn draw_with(
                         world::draw_frame(lab, &layout, buffer);
                         match lab.editor() {
                             Some(editor) => editor::draw_brushes(editor, layout.strip, buffer),
-                            None if lab.lesson().is_some() => {}
                             None => strip::draw(lab, &layout, buffer),
                         }
                     }
@@ -86,7 +86,7 @@ pub fn draw_with(
                 sliders::draw(lab, &layout, buffer);
                 measured::draw(lab, &layout, buffer);
                 status::draw(lab, &layout, buffer);
-                lesson::draw(lab, layout.strip, buffer);
+                lesson::draw(lab, layout.lesson, buffer);
                 if let Some(Overlay::Picker(picker)) = lab.screen().overlay() {
                     picker::draw(lab, picker, layout.above_footer(), buffer);
                 }

@@ -12,7 +12,7 @@ use crate::input::Scope;
 use crate::lab::Lab;
 use crate::lab::picker::{Choice, Entry, Picker, Status};
 
-/// The rows under the list, which describe the entry at the cursor.
+/// The number of rows under the list, which describe the entry at the cursor.
 const DESCRIPTION: u16 = 2;
 
 /// The widths of an entry's name and status. Its description gets what is left.

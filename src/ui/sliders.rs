@@ -15,13 +15,13 @@ use crate::lab::lesson::Guess;
 use crate::lab::{Lab, Origin, Reading, Row, Slider, UnderMouse};
 use crate::sim::dial::Kind;
 
-/// The longest label, and the mark of the selected one.
+/// Room for the longest label and for the `▸` that marks the selected one.
 const LABEL_WIDTH: u16 = 19;
 const VALUE_WIDTH: u16 = 9;
 const GRADE_MARKS: [((char, Style), &str); 3] =
     [(('×', theme::BAD), "no route"), (('▂', theme::OTHER), "tight"), (('▄', theme::GOOD), "easy")];
 
-/// Every row but a plain first heading, since the frame names the group at the top.
+/// The rows of the list. A heading at the very top is left out, since the frame's title names that group.
 fn rows(lab: &Lab) -> Vec<Row> {
     let mut rows = Row::all(lab);
     if let Some(Row::Heading(_)) = rows.first() {
@@ -36,7 +36,7 @@ pub(super) fn scroll(lab: &Lab, layout: &Layout) -> usize {
     let height = usize::from(area.height).max(1);
     let selected =
         rows.iter().position(|&row| row == Row::Slider(lab.screen().selected())).unwrap_or(0);
-    // The heading of a move brings the sliders under it into view.
+    // When the heading of a move is selected, scroll far enough to show the sliders under it.
     let is_beneath = |row: &&Row| matches!(row, Row::Slider(slider) if slider.group() == lab.screen().selected().group());
     let beneath = lab
         .screen()
@@ -103,7 +103,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         ))
         .render(layout.panel, buffer);
 
-    // The numbers of a broken character would give its fault away.
+    // In the lesson, the sliders would give away the answer to "what is wrong with this character?".
     if let Some(Guess::Complaint(_)) = lab.lesson().and_then(|lesson| lesson.open_guess(lab.play()))
     {
         put(buffer, indent(area, 1), "Hidden until you answer", theme::FAINT);
@@ -133,7 +133,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     }
 }
 
-/// A rule across the panel, which joins its frame.
+/// Draws a line across the panel, joined to its frame, with a title on it.
 pub(super) fn heading(title: &str, row: Rect, buffer: &mut Buffer) {
     let whole = Rect { x: row.x - 1, width: row.width + 2, ..row };
     put(buffer, whole, &format!("├{}┤", "─".repeat(row.width.into())), theme::FAINT);
@@ -161,7 +161,7 @@ fn draw_switch(lab: &Lab, slider: Slider, row: Rect, buffer: &mut Buffer) {
     put_right(buffer, row, &state, if reading.has_effect { theme::ACCENT } else { theme::FAINT });
 }
 
-/// The game's names are long, so there is no room for a track.
+/// Draws one of the game's own numbers. Their names are long, so there is no room for a track.
 fn draw_linked(lab: &Lab, slider: Slider, row: Rect, buffer: &mut Buffer) {
     let name = lab.game().name_of(slider);
     let reading = slider.read(lab);
@@ -211,7 +211,8 @@ fn draw_slider(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buf
     put_right(buffer, row, &format!(" {}{mark}", value(reading)), style);
 }
 
-/// How hard the level gets along the selected slider. The marks differ in shape as well as colour.
+/// Marks each cell of the track with how hard the level would be at that value. The marks differ in shape as
+/// well as colour.
 fn draw_grades(grades: &[Option<Grade>], track: Rect, buffer: &mut Buffer) {
     for (position, grade) in track.positions().zip(grades) {
         let (mark, style) = match grade {
@@ -258,7 +259,7 @@ pub(super) fn value(reading: &Reading) -> String {
     short(reading.kind, reading.value) + unit
 }
 
-/// A long number is rounded to fit, and says so.
+/// A long number is rounded to fit, and gets a `≈` before it.
 fn short(kind: Kind, value: f32) -> String {
     let text = kind.text(value);
     if text.len() <= 6 || !matches!(kind, Kind::Number { .. }) {

@@ -23,7 +23,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     draw_faults(lab, layout.world(), buffer);
 }
 
-/// Only `instruction`, under any notice or offer.
+/// Draws the status line of a blind comparison. It has only `instruction`, and any notice or offer.
 pub fn draw_with(lab: &Lab, instruction: &str, layout: &Layout, buffer: &mut Buffer) {
     let main = match lab.screen().overlay() {
         Some(Overlay::Offer(offer)) => (describe(lab, offer), theme::CURSOR),
@@ -63,8 +63,11 @@ fn draw_faults(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         wrap(&fault.to_string(), area.width - 2).into_iter().chain(excerpt)
     });
     let advice = lab.play().notices().faults().last().map(|(source, _)| match source {
-        Source::Saving => format!("Nothing is lost. {} closes this", lab.key_for(Action::Close)),
-        _ => "Playing on with the last good version".to_owned(),
+        Source::Saving => format!(
+            "Your changes are still in the lab. Press {} to close this",
+            lab.key_for(Action::Close)
+        ),
+        _ => "Until you fix this, the lab uses the last version that worked".to_owned(),
     });
     for (row, line) in area.rows().take(8).zip(faults.chain(advice)) {
         fill(buffer, row, &line, theme::ALARM);
@@ -99,7 +102,7 @@ fn draw_about(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         rest = put(
             buffer,
             indent(rest, 2),
-            "Your game has no number for this: it needs code",
+            "Your game has no number for this, so it would need new code",
             theme::BAD,
         );
     } else if width(reading.feel) + 2 <= rest.width {
@@ -113,14 +116,17 @@ fn draw_about(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
 fn prompt_message(lab: &Lab, prompt: &Prompt) -> (String, Style) {
     match (&prompt.error, prompt.purpose) {
         (Some(error), _) => (error.clone(), theme::BAD),
-        (None, Purpose::PresetName) if lab.lesson().is_some() => {
-            ("It gets all that you chose in the lesson".to_owned(), theme::FAINT)
+        (None, Purpose::PresetName) if lab.lesson().is_some() => (
+            "The preset will have all the numbers that you chose in the lesson".to_owned(),
+            theme::FAINT,
+        ),
+        (None, Purpose::PresetName) => {
+            ("The preset will have the numbers that you are playing with".to_owned(), theme::FAINT)
         }
-        (None, Purpose::PresetName) => ("It gets the numbers in play".to_owned(), theme::FAINT),
         (None, Purpose::Value(slider)) => {
             let reading = slider.read(lab);
             let now = reading.kind.text(reading.value);
-            (format!("Now {now}; type {}", reading.kind.allowed()), theme::FAINT)
+            (format!("It is {now} now. Type {}", reading.kind.allowed()), theme::FAINT)
         }
     }
 }
@@ -135,33 +141,37 @@ fn describe(lab: &Lab, offer: &Offer) -> String {
             printable(&question.to_string()) + &replies.collect::<String>()
         }
         Offer::Quit { letter } => {
-            format!("`{letter}` does nothing here. Switch to a Latin layout, or {accept} quits")
+            format!(
+                "`{letter}` does nothing here. Switch to a Latin keyboard layout, or press {accept} to quit"
+            )
         }
         Offer::EndBlind => format!(
-            "End the comparison now? {accept} ends it, and {} goes on",
+            "End the comparison now? Press {accept} to end it, or {} to go on",
             lab.key_for(Action::Close)
         ),
         Offer::Restore(_) => {
-            format!("The lab was closed with unsaved tweaks. {accept} brings them back")
+            format!("The lab was closed with unsaved tweaks. Press {accept} to get them back")
         }
-        Offer::StartWith(preset) => format!("Start with {preset} next time? {accept} says yes"),
+        Offer::StartWith(preset) => {
+            format!("Start with {preset} next time? Press {accept} for yes")
+        }
         Offer::Moves { missing, preset: Some(preset) } => {
             format!(
-                "This level needs {}. {accept} switches to the preset {preset}",
+                "This level needs {}. Press {accept} to switch to the preset {preset}",
                 Move::list(missing)
             )
         }
         Offer::Moves { missing, preset: None } => {
-            format!("This level needs {}. {accept} turns that on", Move::list(missing))
+            format!("This level needs {}. Press {accept} to turn that on", Move::list(missing))
         }
     }
 }
 
-/// Both windows of the coming jump.
+/// Says in how many ticks the next jump can be pressed, and in how many it can be released, and still work.
 fn describe_window(take_offs: &TakeOffs) -> (String, Style) {
     if take_offs.places.is_empty() {
         return (
-            "No earlier or later press takes this jump to another floor".to_owned(),
+            "This jump cannot reach another floor, however early or late you press".to_owned(),
             theme::BAD,
         );
     }
@@ -178,15 +188,15 @@ fn describe_window(take_offs: &TakeOffs) -> (String, Style) {
         .map(|(count, name)| format!("{count} {name}"))
         .collect();
     let helps = if helps.is_empty() { String::new() } else { format!(" ({})", helps.join(", ")) };
-    let hold = take_offs
-        .hold_window
-        .map_or("holding on works".to_owned(), |hold| format!("{} to let go", ticks(hold)));
+    let hold = take_offs.hold_window.map_or("you can keep holding".to_owned(), |hold| {
+        format!("{} in which to let go", ticks(hold))
+    });
     let style = if take_offs.missed_by == 0 { theme::PLAIN } else { theme::BAD };
-    (format!("{lead}: {} to press{helps}; {hold}", ticks(take_offs.places.len())), style)
+    (format!("{lead}: {} in which to press{helps}; {hold}", ticks(take_offs.places.len())), style)
 }
 
-/// From the top down. A notice goes above a question, a miss or a death, and takes the place of
-/// anything else.
+/// The messages for the status line, from the top down. A notice is shown above a question, a missed press or a
+/// death. It replaces any other message.
 fn messages(lab: &Lab) -> Vec<(String, Style)> {
     let (main, must_show) = match lab.screen().overlay() {
         Some(Overlay::Prompt(prompt)) => return vec![prompt_message(lab, prompt)],
@@ -233,7 +243,7 @@ fn message(lab: &Lab) -> (String, Style) {
     } else if lab.transport().is_paused() {
         (
             format!(
-                "The keys that move you toggle the input that {} will step with",
+                "Paused. Press run and jump keys to set the next input, then {} to play one tick",
                 key(Action::TickForward)
             ),
             theme::PLAIN,
@@ -243,10 +253,13 @@ fn message(lab: &Lab) -> (String, Style) {
     {
         (String::new(), theme::PLAIN)
     } else if lab.transport().pad().keyboard.has_releases() {
-        ("Edit presets.toml while you play, and the change is in at once".to_owned(), theme::FAINT)
+        (
+            "Edit presets.toml while you play. Each change works as soon as you save it".to_owned(),
+            theme::FAINT,
+        )
     } else {
         let text =
-            "No key releases seen, so a tap runs on. {stop} stops, and {hop} is a small jump";
+            "In this terminal, one tap keeps you running. {stop} stops, and {hop} is a small jump";
         (lab.play().with_keys(text), theme::PLAIN)
     }
 }

@@ -1,6 +1,6 @@
 //! The last five seconds of input, speed and state, newest on the right.
 //!
-//! Each column covers fixed ticks, so the strip moves a whole cell at a time and is cheap to send.
+//! A tick always stays in the same column. So the strip scrolls by whole cells, which takes few bytes to send.
 
 use std::ops::RangeInclusive;
 
@@ -18,7 +18,8 @@ const THRIFTY_STEP: f32 = 0.5;
 const LABEL_WIDTH: u16 = 12;
 const SHOWN_SECONDS: f32 = 5.0;
 
-/// What the body is doing. Where ticks share a column, the last of these in the list shows.
+/// What the player is doing. When several ticks share a column, the phase that comes last in this list is
+/// shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     Falling,
@@ -73,7 +74,7 @@ impl Phase {
 struct Columns {
     area: Rect,
     ticks_each: usize,
-    /// Counted from the start of the run, in which column 0 ends with tick 0.
+    /// The number of the column at the right edge. Columns are counted from the start of the run.
     rightmost: usize,
     /// The last tick that shows.
     newest: usize,
@@ -89,7 +90,7 @@ impl Columns {
             return Self { area, ticks_each: 1, rightmost: newest.min(cursor + count / 2), newest };
         }
         let ticks_each = lab.controller().ticks(SHOWN_SECONDS).div_ceil(count);
-        // The thrifty strip turns pages as the camera does.
+        // On a slow link, the strip jumps by half its width instead of scrolling.
         let (step, page) = if lab.is_thrifty() {
             (lab.controller().ticks(THRIFTY_STEP), count / 2)
         } else {
@@ -126,7 +127,7 @@ enum Lane {
     State,
 }
 
-/// The lanes that the preset and the level have a use for. The run button shows in the run's lane.
+/// The lanes that this preset and this level need. The run button is shown in the lane for running.
 fn lanes(lab: &Lab) -> Vec<Lane> {
     let uses_down = lab.play().setup().situation(lab.frame()).uses_down();
     let is_used = |lane: &Lane| match lane {
@@ -172,7 +173,8 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         for (y, lane) in (layout.strip.y..).zip(&lanes) {
             let (mark, style) = lane.mark(lab, ticks.clone());
             let cell = buffer[(x, y)].set_char(mark).set_style(style);
-            // A bar that hangs is reversed already.
+            // A bar for a negative speed is drawn in reverse video already, so highlighting it reverses it
+            // back.
             cell.modifier =
                 (cell.modifier ^ (emphasis & Modifier::REVERSED)) | (emphasis & Modifier::DIM);
         }
@@ -180,7 +182,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
             readout = frame(lab, *ticks.start()).state;
         }
     }
-    // Without lanes of their own, the speeds stand beside the buttons that cause them.
+    // When there is no room for the speed lanes, the speeds are printed beside the labels "run" and "jump".
     for (row, lane) in layout.strip.rows().zip(&lanes) {
         let label = match lane {
             Lane::Run if !lanes.contains(&Lane::Vx) => format!(" run {:>6}", signed(readout.vx)),
@@ -236,7 +238,8 @@ impl Lane {
     }
 }
 
-/// The newest direction in a column. It is solid if any tick of it was seen.
+/// The arrow for the newest direction in a column. It is solid if the terminal reported the key, and hollow if
+/// the lab only inferred that it was held.
 fn stick_mark(
     ticks: impl DoubleEndedIterator<Item = (i8, bool)> + Clone,
     marks: [[char; 2]; 2],
@@ -248,7 +251,8 @@ fn stick_mark(
     (marks[usize::from(direction > 0)][usize::from(was_seen)], theme::ACCENT)
 }
 
-/// A press shows as its reason, in lower case if it was inferred.
+/// The letter for what a press did. It is in lower case if the press was inferred from the keyboard's
+/// auto-repeat.
 fn press_mark(reason: Reason, is_inferred: bool) -> (char, Style) {
     let (mark, style) = match reason {
         Reason::Floor => ('J', theme::TITLE),
@@ -265,7 +269,7 @@ fn press_mark(reason: Reason, is_inferred: bool) -> (char, Style) {
     (if is_inferred { mark.to_ascii_lowercase() } else { mark }, style)
 }
 
-/// A press, and the hold after it as a line.
+/// A letter where jump was pressed, and a bar for as long as it was then held.
 fn jump_mark(lab: &Lab, ticks: RangeInclusive<usize>) -> (char, Style) {
     let holding = ticks.filter(|&tick| frame(lab, tick).buttons.holds_jump());
     let is_inferred = |tick| lab.timeline().inferred(tick).jump;
@@ -291,7 +295,8 @@ fn dash_mark(lab: &Lab, mut ticks: RangeInclusive<usize>) -> (char, Style) {
     press.unwrap_or((if is_spent { '·' } else { ' ' }, theme::FAINT))
 }
 
-/// A speed, as a share of the usual greatest. One to the left or downwards hangs from the top.
+/// A bar for a speed, where a `share` of 1 is the usual top speed. The bar for a negative speed hangs from the
+/// top of the cell.
 fn bar(share: f32) -> (char, Style) {
     const BARS: [char; 8] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     match ((share.abs() * 6.0 - 0.001).ceil() as usize).min(7) {

@@ -214,7 +214,8 @@ fn the_key_probe() {
 fn inferred_input_looks_different_and_a_lapsed_carry_is_explained() {
     let mut rig = Rig::new();
     let screen = screen(rig.press("left").wait(10).press("space").wait(70), 80, 24);
-    for expected in ["◀◁◁", "J░░", "press ← again, or t for sticky"] {
+    for expected in ["◀◁◁", "J░░", "press ← to run on, or t to keep running after jumps"]
+    {
         assert!(screen.contains(expected), "{screen}");
     }
 }
@@ -356,7 +357,7 @@ fn a_starved_link_shows_in_the_footer_and_in_the_timing_of_presses() {
     assert_snapshot!("thrifty", screen(rig.wait(1), 80, 24));
     rig.hear_of_link(LinkReport { trip, fps: Some(60), is_starved: false });
     let timing = screen(rig.press("i"), 80, 24);
-    assert!(timing.contains("link 40 ms  f") && timing.contains("About 2 of the 3"), "{timing}");
+    assert!(timing.contains("link 40 ms  f") && timing.contains("about 2 of the 3"), "{timing}");
     let trip = Some(Duration::from_millis(9));
     rig.hear_of_link(LinkReport { trip, fps: Some(60), is_starved: false });
     assert!(!screen(&rig, 80, 24).contains("link"));

@@ -5,7 +5,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
 
-/// Also undoes whatever was drawn in the cell before.
+/// The terminal's default style. Using it also clears any style that the cell had before.
 pub const PLAIN: Style = Style::reset();
 pub const FAINT: Style = with(PLAIN, Modifier::DIM);
 pub const TITLE: Style = with(PLAIN, Modifier::BOLD);
@@ -26,7 +26,7 @@ pub const LADDER: Style = PLAIN.fg(Color::Indexed(109));
 pub const LIT_EDGE: Style = PLAIN.fg(Color::Indexed(157));
 /// With only eight colours this slate becomes blue. A brown would become red, like lava.
 pub const EARTH: Color = Color::Indexed(60);
-/// Neighbouring tiles take turns, so that they can be counted.
+/// The colours of the ground's top. They alternate from tile to tile, so that tiles can be counted.
 pub const TURF: [Color; 2] = [Color::Indexed(71), Color::Indexed(65)];
 
 const fn with(style: Style, modifier: Modifier) -> Style {

@@ -1,4 +1,4 @@
-//! How early and late this player presses, and what the assists make of it.
+//! How early and late the user presses jump, and how many of those presses coyote time and the buffer catch.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
@@ -17,8 +17,11 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         .render(area, buffer);
     let timing = lab.play().outlook().timing();
     let mut lines = vec![
-        format!("From the floor: {}. Corners slid: {}.", timing.from_floor, timing.corners),
-        format!("Inferred, and so left out: {}.", timing.inferred),
+        format!(
+            "Jumps from the floor: {}. Slides round a corner: {}.",
+            timing.from_floor, timing.corners
+        ),
+        format!("Presses not counted, since their time was guessed: {}.", timing.inferred),
     ];
     lines.extend(
         lab.link().delay_in_ticks(lab.controller()).map(|delay| link_share(delay, &timing.late)),
@@ -35,9 +38,9 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
 fn link_share(delay: usize, late: &Histogram) -> String {
     match late.window_for_most() {
         Some(window) if window > delay => {
-            format!("About {delay} of the {window} late ticks are the link's.")
+            format!("Network lag causes about {delay} of the {window} late ticks.")
         }
-        _ => format!("The link delays a press by about {}.", ticks(delay)),
+        _ => format!("Network lag delays a press by about {}.", ticks(delay)),
     }
 }
 
@@ -62,7 +65,7 @@ fn draw_histogram(
         theme::PLAIN,
     );
     let time = window_time(window, lab.controller().tick_rate());
-    let advice = format!("{key} {time} ({}) catches 95%", ticks(window));
+    let advice = format!("{key} {time} ({}) would catch 95% of them", ticks(window));
     put(buffer, rows.next().unwrap_or_default(), &advice, theme::ACCENT);
     if area.height < 5 {
         return;

@@ -1,4 +1,5 @@
-//! The verdict on the world's bottom edge, with whatever it rests on and what else a tweak has done.
+//! The checker's verdict, on the world's bottom edge. Beside it are any doubts, and the other rooms that a
+//! tweak has broken or fixed.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -19,7 +20,7 @@ pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
         return bottom;
     }
     let mut edge = bottom;
-    // A question is shown beside what the search found.
+    // A doubt is listed beside the search's result, and does not replace it.
     let is_question = |finding: &&Finding| matches!(finding.code, Code::Doubt(..) | Code::Stale(_));
     let findings = || report.into_iter().flat_map(|report| &report.findings);
     let found = findings()
@@ -43,7 +44,7 @@ pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
     let mut extras: Vec<(String, Style)> =
         remarks.map(|remark| (printable(&format!(" {remark} ")), theme::ACCENT)).collect();
     let [broken, mended] = lab.play().room_changes();
-    for (verb, rooms, style) in [("broke", broken, theme::BAD), ("mended", mended, theme::ACCENT)] {
+    for (verb, rooms, style) in [("broke", broken, theme::BAD), ("fixed", mended, theme::ACCENT)] {
         if !rooms.is_empty() {
             extras.push((listed(verb, &rooms, edge.width), style));
         }
@@ -57,7 +58,7 @@ pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
 
     let mut rest = put(buffer, edge, &printable(&format!(" {text} ")), style);
     for (text, style) in extras {
-        // What the edge has no room for goes over the world, since it must not be cut off.
+        // Text that does not fit on the edge is drawn over the world's bottom row, so that it is never cut off.
         if width(&text) > rest.width && edge.y > 1 {
             edge.y -= 1;
             rest = edge;

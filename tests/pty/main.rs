@@ -34,7 +34,7 @@ fn it_plays_and_quits_with_the_terminal_restored() {
     session.send(RIGHT);
     session.shows("run   +9.0");
     session.send(" ");
-    session.shows("Jump: from the floor");
+    session.shows("Jumped from the floor");
     session.send("q");
     assert_eq!(session.exit_code(), 0);
     session.assert_restored();
@@ -66,7 +66,7 @@ fn saves_reload_and_a_broken_one_shows_until_it_is_mended() {
     std::fs::write(session.path("presets.toml"), "[tight]\njump_hieght = 5").unwrap();
     session.shows("presets.toml:2: unknown key");
     session.shows("`jump_hieght`");
-    session.shows("asked 4,");
+    session.shows("set to 4 t,");
     session.save("presets.toml", PRESETS);
     session.until("the error go", |session| !session.screen().contains("unknown key"));
     session.save("flat.txt", &LEVEL.replace('P', "P......G"));
@@ -116,7 +116,7 @@ fn stepped_ticks_are_recorded_exactly_and_an_old_recording_is_kept() {
         Session::start(&[BINARY, "flat.txt", "--record", "run.tas"], &[("run.tas", "7,L")], &[]);
     session.shows("keys:");
     session.send(&format!("p{RIGHT}.. ...l.."));
-    session.shows("asked 3.3");
+    session.shows("set to 3.3 t");
     session.shows("vy +13.6");
     let shown = session.screen();
     session.send("q");
@@ -175,7 +175,7 @@ fn a_paste_triggers_no_commands() {
     let mut session = Session::play(&[]);
     session.send("\x1b[200~qlll\r\x13\x1b[201~p");
     session.shows("paused");
-    session.shows("asked 3.2,");
+    session.shows("set to 3.2 t");
 }
 
 #[test]
@@ -216,7 +216,7 @@ fn a_stalled_reader_costs_frames_but_no_ticks_or_keys() {
 fn sigterm_keeps_everything_and_restores_the_terminal() {
     let mut session = Session::play(&["--record", "run.tas"]);
     session.send("l ");
-    session.shows("Jump: from the floor");
+    session.shows("Jumped from the floor");
     session.signal("TERM");
     assert_eq!(session.exit_code(), 143);
     session.assert_restored();
@@ -338,7 +338,7 @@ fn a_first_save_that_fails_leaves_no_file_and_keeps_its_error() {
     let mut session = Session::start(&["sh", "-c", &script], &[], &[]);
     session.shows("keys:");
     session.send(&format!("l{CTRL_S} "));
-    session.shows("Jump: from the floor");
+    session.shows("Jumped from the floor");
     session.shows("Not saved: cannot write presets.toml");
     assert_eq!(std::fs::read_dir(session.path("")).unwrap().count(), 1);
 }
@@ -374,7 +374,7 @@ fn the_lesson_ends_with_a_preset_that_can_be_the_start() {
     session.send(&format!("lll{CTRL_S}mine\r"));
     session.shows("Start with mine next time?");
     session.send("\r");
-    session.shows("now starts with mine");
+    session.shows("starts with mine");
     assert!(session.read("presets.toml").contains("accel_time = 0.03"));
     assert!(session.read("feellab/lesson.toml").starts_with("step = 2"));
     assert_eq!(session.read("feellab/settings.toml"), "preset = \"mine\"\n");
@@ -499,7 +499,7 @@ fn the_walk_through_of_the_readme_works_without_key_releases() {
     session.send("llllle");
     session.shows("Looping");
     session.send("\x04");
-    session.shows("No figure points");
+    session.shows("nothing to complain");
     session.send("\x1b");
     session.shows("You reached the goal");
 }

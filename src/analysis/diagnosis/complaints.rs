@@ -3,12 +3,15 @@
 
 use super::remedy::Patient;
 use super::traits::{Traits, heights, percent, time};
+use crate::analysis::charts::Chart;
 use crate::sim::CutStyle;
 
 pub struct Complaint {
     pub name: &'static str,
     /// What its remedy does, in the words that a user might search for.
     pub cure: &'static str,
+    /// A short name for the figure. Complaints that rest on the same figure share it.
+    pub figure_name: &'static str,
     pub figure: fn(&Traits) -> f32,
     /// The figure as it is shown.
     pub text: fn(f32) -> String,
@@ -17,6 +20,8 @@ pub struct Complaint {
     pub aim: f32,
     /// The figure in a sentence.
     pub finding: fn(&Traits) -> String,
+    /// The chart that shows what its remedy does.
+    pub chart: Chart,
     /// Changes numbers until the patient's figure is at its aim.
     pub(super) treat: fn(&mut Patient),
 }
@@ -32,6 +37,8 @@ pub static COMPLAINTS: [Complaint; 7] = [
     Complaint {
         name: "floaty",
         cure: "A quicker fall, for a jump that feels too slow, sluggish or like the moon",
+        figure_name: "fall time",
+        chart: Chart::JumpByTime,
         figure: |traits| traits.fall_time,
         text: time,
         limit: Limit::Above(0.41),
@@ -47,6 +54,8 @@ pub static COMPLAINTS: [Complaint; 7] = [
     Complaint {
         name: "heavy",
         cure: "A slower fall, for a jump that drops like a stone",
+        figure_name: "fall time",
+        chart: Chart::JumpByTime,
         figure: |traits| traits.fall_time,
         text: time,
         limit: Limit::Below(0.24),
@@ -60,6 +69,8 @@ pub static COMPLAINTS: [Complaint; 7] = [
     Complaint {
         name: "slippery",
         cure: "A shorter skid, for a run that slides as on ice",
+        figure_name: "skid in bodies",
+        chart: Chart::Run,
         figure: |traits| traits.skid,
         text: heights,
         limit: Limit::Above(1.0),
@@ -76,6 +87,8 @@ pub static COMPLAINTS: [Complaint; 7] = [
     Complaint {
         name: "twitchy",
         cure: "A gentler start, for a run that is jerky or too sensitive",
+        figure_name: "to top speed",
+        chart: Chart::Run,
         figure: |traits| traits.to_top_speed,
         text: time,
         limit: Limit::Below(0.05),
@@ -92,6 +105,8 @@ pub static COMPLAINTS: [Complaint; 7] = [
     Complaint {
         name: "stiff in the air",
         cure: "More steering, for a jump that cannot be corrected",
+        figure_name: "air steering",
+        chart: Chart::SteeredJump,
         figure: |traits| traits.steering_share,
         text: percent,
         limit: Limit::Below(0.33),
@@ -112,6 +127,8 @@ pub static COMPLAINTS: [Complaint; 7] = [
     Complaint {
         name: "no control of height",
         cure: "A smaller hop from a short press, for variable jump height",
+        figure_name: "smallest jump",
+        chart: Chart::Cut,
         figure: |traits| traits.tap_share,
         text: percent,
         limit: Limit::Above(0.7),
@@ -129,6 +146,8 @@ pub static COMPLAINTS: [Complaint; 7] = [
     Complaint {
         name: "eaten presses",
         cure: "Coyote time and a jump buffer, for when it eats my jumps",
+        figure_name: "forgiveness",
+        chart: Chart::Coyote,
         figure: |traits| traits.late.min(traits.early),
         text: time,
         limit: Limit::Below(0.05),
@@ -156,7 +175,11 @@ fn fall(traits: &Traits) -> String {
 
 impl Complaint {
     pub fn applies(&self, traits: &Traits) -> bool {
-        self.limit.is_worse((self.figure)(traits), self.limit.value())
+        self.applies_at((self.figure)(traits))
+    }
+
+    pub fn applies_at(&self, figure: f32) -> bool {
+        self.limit.is_worse(figure, self.limit.value())
     }
 
     /// "above 0.41 s".
@@ -167,7 +190,7 @@ impl Complaint {
 }
 
 impl Limit {
-    fn value(self) -> f32 {
+    pub fn value(self) -> f32 {
         let (Self::Above(value) | Self::Below(value)) = self;
         value
     }

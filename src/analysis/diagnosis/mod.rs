@@ -15,14 +15,27 @@ pub use traits::Traits;
 use crate::formats::{Preset, Presets};
 use crate::sim::Controller;
 
-/// The built-in presets from real games, as they measure.
-pub static GAMES: LazyLock<Vec<(String, Traits)>> = LazyLock::new(|| {
+/// A built-in preset that follows a real game.
+pub struct Game {
+    pub name: String,
+    pub controller: Controller,
+    pub traits: Traits,
+}
+
+pub static GAMES: LazyLock<Vec<Game>> = LazyLock::new(|| {
     let Ok(presets) = Presets::built_in() else { return Vec::new() };
     let measured = |preset: &Preset| {
-        Some((preset.name.clone(), Traits::of(&Controller::new(preset.params).ok()?)))
+        let controller = Controller::new(preset.params).ok()?;
+        Some(Game { name: preset.name.clone(), controller, traits: Traits::of(&controller) })
     };
     presets.iter().filter(|preset| preset.name.ends_with("-like")).filter_map(measured).collect()
 });
+
+impl Game {
+    pub fn short_name(&self) -> &str {
+        self.name.trim_end_matches("-like")
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnosis {
@@ -56,36 +69,40 @@ impl Diagnosis {
     /// A sentence or two that go before any complaints.
     pub fn summary(&self) -> String {
         let verdict =
-            if self.symptoms.is_empty() { " No figure points to a complaint." } else { "" };
-        let distance = |(_, game): &&(String, Traits)| self.traits.distance_to(game);
-        let nearest = GAMES.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let likeness =
-            nearest.map(|(name, _)| format!(" Of the real games, it is nearest to {name}."));
+            if self.symptoms.is_empty() { " The lab finds nothing to complain of." } else { "" };
+        let likeness = self
+            .nearest_game()
+            .map(|game| format!(" Of the real games, it is most like {}.", game.short_name()));
         self.traits.portrait() + &likeness.unwrap_or_default() + verdict
+    }
+
+    pub fn nearest_game(&self) -> Option<&'static Game> {
+        let distance = |game: &Game| self.traits.distance_to(&game.traits);
+        GAMES.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }
 
-/// The figure, beside that of a game without the trait and those of the games that share it.
+/// The figure, beside that of a game without the trait and those of the games that do the same.
 fn because(complaint: &Complaint, traits: &Traits) -> String {
     let (alike, unlike): (Vec<_>, Vec<_>) =
-        GAMES.iter().partition(|(_, game)| complaint.applies(game));
-    let with_figure = |(name, game): &(String, Traits)| {
-        format!("{name}: {}", (complaint.text)((complaint.figure)(game)))
+        GAMES.iter().partition(|game| complaint.applies(&game.traits));
+    let with_figure = |game: &Game| {
+        format!("{}: {}", game.name, (complaint.text)((complaint.figure)(&game.traits)))
     };
     let mut text = (complaint.finding)(traits);
     if let Some(game) = unlike.first() {
         text = format!("{text} ({})", with_figure(game));
     }
-    let names: Vec<_> = alike.iter().map(|(name, _)| name.as_str()).collect();
+    let names: Vec<_> = alike.iter().map(|game| game.name.as_str()).collect();
     match &names[..] {
         [] => format!("{text}."),
-        [one] => format!("{text}. That may be taste: {one} shares it."),
+        [one] => format!("{text}. You may want that: {one} does the same."),
         [first, second, _, _, ..] => format!(
-            "{text}. That may be taste: {first}, {second} and {} more share it.",
+            "{text}. You may want that: {first}, {second} and {} more do the same.",
             names.len() - 2
         ),
         [others @ .., last] => {
-            format!("{text}. That may be taste: {} and {last} share it.", others.join(", "))
+            format!("{text}. You may want that: {} and {last} do the same.", others.join(", "))
         }
     }
 }

@@ -76,9 +76,9 @@ impl Remedy {
             params.map(change).collect::<Vec<_>>().join(", ")
         };
         let changes = match [list(false), list(true)] {
-            [cure, _] if cure.is_empty() => return "no number was found that helps".to_owned(),
+            [cure, _] if cure.is_empty() => return "the lab found no change that helps".to_owned(),
             [cure, keeping] if keeping.is_empty() => cure,
-            [cure, keeping] => format!("{cure}; for the jump's size, {keeping}"),
+            [cure, keeping] => format!("{cure}; and to keep the jump the same size, {keeping}"),
         };
         let effect = |(share, words): (f32, [&str; 2])| {
             let change = (share - 1.0).abs();

@@ -61,7 +61,7 @@ fn a_trait_that_real_games_share_is_called_taste() {
     assert_eq!(
         diagnose(&tight_with("decel_time=1")).symptoms[0].because,
         "It skids 3.4 body heights after you let go (celeste-like: 0.3). \
-         That may be taste: mario-like, sonic-like and nplusplus-like share it."
+         You may want that: mario-like, sonic-like and nplusplus-like do the same."
     );
 }
 
@@ -119,8 +119,8 @@ fn a_remedy_works_at_thirty_ticks_a_second() {
 #[test]
 fn each_real_game_is_nearest_to_itself() {
     assert_eq!(GAMES.len(), 9);
-    for (name, traits) in GAMES.iter() {
-        let summary = Diagnosis { traits: *traits, symptoms: Vec::new() }.summary();
-        assert!(summary.contains(&format!("nearest to {name}.")), "{summary}");
+    for game in GAMES.iter() {
+        let summary = Diagnosis { traits: game.traits, symptoms: Vec::new() }.summary();
+        assert!(summary.contains(&format!("most like {}.", game.short_name())), "{summary}");
     }
 }

@@ -37,10 +37,7 @@ impl Traits {
         let lands = measure::length(&held).is_finite();
         let air_time = if lands { seconds(held.len()) } else { f32::INFINITY };
         let length = measure::length(&measure::jump(controller, Start::TopSpeed, usize::MAX));
-        let steered = measure::flight(controller, Start::Standing, |tick, input| {
-            // The stick moves once the feet have left the floor.
-            input.stick = f32::from(tick > 0);
-        });
+        let steered = measure::steered_jump(controller);
         let mut coasting =
             measure::on_flat_ground(controller, params.max_speed, |_| Input::default());
         let skid = coasting.find(|sample| sample.vx == 0.0);
@@ -83,7 +80,7 @@ impl Traits {
         let [height, length, speed] = [self.height, self.length, self.speed].map(heights);
         let air_time = time(self.air_time);
         format!(
-            "It jumps {height} body heights up and {length} across in {air_time}, and runs {speed} of them a second."
+            "In body heights, it jumps {height} up and {length} across, and runs {speed} a second. A jump lasts {air_time}."
         )
     }
 }

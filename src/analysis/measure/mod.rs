@@ -154,7 +154,7 @@ impl ApexTime {
         let parts = [
             ("hang", measured - without_hang),
             ("sustain", without_hang - plain),
-            ("whole ticks", plain - asked),
+            ("rounding", plain - asked),
         ];
         Self { asked, measured, parts: parts.into_iter().filter(|(_, ms)| *ms != 0.0).collect() }
     }
@@ -181,6 +181,11 @@ pub enum Start {
 /// A jump with the button held for `held` ticks, from take-off to landing.
 pub fn jump(controller: &Controller, start: Start, held: usize) -> Vec<Sample> {
     flight(controller, start, |tick, input| input.jump_held = tick < held)
+}
+
+/// A held jump from rest, which is steered to the right once the feet have left the floor.
+pub fn steered_jump(controller: &Controller) -> Vec<Sample> {
+    flight(controller, Start::Standing, |tick, input| input.stick = f32::from(tick > 0))
 }
 
 /// A held jump from take-off to landing, with `change` made to the input of each tick.
@@ -258,7 +263,7 @@ mod tests {
     fn the_apex_time_is_explained_to_the_millisecond() {
         let time = ApexTime::of(&Controller::new(Params::TIGHT).unwrap());
         assert_eq!((time.asked, time.measured), (360.0, 417.0));
-        assert_eq!(time.parts, [("hang", 50.0), ("whole ticks", 7.0)]);
+        assert_eq!(time.parts, [("hang", 50.0), ("rounding", 7.0)]);
     }
 
     /// Tight with `changes` must print these figures.

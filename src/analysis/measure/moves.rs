@@ -53,9 +53,9 @@ pub static MOVE_FIGURES: [MoveFigure; 9] = [
     move_figure!(air_jump_height, "with an air jump", &[Move::AirJump], |params| params.air_jumps > 0),
     move_figure!(dash_reach, "reach with a dash", &[Move::Dash, Move::Overspeed], Params::has_dash),
     move_figure!(dash_height, "height with a dash", &[Move::Dash], Params::has_aimed_dash),
-    move_figure!(wall_jump_gain, "gain a wall jump", &[Move::WallJump], Params::has_wall_jump),
+    move_figure!(wall_jump_gain, "wall jump gains", &[Move::WallJump], Params::has_wall_jump),
     move_figure!(widest_shaft, "widest shaft", &[Move::WallJump], Params::has_wall_jump),
-    move_figure!(one_wall_gain, "gain on one wall", &[Move::WallJump], Params::has_wall_jump),
+    move_figure!(one_wall_gain, "on one wall, gains", &[Move::WallJump], Params::has_wall_jump),
     MoveFigure {
         figure: Figure {
             key: "climbs_one_wall", label: "climbs one wall", unit: "",

@@ -169,7 +169,7 @@ impl Sheet {
 
     pub fn footnote(&self) -> String {
         let limit =
-            if self.is_complete { "" } else { "; the sheet stops short of this jump's limits" };
+            if self.is_complete { "" } else { "; this jump goes further than the table shows" };
         format!("Highest wall: {}{limit}", self.highest_wall())
     }
 

@@ -6,16 +6,17 @@ use crate::analysis::chance;
 use crate::analysis::mishaps::{self, Press};
 use crate::sim::{Frame, Params};
 
-/// The fewest in which a preference can be told from luck.
+/// With fewer rounds, even a vote for the same feel every time could easily be chance.
 pub const ROUNDS: usize = 6;
 
 pub struct Blind {
     sides: [Side; 2],
-    /// For each round, the side that is called 1.
+    /// For each round, the index of the side that the tester knows as feel 1.
     firsts: [usize; ROUNDS],
-    /// The side that each finished round chose, if it felt a difference.
+    /// For each finished round, the side that the tester chose. It is `None` if they felt no difference.
     choices: Vec<Option<usize>>,
-    /// Never empty. The last is being played, unless the test is over.
+    /// Each spell of playing one feel. There is always at least one, and the last is under way until the
+    /// comparison ends.
     turns: Vec<Turn>,
     is_over: bool,
 }
@@ -52,7 +53,8 @@ impl Side {
 }
 
 impl Blind {
-    /// Each side comes first in half of the rounds, so a liking for whatever came last favours neither.
+    /// Each side comes first in half of the rounds. So a tester who tends to prefer the last feel that they
+    /// played favours neither side.
     pub(super) fn new(sides: [Side; 2], seed: u64, start: usize) -> Self {
         let mut rounds: [usize; ROUNDS] = std::array::from_fn(|round| round);
         rounds.sort_by_key(|round| {
@@ -77,7 +79,7 @@ impl Blind {
         self.is_over
     }
 
-    /// The round and the feel in play, each from 1, as the tester knows them.
+    /// The numbers of the round and of the feel in play, as they are shown to the tester. Both count from 1.
     pub fn place(&self) -> [usize; 2] {
         [self.turn().round + 1, self.turn().place + 1]
     }
@@ -86,7 +88,8 @@ impl Blind {
         self.sides[self.side_at(self.turn().round, self.turn().place)].params
     }
 
-    /// What the screen shows whichever is in play: a box that fits inside both, and the keys of either.
+    /// The numbers that the screen uses for both feels, so that they look alike. The player has the smaller of
+    /// the two sizes, and the keys of both feels are listed.
     pub fn disguise(&self) -> Params {
         let [mut shown, other] = self.sides.each_ref().map(|side| side.params);
         shown.body_width = shown.body_width.min(other.body_width);
@@ -117,7 +120,8 @@ impl Blind {
         is_played(0) && is_played(1)
     }
 
-    /// Counts what happened in the turn that is ending. The first of `frames` came before it.
+    /// Adds the deaths, presses and times of the turn that is ending to its side. `frames` starts with the last
+    /// frame before that turn.
     pub(super) fn count(&mut self, frames: &[Frame], presses: &[Press]) {
         let side = &mut self.sides[self.side_at(self.turn().round, self.turn().place)];
         let seconds = |ticks: usize| ticks as f32 / f32::from(side.params.tick_rate);
@@ -192,7 +196,8 @@ impl Blind {
         [lead].into_iter().chain(figures.map(line)).collect()
     }
 
-    /// Who played when, and what each round chose, for the designer who replays it.
+    /// Which feel played from which tick, and what was chosen in each round. It is for the designer who replays
+    /// the recording.
     pub(super) fn log(&self) -> Vec<String> {
         let of_round = |turns: &[Turn]| {
             let round = turns[0].round;

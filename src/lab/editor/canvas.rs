@@ -8,11 +8,12 @@ const NEW_PLATFORM: Platform = Platform::new([0.0; 2], [0.0; 2], 3.0, 3.0);
 
 pub struct Canvas<'a> {
     level: &'a AnnotatedLevel,
-    /// The tiles that are to change, each by its corners, in the old level's columns and rows.
+    /// The rectangles to fill, each with its two corners and its tile. They use the old level's columns and
+    /// rows.
     patches: Vec<([Place; 2], Tile)>,
     spawn: Place,
     platforms: Vec<Platform>,
-    /// The lowest and the highest place that the map must hold.
+    /// The bottom left and the top right tile that the new map must include.
     reach: [Place; 2],
 }
 
@@ -49,7 +50,8 @@ impl<'a> Canvas<'a> {
         Self { level, patches: Vec::new(), spawn, platforms: level.platforms().to_vec(), reach }
     }
 
-    /// Paints from one place to another: a rectangle of tiles, or a platform's way.
+    /// Paints a rectangle of tiles between two places. The platform brush adds a platform that moves between
+    /// them.
     pub fn paint(&mut self, brush: Brush, from: Place, to: Place) {
         let area = corners(from, to);
         match brush {
@@ -75,8 +77,8 @@ impl<'a> Canvas<'a> {
         self.platforms.iter_mut().rfind(|platform| is_in(platform, [place; 2]))
     }
 
-    /// The new level, and how far its places have moved. Nothing is painted on the tiles that a
-    /// body `body_height` high takes up at the spawn.
+    /// Returns the new level, and how far its contents have shifted because it grew to the left or downwards.
+    /// No solid tile is painted where the player would stand at the spawn.
     pub fn finish(self, body_height: f32) -> Result<(AnnotatedLevel, Place), LevelError> {
         let [low, high] = self.reach;
         let size = [0, 1].map(|axis| (high[axis] - low[axis] + 1) as usize);

@@ -3,10 +3,10 @@
 use super::Place;
 use crate::sim::{Buttons, Controller, Frame, Level, State};
 
-/// The open space at or under a place.
+/// A gap between two floors or walls, at or below the cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gap {
-    /// Its leftmost tile, in the highest row that has a floor's edge or a wall on both sides.
+    /// The gap's leftmost tile, in the highest row that has ground on both sides.
     pub left: Place,
     pub width: i32,
     /// How much higher the floor on its right is than that on its left.
@@ -32,7 +32,8 @@ pub fn gap(level: &Level, [column, row]: Place) -> Option<Gap> {
     })
 }
 
-/// The open tiles from a floor up to a ceiling, and whether each of the two is there.
+/// The number of empty tiles between the floor and the ceiling at a place, and whether there is a floor and a
+/// ceiling.
 pub fn height(level: &Level, place @ [column, row]: Place) -> Option<(i32, [bool; 2])> {
     let rows = level.height() as i32;
     let is_shut = |&row: &i32| !is_open(level, [column, row]);
@@ -42,7 +43,8 @@ pub fn height(level: &Level, place @ [column, row]: Place) -> Option<(i32, [bool
     is_open(level, place).then_some((tiles, [floor.is_some(), ceiling.is_some()]))
 }
 
-/// The full jumps at top speed from a place, one each way. In the ground, they start on top of it.
+/// The paths of a full jump at top speed from a place, to the left and to the right. If the place is inside the
+/// ground, they start on top of it.
 pub fn arcs(controller: &Controller, level: &Level, [column, row]: Place) -> [Vec<Frame>; 2] {
     let row = (row..level.height() as i32)
         .find(|&row| is_open(level, [column, row]))

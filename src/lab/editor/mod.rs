@@ -12,7 +12,7 @@ pub(super) use sketch::{Sketch, Version, Way};
 use super::Play;
 use crate::sim::{Level, Tile};
 
-/// A column and a row. Beyond the map's edges, painting makes it grow.
+/// A tile's column and row. It may be outside the map, which grows if the user paints there.
 pub type Place = [i32; 2];
 
 /// How far beyond the map the cursor can go.

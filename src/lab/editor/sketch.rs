@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::formats::AnnotatedLevel;
 
-/// Versions are dropped, the oldest first, once they come to this many tiles.
+/// The undo history holds about this many tiles in all. Beyond that, its oldest versions are dropped.
 const MOST_TILES: usize = 32 << 20;
 
 #[derive(Clone)]
@@ -14,7 +14,8 @@ pub struct Sketch {
     present: Version,
     past: Vec<Version>,
     future: Vec<Version>,
-    /// Edits that gave way to changes of the file, until they are brought back.
+    /// Edited maps that were replaced by a change to the file. Each is kept until the user brings it back with
+    /// undo.
     displaced: Vec<Arc<AnnotatedLevel>>,
 }
 
@@ -54,17 +55,17 @@ impl Sketch {
         !self.past.is_empty() || !self.future.is_empty()
     }
 
-    /// The levels that would be lost with the lab.
+    /// The edited maps that are not in any file, and so would be lost on quitting.
     pub fn unsaved(&self) -> impl Iterator<Item = &AnnotatedLevel> {
         let edited = self.has_edits().then_some(&self.present.level);
         let all = edited.into_iter().chain(&self.displaced).map(Arc::as_ref);
         all.filter(|level| !level.plays_like(&self.saved))
     }
 
-    /// A stroke that `goes_on` is one step to undo with what came before it.
-    pub fn record(&mut self, version: Version, goes_on: bool) {
+    /// Makes `version` the present one. If it `continues` a stroke, the two are undone together.
+    pub fn record(&mut self, version: Version, continues: bool) {
         let before = std::mem::replace(&mut self.present, version);
-        if !goes_on {
+        if !continues {
             let kept = (MOST_TILES / (before.level.width() * before.level.height())).max(2);
             self.past.push(before);
             self.past.drain(..self.past.len().saturating_sub(kept));
@@ -88,8 +89,8 @@ impl Sketch {
         }
     }
 
-    /// The sketch once its file holds `level`. A map that changed there wins over the edits, which
-    /// can then be brought back by undoing.
+    /// This sketch after its file has changed to `level`. If the map in the file has changed, it replaces the
+    /// user's edits, and undo brings those back.
     #[must_use]
     pub fn with_file(&self, level: AnnotatedLevel) -> Self {
         let mut sketch = self.clone();

@@ -1,10 +1,11 @@
-//! What the learner predicts before a change. The answer is measured, and is written down nowhere.
+//! A question that the learner answers before making a change. The right answer is not stored: it is measured.
 
 use crate::analysis::diagnosis::{Traits, complaints};
 use crate::analysis::measure::{Figure, Figures};
 
 pub enum Guess {
-    /// Whether the change makes a figure larger or smaller, for which there are `words`, or leaves it.
+    /// Will the change make a figure larger or smaller, or leave it the same? `words` are the options for
+    /// larger and smaller.
     Figure { question: &'static str, figure: &'static Figure, words: [&'static str; 2] },
     /// Which of these complaints a character has.
     Complaint([&'static str; 3]),
@@ -25,7 +26,7 @@ impl Guess {
         }
     }
 
-    /// How the option at `chosen` compares with what a change from `before` to `after` did.
+    /// Says whether the option at `chosen` was right, given the figures before and after the change.
     pub fn judge_figure(&self, chosen: usize, [before, after]: [&Figures; 2]) -> Option<String> {
         let Self::Figure { figure, .. } = self else { return None };
         let truth = match () {

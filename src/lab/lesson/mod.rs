@@ -41,10 +41,10 @@ pub enum Attempt {
     },
 }
 
-/// Its texts may name a command, a slider or a figure in braces. `was_` before a figure gives its
-/// value at the start of the step.
+/// One step of the lesson. In its texts, a name in braces is replaced: a command by its key, and a slider or a
+/// measured figure by its value. `{was_air_ms}` is the figure `air_ms` at the start of the step.
 pub struct Step {
-    /// Its name in a learner's saved progress. It stays the same when the steps are put in another order.
+    /// The step's number in a learner's saved progress. It stays the same when the steps are reordered.
     pub id: usize,
     pub title: &'static str,
     pub map: &'static str,
@@ -63,20 +63,20 @@ pub struct Step {
 /// The numbers that a step starts from.
 pub enum Feel {
     TightWith(&'static [(&'static str, &'static str)]),
-    /// The same, but what the learner does to it is no part of their own feel.
+    /// A character with a fault to find. The learner's changes to it are not added to their own feel.
     Broken(&'static [(&'static str, &'static str)]),
     /// All that the learner has chosen so far.
     Own,
 }
 
-/// A change to the step's first slider, or to any.
+/// The change that a step asks for. Most are about the step's first slider.
 #[derive(Clone, Copy)]
 pub enum Change {
     AtLeast(f32),
     AtMost(f32),
     Any,
     AnyBut(&'static str),
-    /// Whatever leaves the figures with no complaint.
+    /// Any change after which the diagnosis has no complaint.
     Mended,
 }
 
@@ -105,7 +105,7 @@ impl Lesson {
         &STEPS[self.index]
     }
 
-    /// "3/15".
+    /// The step's number and the count of steps, such as "3/15".
     pub fn place(&self) -> String {
         format!("{}/{}", self.index + 1, STEPS.len())
     }
@@ -122,13 +122,14 @@ impl Lesson {
         self.judgement.as_deref()
     }
 
-    /// The guess to be made, until it has been or the learner has gone on without.
+    /// The step's question. It is `None` once the learner has answered it or has moved a slider.
     pub fn open_guess(&self, play: &Play) -> Option<&'static Guess> {
         let is_open = self.guess.is_none() && !play.tuning().has_tweaks() && self.learned.is_none();
         self.step().guess.as_ref().filter(|_| is_open)
     }
 
-    /// The step's introduction. For a broken character that gives way to its first complaint.
+    /// The step's introduction. For a broken character, its first complaint is shown instead once the learner
+    /// has guessed.
     pub fn story(&self, lab: &Lab) -> String {
         let is_mending =
             matches!(self.step().feel, Feel::Broken(_)) && self.open_guess(lab.play()).is_none();
@@ -137,7 +138,7 @@ impl Lesson {
         }
         let traits = Traits::of(lab.controller());
         let Some(complaint) = complaints(traits).next() else {
-            return "No figure points to a complaint now.".to_owned();
+            return "The lab finds nothing to complain of now.".to_owned();
         };
         let judgement = self.judgement().filter(|_| !lab.tuning().has_tweaks()).unwrap_or_default();
         let finding = (complaint.finding)(&traits);
@@ -147,7 +148,7 @@ impl Lesson {
             .to_owned()
     }
 
-    /// One of the step's texts, with the learner's own keys and figures.
+    /// Fills in one of the step's texts with the learner's own keys and figures.
     pub fn say(&self, text: &str, lab: &Lab) -> String {
         let filled = fill(text, |name| {
             let (key, figures) = match name.strip_prefix("was_") {
@@ -218,7 +219,7 @@ impl Step {
 }
 
 impl Deed {
-    /// Whether the last of `past` does it.
+    /// Whether the player did this on the last frame of `past`.
     pub(super) fn is_done(self, past: &[Frame]) -> bool {
         let Some((now, earlier)) = past.split_last() else { return false };
         let mut flight = earlier.iter().rev().take_while(|frame| !frame.state.grounded);
@@ -244,7 +245,7 @@ impl Progress {
         self.done.contains(&STEPS[index].id)
     }
 
-    /// Tight, with the learner's choices.
+    /// The preset Tight, with the values that the learner has chosen.
     pub(super) fn params(&self) -> Params {
         tight_with(self.numbers.iter().map(|(key, value)| (key.as_str(), value.as_str())))
     }

@@ -76,7 +76,7 @@ const COURSE: &str = "
 ####################...##########^^##########....###########
 ####################...######################....###########";
 
-/// The same for each broken character, so that the list gives nothing away.
+/// Every broken character shows these sliders, so that the list does not give its fault away.
 const TO_MEND: &[&str] = &[
     "jump_height",
     "time_to_apex",
@@ -106,21 +106,21 @@ pub static STEPS: [Step; 15] = [
         guess: Some(Figure { question: "With a slower start, will turning round be", figure: &TURN_MS, words: ["slower", "quicker"] }),
         change: Some((AtLeast(0.1), "Raise accel time to 0.1 s or more")),
         deed: (ReachFlag, "Run to the flag"),
-        learned: "You now take {top_speed_ms} to reach top speed, and {stop_ms} to stop. Those few frames are what a player feels as weight. A long stop feels like ice.",
+        learned: "You now take {top_speed_ms} to reach top speed, and {stop_ms} to stop. That short delay is what makes a character feel heavy. A long stop feels like ice.",
     },
     Step {
         id: 3, title: "Turning and air control", map: OPEN,
         feel: TightWith(&[("air_control", "0"), ("turn_boost", "1")]), sliders: &["air_control", "turn_boost"],
-        intro: "Jump, and try to turn round. Like a real body, this one cannot steer in the air. Turn boost adds push whenever you reverse.",
+        intro: "Jump, and try to turn round. Like a real body, this one cannot steer in the air. Turn boost makes you accelerate faster when you reverse.",
         guess: Some(Figure { question: "With air control, will a straight running jump be", figure: &JUMP_DISTANCE, words: ["longer", "shorter"] }),
         change: Some((AtLeast(0.5), "Raise air control to 0.5 or more")),
         deed: (TurnInAir, "Run, jump and turn back in the air"),
-        learned: "In the air you now steer with {air_control} of your grip on the ground, where a full turn takes {turn_ms}. More control lets a player mend a bad jump; less makes each jump a promise.",
+        learned: "In the air you now accelerate {air_control} times as fast as on the ground. More control lets a player correct a bad jump. With less, they must judge it before take-off.",
     },
     Step {
         id: 4, title: "Height and time", map: WALL_OF_4,
         feel: TightWith(&[("apex_multiplier", "1")]), sliders: &["jump_height", "time_to_apex"],
-        intro: "This wall is 4 tiles high. Do not guess at gravity: say how high the jump goes and how soon it gets there. The top of a jump is its apex.",
+        intro: "This wall is 4 tiles high. You set how high the jump goes and how soon it gets to its top, the apex. The lab works out gravity from those.",
         guess: Some(Figure { question: "For a higher jump in the same time, must gravity be", figure: &GRAVITY, words: ["stronger", "weaker"] }),
         change: Some((AtLeast(4.1), "Raise jump height above 4")),
         deed: (ReachFlag, "Get to the flag"),
@@ -133,21 +133,21 @@ pub static STEPS: [Step; 15] = [
         guess: Some(Figure { question: "With a heavier fall, will a running jump be", figure: &JUMP_DISTANCE, words: ["longer", "shorter"] }),
         change: Some((AtLeast(1.5), "Raise fall multiplier to 1.5 or more")),
         deed: (Land, "Jump and land"),
-        learned: "The jump lasted {was_air_ms} and crossed {was_jump_distance}; now it is {air_ms} and {jump_distance}. A quicker fall gives the ground back to the player sooner, and makes a landing feel firm.",
+        learned: "The jump lasted {was_air_ms} and crossed {was_jump_distance}; now it is {air_ms} and {jump_distance}. With a quicker fall, the player can jump again sooner, and a landing feels firm.",
     },
     Step {
         id: 7, title: "The hang", map: OPEN,
         feel: TightWith(&[("apex_multiplier", "1")]), sliders: &["apex_multiplier", "apex_threshold"],
-        intro: "The top of a jump is where a player aims the landing. Weaker gravity just there gives them time.",
+        intro: "The top of a jump is where a player aims the landing. Weaker gravity just there, called a hang, gives them more time.",
         guess: Some(Figure { question: "With a hang, will the jump be", figure: &PEAK_HEIGHT, words: ["higher", "lower"] }),
         change: Some((AtMost(0.6), "Lower apex multiplier to 0.6 or less")),
         deed: (Land, "Jump and land"),
-        learned: "The top came after {was_peak_ms} at {was_peak_height}, and now comes after {peak_ms} at {peak_height}. That is why a jump can measure longer than its time to apex.",
+        learned: "The top came after {was_peak_ms} at {was_peak_height}, and now comes after {peak_ms} at {peak_height}. So with a hang, a jump rises for longer than its time to apex says.",
     },
     Step {
         id: 8, title: "The cut and its shapes", map: LOW_SPIKES,
         feel: TightWith(&[("cut_style", "none")]), sliders: &["cut_style", "jump_cut", "cut_gravity", "sustain_time"],
-        intro: "Every jump here is a full one, and meets the spikes. A cut lets a short press make a small jump. {charts} draws the shape of each style.",
+        intro: "Every jump here is a full one, and hits the spikes. A cut lets a short press make a small jump. {charts} draws the shape of each style.",
         guess: Some(Figure { question: "With a cut, will a held jump be", figure: &PEAK_HEIGHT, words: ["higher", "lower"] }),
         change: Some((AnyBut("none"), "Choose a cut style")),
         deed: (ReachFlag, "At the block, {small_jump}, and get to the flag"),
@@ -156,7 +156,7 @@ pub static STEPS: [Step; 15] = [
     Step {
         id: 9, title: "Coyote time", map: LEDGE,
         feel: TightWith(&[("coyote_time", "0")]), sliders: &["coyote_time"],
-        intro: "A press can come just after the ledge. Coyote time keeps the floor under them for a moment, and is drawn at the ledge. {respawn} puts you back.",
+        intro: "Players often press jump just after a ledge. Coyote time lets that jump work, and is drawn as extra floor. {respawn} puts you back at the start.",
         guess: Some(Figure { question: "With coyote time, will a jump on flat ground be", figure: &JUMP_DISTANCE, words: ["longer", "shorter"] }),
         change: Some((AtLeast(0.1), "Raise coyote time to 0.1 s or more")),
         deed: (Jump(JumpKind::Coyote), "Run off the ledge, and only then jump"),
@@ -165,16 +165,16 @@ pub static STEPS: [Step; 15] = [
     Step {
         id: 10, title: "The jump buffer", map: OPEN,
         feel: TightWith(&[("buffer_time", "0")]), sliders: &["buffer_time"],
-        intro: "A press can also come just before a landing. A buffer keeps a press until the feet are down, and is drawn over the floor.",
+        intro: "A press can also come just before a landing. A buffer remembers that press until you land. It is drawn as a haze above the floor.",
         guess: None,
         change: Some((AtLeast(0.1), "Raise buffer time to 0.1 s or more")),
         deed: (Jump(JumpKind::Buffered), "Jump, and press again just before you land"),
-        learned: "{press}. The buffer held it for up to {buffer_time} s, so a chain of jumps never drops one.",
+        learned: "{press}. The buffer remembers a press for up to {buffer_time} s, so a slightly early press is not lost.",
     },
     Step {
         id: 11, title: "Corners", map: OVERHANG,
         feel: TightWith(&[("corner_correction", "0"), ("body_width", "1.3")]), sliders: &["corner_correction"],
-        intro: "Jump straight up. A sliver of your head meets the roof, and the whole jump is lost.",
+        intro: "Jump straight up. The edge of your head hits the roof, and that stops the whole jump.",
         guess: None,
         change: Some((AtLeast(0.2), "Raise corner correction to 0.2 or more")),
         deed: (SlideRoundCorner, "Jump up again from where you began"),
@@ -183,7 +183,7 @@ pub static STEPS: [Step; 15] = [
     Step {
         id: 5, title: "Euler's short jump", map: WALL_OF_3,
         feel: TightWith(&[("apex_multiplier", "1"), ("jump_height", "3.1"), ("integrator", "euler")]), sliders: &["integrator"],
-        intro: "The jump is set to 3.1 and the wall is 3, yet you fall short. Like most first games, this one adds gravity and then moves at the new speed.",
+        intro: "The jump is set to 3.1 and the wall is 3, yet you fall short. Like many games, this one adds gravity and then moves at the new speed: Euler's method.",
         guess: None,
         change: Some((AtMost(0.0), "Switch integrator to average")),
         deed: (ReachFlag, "Get to the flag"),
@@ -201,7 +201,7 @@ pub static STEPS: [Step; 15] = [
     Step {
         id: 13, title: "A broken character", map: BLOCK,
         feel: Broken(&[("time_to_apex", "0.5"), ("fall_multiplier", "0.7")]), sliders: TO_MEND,
-        intro: "Now three characters that somebody else tuned. This one has a fault. Run and jump until you can name it.",
+        intro: "The last three steps have characters that somebody else tuned. This one has a fault. Run and jump until you can name it.",
         guess: Some(Complaint(["heavy", "floaty", "slippery"])),
         change: Some((Mended, "Move sliders until no complaint is left")),
         deed: (ReachFlag, "Get to the flag"),
@@ -214,7 +214,7 @@ pub static STEPS: [Step; 15] = [
         guess: Some(Complaint(["twitchy", "eaten presses", "slippery"])),
         change: Some((Mended, "Move sliders until no complaint is left")),
         deed: (ReachFlag, "Get to the flag"),
-        learned: "It took {was_stop_ms} to stop, and now takes {stop_ms}. Mario and Sonic skid too, but their levels are built for it: a complaint is a fault only if you did not choose it.",
+        learned: "It took {was_stop_ms} to stop, and now takes {stop_ms}. Mario and Sonic skid too, but their levels are built for it: a skid is a fault only if you did not want it.",
     },
     Step {
         id: 15, title: "Two faults at once", map: BLOCK,
@@ -232,6 +232,6 @@ pub fn key_mode(has_releases: bool) -> &'static str {
     if has_releases {
         "This terminal says when you let go of a key, so the keys work as in any game: hold {jump} for a high jump, and tap it for a low one."
     } else {
-        "This terminal never says when you let go of a key, so one tap runs on for a while: {stop} stops, and {hop} is a small jump. For exact control, hold the right mouse button to run and the left to jump."
+        "This terminal never says when you let go of a key, so one tap keeps you running for a while. {stop} stops, and {hop} is a small jump. For exact control, hold the right mouse button to run and the left to jump."
     }
 }

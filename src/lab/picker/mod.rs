@@ -46,7 +46,7 @@ pub enum Choice {
     Level(usize),
 }
 
-/// What stands beside a name.
+/// The text that is shown beside an entry's name.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Status {
     Text(String),
@@ -106,7 +106,8 @@ impl Picker {
         self.point_at(self.cursor.saturating_add_signed(lines as isize));
     }
 
-    /// Changes the query. A name counts for more than a description, in which only whole pieces match.
+    /// Changes the query, and ranks the entries. Names match fuzzily and rank higher. Descriptions must contain
+    /// the exact words.
     pub(super) fn search(&mut self, change: impl FnOnce(&mut String)) {
         change(&mut self.query);
         let query = self.query.trim();

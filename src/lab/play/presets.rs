@@ -222,6 +222,9 @@ fn describe_save(draft: &Draft, before: &Tuning, file: &str) -> String {
     if heirs.is_empty() {
         format!("{what} to {file}")
     } else {
-        format!("{what} to {file}. Through `extends` that also changes {}", heirs.join(", "))
+        format!(
+            "{what} to {file}. That also changes the presets that extend it: {}",
+            heirs.join(", ")
+        )
     }
 }

@@ -146,7 +146,7 @@ fn a_broken_character_shows_each_complaint_until_its_figure_is_mended() {
     };
     assert!(story_after("2").starts_with("Not heavy. A standing jump"));
     assert!(story_after("j j j j j j enter 1 enter").contains("no control of height"));
-    assert!(story_after("k k k enter 0 enter").starts_with("No figure"));
+    assert!(story_after("k k k enter 0 enter").starts_with("The lab finds nothing"));
 }
 
 #[test]

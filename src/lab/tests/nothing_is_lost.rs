@@ -100,7 +100,7 @@ fn saving_says_which_other_presets_it_changes() {
     let mut desk = Desk::new();
     desk.rig.press("l");
     desk.save(None);
-    assert!(notice(&desk.rig).ends_with("Through `extends` that also changes heir"));
+    assert!(notice(&desk.rig).ends_with("That also changes the presets that extend it: heir"));
 }
 
 #[test]

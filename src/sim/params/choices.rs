@@ -35,7 +35,7 @@ macro_rules! choice {
 }
 
 choice! {
-    /// What letting go of jump does.
+    /// How letting go of jump makes the jump smaller.
     CutStyle {
         /// Keeps the fraction `jump_cut` of upward speed.
         Multiply: "multiply",

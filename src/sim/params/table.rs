@@ -63,76 +63,76 @@ const SPEED: Range = Between(0.0, SPEED_LIMIT);
 params! {
     /// Top running speed, in tiles a second.
     max_speed: f32 = 9.0, for Everyone, in Run,
-        number(TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [1.0, 25.0, 0.5]), "Faster clears wider gaps and leaves less time to react";
+        number(TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [1.0, 25.0, 0.5]), "Top running speed. Faster clears wider gaps, but is harder";
     /// Seconds from rest to top speed. 0 is instant.
     accel_time: f32 = 0.1, for Everyone, in Run,
-        number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "Rest to top speed. Short is snappy, long is weighty";
+        number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "Time to reach top speed. Short feels snappy, long feels heavy";
     /// Seconds from top speed to rest. 0 is instant.
     decel_time: f32 = 0.06, for Everyone, in Run,
-        number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "Top speed to rest. Short is precise, long is ice";
+        number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "Time to stop from top speed. A long time feels like ice";
     /// Multiplies acceleration while pushing against the motion. 1 is off.
     turn_boost: f32 = 2.0, for Everyone, in Run,
-        number(Times, Positive, [0.5, 5.0, 0.1]), "Extra push against the motion. 1 is off";
+        number(Times, Positive, [0.5, 5.0, 0.1]), "How much faster you accelerate when turning round. 1 is off";
     /// Multiplies acceleration in the air. 0 is no control at all.
     air_control: f32 = 0.65, for Everyone, in Run,
-        number(Times, ZeroOrMore, [0.0, 1.5, 0.05]), "Steering in the air. 0 commits you at take-off";
+        number(Times, ZeroOrMore, [0.0, 1.5, 0.05]), "How well you steer in the air. At 0 you cannot steer at all";
     /// How high a held jump rises, in tiles, before any apex hang.
     jump_height: f32 = 3.2, for Everyone, in Jump,
-        number(Tiles, Positive, [0.5, 8.0, 0.1]), "How high a held jump goes, before the apex hang";
+        number(Tiles, Positive, [0.5, 8.0, 0.1]), "How high a held jump goes. The apex hang adds a little more";
     /// Multiplies gravity while falling. 1 is off.
     fall_multiplier: f32 = 1.8, for Everyone, in Jump,
-        number(Times, Positive, [0.5, 4.0, 0.1]), "Above 1 the way down is quicker than the way up";
+        number(Times, Positive, [0.5, 4.0, 0.1]), "Multiplies gravity in a fall. Above 1, you fall faster";
     /// The fastest fall, in tiles a second.
     max_fall_speed: f32 = 22.0, for Everyone, in Jump,
-        number(TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [2.0, 50.0, 1.0]), "Lower leaves time to steer in a long fall";
+        number(TilesPerSecond, PositiveUpTo(SPEED_LIMIT), [2.0, 50.0, 1.0]), "The fastest fall. Lower gives more time to steer";
     /// Multiplies gravity near the top while jump is held. 1 is off.
     apex_multiplier: f32 = 0.55, for Everyone, in ApexHang,
-        number(Times, Positive, [0.1, 1.5, 0.05]), "Below 1 a held jump hangs at the top. 1 is off";
+        number(Times, Positive, [0.1, 1.5, 0.05]), "Multiplies gravity at the top of a held jump. 1 is off";
     /// What counts as near the top: vertical speed under this fraction of take-off speed.
     apex_threshold: f32 = 0.25, for Everyone, in ApexHang,
-        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "The hang acts below this share of take-off speed";
+        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "The hang starts at this fraction of take-off speed";
     /// Whether the hang also applies on the way down.
     apex_on_fall: bool = false, for Everyone, in ApexHang,
-        Flag, "Whether the hang goes on into the fall";
-    /// What letting go of jump does.
+        Flag, "Whether gravity stays weak at the start of the fall too";
+    /// How letting go of jump makes the jump smaller.
     cut_style: CutStyle = CutStyle::Multiply, for Everyone, in JumpCut,
-        Choice(CutStyle::WORDS), "What letting go of jump does";
+        Choice(CutStyle::WORDS), "How letting go of jump makes the jump smaller";
     /// The fraction used by [`CutStyle::Multiply`] and [`CutStyle::Clamp`].
     jump_cut: f32 = 0.45, for Everyone, in JumpCut,
-        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "For multiply and clamp. Lower makes smaller hops";
+        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "The upward speed that letting go keeps, or that subtract removes";
     /// The gravity multiplier of [`CutStyle::Gravity`].
     cut_gravity: f32 = 3.0, for Everyone, in JumpCut,
-        number(Times, Positive, [1.0, 8.0, 0.1]), "For the gravity style. Higher makes smaller hops";
+        number(Times, Positive, [1.0, 8.0, 0.1]), "In the gravity cut style, higher makes smaller hops";
     /// Seconds for which [`CutStyle::Sustain`] keeps take-off speed.
     sustain_time: f32 = 0.2, for Everyone, in JumpCut,
-        number(Seconds, ZeroOrMore, [0.0, 0.5, 0.01]), "For the sustain style: how long holding keeps full speed";
+        number(Seconds, ZeroOrMore, [0.0, 0.5, 0.01]), "In the sustain cut style, how long you rise at full speed";
     /// Seconds after leaving a floor in which a jump still works. 0 is off.
     coyote_time: f32 = 0.1, for Everyone, in Forgiveness,
-        number(Seconds, ZeroOrMore, [0.0, 0.3, 0.01]), "A jump still works this long after a ledge";
+        number(Seconds, ZeroOrMore, [0.0, 0.3, 0.01]), "A jump still works this long after you run off a ledge";
     /// Seconds before landing in which a press still jumps. 0 is off.
     buffer_time: f32 = 0.1, for Everyone, in Forgiveness,
         number(Seconds, ZeroOrMore, [0.0, 0.3, 0.01]), "A press this long before landing still jumps";
     /// A rising head that clips a corner by at most this many tiles slides round it. 0 is off.
     corner_correction: f32 = 0.25, for Everyone, in Forgiveness,
-        number(Tiles, ZeroOrMore, [0.0, 0.6, 0.05]), "A head that clips a corner by this much slides by";
+        number(Tiles, ZeroOrMore, [0.0, 0.6, 0.05]), "If your head clips a corner by this much, you slide past";
     /// Extra jumps, refilled on a floor.
     air_jumps: u16 = 0, for Everyone, in Move(AirJump),
-        number(Count, Between(0.0, 10_000.0), [0.0, 4.0, 1.0]), "Extra jumps, refilled on a floor. 1 is a double jump";
+        number(Count, Between(0.0, 10_000.0), [0.0, 4.0, 1.0]), "Extra jumps before you must land. 1 is a double jump";
     /// The body's width in tiles.
     body_width: f32 = 0.7, for Everyone, in Body,
-        number(Tiles, BODY_SIZE, [0.2, 2.0, 0.05]), "Wider keeps a toe on ledges and clips more corners";
+        number(Tiles, BODY_SIZE, [0.2, 2.0, 0.05]), "A wider player stays on ledges longer, and hits more corners";
     /// The body's height in tiles.
     body_height: f32 = 1.3, for Everyone, in Body,
-        number(Tiles, BODY_SIZE, [0.2, 3.0, 0.05]), "Taller meets ceilings sooner";
+        number(Tiles, BODY_SIZE, [0.2, 3.0, 0.05]), "A taller player hits ceilings sooner";
     /// How vertical speed becomes movement.
     integrator: Integrator = Integrator::Average, for Everyone, in Body,
-        Choice(Integrator::WORDS), "euler is the usual mistake: it jumps lower than asked";
+        Choice(Integrator::WORDS), "How speed becomes movement. With euler, jumps come out low";
     /// Multiplies top speed while the run button is held. 1 is off.
     sprint_multiplier: f32 = 1.0, for Everyone, in Move(RunButton),
-        number(Times, Positive, [1.0, 2.5, 0.05]), "Top speed while the run button is held. 1 is off";
+        number(Times, Positive, [1.0, 2.5, 0.05]), "Multiplies top speed while you hold the run button";
     /// Multiplies acceleration while pushing the way of a speed above the top one. 0 keeps the speed.
     overspeed_drag: f32 = 1.0, for Everyone, in Move(Overspeed),
-        number(Times, ZeroOrMore, [0.0, 2.0, 0.05]), "How fast extra speed is lost. 0 keeps it";
+        number(Times, ZeroOrMore, [0.0, 2.0, 0.05]), "How fast you lose speed above top speed. At 0 you keep it";
     /// The fraction of top speed lost up a 45° slope, and gained down one. 0 is off.
     slope_drag: f32 = 0.0, for Everyone, in Slopes,
         number(Times, Between(0.0, 0.9), [0.0, 0.9, 0.05]), "Speed lost going up a slope, and gained going down";
@@ -144,19 +144,19 @@ params! {
         number(TilesPerSecond, SPEED, [0.0, 10.0, 0.5]), "Speed that a jump adds in the direction held";
     /// Multiplies `jump_height` for an air jump.
     air_jump_scale: f32 = 1.0, for Everyone, in Move(AirJump),
-        number(Times, Positive, [0.3, 1.5, 0.05]), "An air jump's height, as a share of a floor jump's";
+        number(Times, Positive, [0.3, 1.5, 0.05]), "An air jump's height, as a fraction of a normal jump's";
     /// The fraction of a platform's velocity that a jump from it keeps. 0 is off.
     platform_momentum: f32 = 0.0, for Everyone, in Move(PlatformMomentum),
-        number(Times, ZeroOrMore, [0.0, 1.5, 0.05]), "The share of a platform's speed that a jump keeps";
+        number(Times, ZeroOrMore, [0.0, 1.5, 0.05]), "How much of a platform's speed a jump from it keeps";
     /// Multiplies `fall_multiplier` and `max_fall_speed` while down is held. 1 is off.
     fast_fall: f32 = 1.0, for Everyone, in Move(FastFall),
         number(Times, Positive, [1.0, 3.0, 0.1]), "How much faster you fall with down held. 1 is off";
     /// Whether down and jump drops through a one-way floor.
     drop_through: bool = false, for Everyone, in Move(DropThrough),
-        Flag, "Down and jump drops through a one-way floor";
+        Flag, "Press down and jump to drop through a one-way floor";
     /// Feet that miss a ledge by at most this many tiles are lifted on to it. 0 is off.
     ledge_assist: f32 = 0.0, for Everyone, in Move(LedgeAssist),
-        number(Tiles, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "Feet that miss a ledge by this much are lifted on";
+        number(Tiles, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "If you miss a ledge by this much, you are lifted onto it";
     /// The fastest fall while pushing against a wall, in tiles a second. 0 is off.
     wall_slide_speed: f32 = 0.0, for Everyone, in Move(WallSlide),
         number(TilesPerSecond, SPEED, [0.0, 12.0, 0.5]), "The fastest fall while pushing at a wall. 0 is off";
@@ -165,28 +165,28 @@ params! {
         number(Tiles, ZeroOrMore, [0.0, 8.0, 0.1]), "How high a jump off a wall goes. 0 is off";
     /// Tiles a second away from the wall.
     wall_jump_speed: f32 = 10.0, for Everyone, in Move(WallJump),
-        number(TilesPerSecond, SPEED, [0.0, 25.0, 0.5]), "Speed away from the wall. More crosses wider shafts";
+        number(TilesPerSecond, SPEED, [0.0, 25.0, 0.5]), "How fast a wall jump pushes you away from the wall";
     /// Seconds after a wall jump for which the stick reads as away from the wall.
     wall_jump_lock: f32 = 0.15, for Everyone, in Move(WallJump),
-        number(Seconds, ZeroOrMore, [0.0, 0.5, 0.01]), "No steering back for this long. Short climbs one wall";
+        number(Seconds, ZeroOrMore, [0.0, 0.5, 0.01]), "After a wall jump, you cannot steer back for this long";
     /// How near a wall must be for a jump, in tiles.
     wall_reach: f32 = 0.2, for Everyone, in Move(WallJump),
         number(Tiles, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "How near a wall must be to jump off it";
     /// Seconds for which a wall that was pushed towards stays good for a jump. 0 is off.
     wall_coyote_time: f32 = 0.1, for Everyone, in Move(WallJump),
-        number(Seconds, ZeroOrMore, [0.0, 0.3, 0.01]), "A wall jump still works this long after a wall";
-    /// Dashes between floors. 0 is off.
+        number(Seconds, ZeroOrMore, [0.0, 0.3, 0.01]), "A wall jump still works this long after you leave a wall";
+    /// How many dashes you have before you must land. 0 is off.
     dashes: u16 = 0, for Everyone, in Move(Dash),
-        number(Count, Between(0.0, 10_000.0), [0.0, 4.0, 1.0]), "Dashes between floors. 0 is off";
+        number(Count, Between(0.0, 10_000.0), [0.0, 4.0, 1.0]), "How many dashes you have before you must land. 0 is off";
     /// The tiles that a dash covers.
     dash_distance: f32 = 4.0, for Everyone, in Move(Dash),
         number(Tiles, Positive, [1.0, 10.0, 0.25]), "How far a dash goes";
     /// The seconds that a dash takes. It is never less than a tick.
     dash_time: f32 = 0.15, for Everyone, in Move(Dash),
-        number(Seconds, ZeroOrMore, [0.02, 0.5, 0.01]), "How long a dash takes. Short is a blink";
+        number(Seconds, ZeroOrMore, [0.02, 0.5, 0.01]), "How long a dash takes. A very short one feels like teleporting";
     /// The fraction of velocity kept when a dash ends.
     dash_end: f32 = 0.4, for Everyone, in Move(Dash),
-        number(Times, ZeroOrMore, [0.0, 1.0, 0.05]), "The share of its speed kept when a dash ends";
+        number(Times, ZeroOrMore, [0.0, 1.0, 0.05]), "The fraction of a dash's speed that you keep when it ends";
     /// Seconds from the end of a dash until the next may start.
     dash_cooldown: f32 = 0.1, for Everyone, in Move(Dash),
         number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "The wait after a dash before the next";
@@ -204,22 +204,22 @@ params! {
         number(Count, Between(10.0, 1000.0), [30.0, 120.0, 10.0]), "Physics ticks a second in your game";
     /// Seconds from rest to top speed in the air. 0 leaves it to `accel_time` and `air_control`.
     air_accel_time: f32 = 0.0, for Advanced, in Run,
-        number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "Rest to top speed in the air. 0 goes by air control";
+        number(Seconds, ZeroOrMore, [0.0, 1.0, 0.01]), "Time to top speed in the air. At 0, air control sets it";
     /// Seconds from top speed to rest in the air. 0 leaves it to `decel_time` and `air_control`.
     air_decel_time: f32 = 0.0, for Advanced, in Run,
-        number(Seconds, ZeroOrMore, [0.0, 2.0, 0.01]), "Top speed to rest in the air. 0 goes by air control";
+        number(Seconds, ZeroOrMore, [0.0, 2.0, 0.01]), "Time to stop in the air. At 0, air control sets it";
     /// Top speed in the air, in tiles a second. 0 is the same as on the ground.
     air_speed: f32 = 0.0, for Advanced, in Run,
-        number(TilesPerSecond, SPEED, [0.0, 25.0, 0.5]), "Top speed in the air. 0 is the ground's";
+        number(TilesPerSecond, SPEED, [0.0, 25.0, 0.5]), "Top speed in the air. At 0, it is the same as on the ground";
     /// Whether speeding up closes a share of the gap on each tick, as `lerp` does.
     ease_accel: bool = false, for Advanced, in Run,
-        Flag, "Speed up by a share of what is left, as lerp does";
+        Flag, "Speed up quickly at first and then gently, as lerp does";
     /// The same for slowing down.
     ease_decel: bool = false, for Advanced, in Run,
-        Flag, "Slow down by a share of what is left, as lerp does";
+        Flag, "Slow down quickly at first and then gently, as lerp does";
     /// Whether the cut acts on every tick of the rise for which jump is not held.
     cut_repeats: bool = false, for Advanced, in JumpCut,
-        Flag, "Cut on every tick after letting go, and not once";
+        Flag, "Cut the jump on every tick after letting go, not just once";
     /// Whether gravity acts on the tick of a jump, and on a floor.
     take_off_gravity: bool = true, for Advanced, in Jump,
         Flag, "Whether gravity acts on the tick of take-off";
@@ -228,19 +228,19 @@ params! {
         Flag, "A held button jumps again on landing";
     /// Multiplies gravity while falling against a wall. 1 is off.
     wall_slide_gravity: f32 = 1.0, for Advanced, in Move(WallSlide),
-        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "The share of gravity while pushing at a wall. 1 is off";
+        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "Multiplies gravity while you push at a wall. 1 is off";
     /// Multiplies the height of a jump off a ladder. 0 is no such jump.
     ladder_jump: f32 = 1.0, for Advanced, in Ladders,
-        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "The height of a jump off a ladder. 0 is none";
+        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "Multiplies the height of a jump off a ladder. 0 forbids it";
     /// Tiles a second at which a run starts. With it, a turn keeps its speed. 0 is off.
     start_speed: f32 = 0.0, for Advanced, in Run,
         number(TilesPerSecond, SPEED, [0.0, 25.0, 0.5]), "A run starts at this speed, and turns at once. 0 is off";
     /// Seconds for which [`CutStyle::Sustain`] keeps take-off speed, even if jump is let go sooner.
     min_sustain_time: f32 = 0.0, for Advanced, in JumpCut,
-        number(Seconds, ZeroOrMore, [0.0, 0.5, 0.01]), "For the sustain style: a tap is held this long. 0 is off";
+        number(Seconds, ZeroOrMore, [0.0, 0.5, 0.01]), "In the sustain cut style, a tap counts as held this long";
     /// With [`CutStyle::Sustain`], letting go caps the rise at this fraction of take-off speed. 1 is off.
     sustain_cut: f32 = 1.0, for Advanced, in JumpCut,
-        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "For the sustain style: the speed left on letting go. 1 is off";
+        number(Times, Between(0.0, 1.0), [0.0, 1.0, 0.05]), "In the sustain cut style, the speed left when you let go";
 }
 
 /// Two keys share the field `to_apex`.
@@ -249,7 +249,7 @@ const TO_APEX: [Dial<Params>; 2] = [
         key: TIME_TO_APEX,
         group: Jump,
         audience: Everyone,
-        feel: "Take-off to the top. Short is sharp, long is floaty",
+        feel: "Time from take-off to the top of a jump. Long feels floaty",
         kind: number(Seconds, Positive, [0.1, 1.0, 0.01]),
         get: Params::time_to_apex,
         set: |params, time| params.to_apex = ToApex::Time(time),
@@ -258,7 +258,7 @@ const TO_APEX: [Dial<Params>; 2] = [
         key: DISTANCE_TO_APEX,
         group: Jump,
         audience: Everyone,
-        feel: "Tiles run before the top. Replaces the apex time",
+        feel: "Distance to the top of a jump. It replaces time to apex",
         kind: number(Tiles, Positive, [1.0, 10.0, 0.1]),
         get: Params::distance_to_apex,
         set: |params, distance| params.to_apex = ToApex::Distance(distance),

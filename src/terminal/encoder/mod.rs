@@ -1,5 +1,5 @@
-//! Frames to bytes. Over SSH bytes are the whole cost, and most of them would be cursor moves
-//! and colours, so this sends the shortest of each and nothing for what has not changed.
+//! Turns frames into bytes for the terminal. Over SSH the number of bytes is what matters, and most would be
+//! cursor moves and colours. So this sends the shortest form of each, and skips unchanged cells.
 
 mod pen;
 mod scroll;
@@ -41,7 +41,7 @@ impl Encoder {
         self.next.reset();
         let scrolling = view(&mut self.next);
         self.pen.bytes.extend(BEGIN);
-        // Something else may have written to the terminal, so each frame finds its own place.
+        // Something else may have moved the cursor, so each frame starts with an absolute position.
         self.pen.lose_place();
         if !std::mem::replace(&mut self.is_cleared, true) {
             self.pen.bytes.extend(b"\x1b[m\x1b[2J");
@@ -66,8 +66,8 @@ impl Encoder {
         bytes
     }
 
-    /// About `size` bytes that change nothing. They are rows of the screen, sent again, so that a
-    /// link that compresses finds them no easier than a frame.
+    /// About `size` bytes that change nothing on screen, for measuring the link's speed. They redraw rows of
+    /// the screen, so SSH cannot compress them better than a real frame.
     pub fn padding(&mut self, size: usize) -> Vec<u8> {
         let columns = usize::from(self.area().width).max(1);
         let empty = vec![Cell::EMPTY; columns];
@@ -88,7 +88,7 @@ type Placed<'a> = (usize, usize, &'a Cell);
 /// Sends the cells of a row that have changed. Those with two colours are returned and not sent.
 fn update_row<'a>(pen: &mut Pen, y: usize, shown: &[Cell], next: &'a [Cell]) -> Vec<Placed<'a>> {
     let mut coloured = Vec::new();
-    // A wide character covers the next cell, and leaves it to be drawn again when it goes.
+    // A wide character also covers the next cell. When it is replaced, that next cell must be redrawn too.
     let mut covered_to = 0;
     let mut stale_to = 0;
     for x in 0..next.len() {
@@ -115,7 +115,7 @@ fn update_row<'a>(pen: &mut Pen, y: usize, shown: &[Cell], next: &'a [Cell]) -> 
             continue;
         }
         pen.put(&next[x]);
-        // Terminals disagree about wide characters, and about the last column.
+        // Terminals disagree on where the cursor is after a wide character, or after the last column.
         if covered_to != x + 1 || covered_to >= next.len() {
             pen.lose_place();
         }

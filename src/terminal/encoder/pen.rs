@@ -44,7 +44,8 @@ impl Pen {
         self.at = None;
     }
 
-    /// `row` is what the row should show, so that a short gap can be written over.
+    /// Moves the cursor with as few bytes as it can. `row` is the row's new content, since writing spaces over
+    /// a short blank gap is cheaper than skipping it.
     pub fn go_to(&mut self, x: usize, y: usize, row: &[Cell]) {
         if self.at == Some((x, y)) {
             return;
@@ -81,7 +82,7 @@ impl Pen {
         self.at = self.at.map(|(x, y)| (x + 1, y));
     }
 
-    /// Deletes (`P`), inserts (`@`) or erases (`X`) cells at the cursor. Those that appear are empty.
+    /// Deletes (`P`), inserts (`@`) or erases (`X`) cells at the cursor. Any new cells are blank.
     pub fn edit_row(&mut self, command: char, cells: usize) {
         // Some terminals give new cells the present background, and others do not.
         if !self.suits_blank(&Cell::EMPTY) {
@@ -98,7 +99,7 @@ impl Pen {
     }
 
     fn restyle_for_blanks(&mut self, back: Color) {
-        // A reset is the shortest code of all.
+        // Resetting every attribute takes the fewest bytes, so do that unless a background colour is wanted.
         let keeps_the_rest =
             back != Color::Reset && !self.style.modifier.contains(Modifier::REVERSED);
         let rest = if keeps_the_rest { self.style } else { Style::default() };
@@ -128,7 +129,8 @@ fn vertical_move(down: isize) -> String {
     }
 }
 
-/// The codes that turn `from` into `to`, which has all of its modifiers.
+/// The SGR codes that turn the style `from` into `to`. They can only add bold, dim or reverse, so `to` must
+/// have all that `from` has.
 fn codes(from: Style, to: Style) -> String {
     let flags = [(Modifier::BOLD, "1"), (Modifier::DIM, "2"), (Modifier::REVERSED, "7")];
     let added = flags.into_iter().filter(|(flag, _)| (to.modifier - from.modifier).contains(*flag));

@@ -9,7 +9,7 @@ use ratatui::style::Color;
 
 use super::pen::{Pen, is_blank, width};
 
-/// The furthest that anything moves in a frame and is still worth following, in cells.
+/// The largest sideways shift, in cells, that is looked for between two frames.
 const FURTHEST: isize = 4;
 /// About what it costs to delete or insert in one row, in bytes.
 const EDIT_COST: usize = 4;
@@ -25,7 +25,7 @@ pub fn if_cheaper(area: Rect, shown: &mut Buffer, next: &Buffer, pen: &mut Pen) 
     let columns = usize::from(area.left())..usize::from(area.right());
     let whole = |y: u16| next.index_of(0, y)..next.index_of(0, y) + usize::from(next.area.width);
 
-    // The saving on each row that has changed, for each distance to the left.
+    // For each row that has changed, the bytes that each possible shift would save.
     let mut rows = Vec::new();
     for y in area.top()..area.bottom() {
         let (old, new) = (&shown.content[whole(y)], &next.content[whole(y)]);
@@ -40,7 +40,7 @@ pub fn if_cheaper(area: Rect, shown: &mut Buffer, next: &Buffer, pen: &mut Pen) 
     }
     let total = |index: &usize| rows.iter().map(|(_, savings)| savings[*index]).sum::<usize>();
     let Some(best) = (0..=2 * FURTHEST as usize).max_by_key(total) else { return };
-    // Going to the two ends is paid for once.
+    // Moving the cursor to the two ends of the area costs bytes too, once for all rows.
     if total(&best) <= 2 * edits {
         return;
     }
@@ -51,7 +51,7 @@ pub fn if_cheaper(area: Rect, shown: &mut Buffer, next: &Buffer, pen: &mut Pen) 
     let (near, far) = (columns.start, columns.end - cells);
     let (delete_at, insert_at) = if left > 0 { (near, far) } else { (far, near) };
     for (x, command) in [(delete_at, 'P'), (insert_at, '@')] {
-        // At the screen's edge cells come and go by themselves.
+        // At the screen's right edge, the terminal adds and drops cells itself, so one command is enough.
         if is_at_edge && x == far {
             continue;
         }
@@ -68,7 +68,7 @@ pub fn if_cheaper(area: Rect, shown: &mut Buffer, next: &Buffer, pen: &mut Pen) 
     }
 }
 
-/// A cell as a few numbers. They are much quicker to compare, and near enough for an estimate.
+/// A cell packed into one number. That is much quicker to compare, and exact enough for estimating costs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Look(u64);
 

@@ -1,7 +1,7 @@
-//! What the link to the terminal can carry. Nothing here reads the clock.
+//! Measures how much the link to the terminal can carry. Nothing here reads the clock.
 //!
-//! ssh buffers so much that a write never blocks, and only an answer from the far end tells what has
-//! arrived. So each frame ends with a numbered query, whose answer is a receipt for all before it.
+//! SSH buffers so much that a write never blocks, so only an answer from the terminal shows what has arrived.
+//! Each frame therefore ends with a numbered query. Its answer is a receipt for all that was sent before it.
 
 mod pacer;
 #[cfg(test)]
@@ -14,7 +14,7 @@ use crate::lab::LinkReport;
 use pacer::Pacer;
 use thrift::Thrift;
 
-/// The figures on screen change this seldom.
+/// The round trip and the frame rate on screen are updated this often.
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 
 pub struct Link {
@@ -33,14 +33,14 @@ struct Tally {
     trips: Duration,
 }
 
-/// The bytes of a query for a colour of the palette. It is the one question whose answer carries
-/// a number of ours, and that crossterm lets through.
+/// The bytes that ask the terminal for the colour with this number. No other query has an answer that repeats a
+/// number of our choice and that crossterm passes on.
 pub fn query(number: u8) -> Vec<u8> {
     format!("\x1b]4;{number};?\x07").into_bytes()
 }
 
 impl Link {
-    /// A link that may not ask is taken to be fast.
+    /// If the user has turned queries off, the link is assumed to be fast.
     pub fn new(may_ask: bool) -> Self {
         Self {
             pacer: Pacer::new(may_ask),
@@ -75,7 +75,7 @@ impl Link {
         self.pacer.question(now)
     }
 
-    /// The number of a query to send after everything else, if an answer can be expected.
+    /// The number for a last query before quitting, if the terminal can be expected to answer it.
     pub fn last_question(&mut self, now: Duration) -> Option<u8> {
         self.pacer.last_question(now)
     }
@@ -87,7 +87,7 @@ impl Link {
         }
     }
 
-    /// Takes note of a tick of play, each of which would like a frame.
+    /// Counts one tick of play. On a fast link, every tick gets a frame.
     pub fn tick(&mut self, now: Duration, tick_rate: u32) -> LinkReport {
         if let Some(path) = self.pacer.path() {
             self.thrift.tick(now, path, self.pacer.has_room(now));

@@ -1,25 +1,27 @@
-//! Keeping the queue on the link short, by counting the bytes that have no receipt yet.
+//! Keeps frames from piling up on a slow link. Each frame ends with a numbered query to the terminal, and the
+//! answer is a receipt for it. New frames wait while too many bytes have no receipt.
 
 use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
-/// The palette's first 16 colours are left alone, since a multiplexer may answer for those itself.
+/// A query asks for the colour with its number. The first 16 are not used, since tmux may answer for those
+/// itself.
 const NUMBERS: RangeInclusive<u8> = 16..=255;
-/// Fewer queries than there are numbers are kept, so that a number names one query.
+/// This is less than the count of `NUMBERS`, so no two queries that are waiting have the same number.
 const MOST_QUERIES: usize = 200;
 
 /// How long a frame may wait in the link's queue.
 const QUEUE: Duration = Duration::from_millis(50);
-/// A trip that is longer by more than this, on an empty link, has gone another way.
+/// If a round trip on an idle link grows by more than this, the network route has changed.
 const MOST_JITTER: Duration = Duration::from_millis(100);
-/// Answers that are late for no longer than this show an uneven link, and no queue.
+/// Late answers for no longer than this are taken as jitter, and not as a queue building up.
 const BLIP: Duration = Duration::from_millis(150);
-/// After late answers for this long, the link is left to empty so that it can be measured.
+/// After late answers for this long, sending pauses, so that the idle link's round trip can be measured again.
 const LONGEST_DOUBT: Duration = Duration::from_secs(1);
-/// The rate is judged by the frames of this much time.
+/// The link's speed is worked out from the frames that were sent within this time.
 const RECENT: Duration = Duration::from_secs(1);
-/// Shorter times than this cannot be told apart.
+/// Times shorter than this are too noisy to measure a speed with.
 const BLUR: Duration = Duration::from_millis(5);
 /// Some terminals lose an answer now and then. One that is this overdue is asked for again.
 const OVERDUE: Duration = Duration::from_millis(250);
@@ -27,7 +29,8 @@ const OVERDUE: Duration = Duration::from_millis(250);
 const FIRST_ANSWER: Duration = Duration::from_millis(500);
 /// While the link is silent, a frame or a query still goes out this often.
 const HEARTBEAT: Duration = Duration::from_secs(2);
-/// After this much silence the terminal may be another one, which gives no receipts.
+/// After this long without an answer, stop waiting. The user may have attached another terminal, which never
+/// answers.
 const GIVE_UP: Duration = Duration::from_secs(5);
 
 pub struct Pacer {
@@ -36,9 +39,9 @@ pub struct Pacer {
     unanswered: VecDeque<Query>,
     /// The latest frames that have their receipts.
     answered: VecDeque<Query>,
-    /// Known from the first answer on.
+    /// What is known about the link. It is `None` until the first answer.
     path: Option<Path>,
-    /// The last answer, or the first query since everything was answered.
+    /// When the silence began: at the last answer, or at the first query after all earlier ones were answered.
     waiting_since: Duration,
     last_frame: Duration,
     /// The round trip of the last frame that was answered in time.
@@ -46,28 +49,29 @@ pub struct Pacer {
 }
 
 struct Query {
-    /// `None` stands for frames that went without one, while no answer could be expected.
+    /// The query's number. It is `None` for frames that were sent without a query, while no answer could be
+    /// expected.
     number: Option<u8>,
     sent: Duration,
-    /// The size of the frame that it ends, or 0 if it went alone.
+    /// The size of the frame that the query follows, or 0 if it was sent by itself.
     bytes: usize,
-    /// Whether no frame was in its way.
+    /// Whether the link was idle when it was sent.
     is_alone: bool,
 }
 
-/// What the answers have shown.
+/// What the terminal's answers have shown about the link.
 #[derive(Clone, Copy, Debug)]
 pub struct Path {
     /// Bytes a second.
     pub rate: f32,
     /// Whether frames are waiting too long in the queue.
     pub is_late: bool,
-    /// The least round trip.
+    /// The shortest round trip that has been seen.
     base: Duration,
     /// How much longer a round trip can be with nothing in the queue.
     jitter: Duration,
-    /// When the answers began to be late. That may mean a longer way and not a queue, and only a
-    /// query on an empty link tells which.
+    /// When the answers began to be late. The cause may be a queue or a slower network route, and only a query
+    /// on an idle link can tell which.
     in_doubt_since: Option<Duration>,
 }
 
@@ -93,14 +97,14 @@ impl Pacer {
         self.unanswered.iter().map(|query| query.bytes).sum()
     }
 
-    /// The path, unless the terminal gives no answers.
+    /// What is known about the link. It is `None` if the terminal gives no answers.
     fn live_path(&self, now: Duration) -> Option<Path> {
         self.path.filter(|_| self.unanswered.is_empty() || now < self.waiting_since + GIVE_UP)
     }
 
     pub fn has_room(&self, now: Duration) -> bool {
         let Some(path) = self.live_path(now) else { return true };
-        // The rate is only the least that the link has, so more is tried while answers are prompt.
+        // The measured speed is only a lower bound, so more is sent as long as answers come in time.
         let time = path.longest_trip() + if path.is_late { Duration::ZERO } else { QUEUE };
         let fits = self.in_flight() as f32 <= path.rate * time.as_secs_f32();
         let is_draining = path.in_doubt_since.is_some_and(|since| now >= since + LONGEST_DOUBT);
@@ -163,7 +167,7 @@ impl Pacer {
         number
     }
 
-    /// Returns the round trip, if the number is one that was asked.
+    /// Takes an answer from the terminal. Returns its round trip, if a query with that number was waiting.
     pub fn receipt(&mut self, now: Duration, number: u8) -> Option<Duration> {
         let index = self.unanswered.iter().position(|query| query.number == Some(number))?;
         let Query { sent, bytes, is_alone, .. } = self.unanswered[index];
@@ -180,7 +184,7 @@ impl Pacer {
             }
             let is_late = now > self.last_prompt.end + BLIP;
             if is_late {
-                // What got through before the queue formed may have had a faster link.
+                // Frames from before the queue formed are ignored, since the link may have been faster then.
                 self.answered.retain(|query| query.sent >= self.last_prompt.start);
             }
             let rate = least_rate(&self.answered, now.saturating_sub(path.base));
@@ -190,7 +194,7 @@ impl Pacer {
     }
 }
 
-/// The rate that it takes to get each of `frames`, and those after it, through the queue by `done`.
+/// The lowest speed, in bytes a second, at which all of `frames` could have arrived by the time `done`.
 fn least_rate(frames: &VecDeque<Query>, done: Duration) -> f32 {
     let mut bytes = 0;
     let rates = frames.iter().rev().map(|frame| {
@@ -205,7 +209,7 @@ impl Path {
         Self { rate: 0.0, is_late: false, base, jitter: Duration::ZERO, in_doubt_since: None }
     }
 
-    /// How much longer than the least a round trip can be without being late.
+    /// How much longer than the shortest one a round trip can be, before it counts as late.
     pub fn slack(&self) -> Duration {
         self.jitter + QUEUE
     }
@@ -220,7 +224,7 @@ impl Path {
             self.jitter = self.jitter.max(shorter_by).min(MOST_JITTER);
         }
         if is_alone {
-            // Nothing was in its way, so the whole trip is the link's own.
+            // The link was idle, so none of this round trip was spent in a queue.
             match trip.saturating_sub(self.base) {
                 excess if excess > MOST_JITTER => self.base = trip,
                 excess => self.jitter = (self.jitter * 3 / 4).max(excess),
@@ -232,7 +236,8 @@ impl Path {
     fn learn_rate(&mut self, now: Duration, rate: f32, is_late: bool) {
         self.is_late = is_late;
         self.in_doubt_since = self.in_doubt_since.or(Some(now)).filter(|_| self.is_late);
-        // A prompt answer shows no limit, so it can only raise the rate.
+        // An answer that came in time only shows that the link is at least this fast, so it cannot lower the
+        // estimate.
         self.rate = if self.is_late { rate } else { self.rate.max(rate) };
     }
 }

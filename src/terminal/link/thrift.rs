@@ -1,22 +1,22 @@
-//! When to change to the thrifty picture, and when to change back.
+//! Decides when to switch to the thrifty picture, which redraws little but the player, and when to switch back.
 //!
-//! The thrifty picture leaves the link idle, which says nothing of whether it has recovered. So now
-//! and then a frame is padded, and its receipt measures the rate.
+//! The thrifty picture sends too little to show whether the link has become fast again. So now and then a frame
+//! is padded with extra bytes, and the time until the terminal answers gives the link's speed.
 
 use std::time::Duration;
 
 use super::pacer::Path;
 
-/// The link is starved after this many ticks without room for a frame.
-const STRAIN: f32 = 15.0;
-/// How much of one such tick a tick with room makes up for.
+/// Switch to the thrifty picture after this many ticks on which the link was too busy for a frame.
+const BLOCKED_TICKS_LIMIT: f32 = 15.0;
+/// A tick on which the link was free takes this much off the count of blocked ticks.
 const RELIEF: f32 = 0.25;
-/// The link has recovered at this many times the rate at which it starved.
+/// Switch back when the link is this many times as fast as it was when it became too slow.
 const RECOVERY: f32 = 1.5;
 const PROBE_EVERY: Duration = Duration::from_millis(700);
 /// The shortest stay in the thrifty picture.
 const STAY: Duration = Duration::from_secs(1);
-/// To starve again this soon after a recovery shows that it was none.
+/// If the link is too slow again this soon after switching back, it had not really recovered.
 const RELAPSE: Duration = Duration::from_secs(5);
 const MOST_RELAPSES: u32 = 5;
 
@@ -25,18 +25,19 @@ pub struct Thrift {
     state: State,
     /// When the picture last changed.
     changed: Option<Duration>,
-    /// Each relapse in a row doubles the stay and the rate asked for, so the picture never flaps.
+    /// Each false recovery in a row doubles the wait and the speed that is required, so the picture does not
+    /// keep switching.
     relapses: u32,
 }
 
 enum State {
-    Full { strain: f32 },
+    Full { blocked_ticks: f32 },
     Thrifty { starved_at: f32, next_probe: Duration },
 }
 
 impl Default for State {
     fn default() -> Self {
-        Self::Full { strain: 0.0 }
+        Self::Full { blocked_ticks: 0.0 }
     }
 }
 
@@ -48,11 +49,11 @@ impl Thrift {
     pub fn tick(&mut self, now: Duration, path: Path, has_room: bool) {
         let lasted = self.changed.map_or(Duration::MAX, |changed| now.saturating_sub(changed));
         match &mut self.state {
-            State::Full { strain } => {
-                // A stall brings no answers at all. A slow link brings late ones.
-                *strain += if !has_room && path.is_late { 1.0 } else { -RELIEF };
-                *strain = strain.max(0.0);
-                if *strain >= STRAIN {
+            State::Full { blocked_ticks } => {
+                // A link that has stalled gives no answers at all. Only late answers show that it is slow.
+                *blocked_ticks += if !has_room && path.is_late { 1.0 } else { -RELIEF };
+                *blocked_ticks = blocked_ticks.max(0.0);
+                if *blocked_ticks >= BLOCKED_TICKS_LIMIT {
                     let relapses = (self.relapses + 1).min(MOST_RELAPSES);
                     self.relapses = if lasted < RELAPSE { relapses } else { 0 };
                     let next_probe = now + PROBE_EVERY;
@@ -61,7 +62,8 @@ impl Thrift {
                 }
             }
             State::Thrifty { starved_at, .. } => {
-                // A late answer measures the slow link, and may do so better than the first did.
+                // A late answer gives a new measure of the slow link's speed, which may be better than the
+                // first one.
                 if path.is_late {
                     *starved_at = starved_at.max(path.rate);
                 }
@@ -80,7 +82,7 @@ impl Thrift {
         match &mut self.state {
             State::Thrifty { starved_at, next_probe } if now >= *next_probe => {
                 *next_probe = now + PROBE_EVERY;
-                // Only a link that is faster by the share of a recovery answers this much in time.
+                // This many bytes are answered in time only if the link has become `RECOVERY` times as fast.
                 (path.rate.max(*starved_at) * RECOVERY * path.slack().as_secs_f32()) as usize
             }
             _ => 0,

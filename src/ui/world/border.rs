@@ -9,7 +9,7 @@ use super::{CELL, Scene};
 use crate::formats::printable;
 use crate::lab::Lab;
 use crate::ui::{
-    Layout, frame, hint, indent, inspector, lesson, put, shows_whole_room, theme, verdict, width,
+    Layout, frame, hint, indent, inspector, put, shows_whole_room, theme, verdict, width,
 };
 
 /// The rulers number one tile in this many.
@@ -30,15 +30,11 @@ pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     rule_columns(&scene, layout.world(), free, buffer);
     rule_rows(&scene, layout.world(), buffer);
     let bottom = Rect { y: layout.stage.bottom() - 1, ..top };
-    let rest = if lab.lesson().is_some() {
-        lesson::draw_progress(lab, bottom, buffer)
-    } else {
-        verdict::draw(lab, bottom, buffer)
-    };
+    let rest = if lab.lesson().is_some() { bottom } else { verdict::draw(lab, bottom, buffer) };
     draw_place(lab, layout, rest, buffer);
 
     let world = layout.world();
-    // The editor's map must not be hidden, and a calm panel has room for the hint.
+    // The hint is not drawn over the editor's map. On the first screen it is in the panel instead.
     let is_hint_elsewhere = lab.screen().is_calm() && !layout.panel.is_empty();
     let has_hint = world.height >= 10 && !is_hint_elsewhere && !shows_whole_room(lab);
     if lab.editor().is_some() {
@@ -52,8 +48,8 @@ pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
 }
 
 fn title(lab: &Lab) -> String {
-    if let Some(lesson) = lab.lesson() {
-        return format!(" {} {} ", lesson.place(), lesson.step().title);
+    if lab.lesson().is_some() {
+        return String::new();
     }
     let name: String = lab.play().level_title().chars().take(24).collect();
     let mark = if lab.play().edited_level().is_some() { "*" } else { "" };
@@ -61,7 +57,7 @@ fn title(lab: &Lab) -> String {
     printable(&format!(" {name}{mark}{} · {} ", room.unwrap_or_default(), lab.tuning().title()))
 }
 
-/// Each number stands over the column that it names.
+/// Draws the column numbers along the top edge.
 fn rule_columns(scene: &Scene, world: Rect, free: Rect, buffer: &mut Buffer) {
     for x in free.left()..free.right() {
         let [dots, _] = scene.dot_in(world, Position::new(x, world.y));
@@ -86,7 +82,7 @@ fn rule_rows(scene: &Scene, world: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// The part of a long level that is in view, at the right of `edge` if there is room.
+/// Draws a bar that shows where the player is in a long level, at the right of `edge` if there is room.
 fn draw_place(lab: &Lab, layout: &Layout, edge: Rect, buffer: &mut Buffer) {
     let size = [lab.level().width(), lab.level().height()].map(|tiles| tiles as f32);
     let views = [0, 1].map(|axis| size[axis] / layout.camera.viewport()[axis]);

@@ -45,14 +45,15 @@ impl Scene {
         tiles.filter(is_floor).collect()
     }
 
-    /// The floor that coyote time adds to a ledge.
+    /// Draws the extra stretch beyond a ledge from which coyote time still allows a jump.
     fn plank(&mut self, from: f32, to: f32, height: f32) {
         let [left, right] = [from.min(to), from.max(to)].map(|x| self.at([x, height]));
         let size = [right[0].saturating_sub(left[0]), 2];
         self.dots.fill([left[0], left[1] - 2], size, Ink::Grace, |_, _| true);
     }
 
-    /// The air over one tile of floor in which a press is kept for the landing.
+    /// Shades the air above one tile of floor, up to the height at which a press of jump is buffered until the
+    /// landing.
     fn haze(&mut self, level: &Level, [column, row]: [i32; 2], height: f32) {
         let is_clear = |up: &i32| level.tile(column, row + up) == Tile::Empty;
         let headroom = (0..height.min(64.0).ceil() as i32).take_while(is_clear).count();

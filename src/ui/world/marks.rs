@@ -1,4 +1,5 @@
-//! Characters that lie over the world: what can be reached, what went wrong, and what is being asked about.
+//! Text marks over the world: which floors can be reached, where the run went wrong, and what a question is
+//! about.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -21,7 +22,8 @@ impl Scene {
                 Some(false) => ('?', theme::FAINT),
                 None => continue,
             };
-            // A small tile can share its cell with the floor, and is then marked in the next one up.
+            // When tiles are smaller than a cell, the mark could land in the floor's own cell, so it is moved
+            // up.
             let lift = (CELL[1] - self.scale).max(0) as f32 / self.scale as f32;
             let position = self.cell_at([tile[0] as f32 + 0.5, tile[1] as f32 + lift], area);
             if let Some(position) = position.filter(|&at| !self.dots.has_a_thing_in(at)) {
@@ -30,7 +32,7 @@ impl Scene {
         }
     }
 
-    /// Neither mark hides the player. A fall is marked at the bottom edge.
+    /// Marks deaths and lost presses, except under the player. A fall off the map is marked at the bottom edge.
     pub(super) fn mark_mishaps(&self, lab: &Lab, area: Rect, buffer: &mut Buffer) {
         let lost = lab.play().outlook().presses_since(0).filter(|press| press.reason.is_miss());
         let lost = lost.map(|press| (press.feet, '!', theme::OTHER));

@@ -22,7 +22,8 @@ use crate::sim::{Controller, Frame, JumpKind, State};
 /// The trail shows this many seconds of movement. It stays while the player stands still.
 const TRAIL: f32 = 1.5;
 
-/// The dots of a cell. The camera moves by whole cells, so that a tile's edge is always a cell's edge.
+/// The width and height of a terminal cell in braille dots. The camera moves by whole cells, so that a tile's
+/// edge is always a cell's edge.
 pub const CELL: [i32; 2] = [2, 4];
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
@@ -46,7 +47,7 @@ pub struct Scene {
     pub dots: Dots,
     /// The dot of the level that is at the bottom left.
     origin: [i32; 2],
-    /// Dots to a tile.
+    /// The width of a tile in dots.
     scale: i32,
     glyphs: Glyphs,
 }
@@ -88,7 +89,7 @@ impl Scene {
         })
     }
 
-    /// The tiles, and the platforms where `state` finds them.
+    /// Paints the tiles, and the moving platforms where they are at the time of `state`.
     pub fn paint_level(&mut self, lab: &Lab, state: &State) {
         self.tiles(lab);
         for platform in lab.level().platforms() {
@@ -101,7 +102,7 @@ impl Scene {
 
     fn paint(&mut self, lab: &Lab) {
         let level = lab.level();
-        // The editor shows the level as a run finds it.
+        // The editor shows the platforms and the player where they are at the start.
         let start = Frame::start(lab.controller().spawn_state(level));
         let state = if lab.editor().is_some() { &start.state } else { &lab.frame().state };
         self.paint_level(lab, state);
@@ -171,8 +172,8 @@ impl Scene {
         })
     }
 
-    /// A bar over the floor from which the coming jump works. Over the part that is owed to coyote
-    /// time it is broken.
+    /// Draws a bar over the floor from which the next jump would work. The bar is dotted where the jump works
+    /// only because of coyote time.
     fn take_offs(&mut self, take_offs: &TakeOffs) {
         for pair in take_offs.places.windows(2).chain(take_offs.places.chunks(1)) {
             let (first, last) = (pair[0], pair[pair.len() - 1]);
@@ -188,7 +189,7 @@ impl Scene {
         }
     }
 
-    /// Dots at even times, so that their spacing shows speed.
+    /// Draws a dot at regular times, so that the gaps between dots show the speed.
     fn trail<'a>(
         &mut self,
         controller: &Controller,
@@ -203,7 +204,7 @@ impl Scene {
         }
     }
 
-    /// The feet's way through `frames`, as a line that keeps one dot in `every`.
+    /// Draws the path of the feet through `frames`. Only one dot in `every` is drawn.
     pub(super) fn path(&mut self, frames: impl Iterator<Item = Frame>, ink: Ink, every: usize) {
         self.line(frames.map(|frame| [frame.state.x, frame.state.y]), ink, every);
     }

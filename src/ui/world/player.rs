@@ -1,4 +1,4 @@
-//! The player, and the feedback round it.
+//! Draws the player, with its dust, its dash trail and its death.
 
 use super::Scene;
 use crate::lab::{Glyphs, Lab};
@@ -6,7 +6,7 @@ use crate::sim::{Activity, Controller, Frame, Params};
 use crate::ui::dots::Ink;
 use crate::ui::shown_params;
 
-/// The height in dots of a block glyph, and of the stripes and the eye, which must show in blocks too.
+/// Half a cell's height, in dots. Stripes and the eye are this tall, so that they also show with block glyphs.
 const BLOCK: i32 = 2;
 
 impl Scene {
@@ -30,14 +30,15 @@ impl Scene {
         self.body(controller, lab.frame(), feedback.shape(past, controller), Ink::Player);
     }
 
-    /// A plain box of one size for both feels. Squash and dust follow the numbers, so they are left out.
+    /// Draws the player for a blind comparison: a plain box of one size for both feels. Squash and dust are
+    /// left out, since they would show which feel is in play.
     pub fn disguised_player(&mut self, lab: &Lab) {
         let (corner, size) = self.outline(&shown_params(lab), lab.frame(), [1.0; 2]);
         self.dots.fill(corner, size, Ink::Player, |_, _| true);
     }
 
-    /// The bottom left dot of a box, and its size. The size is rounded apart from the place, so the
-    /// box keeps one size and still ends flush.
+    /// The player's bottom left dot, and its size in dots. The two are rounded separately, so the size never
+    /// flickers as the player moves.
     fn outline(
         &self,
         params: &Params,
@@ -71,7 +72,7 @@ impl Scene {
         let is_edge = |x, y| x == 0 || y < rim || x == width - 1 || y >= height - rim;
         let is_eye =
             |x, y| is_eye(if faces_right { width - 1 - x } else { x }, height - 1 - y, size);
-        // Each state has a pattern of its own, so that none rests on colour.
+        // Each state has its own pattern, so they can be told apart without colour.
         let is_lit = |x, y: i32| match activity {
             _ if ink == Ink::Ghost => is_edge(x, y),
             Activity::Dashing => y / BLOCK % 2 == 0,
@@ -91,7 +92,8 @@ impl Scene {
     }
 }
 
-/// Counted from the top of the side that the player faces. A small box has no room for one.
+/// Whether a dot is part of the eye. Dots are counted from the top corner on the side that the player faces. A
+/// small player has no eye.
 fn is_eye(from_front: i32, from_top: i32, [width, height]: [i32; 2]) -> bool {
     width >= 5 && height >= 3 * BLOCK && (1..3).contains(&from_front) && from_top / BLOCK == 1
 }

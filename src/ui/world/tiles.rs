@@ -1,4 +1,4 @@
-//! What each tile looks like. Each has a shape of its own, so that none rests on colour.
+//! What each tile looks like. Each has its own shape, so they can be told apart without colour.
 
 use super::{CELL, Scene};
 use crate::lab::{Lab, Theme};
@@ -49,7 +49,8 @@ impl Scene {
         }
     }
 
-    /// Only the top is marked, since any texture below it would be sent again as the world scrolls.
+    /// Only the top of the ground has a pattern. A pattern below it would have to be sent again whenever the
+    /// world scrolls.
     fn solid(&mut self, level: &Level, place @ [column, row]: [i32; 2], has_colour: bool) {
         let scale = self.scale;
         let corner = self.at(place.map(|tiles| tiles as f32));

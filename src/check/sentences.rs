@@ -46,7 +46,7 @@ impl fmt::Display for Finding {
             Code::TooHard { least, jump } => {
                 write!(
                     f,
-                    "too hard: the {} at {place} is {}, and needs {least}",
+                    "too hard: the {} at {place} is {}, and you asked for at least {least} ticks",
                     jump.kind.noun(),
                     jump.in_words()
                 )

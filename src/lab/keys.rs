@@ -1,4 +1,4 @@
-//! Time and keys, handed to the part of the lab that they are meant for.
+//! Passes each tick and each key event to the part of the lab that handles it.
 
 use std::time::Duration;
 

@@ -27,7 +27,7 @@ impl Questions {
     }
 }
 
-/// The answers to `question`, each with its words, in the order of the digits that give them.
+/// The possible answers to `question` and their labels, in the order of the number keys that select them.
 pub fn replies(question: &Question, play: &Play) -> Vec<(String, Answer)> {
     let here = play.level().place(play.feet_tile()).typed();
     let mut replies = vec![("yes".to_owned(), question.yes.clone())];

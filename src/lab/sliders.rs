@@ -47,7 +47,7 @@ impl Row {
         let params = lab.tuning().params();
         let selected = lab.screen().selected();
         if lab.screen().detail() < Detail::Everything {
-            // The apex may be given as a time or as a distance.
+            // A preset sets either `time_to_apex` or `distance_to_apex`. Show only the one that it sets.
             let is_given = |slider: &Slider| !matches!(*slider, Slider::Param(index) if !params.states(&PARAMS[index]));
             let sliders = FIRST_SLIDERS.into_iter().filter_map(Slider::with_key);
             let sliders = sliders.filter(|slider| is_given(slider) || *slider == selected);

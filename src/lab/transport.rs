@@ -93,7 +93,7 @@ impl Transport {
         self.replayed_buttons().or(recorded).unwrap_or_default()
     }
 
-    /// Where the recorded inputs led from the tick shown, before any change to the numbers.
+    /// The frames after the tick shown, as they were before the user changed the numbers.
     pub(super) fn old_future(&self) -> &[Frame] {
         let cursor = self.timeline.cursor();
         let kept =
@@ -212,7 +212,7 @@ impl Transport {
         replay.retune(self.timeline.cursor(), &self.timeline.setup().controller)
     }
 
-    /// The level that the replay carries for its next tick.
+    /// The map that the replay file has for the next tick, if it has one.
     pub(super) fn replayed_map(&self) -> Option<Arc<AnnotatedLevel>> {
         self.replay.as_ref()?.map_after(self.timeline.cursor()).cloned()
     }

@@ -3,8 +3,8 @@
 use crate::lab::{CameraTuning, Setup};
 use crate::sim::{Frame, JumpKind, Level};
 
-/// On a slow link, the camera jumps when the player is within this fraction of the view from its left or right
-/// edge.
+/// On a slow link, the camera jumps when the player nears the view's left or right edge. This is that margin,
+/// as a fraction of the view's width.
 const PAGE_EDGE: f32 = 0.15;
 /// After that jump, the middle of the view is this fraction of its width ahead of the player.
 const PAGE_LEAD: f32 = 0.25;

@@ -143,11 +143,12 @@ pub(super) fn reading(lab: &Lab, editor: &Editor) -> String {
     } else {
         parts.extend(gauge::gap(level, cursor).map(|gap| match gap.rise {
             0 => format!("gap {} wide", gap.width),
-            rise => format!("gap {} wide, far side {rise:+} high", gap.width),
+            up @ 1.. => format!("gap {} wide, right side {up} higher", gap.width),
+            down => format!("gap {} wide, right side {} lower", gap.width, -down),
         }));
         parts.push(match gauge::height(level, cursor) {
             Some((tiles, [true, true])) => format!("{tiles} from floor to ceiling"),
-            Some((tiles, [false, true])) => format!("{tiles} high, with no floor"),
+            Some((tiles, [false, true])) => format!("no floor, and a ceiling at row {tiles}"),
             Some((_, [true, false])) => "no ceiling".to_owned(),
             Some(_) => "no floor".to_owned(),
             None => level.tile(column, row).name().to_owned(),

@@ -40,7 +40,7 @@ pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
     let is_playing = lab.screen().view() == View::World && lab.screen().overlay().is_none();
     if let Some(direction) = lab.transport().pad().lapsed_carry().filter(|_| is_playing) {
         let advice = format!(
-            "press {} to run on, or {} to keep running after jumps",
+            "The run ended. {} runs again; {} makes runs last",
             key(Action::Move(Control::Run(direction))),
             key(Action::Sticky)
         );

@@ -167,7 +167,7 @@ fn describe(lab: &Lab, offer: &Offer) -> String {
     }
 }
 
-/// Says in how many ticks the next jump can be pressed, and in how many it can be released, and still work.
+/// Describes the next jump's timing windows: how many ticks the user has to press jump, and to release it.
 fn describe_window(take_offs: &TakeOffs) -> (String, Style) {
     if take_offs.places.is_empty() {
         return (
@@ -195,8 +195,8 @@ fn describe_window(take_offs: &TakeOffs) -> (String, Style) {
     (format!("{lead}: {} in which to press{helps}; {hold}", ticks(take_offs.places.len())), style)
 }
 
-/// The messages for the status line, from the top down. A notice is shown above a question, a missed press or a
-/// death. It replaces any other message.
+/// The status lines, top first. A question, a missed press or a death stays visible below a notice. A notice
+/// hides any other message.
 fn messages(lab: &Lab) -> Vec<(String, Style)> {
     let (main, must_show) = match lab.screen().overlay() {
         Some(Overlay::Prompt(prompt)) => return vec![prompt_message(lab, prompt)],

@@ -214,8 +214,7 @@ fn the_key_probe() {
 fn inferred_input_looks_different_and_a_lapsed_carry_is_explained() {
     let mut rig = Rig::new();
     let screen = screen(rig.press("left").wait(10).press("space").wait(70), 80, 24);
-    for expected in ["◀◁◁", "J░░", "press ← to run on, or t to keep running after jumps"]
-    {
+    for expected in ["◀◁◁", "J░░", "The run ended. ← runs again; t makes runs last"] {
         assert!(screen.contains(expected), "{screen}");
     }
 }

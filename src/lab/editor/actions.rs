@@ -32,7 +32,8 @@ impl Editor {
         };
     }
 
-    /// The player stays where it was, unless that is now inside a wall or the map has moved under it.
+    /// Closes the editor. The player stays where it is, but respawns if it is now inside a wall, or if the map
+    /// has grown to the left or downwards.
     pub(in crate::lab) fn close(&mut self, play: &mut Play) {
         if !self.is_open {
             return;

@@ -142,7 +142,7 @@ pub static STEPS: [Step; 15] = [
         guess: Some(Figure { question: "With a hang, will the jump be", figure: &PEAK_HEIGHT, words: ["higher", "lower"] }),
         change: Some((AtMost(0.6), "Lower apex multiplier to 0.6 or less")),
         deed: (Land, "Jump and land"),
-        learned: "The top came after {was_peak_ms} at {was_peak_height}, and now comes after {peak_ms} at {peak_height}. So with a hang, a jump rises for longer than its time to apex says.",
+        learned: "The jump took {was_peak_ms} to reach {was_peak_height}. Now it takes {peak_ms} to reach {peak_height}. A hang makes the rise last longer than the time to apex slider says.",
     },
     Step {
         id: 8, title: "The cut and its shapes", map: LOW_SPIKES,

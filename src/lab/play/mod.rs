@@ -44,7 +44,7 @@ pub struct Play {
     history: History,
     ghost: Option<Ghost>,
     notices: Notices,
-    /// The keys in force, which the notices name.
+    /// The key bindings, so that notices can say which key to press.
     bindings: Bindings,
     /// When the rewind key was first pressed and when it last repeated, while it is held.
     rewinding: Option<[Duration; 2]>,

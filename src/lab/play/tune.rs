@@ -15,7 +15,7 @@ impl Play {
         self.change(tuning, self.setup.level.clone())
     }
 
-    /// Changes the user's numbers. This alone cannot be undone: see [`Self::remember_numbers`].
+    /// Changes the user's numbers without adding an undo step. [`Self::remember_numbers`] adds one.
     pub(in crate::lab) fn tweak(
         &mut self,
         change: impl Fn(&mut Params),

@@ -1,5 +1,6 @@
-//! Visual effects that do not change the physics: squash, stretch, dust, a dash's trail and a death. They are
-//! all worked out from the frames that have been played.
+//! Visual effects that do not change the physics: squash, stretch, dust, the dash trail and the death
+//! animation. They are all calculated from the `Frame`s that have been played, each of which records one
+//! tick.
 
 use std::f32::consts::TAU;
 
@@ -12,11 +13,12 @@ const PIECES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Feedback {
-    /// The share of its height that the player loses in a hard landing.
+    /// The fraction of its height that the player loses in a hard landing.
     pub squash: f32,
     /// The fraction of its height that the player gains at take-off.
     pub stretch: f32,
-    /// The specks that a take-off or a hard landing throws to each side.
+    /// How many specks of dust a hard landing throws to each side. A take-off or a softer landing throws
+    /// fewer.
     pub dust: f32,
     /// How many seconds a dash's trail lasts.
     pub dash_trail: f32,
@@ -24,15 +26,16 @@ pub struct Feedback {
     pub death_time: f32,
 }
 
-/// One of the latest ticks.
+/// A recent tick, whose visual effect may still be showing.
 struct Recent<'a> {
-    /// How far the effect has faded: 0 on the tick shown, and nearly 1 on the oldest.
+    /// How far the effect has faded. It is 0 for the tick on screen, and nearly 1 for the oldest tick that
+    /// still has an effect.
     age: f32,
     before: &'a Frame,
     frame: &'a Frame,
 }
 
-/// The last `ticks` of `past`, newest first.
+/// Returns the last `ticks` entries of `past`, newest first.
 fn recent(past: &[Frame], ticks: usize) -> impl Iterator<Item = Recent<'_>> {
     past.windows(2).rev().take(ticks).enumerate().map(move |(age, pair)| Recent {
         age: age as f32 / ticks as f32,
@@ -41,9 +44,11 @@ fn recent(past: &[Frame], ticks: usize) -> impl Iterator<Item = Recent<'_>> {
     })
 }
 
-/// Whether there is no ground between `from` and a speck, at the speck's height.
+/// Whether the horizontal line from the x coordinate `from` to the speck at `[x, y]` is clear of solid
+/// ground.
 fn is_in_the_open(level: &Level, from: f32, [x, y]: [f32; 2]) -> bool {
-    /// A speck is drawn at the nearest dot, which can be this much further out.
+    /// Drawing rounds a speck's position to the nearest dot on screen, which can move the speck outwards by
+    /// this many tiles.
     const ROUNDING: f32 = 0.13;
     let far = x + ROUNDING.copysign(x - from);
     let row = (y + 0.01).floor() as i32;
@@ -63,7 +68,7 @@ impl Recent<'_> {
 }
 
 impl Feedback {
-    /// What to scale the player's width and height by. Its area stays the same.
+    /// Returns the factors by which to scale the player's width and height. The player's area stays the same.
     pub fn shape(&self, past: &[Frame], controller: &Controller) -> [f32; 2] {
         let alive = recent(past, controller.ticks(SHAPE_TIME))
             .take_while(|tick| !tick.frame.events.respawned);
@@ -100,7 +105,7 @@ impl Feedback {
         specks
     }
 
-    /// The frames that leave an afterimage.
+    /// Returns the recent frames in which the player was dashing. Each is drawn as an afterimage.
     pub fn dash_trail<'a>(
         &self,
         past: &'a [Frame],
@@ -110,7 +115,8 @@ impl Feedback {
         frames.filter(|frame| frame.state.is_dashing())
     }
 
-    /// Whether a death is still to be seen. The camera waits for it.
+    /// Whether a death animation is still playing. The camera does not move to the spawn until the animation
+    /// ends.
     pub fn shows_a_death(&self, past: &[Frame], controller: &Controller) -> bool {
         recent(past, controller.ticks(self.death_time)).any(|tick| tick.frame.events.died)
     }

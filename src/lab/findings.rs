@@ -1,4 +1,5 @@
-//! What background jobs have found out about the things on screen, and which job is needed next.
+//! This module reads the cached results of background jobs, such as route searches, for display. It also
+//! decides which job should run next.
 
 use std::sync::Arc;
 
@@ -13,17 +14,19 @@ use crate::check::{Character, Report, Standing};
 use crate::sim::params::{PARAMS, Param};
 use crate::sim::{Controller, Tile};
 
-/// A view of the lab's cache of jobs. Each method gives `None` until its answer is known.
+/// Read-only access to the cached results of background jobs. Each method returns `None` until the job that
+/// it depends on has finished.
 #[derive(Clone, Copy)]
 pub struct Findings<'a> {
     lab: &'a Lab,
 }
 
-/// What a remedy would do to the rooms that have a route now.
+/// How a remedy (a parameter change that the diagnosis suggests) would affect the levels that currently have
+/// a route to their goal.
 #[derive(Debug, PartialEq, Eq)]
 pub struct SideEffects<'a> {
     pub rooms: usize,
-    /// The names of those that would do worse.
+    /// The names of the levels whose check result would get worse.
     pub broken: Vec<&'a str>,
 }
 
@@ -32,13 +35,15 @@ impl<'a> Findings<'a> {
         Self { lab }
     }
 
-    /// The most pressing job whose answer is missing. `track_cells` is the width of a slider's track.
+    /// Returns the most urgent job whose result is not cached yet. `track_cells` is the width of a slider's
+    /// track, in terminal cells.
     pub fn next_job(self, track_cells: usize) -> Option<Job> {
         let is_blind = self.lab.blind().is_some();
         (!is_blind).then(|| self.read_all(track_cells).err().map(|job| *job)).flatten()
     }
 
-    /// Reads all that is on screen, the most pressing first, and stops at the first answer that is missing.
+    /// Looks up every result that the screen needs, the most urgent first. At the first result that is not
+    /// cached, it stops and returns the missing job as the error.
     fn read_all(self, track_cells: usize) -> Known<()> {
         let screen = self.lab.screen();
         if let Some(Overlay::Picker(picker)) = screen.overlay() {
@@ -64,7 +69,8 @@ impl<'a> Findings<'a> {
         self.read_track(track_cells)
     }
 
-    /// The entries nearest to the cursor come first.
+    /// Looks up the route check for each entry in the picker's list, starting with the entries nearest to the
+    /// cursor.
     fn read_picker(self, picker: &Picker) -> Known<()> {
         let mut lines: Vec<_> = picker.matches().enumerate().collect();
         lines.sort_by_key(|(line, _)| line.abs_diff(picker.cursor()));
@@ -76,7 +82,8 @@ impl<'a> Findings<'a> {
         Ok(())
     }
 
-    /// The cells nearest to the slider's present value come first.
+    /// Looks up the grade (how hard the level would be) for each cell of the selected slider's track,
+    /// starting with the cells nearest to the slider's current value.
     fn read_track(self, cells: usize) -> Known<()> {
         let Some(param) = self.graded_param().filter(|_| cells > 1) else { return Ok(()) };
         let fraction = param.kind.fraction((param.get)(self.lab.controller().params()));
@@ -94,7 +101,7 @@ impl<'a> Findings<'a> {
         self.lab.play().setup().clone()
     }
 
-    /// The checker's report on the level and the numbers in play.
+    /// The level checker's report on the current level with the current parameters.
     pub fn report(self) -> Option<&'a Report> {
         self.known_report().ok()
     }
@@ -103,7 +110,8 @@ impl<'a> Findings<'a> {
         self.lab.jobs.report(self.setup(), &self.character())
     }
 
-    /// What to show beside an entry of a picker. It stays [`Status::Route`] until the route is known.
+    /// Returns the status to show beside an entry in the picker's list. A [`Status::Route`] is replaced by
+    /// the result of its route check, or is returned unchanged if that check has not finished.
     pub fn status(self, status: &Status) -> Status {
         let Status::Route(setup) = status else { return status.clone() };
         let report = self.lab.jobs.report((**setup).clone(), &self.character());
@@ -114,7 +122,9 @@ impl<'a> Findings<'a> {
         self.lab.screen().shows(Layer::Reach) || self.lab.editor().is_some()
     }
 
-    /// Which floors can be reached. The thorough answer is better, unless only the quick one is complete.
+    /// Returns which floors the player can reach. There is a quick search and a thorough one. The thorough
+    /// result is used once it is available, unless that search ran out of budget and the quick search did
+    /// not.
     pub fn reach(self) -> Option<&'a Reach> {
         let quick = self.reach_with(Care::Quick).ok()?;
         let thorough = self.reach_with(Care::Thorough).ok();
@@ -128,7 +138,8 @@ impl<'a> Findings<'a> {
         })
     }
 
-    /// The latest metrics, and whether they are for the numbers in play.
+    /// Returns the latest metrics, with a flag that is true if they were measured with the current
+    /// parameters.
     pub fn metrics(self) -> Option<(&'a Metrics, bool)> {
         let current = self.known_metrics().ok();
         Some((current.or_else(|| self.lab.jobs.last_metrics())?, current.is_some()))
@@ -141,7 +152,8 @@ impl<'a> Findings<'a> {
         })
     }
 
-    /// The diagnosis is of the preset's numbers, even while forgiveness is turned off.
+    /// Returns the diagnosis of the current parameters. It ignores the switch that temporarily turns off
+    /// forgiveness (coyote time, the jump buffer and similar assists).
     pub fn diagnosis(self) -> Option<&'a Diagnosis> {
         self.known_diagnosis()?.ok()
     }
@@ -175,7 +187,8 @@ impl<'a> Findings<'a> {
         Ok(effects)
     }
 
-    /// While paused just before a jump, the places from which that jump would work.
+    /// While the lab is paused just before a jump, returns the take-off positions from which that jump would
+    /// succeed.
     pub fn take_offs(self) -> Option<&'a TakeOffs> {
         self.known_take_offs()?.ok()
     }
@@ -194,7 +207,8 @@ impl<'a> Findings<'a> {
         ))
     }
 
-    /// The selected parameter, if its slider's track shows how hard the level is at each value.
+    /// Returns the selected parameter if its slider's track is graded, which means that the track shows how
+    /// hard the level is at each value.
     pub fn graded_param(self) -> Option<Param> {
         let lab = self.lab;
         let Slider::Param(index) = lab.screen().selected() else { return None };
@@ -203,13 +217,15 @@ impl<'a> Findings<'a> {
         is_graded.then_some(&PARAMS[index])
     }
 
-    /// The grade of each cell of the selected slider's track. It is empty if the track is not graded.
+    /// Returns the grade of each cell of the selected slider's track. The list is empty if the track is not
+    /// graded.
     pub fn track(self, cells: usize) -> Vec<Option<Grade>> {
         let Some(param) = self.graded_param().filter(|_| cells > 1) else { return Vec::new() };
         (0..cells).map(|cell| self.grade(param, cell, cells).ok()).collect()
     }
 
-    /// How this level and the project's other rooms do with the value that a click on `cell` would give.
+    /// Checks this level and the project's other levels with `param` set to the value that a click on `cell`
+    /// would give, and sums up the results as one grade.
     fn grade(self, param: Param, cell: usize, cells: usize) -> Known<Grade> {
         let play = self.lab.play();
         let mut params = *play.controller().params();

@@ -1,4 +1,5 @@
-//! The ghost, which the screen calls B. It runs the player's inputs under other numbers.
+//! The ghost is a second player, labelled B on screen. It gets the same inputs as the real player, but moves
+//! with different parameters.
 
 use std::collections::VecDeque;
 
@@ -7,16 +8,17 @@ use super::tuning::{Numbers, Tuning};
 use crate::analysis::measure::{Figures, measure};
 use crate::sim::{Buttons, Controller, Frame, Level};
 
-/// After the player has stood still for this many seconds, the ghost starts the next move alongside.
+/// If the player stands still for this many seconds, the ghost is moved to the player's position when the
+/// player next moves.
 const REST: f32 = 1.0;
-/// The length of its trail, in seconds.
+/// The length of the ghost's trail, in seconds.
 const TRAIL: f32 = 2.0;
 
 pub struct Ghost {
     numbers: Numbers,
     controller: Controller,
     figures: Figures,
-    /// Its latest frames, up to the tick `tick`.
+    /// The ghost's state on each recent tick, oldest first. The last entry is for tick number `tick`.
     trail: VecDeque<Frame>,
     tick: usize,
 }
@@ -53,7 +55,8 @@ impl Ghost {
         self.trail.back()
     }
 
-    /// Whether it holds a tweak that neither the file nor `tuning` has.
+    /// Whether the ghost has an unsaved parameter value that is in neither the presets file nor `tuning`.
+    /// Removing the ghost would lose that value.
     pub(super) fn holds_tweaks(&self, tuning: &Tuning) -> bool {
         let own = self.numbers.own;
         let now = tuning.numbers_of(&self.numbers.preset);
@@ -62,7 +65,7 @@ impl Ghost {
             .any(|param| own.changes(&now.base, param) && own.changes(&now.own, param))
     }
 
-    /// Runs the tick that the player has just played.
+    /// Simulates the ghost for the tick that the player has just played.
     pub(super) fn step(&mut self, timeline: &Timeline, level: &Level) {
         if self.tick + 1 == timeline.cursor() {
             self.run_from(timeline.past().len() - 2, timeline, level);
@@ -71,7 +74,8 @@ impl Ghost {
         }
     }
 
-    /// Runs from where it last joined the player, up to the tick shown.
+    /// Simulates the ghost again, from the last time that it was moved to the player's position up to the
+    /// tick on screen.
     pub(super) fn rerun(&mut self, timeline: &Timeline, level: &Level) {
         let past = timeline.past();
         let rest = self.controller.ticks(REST);
@@ -81,7 +85,7 @@ impl Ghost {
         self.run_from(joined, timeline, level);
     }
 
-    /// `from` is an index into the timeline's past.
+    /// Simulates the ghost up to the tick on screen, starting at index `from` of `timeline.past()`.
     fn run_from(&mut self, from: usize, timeline: &Timeline, level: &Level) {
         let past = timeline.past();
         for index in from..past.len() - 1 {
@@ -103,8 +107,9 @@ impl Ghost {
     }
 }
 
-/// Whether the ghost starts again from the player's frame at `index`. Left alone, the two would soon be
-/// screens apart. So it does at a respawn, and when the player moves off after standing for `rest` ticks.
+/// Whether the ghost should be reset to the player's state in `frames[index]`. That happens at a respawn, and
+/// when the player starts to move after standing still for `rest` ticks. Without these resets, the ghost and
+/// the player would soon be screens apart.
 fn rejoins_after(frames: &[Frame], index: usize, rest: usize) -> bool {
     let is_at_rest = |frame: &Frame| {
         frame.buttons == Buttons::NONE && frame.state.grounded && frame.state.vx == 0.0

@@ -1,4 +1,5 @@
-//! What can be brought back: steps to undo, and the runs on levels that were left.
+//! The undo history, and the saved runs of the levels that the user has left. A run is the record of every
+//! input played on one level.
 
 use std::collections::HashMap;
 
@@ -10,36 +11,38 @@ use crate::formats::script::Address;
 use crate::sim::dial::Dial;
 use crate::sim::params::Param;
 
-/// Each `Step::Future` holds the inputs of a whole run, so only the last few are kept.
+/// The most `Step::Future` entries to keep. Each is a copy of a whole run, saved before the run was
+/// overwritten, so keeping many would take too much memory.
 const MOST_FUTURES: usize = 8;
 
 #[derive(Default)]
 pub struct History {
-    /// The steps to undo, the latest last. Any `Step::Future` among them is for the level in play.
+    /// The undo stack, with the newest step last. Any `Step::Future` in it belongs to the current level.
     steps: Vec<Step>,
-    /// For each level that has been left: its run, and the discarded runs that undo could bring back there.
+    /// For each level that the user has left: the run on that level, and that level's `Step::Future` entries.
     left: HashMap<Address, (Take, Vec<Step>)>,
 }
 
 pub enum Step {
-    /// One preset's numbers changed.
+    /// The parameters of one preset changed.
     Numbers {
         before: Numbers,
         after: Numbers,
     },
-    /// A change of the presets file took the place of some tweaks.
+    /// The presets file changed on disk, and its new values replaced some of the user's unsaved values.
     Displaced {
         before: Numbers,
         after: Numbers,
     },
-    /// The user swapped with the ghost. `replaced` is what the ghost's preset had before, and `left` is the
-    /// preset that they were playing.
+    /// The user swapped parameters with the ghost (the second player, used for comparison). `replaced` holds
+    /// the values that the ghost's preset had before the swap. `left` names the preset that the user was
+    /// playing before the swap.
     Swap {
         ghost: Numbers,
         replaced: Numbers,
         left: String,
     },
-    /// A ghost that held tweaks was removed.
+    /// The user removed a ghost that had unsaved parameter values.
     Unpin(Numbers),
     Setting {
         dial: &'static Dial<Settings>,
@@ -61,8 +64,8 @@ impl History {
         self.steps.pop()
     }
 
-    /// Each tweak that an edit of the presets file replaced, and that undo has not brought back. It comes with
-    /// its preset's numbers from before the edit.
+    /// Returns each parameter whose unsaved value was replaced by an edit to the presets file, and has not
+    /// been restored by undo. Each parameter is paired with its preset's values from before that edit.
     pub fn displaced(&self) -> impl Iterator<Item = (Param, &Numbers)> {
         let changes = self.steps.iter().filter_map(|step| match step {
             Step::Displaced { before, after } => Some((before, after)),
@@ -71,7 +74,7 @@ impl History {
         changes.flat_map(|(before, after)| before.lost_in(after).map(move |param| (param, before)))
     }
 
-    /// Keeps the run on a level until the user comes back to it.
+    /// Stores the run of the level that the user is leaving, until they come back to that level.
     pub fn leave_level(&mut self, address: &Address, run: Take) {
         let futures = self.steps.extract_if(.., |step| step.is_future()).collect();
         self.left.insert(address.clone(), (run, futures));

@@ -1,4 +1,4 @@
-//! Work that is too slow to do between two ticks, and the cache of its answers.
+//! Background jobs, for work that is too slow to do between two ticks, and a cache of their results.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -13,20 +13,22 @@ use crate::check::{Character, Report, Request};
 use crate::sim::params::PARAMS;
 use crate::sim::{Controller, Frame, Level};
 
-/// What a search may use. With the rest of the lab, the process then stays under 100 MB.
+/// The memory that a route search may use. With this limit, the whole process stays under 100 MB.
 const MEGABYTES: usize = 80;
-/// The ticks that a brief search may simulate.
+/// The most ticks that a route search may simulate with `Effort::Brief`.
 const BRIEF_TICKS: usize = 2_000_000;
-/// An answer is forgotten when it has not been read for this many changes of the setup or the selection.
+/// A cached result is dropped if it goes unread for more than this many changes. A change is any change to
+/// the parameters, the level or which slider is selected.
 const KEPT_CHANGES: u64 = 8;
 
-/// A job holds all that its answer depends on, so it is also the answer's key in the cache.
+/// A job contains every input that its result depends on, so the job also serves as the cache key.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Job {
     Check(Setup, Character, Effort),
-    /// Which floors can be reached.
+    /// Finds which floors the player can reach.
     Reach(Setup, Care),
-    /// When the press at this index of the frames could have come, and still worked.
+    /// Finds the ticks on which a jump could have been pressed and still have succeeded. The `usize` is the
+    /// index of the actual press in the frames.
     TakeOffs(Setup, Vec<Frame>, usize),
     Metrics(Controller),
     Diagnosis(Controller),
@@ -35,7 +37,8 @@ pub enum Job {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
     Full,
-    /// For the many checks along a slider's track.
+    /// A shorter search. It is used for a slider's track, where the level is checked once for each value
+    /// along the track.
     Brief,
 }
 
@@ -47,20 +50,20 @@ pub enum Answer {
     Diagnosis(Diagnosis),
 }
 
-/// An answer, or else the job that would give it.
+/// The result of a cache lookup. On a miss, the error holds the job that would compute the missing value.
 pub type Known<T> = Result<T, Box<Job>>;
 
 #[derive(Default)]
 pub struct Jobs {
-    /// Each answer, with the value of `changes` when it was last read.
+    /// Each job's result, with the value that `changes` had when that result was last read.
     answers: HashMap<Job, (Answer, Cell<u64>)>,
-    /// How many times the setup in play or the selected slider has changed.
+    /// How many times the parameters, the level or the choice of slider has changed.
     changes: u64,
     last_seen: Option<(Setup, Slider)>,
 }
 
 impl Job {
-    /// Works out the answer. It gives up as soon as `is_wanted` returns false.
+    /// Runs the job. It stops early and returns `None` if `is_wanted` returns false.
     pub fn answer(&self, is_wanted: &dyn Fn() -> bool) -> Option<Answer> {
         let watcher = &mut |_| is_wanted();
         Some(match self {
@@ -114,8 +117,8 @@ impl Jobs {
         self.answers.insert(job, (answer, Cell::new(self.changes)));
     }
 
-    /// Drops the answers that have not been read lately. It does so only when the setup or the selection
-    /// has changed, so answers that are on screen together never push each other out.
+    /// Drops the results that have not been read recently. This happens only when `setup` or the selected
+    /// slider has changed, so results that are on screen together never evict each other.
     pub fn forget_old(&mut self, setup: &Setup, selected: Slider) {
         if self.last_seen.as_ref().is_some_and(|(old, slider)| old == setup && *slider == selected)
         {
@@ -126,7 +129,8 @@ impl Jobs {
         self.answers.retain(|_, (_, read)| read.get() + KEPT_CHANGES >= self.changes);
     }
 
-    /// `part` takes the value out of the kind of answer that `job` has.
+    /// Looks up the cached result of `job`. `part` extracts the value from the `Answer` variant that this
+    /// kind of job produces.
     pub fn get<T>(&self, job: Job, part: fn(&Answer) -> Option<&T>) -> Known<&T> {
         let Some((answer, read)) = self.answers.get(&job) else { return Err(Box::new(job)) };
         read.set(self.changes);
@@ -149,7 +153,7 @@ impl Jobs {
         })
     }
 
-    /// The metrics that were read last, whichever numbers they are for.
+    /// Returns the most recently read metrics, even if they were measured with other parameters.
     pub fn last_metrics(&self) -> Option<&Metrics> {
         let all = self.answers.values().filter_map(|(answer, read)| match answer {
             Answer::Metrics(metrics) => Some((metrics, read.get())),
@@ -160,7 +164,8 @@ impl Jobs {
 }
 
 fn budget_for(level: &Level) -> Budget {
-    // The level and the search's own maps of it take about sixteen bytes a tile.
+    // The level and the route search's own maps take about sixteen bytes a tile, so subtract that from the
+    // budget.
     let megabytes = MEGABYTES - level.width() * level.height() * 16 / 1_000_000;
     Budget { megabytes, ..Budget::of(Budget::DEFAULT_MEGABYTES) }
 }

@@ -10,7 +10,8 @@ use super::{Effect, Lab, Layer, Offer, Overlay, Purpose, Slider, View, blind, qu
 use crate::input::{Action, Context, Key, Scope, foreign_letter};
 
 impl Lab {
-    /// Plays the tick that is due at `now`, unless paused. `pointer_x` is the mouse's place in the level.
+    /// Plays the tick that is due at `now`, unless the lab is paused. `pointer_x` is the mouse's x coordinate
+    /// in the level, in tiles.
     pub fn tick(&mut self, now: Duration, pointer_x: f32) {
         if self.transport().is_paused() {
             return;
@@ -27,7 +28,7 @@ impl Lab {
         self.catch_up();
     }
 
-    /// Pasted text goes into an open prompt. Without one it is ignored.
+    /// Inserts pasted text into the open prompt or search box. If neither is open, the text is ignored.
     pub fn paste(&mut self, text: &str) {
         self.session.screen.insert(text);
     }
@@ -63,7 +64,8 @@ impl Lab {
         }
     }
 
-    /// While the lab shows a numbered list, the digits choose from it. Returns whether `key` did.
+    /// While the lab shows a numbered list, a digit key chooses an item from the list. Returns whether `key`
+    /// was used in that way.
     fn choose_by_number(&mut self, key: Key) -> bool {
         let digit = key.code.as_char().and_then(|typed| typed.to_digit(10));
         let Some(index) = digit.and_then(|digit| (digit as usize).checked_sub(1)) else {
@@ -86,7 +88,8 @@ impl Lab {
         self.course.take_guess(index, &mut self.session.play)
     }
 
-    /// The open overlay, the lesson and a blind comparison each get the chance to take an action first.
+    /// Performs `action`. The open overlay, the lesson and a blind comparison each get a chance to intercept
+    /// the action first, in that order.
     pub(super) fn act(&mut self, action: Action, at: Duration) {
         if let Some(overlay) = self.session.screen.take_overlay_for(action) {
             if action == Action::Accept {
@@ -165,7 +168,8 @@ impl Lab {
     }
 }
 
-/// The effect of an action that needs nothing from the lab itself.
+/// Some actions, such as saving and quitting, are carried out entirely outside the lab. For such an action,
+/// returns the `Effect` that requests it.
 fn effect_of(action: Action) -> Option<Effect> {
     match action {
         Action::Level(direction) => Some(Effect::SwitchLevel(direction)),

@@ -1,8 +1,10 @@
-//! The lab's state, and what each action does to it. It draws nothing, touches no file and does not
-//! know the size of the window. It asks for what it needs from outside with an [`Effect`].
+//! This module holds the state of the lab (the interactive sandbox), and applies the user's actions to that
+//! state. The lab draws nothing, touches no file and does not know the size of the window. When it needs
+//! outside work done, such as saving a file, it queues an [`Effect`].
 //!
-//! [`Lab`] is a thin shell. It hands each key to the part that it is meant for: the [`Play`], the editor,
-//! the lesson, a blind comparison or an overlay. Each of those keeps its own state.
+//! [`Lab`] does little itself. It passes each key press to the part that handles it: the [`Play`] (the level
+//! being played), the level editor, the lesson, a blind comparison (an A/B test of two sets of parameters) or
+//! an overlay such as the help. Each part keeps its own state.
 
 pub mod blind;
 pub mod editor;
@@ -91,34 +93,35 @@ pub struct Lab {
     effects: Vec<Effect>,
 }
 
-/// Something that the lab needs done outside itself.
+/// A request for work that the lab cannot do itself, such as writing a file or quitting.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Effect {
     Save,
     SaveAs(String),
     SaveRun,
     SwitchLevel(i32),
-    /// Read the levels, and show a picker with them.
+    /// Load the available levels, and show them in a searchable list.
     ListLevels(Scope),
-    /// Open the level at this index in the list that was read.
+    /// Open the level at this index in the list that `ListLevels` loaded.
     OpenLevel(usize),
-    /// Write into the settings file that the lab starts with this preset.
+    /// Save this preset's name in the settings file, so that the lab starts with it next time.
     StartWith(String),
-    /// Write the user's answer about a level into `feellab.toml`.
+    /// The level checker asked a question about the level. Write the user's answer into `feellab.toml`.
     Reply(manifest::Answer),
-    /// Work out the diff that would put the numbers into the user's game, and show it.
+    /// Work out the diff that would write the tuned values into the user's game, and show that diff.
     PreviewApply,
     /// Write the diff that was shown into the user's game.
     WriteApply,
-    /// Write down how far the lesson has got.
+    /// Save the user's progress in the lesson.
     KeepProgress,
-    /// The tweaks of a lab that was killed are in play again, so their file can be deleted.
+    /// Delete the recovery file that an earlier, killed process left behind. The unsaved parameter changes in
+    /// that file have now been restored.
     ForgetOldTweaks,
     Suspend,
     Quit,
 }
 
-/// What there is to look at.
+/// Read-only access to the lab's state.
 impl Lab {
     pub fn play(&self) -> &Play {
         &self.session.play
@@ -136,7 +139,7 @@ impl Lab {
         self.play().timeline()
     }
 
-    /// The frame that is shown.
+    /// The input, events and player state of the tick that is on screen.
     pub fn frame(&self) -> &Frame {
         self.timeline().frame()
     }
@@ -188,12 +191,13 @@ impl Lab {
         Findings::of(self)
     }
 
-    /// The main key of `action`, for a sentence on screen.
+    /// The name of the main key that is bound to `action`, for use in a message.
     pub fn key_for(&self, action: Action) -> String {
         self.play().key_for(action)
     }
 
-    /// Every unsaved tweak as TOML for `presets.toml`. Unsaved settings follow as comments.
+    /// Returns every unsaved parameter change as TOML for `presets.toml`. Unsaved settings follow as TOML
+    /// comments.
     pub fn unsaved_text(&self) -> String {
         let mut parts = self.play().unsaved_tables();
         for edit in self.preferences.unsaved() {
@@ -203,7 +207,8 @@ impl Lab {
         parts.join("\n")
     }
 
-    /// The run as a `.tas` file. The results of any blind comparisons follow as comments.
+    /// Returns the inputs played on this level as the text of a `.tas` replay file. The results of any blind
+    /// comparisons follow as comments.
     pub fn recording(&self) -> String {
         let mut text = self.play().recording();
         for line in self.comparisons.log() {
@@ -213,7 +218,8 @@ impl Lab {
     }
 }
 
-/// What the world outside can do to the lab, besides keys, the mouse and time.
+/// Methods that the rest of the program calls to change the lab. Keys, the mouse and ticks are handled in
+/// other files.
 impl Lab {
     pub fn new(
         tuning: Tuning,
@@ -265,7 +271,8 @@ impl Lab {
         self.session.screen.open(overlay);
     }
 
-    /// Changes the play, as a file that was saved or reloaded does.
+    /// Calls `change` on the [`Play`], and then updates the other parts of the lab. It is used after a file
+    /// is saved or reloaded, for example.
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Play) -> T) -> T {
         self.split_drag();
         let outcome = change(&mut self.session.play);
@@ -277,7 +284,7 @@ impl Lab {
         &mut self.preferences
     }
 
-    /// Goes to the spawn of another level.
+    /// Switches to another level, and puts the player at its spawn.
     pub fn open_level(
         &mut self,
         address: Address,
@@ -299,17 +306,19 @@ impl Lab {
         self.editor.open(&mut self.session);
     }
 
-    /// Opens the step with this number, which counts from 1. Without one, it opens the step that was left.
+    /// Opens the lesson step with this number, counted from 1. If `number` is `None`, opens the step that the
+    /// user was last on.
     pub fn begin_lesson(&mut self, number: Option<usize>) {
         self.course.begin(number, &mut self.session, &mut self.effects);
     }
 
-    /// Fails if either player does not fit at the level's spawn.
+    /// Starts a blind comparison of two sets of parameters. Fails if, with either set, the player does not
+    /// fit at the level's spawn.
     pub fn begin_blind(&mut self, sides: [Side; 2], seed: u64) -> Result<(), FormatError> {
         self.comparisons.begin(sides, seed, &mut self.editor, &mut self.session)
     }
 
-    /// Leaves the lesson and ends a blind comparison, so that the user's own numbers are in play.
+    /// Leaves the lesson and ends any blind comparison, so that the user's own parameters are in use again.
     pub fn wind_up(&mut self) {
         self.course.leave(&mut self.session);
         self.comparisons.end(&mut self.session);
@@ -320,7 +329,7 @@ impl Lab {
         self.catch_up();
     }
 
-    /// Takes in the answer to a job that [`Findings::next_job`] asked for.
+    /// Caches the result of a background job that [`Findings::next_job`] asked for.
     pub fn hear_answer(&mut self, job: Job, answer: Answer) {
         self.jobs.insert(job, answer);
         self.catch_up();
@@ -330,7 +339,7 @@ impl Lab {
         std::mem::take(&mut self.effects)
     }
 
-    /// Lets each part react to what the others have just done. It runs after every event.
+    /// Updates each part of the lab to reflect changes in the other parts. It is called after every event.
     fn catch_up(&mut self) {
         let happened = self.session.play.take_happenings();
         if happened.was_changed {
@@ -371,7 +380,8 @@ impl Lab {
     }
 }
 
-/// The items other than the present one, in the order in which steps in `direction` would meet them.
+/// Returns every item except the current one, in the order in which you would reach them by cycling from the
+/// current item. A negative `direction` cycles backwards.
 pub fn going_round<T>(
     mut items: Vec<T>,
     is_present: impl Fn(&T) -> bool,

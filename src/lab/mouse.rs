@@ -1,4 +1,5 @@
-//! The mouse: running, jumping, painting, and dragging a slider or the strip.
+//! Mouse input. The mouse can make the player run and jump, paint in the editor, drag a slider, and scrub
+//! through time on the strip (the on-screen timeline of recent ticks).
 
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use super::editor::{Brush, Place};
 use super::{Detail, Lab, Play, Slider, View};
 use crate::input::{Action, Edit};
 
-/// The player stops running this near to the pointer, in tiles.
+/// When running towards the pointer, the player stops at this distance from it, in tiles.
 const NEAR_POINTER: f32 = 0.6;
 
 /// What is under the mouse.
@@ -22,7 +23,8 @@ pub enum UnderMouse {
         tick: usize,
     },
     Brush(Brush),
-    /// A line of the picker, counted from its first match.
+    /// A line of the picker (the searchable list). The number is an index into the entries that match the
+    /// search.
     Line(usize),
     #[default]
     Nothing,
@@ -33,29 +35,31 @@ pub enum UnderMouse {
 pub struct Pointer {
     pub target: UnderMouse,
     pub column: u16,
-    /// How far its column is along a slider's track, from 0 to 1.
+    /// How far the pointer is along a slider's track, from 0 to 1.
     pub along_track: f32,
-    /// The tile of the level that is nearest to it.
+    /// The tile of the level that is nearest to the pointer.
     pub tile: Place,
     /// Whether Ctrl, Alt or Shift is held.
     pub is_modified: bool,
 }
 
-/// What the mouse's buttons are in the middle of.
+/// The actions that are in progress because a mouse button is held.
 #[derive(Default)]
 pub(super) struct Mouse {
     drag: Option<(MouseButton, Drag)>,
-    /// While the right button makes the player run to the pointer, the direction that it last gave.
+    /// While the right button is held, the player runs towards the pointer. This is the direction last sent
+    /// to the player: -1, 0 or 1.
     chase: Option<i8>,
 }
 
 #[derive(Clone, Copy)]
 enum Drag {
-    /// The selected slider follows the pointer. The whole drag is one step to undo.
+    /// The selected slider follows the pointer. One undo reverts the whole drag.
     Slider {
         has_changed: bool,
     },
-    /// The run is wound from `tick`, by how far the pointer has moved from `column`.
+    /// The drag scrubs through time. It began at `tick`, with the pointer in `column`. The pointer's distance
+    /// from that column decides how far to move from that tick.
     Strip {
         column: u16,
         tick: usize,
@@ -64,7 +68,8 @@ enum Drag {
 }
 
 impl Mouse {
-    /// Runs towards the pointer. The camera moves under a still mouse, so this is done on every tick.
+    /// Steers the player towards the pointer while the right button is held. It is called on every tick,
+    /// because scrolling changes the pointer's position in the level even when the mouse is still.
     pub fn chase(&mut self, pointer_x: f32, now: Duration, play: &mut Play) {
         let ahead = pointer_x - play.timeline().frame().state.x;
         let direction = if ahead.abs() < NEAR_POINTER { 0 } else { ahead.signum() as i8 };
@@ -91,7 +96,7 @@ impl Lab {
             MouseEventKind::Up(MouseButton::Right) if self.mouse.chase.is_some() => {
                 self.mouse.end_chase(at, play);
             }
-            // A drag belongs to the button that began it.
+            // During a drag, ignore every button except the one that began the drag.
             MouseEventKind::Down(button) | MouseEventKind::Up(button) if is_other(button) => {}
             MouseEventKind::Down(button) if is_on_map => {
                 self.mouse.drag = Some((button, Drag::Brush));
@@ -117,7 +122,8 @@ impl Lab {
         self.catch_up();
     }
 
-    /// The terminal will not report keys or buttons that are let go elsewhere, so all count as let go now.
+    /// Treats every key and mouse button as released when the terminal loses focus, because the terminal will
+    /// not report releases that happen in another window.
     pub fn lose_focus(&mut self, at: Duration) {
         self.mouse.end_chase(at, &mut self.session.play);
         self.mouse.drag = None;
@@ -125,7 +131,8 @@ impl Lab {
         self.session.play.lose_focus(at);
     }
 
-    /// Makes the rest of any drag a new step to undo. It is called when something else changes the history.
+    /// Starts a new undo step for the rest of any drag in progress. It is called when something other than
+    /// the drag changes the undo history.
     pub(super) fn split_drag(&mut self) {
         if let Some((_, Drag::Slider { has_changed })) = &mut self.mouse.drag {
             *has_changed = false;
@@ -175,7 +182,8 @@ impl Lab {
                 self.mouse.drag = Some((button, Drag::Slider { has_changed }));
             }
             Drag::Strip { column, tick } => {
-                // Nearby, a column is one tick. Further away it is more, so that 60 columns are 38,000 ticks.
+                // Within 20 columns of where the drag began, each column moves one tick. Beyond that, each
+                // column moves more ticks, so that a drag of 60 columns moves about 38,000 ticks.
                 let columns = pointer.column as isize - column as isize;
                 let further = (columns.abs() - 20).max(0).pow(3) * 3 / 5;
                 let ticks = columns + columns.signum() * further;

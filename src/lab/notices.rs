@@ -14,7 +14,8 @@ pub struct Notices {
 struct Notice {
     tone: Tone,
     text: String,
-    /// Only time in play counts, so that a paused screen never changes by itself.
+    /// How much longer the message stays on screen. It does not count down while the lab is paused, so that a
+    /// paused screen never changes by itself.
     seconds_left: f64,
 }
 

@@ -1,4 +1,5 @@
-//! What the lab can tell about its run: the paths ahead of the player, and the reasons for presses.
+//! Analysis of the recorded play for display: the player's predicted paths, and why each press of jump or
+//! dash did or did not work. A `Frame` here is the record of one tick.
 
 use super::Setup;
 use super::ghost::Ghost;
@@ -9,7 +10,8 @@ use crate::analysis::mishaps::{self, Press};
 use crate::analysis::presses::{self, Reason, Timing};
 use crate::sim::{Buttons, Controller, Frame, Input};
 
-/// Paths are drawn this many seconds ahead. The latest press is looked for as far back.
+/// Predicted paths are drawn this many seconds ahead. The search for the latest press goes back the same
+/// number of seconds.
 pub(super) const AHEAD: f32 = 5.0;
 
 #[derive(Clone, Copy)]
@@ -21,7 +23,8 @@ pub struct Outlook<'a> {
 
 /// The latest press and the latest death in the last few seconds.
 pub struct Latest {
-    /// What the press did, and whether it was inferred from the keyboard's auto-repeat.
+    /// Why the press did or did not work, and a flag that is true if the lab only inferred the press from the
+    /// keyboard's auto-repeat.
     pub press: Option<(Reason, bool)>,
     pub death: Option<Death>,
 }
@@ -35,7 +38,8 @@ impl<'a> Outlook<'a> {
         self.setup.controller.ticks(seconds)
     }
 
-    /// Where the recorded inputs lead from the tick shown, under the numbers in play.
+    /// After a rewind, returns the path that the remaining recorded inputs would give with the current
+    /// parameters, starting from the tick on screen.
     pub fn path_ahead(self) -> impl Iterator<Item = Frame> {
         self.ahead_of(*self.timeline.frame(), &self.setup.controller)
     }
@@ -50,14 +54,14 @@ impl<'a> Outlook<'a> {
         start.run(controller, &self.setup.level, inputs).take_while(|frame| !frame.events.respawned)
     }
 
-    /// Where the recorded inputs led before the numbers were changed.
+    /// Returns the path that the remaining recorded inputs gave before the user changed the parameters.
     pub fn old_path_ahead(self) -> impl Iterator<Item = &'a Frame> {
         self.old_future.iter().take(self.ticks(AHEAD)).take_while(|frame| !frame.events.respawned)
     }
 
-    /// The paths of a tapped jump and of a held jump, from where the player stands and at its present speed. If
-    /// it is standing still, a held jump at top speed is added. If it is in the air, the paths start where it
-    /// last stood.
+    /// Returns the arcs of a tapped jump and a held jump, from the player's position and at the player's
+    /// current speed. If the player is standing still, the arc of a held jump at top speed is added. If the
+    /// player is in the air, the arcs start where the player last stood.
     pub fn arcs(self) -> Vec<Vec<Frame>> {
         let mut recent = self.timeline.past().iter().rev().take(self.ticks(AHEAD));
         let Some(&floor) = recent.find(|frame| frame.state.has_footing()) else {
@@ -72,7 +76,7 @@ impl<'a> Outlook<'a> {
         arcs
     }
 
-    /// A jump from `floor` with the button held for `held` ticks.
+    /// Simulates a jump from the state in `floor`, with the jump button held for `held` ticks.
     fn arc(self, floor: Frame, held: usize) -> Vec<Frame> {
         let mut frame = Frame::start(floor.state);
         let mut arc = Vec::new();
@@ -94,8 +98,9 @@ impl<'a> Outlook<'a> {
         arc
     }
 
-    /// The tick of the previous or the next take-off or missed press. Going forward skips the very next tick,
-    /// since the lab pauses one tick before a take-off.
+    /// Returns the tick of the previous or next take-off, dash or failed press, depending on `direction`. A
+    /// forward search skips the very next tick. The lab pauses one tick before a take-off, so the search
+    /// would otherwise find that same take-off again.
     pub(super) fn take_off(self, direction: i32) -> Option<usize> {
         let first = self.timeline.first();
         let cursor = self.timeline.cursor();
@@ -112,14 +117,14 @@ impl<'a> Outlook<'a> {
         }
     }
 
-    /// If the player jumps or presses jump on the next tick, returns the frames round that press and its index
-    /// in them.
+    /// If the player jumps, dashes or presses jump on the next tick, returns the frames before and after that
+    /// press, and the index of the press in those frames.
     pub(super) fn coming_jump(self) -> Option<(&'a [Frame], usize)> {
         let frames = self.timeline.frames();
         let next = self.timeline.past().len();
         let is_press = |index: usize| frames[index].pressed_jump(&frames[index - 1]);
         let events = frames.get(next)?.events;
-        // A buffered jump was pressed some ticks before it takes off.
+        // A buffered jump is pressed some ticks before take-off, so look back up to a second for the press.
         let earliest = if events.jumped.is_some() {
             next.saturating_sub(self.ticks(1.0)).max(1)
         } else {
@@ -131,27 +136,28 @@ impl<'a> Outlook<'a> {
         Some((&frames[first..frames.len().min(press + self.ticks(AHEAD))], press - first))
     }
 
-    /// Why the press of jump on `tick` did or did not work. For a past tick, only the frames up to the one
-    /// shown are used.
+    /// Explains why the press of jump on `tick` did or did not work. If `tick` is not later than the tick on
+    /// screen, the explanation uses no frames after the one on screen.
     pub fn reason(self, tick: usize) -> Option<Reason> {
         let (frames, index) = self.known_at(tick)?;
         presses::explain(frames, index, &self.setup.controller, &self.setup.level)
     }
 
-    /// As `reason`, for a press of dash.
+    /// Does the same as `reason`, but for a press of dash.
     pub fn dash_reason(self, tick: usize) -> Option<Reason> {
         let (frames, index) = self.known_at(tick)?;
         presses::explain_dash(frames, index, &self.setup.controller, &self.setup.level)
     }
 
-    /// The frames from which to explain `tick`, and its index in them.
+    /// Returns the frames that may be used to explain what happened on `tick`, and the index of `tick` in
+    /// those frames.
     fn known_at(self, tick: usize) -> Option<(&'a [Frame], usize)> {
         let timeline = self.timeline;
         let frames = if tick <= timeline.cursor() { timeline.past() } else { timeline.frames() };
         Some((frames, tick.checked_sub(timeline.first())?))
     }
 
-    /// The latest press in the last few seconds, and any death since.
+    /// Returns the latest press of jump or dash in the last few seconds, and any death since that press.
     pub fn latest(self) -> Latest {
         let mut death = None;
         for tick in (self.timeline.first()..=self.timeline.cursor()).rev().take(self.ticks(AHEAD)) {
@@ -165,7 +171,8 @@ impl<'a> Outlook<'a> {
             let jump = self.reason(tick).map(|reason| (reason, inferred.jump));
             let press = jump.or_else(|| Some((self.dash_reason(tick)?, inferred.dash)));
             if press.is_some() {
-                // A press from long before a death has nothing to do with it.
+                // A press made 2 seconds or more before a death did not cause the death, so leave that press
+                // out.
                 let is_near = death.is_none_or(|(died, _)| died - tick < self.ticks(2.0));
                 return Latest {
                     press: press.filter(|_| is_near),
@@ -182,14 +189,15 @@ impl<'a> Outlook<'a> {
         frames[index].events.died.then(|| Death::after(&before, &self.setup.controller))
     }
 
-    /// The frames from `tick` to the one shown. If that tick is no longer kept, they start at the earliest one
-    /// that is.
+    /// Returns the frames from `tick` to the tick on screen. If the frame for `tick` is so old that it has
+    /// been dropped, the result starts at the oldest frame that is still stored.
     pub fn since(self, tick: usize) -> &'a [Frame] {
         let past = self.timeline.past();
         past.get(tick.saturating_sub(self.timeline.first())..).unwrap_or_default()
     }
 
-    /// The presses of jump after `tick`, newest first. Those that were inferred are left out.
+    /// Returns the presses of jump after `tick`, newest first. Presses that were only inferred from the
+    /// keyboard's auto-repeat are left out.
     pub fn presses_since(self, tick: usize) -> impl Iterator<Item = Press> + 'a {
         let Setup { controller, level } = self.setup;
         let first = tick.max(self.timeline.first());
@@ -197,7 +205,7 @@ impl<'a> Outlook<'a> {
         mishaps::presses(self.since(tick), controller, level, is_inferred)
     }
 
-    /// What came of the latest presses, in a sentence or two.
+    /// Summarises how the latest presses of jump turned out, in a sentence or two for the user.
     pub fn review(self) -> Option<String> {
         const LATEST: usize = 40;
         let reasons: Vec<_> =

@@ -1,4 +1,5 @@
-//! What can lie over the lab and get the keys first, and what accepting each does.
+//! Overlays, such as the help, prompts and questions. An overlay is drawn over the lab and receives key
+//! presses first. This module also defines what happens when the user accepts each one.
 
 use std::time::Duration;
 
@@ -24,27 +25,31 @@ pub enum HelpPage {
     EveryKey,
 }
 
-/// The diff for the user's game, or the reasons why there is none.
+/// A diff that would write the tuned values into the files of the user's game, or the reasons why no such
+/// diff could be made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Preview {
     pub lines: Vec<String>,
     pub can_write: bool,
 }
 
-/// A question on one line, which one key answers. Play goes on under it.
+/// A one-line question that the user answers with a single key. Play continues while it is shown.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Offer {
-    /// To quit. The user has typed `letter` from another alphabet, so their keyboard may have no `q`.
+    /// Offers to quit. The user has typed `letter`, which is from a non-Latin alphabet, so their keyboard may
+    /// have no `q`.
     Quit { letter: char },
-    /// To end a blind comparison before its last round.
+    /// Offers to end a blind comparison before its last round.
     EndBlind,
-    /// To bring back the tweaks of a lab that was killed. They are tables as in a presets file.
+    /// Offers to restore the unsaved parameter changes of an earlier process that was killed. The string
+    /// holds those changes as TOML tables, in the format of a presets file.
     Restore(String),
-    /// To start next time with a preset that has just been saved.
+    /// Offers to make the lab start next time with this preset, which has just been saved.
     StartWith(String),
-    /// The checker's question about the level. Each answer has a digit.
+    /// A question from the level checker about the level. The user answers with a digit key.
     Question(Question),
-    /// To get moves that the level needs: by switching to `preset`, or else by turning them on.
+    /// Offers to enable moves that the level needs, such as a dash. Accepting switches to `preset` if there
+    /// is one, and otherwise turns the moves on in the current preset.
     Moves { missing: Vec<Move>, preset: Option<String> },
 }
 
@@ -53,7 +58,7 @@ pub enum Offer {
 pub struct Prompt {
     pub purpose: Purpose,
     pub text: String,
-    /// Why the text was refused. It goes when the user changes the text.
+    /// Why the text was rejected. The error is cleared when the user changes the text.
     pub error: Option<String>,
 }
 
@@ -64,7 +69,8 @@ pub enum Purpose {
 }
 
 impl Overlay {
-    /// The overlay has been closed already. It opens itself again if it cannot be accepted yet.
+    /// Performs the overlay's action when the user accepts it. The caller has already closed the overlay. If
+    /// the user's input is not valid, this opens the overlay again.
     pub(super) fn accept(self, lab: &mut Lab, at: Duration) {
         match self {
             Self::Prompt(mut prompt) => {
@@ -107,7 +113,7 @@ impl Prompt {
 }
 
 impl Offer {
-    /// An offer of the moves that the level needs, if any of them is off.
+    /// If the level needs any moves that are turned off, returns an offer to enable them.
     pub fn of_missing_moves(play: &Play) -> Option<Self> {
         let tuning = play.tuning();
         let missing = play.level().missing_moves(&tuning.params());
@@ -119,7 +125,8 @@ impl Offer {
         (!missing.is_empty()).then_some(Self::Moves { missing, preset })
     }
 
-    /// An offer to start with the preset in play, unless the lab does so already.
+    /// Returns an offer to make the current preset the one that the lab starts with. Returns `None` if the
+    /// lab already starts with that preset.
     pub fn to_start_with_preset(lab: &Lab) -> Option<Self> {
         let presets = lab.tuning().presets();
         let chosen = lab.settings().preset.as_ref().and_then(|name| presets.get(name));

@@ -1,4 +1,5 @@
-//! Asking the user the checker's question about a level, and taking their answer.
+//! The level checker sometimes needs to ask about a level, such as where the level starts or ends. This
+//! module shows that question and handles the user's answer.
 
 use super::screen::Screen;
 use super::session::Session;
@@ -13,7 +14,8 @@ use crate::import::manifest::Answer;
 pub struct Questions(Vec<(Address, Question)>);
 
 impl Questions {
-    /// Asks the report's question if it has one, unless the user is busy with something else.
+    /// Shows the question in `report`, if there is one. Nothing is asked while an overlay is open or a replay
+    /// is loaded.
     pub fn ask(&mut self, report: &Report, play: &Play, screen: &mut Screen) {
         let Some(question) = report.findings.first().and_then(|finding| finding.question()) else {
             return;
@@ -42,7 +44,7 @@ pub fn replies(question: &Question, play: &Play) -> Vec<(String, Answer)> {
     replies
 }
 
-/// Gives the answer at `index` to the question on screen. Returns false if there is no such answer.
+/// Answers the question on screen with the option at `index`. Returns false if there is no such option.
 pub fn reply(
     index: usize,
     Session { play, screen }: &mut Session,

@@ -1,5 +1,5 @@
-//! A replay: recorded inputs that control the player. They come from a file, or from a part of this run that is
-//! being looped.
+//! A replay is a list of recorded inputs that control the player. The inputs can come from a file, from a
+//! route that the lab found, or from a stretch of the user's own play that is being looped.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::sim::{Buttons, Controller};
 pub struct Replay {
     name: String,
     script: Script,
-    /// The tick of the run after which the script begins.
+    /// The number of the last tick on the timeline before the script's first input.
     start: usize,
     is_looping: bool,
 }
@@ -39,7 +39,8 @@ impl Replay {
         self.start + self.script.buttons.len()
     }
 
-    /// How many of its ticks are done when the run is at `cursor`, and how many it has.
+    /// Returns how many of the replay's ticks have been played when the timeline is at tick `cursor`, and the
+    /// replay's total number of ticks. Returns `None` if `cursor` is outside the replay.
     pub fn progress(&self, cursor: usize) -> Option<(usize, usize)> {
         let done = cursor.checked_sub(self.start)?;
         let all = self.script.buttons.len();
@@ -60,8 +61,9 @@ impl Replay {
         self.script.map_after(self.progress(cursor)?.0)
     }
 
-    /// `controller`, as changed by the script's `Set` lines up to the tick after `cursor`. It is `None` if
-    /// there are no such lines.
+    /// A script can change parameters with `Set` lines. This applies to `controller` every such line up to
+    /// the tick after `cursor`, and returns the result. Returns `None` if the script has no `Set` lines, or
+    /// if `cursor` is outside the replay.
     pub(super) fn retune(&self, cursor: usize, controller: &Controller) -> Option<Controller> {
         let (done, _) = self.progress(cursor).filter(|_| self.script.has_sets())?;
         self.script.retune(done, controller).ok()

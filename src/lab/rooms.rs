@@ -1,4 +1,5 @@
-//! The rooms of the project in play, and what tuning has done to each.
+//! This module tracks how parameter changes affect each room (level) of the user's project. Each room is
+//! checked for a route to its goal, and the result is a `Standing`, which ranges from `Fails` to `Passes`.
 
 use std::sync::Arc;
 
@@ -16,11 +17,12 @@ pub struct Rooms {
 struct Room {
     address: Address,
     level: Arc<AnnotatedLevel>,
-    /// The numbers that it was last checked with. Before its first check, they are the starting numbers.
+    /// The parameters that this room was last checked with. Before the room's first check, these are the
+    /// parameters that were in use when the rooms were loaded.
     controller: Controller,
-    /// How it did in the check before the last, and in the last.
+    /// The results of this room's last two checks, the older one first.
     standings: Option<[Standing; 2]>,
-    /// The best that it has done under any numbers.
+    /// The best result that this room has had with any parameters so far.
     best: Standing,
 }
 
@@ -36,13 +38,13 @@ impl Rooms {
         Self { rooms: rooms.into_iter().map(room).collect() }
     }
 
-    /// The rooms besides `here` that have had a route under some numbers.
+    /// Returns the rooms, other than `here`, in which at least one check has found a route.
     pub(super) fn to_finish(&self, here: &Address) -> impl Iterator<Item = &Arc<AnnotatedLevel>> {
         let counts = move |room: &&Room| room.address != *here && room.best > Standing::Fails;
         self.rooms.iter().filter(counts).map(|room| &room.level)
     }
 
-    /// The rooms besides `here`, each with its name and how it last did.
+    /// Returns the checked rooms other than `here`, each with its name and the result of its latest check.
     pub(super) fn standings(
         &self,
         here: &Address,
@@ -53,12 +55,14 @@ impl Rooms {
         })
     }
 
-    /// The setup of the first room whose standing under `controller` is not known yet.
+    /// Finds the first room that has not been checked with `controller` yet, and returns the level and the
+    /// parameters for that room's next check.
     pub(super) fn next_to_check(&self, controller: &Controller) -> Option<Setup> {
         self.rooms.iter().find_map(|room| room.to_check(controller))
     }
 
-    /// Takes in each standing that `known` has, in the order of [`Self::next_to_check`].
+    /// Records new check results, which `known` looks up in the cache. It goes through the rooms in the same
+    /// order as [`Self::next_to_check`], and stops at the first result that is not ready.
     pub(super) fn update(
         &mut self,
         controller: &Controller,
@@ -75,7 +79,9 @@ impl Rooms {
         }
     }
 
-    /// The names of the rooms besides `here` that `controller` has broken, and of those that it has fixed.
+    /// Returns two lists of room names, both without `here`. The first has the rooms whose result with
+    /// `controller` is worse than their best result so far. The second has the rooms whose result has just
+    /// improved, and is now as good as it has ever been.
     pub fn changes(&self, here: &Address, controller: &Controller) -> [Vec<&str>; 2] {
         let known = || {
             self.rooms.iter().filter(|room| room.controller == *controller && room.address != *here)
@@ -90,7 +96,8 @@ impl Rooms {
 }
 
 impl Room {
-    /// A room is checked with the starting numbers first, so that later numbers can be compared with those.
+    /// Returns the next check that this room needs, if any. A room's first check uses the parameters from
+    /// when the rooms were loaded, which gives a baseline for later results.
     fn to_check(&self, in_play: &Controller) -> Option<Setup> {
         let controller = match self.standings {
             None => self.controller,
@@ -101,7 +108,7 @@ impl Room {
     }
 }
 
-/// What to call a level on screen.
+/// Returns the title to show for a level. That is the level's name, or its file name if it has no name.
 pub fn title<'a>(address: &'a Address, level: &'a AnnotatedLevel) -> &'a str {
     let file = address.level.rsplit(['/', '\\']).next().unwrap_or_default();
     if level.name().is_empty() { file } else { level.name() }

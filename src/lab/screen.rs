@@ -1,4 +1,5 @@
-//! What the user has chosen to look at.
+//! The state of the user interface: the main view, the open overlay, the selected slider and the display
+//! options.
 
 use super::picker::Picker;
 use super::{HelpPage, Offer, Overlay, Play, Slider};
@@ -7,7 +8,7 @@ use crate::formats::printable;
 use crate::input::{Action, Context};
 use crate::sim::params::Group;
 
-/// The most characters that a prompt takes.
+/// The most characters that the user can type into a prompt.
 const LONGEST_ANSWER: usize = 40;
 
 #[derive(Default)]
@@ -19,11 +20,11 @@ pub struct Screen {
     selected: Slider,
     /// The groups of sliders that are folded to one line.
     folded: Vec<Group>,
-    /// The steps down, less the steps up, that the user has scrolled in the help or a diff.
+    /// The net number of steps that the user has scrolled in the help or in a diff. Down is positive.
     scrolled: i32,
 }
 
-/// How much the panels show. A first start shows little, and more is added as the user explores.
+/// How much the panels show. A new user sees little at first, and more is revealed as they explore.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
     /// Only the main sliders.
@@ -47,7 +48,7 @@ pub enum View {
     Outcome,
 }
 
-/// An option of a view, which the user turns on and off.
+/// A display option that the user can turn on and off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
     Arcs,
@@ -55,9 +56,9 @@ pub enum Layer {
     Reach,
     /// Marks where the player died, and where a press of jump did nothing.
     Mishaps,
-    /// The world takes the place of the panels.
+    /// Hides the panels, so that the level fills the window.
     FullWindow,
-    /// The same, zoomed out until the whole level shows.
+    /// Hides the panels, and zooms out until the whole level is visible.
     WholeRoom,
 }
 
@@ -86,7 +87,7 @@ impl Screen {
         self.folded.contains(&group)
     }
 
-    /// Does an action that only changes what is shown. Returns false for any other action.
+    /// Performs `action` if it changes only the display. Returns false for any other action.
     pub(super) fn act(&mut self, action: Action, play: &mut Play) -> bool {
         match action {
             Action::Charts => self.toggle_view(View::Charts),
@@ -152,7 +153,7 @@ impl Screen {
         self.overlay = None;
     }
 
-    /// Shows `view`. If it is showing already, goes back to the world.
+    /// Shows `view`. If that view is already showing, goes back to the view of the level.
     fn toggle_view(&mut self, view: View) {
         let is_showing = self.view == view && self.overlay.is_none();
         self.show(if is_showing { View::World } else { view });
@@ -183,14 +184,14 @@ impl Screen {
         self.folded.extend(is_folded.then_some(group));
     }
 
-    /// Folds a group to one line, or opens it if it is folded.
+    /// Folds a group of sliders to one line, or unfolds the group if it is already folded.
     pub(super) fn fold(&mut self, group: Group) {
         self.set_folded(group, !self.is_folded(group));
         self.select(Slider::Group(group));
     }
 }
 
-/// The overlay.
+/// Methods for the overlay: the help, searchable list, prompt, question or diff that is drawn over the lab.
 impl Screen {
     pub fn overlay(&self) -> Option<&Overlay> {
         self.overlay.as_ref()
@@ -201,18 +202,20 @@ impl Screen {
         matches!(self.overlay, Some(Overlay::Help(_) | Overlay::Picker(_) | Overlay::Preview(_)))
     }
 
-    /// The checker's question, while it is being asked.
+    /// The level checker's question about the level, while that question is on screen.
     pub fn question(&self) -> Option<&Question> {
         let Overlay::Offer(Offer::Question(question)) = self.overlay.as_ref()? else { return None };
         Some(question)
     }
 
-    /// A running count of the steps scrolled. The window knows how far a page can really go.
+    /// The net number of steps scrolled. It is not clamped here, because only the drawing code knows how far
+    /// a page can scroll.
     pub fn scrolled(&self) -> i32 {
         self.scrolled
     }
 
-    /// The sets of commands in which a key is looked up, in order.
+    /// Returns the groups of key bindings that are active now, in the order in which a key is looked up in
+    /// them.
     pub(super) fn contexts(&self, is_editing: bool) -> &'static [Context] {
         match self.overlay {
             None if is_editing => &[Context::Everywhere, Context::Editor, Context::Lab],
@@ -229,12 +232,14 @@ impl Screen {
         self.overlay = Some(overlay);
     }
 
-    /// Closes the overlay if `action` ends it. Returns the overlay if the action was an answer to it.
+    /// Closes the overlay if `action` should close it. If `action` is `Accept` or `Close`, also returns the
+    /// overlay, so that the caller can act on it.
     pub(super) fn take_overlay_for(&mut self, action: Action) -> Option<Overlay> {
         match (&self.overlay, action) {
             (_, Action::Accept | Action::Close) => return self.overlay.take(),
             (_, Action::Move(_)) | (Some(Overlay::Preview(_)), Action::Select(_)) => {}
-            // Any other command dismisses an offer. It also closes a diff, which it could make out of date.
+            // Any other command dismisses a one-line question. Such a command also closes a diff, because the
+            // command could make the diff out of date.
             (Some(Overlay::Offer(_) | Overlay::Preview(_)), _) => self.overlay = None,
             _ => {}
         }
@@ -249,7 +254,8 @@ impl Screen {
 
     pub(super) fn toggle_help(&mut self, is_editing: bool) {
         if self.overlay.take().is_none() {
-            // The short page has only the keys for playing. The long one starts with the editor's.
+            // The short help page lists only the keys for playing. So in the editor, open the full page,
+            // which starts with the editor's keys.
             self.open(Overlay::Help(if is_editing {
                 HelpPage::EveryKey
             } else {
@@ -274,7 +280,7 @@ impl Screen {
         true
     }
 
-    /// Types as much of the first line of `text` as there is room for.
+    /// Appends the first line of `text` to the line that the user is typing, up to the length limit.
     pub(super) fn insert(&mut self, text: &str) {
         let Some(first) = text.lines().next() else { return };
         self.change_line(|line| {

@@ -1,5 +1,5 @@
-//! The user's choices about the lab itself, and the file that holds them. None of them touches
-//! the simulation.
+//! The user's settings for the lab itself, such as the theme, camera and key bindings, and the file that
+//! stores them. No setting affects the physics.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -20,28 +20,29 @@ const FORMATS: RangeInclusive<u32> = 1..=1;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
-    /// `None` leaves it to `NO_COLOR`.
+    /// If this is `None`, the `NO_COLOR` environment variable decides the theme.
     pub theme: Option<Theme>,
     pub glyphs: Glyphs,
-    /// 1 to 3, or 0 for the largest that shows enough of the level.
+    /// The zoom level, from 1 to 3. With 0, the lab picks the largest zoom that still shows enough of the
+    /// level.
     pub zoom: u8,
     pub mouse: bool,
     pub sticky: bool,
     pub fps: u32,
     pub picture: Picture,
-    /// Whether the terminal may be asked for receipts.
+    /// Whether the lab may ask the terminal to confirm which frames have arrived.
     pub queries: bool,
     pub input_delay_ms: u32,
     pub camera: CameraTuning,
     pub feedback: Feedback,
-    /// The preset that the lab starts with, if the presets have it.
+    /// The name of the preset that the lab starts with. It is ignored if no such preset exists.
     pub preset: Option<String>,
     /// The path of the Godot program that was last given with `--godot`.
     pub godot: Option<String>,
     pub bindings: Bindings,
 }
 
-/// The settings in use, and what their file has.
+/// The settings in use, and the settings as they are saved in the file.
 pub struct Preferences {
     pub(super) in_use: Settings,
     saved: Settings,
@@ -49,10 +50,10 @@ pub struct Preferences {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CameraTuning {
-    /// The width and height, in tiles, in which the player moves without moving the camera.
+    /// The width and height, in tiles, of the area in which the player can move without moving the camera.
     pub dead_zone: f32,
     pub look_ahead: f32,
-    /// The time constant, in seconds.
+    /// The time constant, in seconds, of the exponential smoothing with which the camera follows the player.
     pub smoothing: f32,
     pub follow_on_landing: bool,
 }
@@ -115,7 +116,8 @@ impl Default for Settings {
     }
 }
 
-/// A [`Dial`] for a number in one of the tables of the settings.
+/// Builds a [`Dial`] (the definition of a slider) for a number in the `camera` or `feedback` table of the
+/// settings.
 macro_rules! setting {
     ($group:expr, $table:ident.$field:ident, $unit:expr, $most:literal, $slider:expr, $feel:literal) => {
         Dial {
@@ -133,7 +135,8 @@ macro_rules! setting {
 const CAMERA: Group = Group::Settings("Camera");
 const FEEDBACK: Group = Group::Settings("Feedback");
 
-/// The groups whose sliders are saved, each in the table of that name.
+/// The groups of sliders that are saved to the settings file. Each group is saved in the TOML table of the
+/// same name.
 const TABLES: [Group; 2] = [CAMERA, FEEDBACK];
 
 /// The settings that have sliders.
@@ -235,7 +238,7 @@ impl Settings {
         Duration::from_millis(self.input_delay_ms.into())
     }
 
-    /// Whether saving keeps the sliders of this group.
+    /// Whether the sliders in `group` are saved to the settings file.
     pub(super) fn saves(group: Group) -> bool {
         TABLES.contains(&group)
     }
@@ -250,7 +253,8 @@ impl Preferences {
         &self.saved
     }
 
-    /// What a save would write: the sliders that differ from the file.
+    /// Returns the edits that a save would make to the settings file. They cover the sliders whose values
+    /// differ from the saved values.
     pub fn unsaved(&self) -> Vec<TableEdit> {
         let edit = |table: &str| {
             let turned =
@@ -302,7 +306,8 @@ fn read_bindings<'a>(table: impl Iterator<Item = Entry<'a>>) -> Result<Bindings,
         in_force.rebind(command, &items.into_iter().map(key).collect::<Result<Vec<_>, _>>()?);
         rebound.push((entry, command));
     }
-    // Checked last, so that two actions can swap keys.
+    // Check for keys that are bound twice only after every binding is applied, so that the file can swap the
+    // keys of two actions.
     let clash = rebound
         .into_iter()
         .find_map(|(entry, command)| Some(entry.error(in_force.clash(command)?)));

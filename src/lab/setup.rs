@@ -1,4 +1,4 @@
-//! The numbers and the level that a tick runs under.
+//! The movement parameters and the level with which a tick is simulated.
 
 use std::sync::Arc;
 

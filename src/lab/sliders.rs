@@ -1,4 +1,5 @@
-//! The rows of the panel: the parameters in their groups, then the settings that have sliders.
+//! The rows of the slider panel. The movement parameters are listed in groups, followed by the settings that
+//! have sliders, such as the camera's.
 
 use super::settings::DIALS;
 use super::{Detail, Lab, Settings, game};
@@ -6,28 +7,32 @@ use crate::sim::dial::{Dial, Kind};
 use crate::sim::params::{Group, Move, PARAMS};
 use crate::sim::{ParamError, Tile};
 
-/// A row of the panel. The index is into [`PARAMS`] or [`DIALS`].
+/// A row of the panel that can be selected. `Param` holds an index into [`PARAMS`], and `Setting` holds an
+/// index into [`DIALS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slider {
     Param(usize),
     Setting(usize),
-    /// One of the numbers in the user's game, by its index among them.
+    /// A number from the files of the user's own game, such as `JUMP_VELOCITY`. It holds an index into the
+    /// list of those numbers.
     Linked(usize),
-    /// The heading of a group. Adjusting a move's heading turns the move on or off. Adjusting any other heading
-    /// folds or opens its group.
+    /// The heading of a group of sliders. If the group belongs to an optional move, such as the dash,
+    /// adjusting the heading turns that move on or off. Adjusting any other heading folds or unfolds its
+    /// group.
     Group(Group),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Row {
-    /// The heading of an open group that is not a move. It cannot be selected.
+    /// The heading of an unfolded group that does not belong to an optional move. This row cannot be
+    /// selected.
     Heading(Group),
     Slider(Slider),
-    /// The "more sliders" line under the short list of a first start.
+    /// The "more sliders" line, under the short list that a new user sees.
     More,
 }
 
-/// The sliders that matter most, which are all that a first start shows.
+/// The most important sliders. A new user sees only these at first.
 const FIRST_SLIDERS: [&str; 7] = [
     "jump_height",
     "time_to_apex",
@@ -39,7 +44,8 @@ const FIRST_SLIDERS: [&str; 7] = [
 ];
 
 impl Row {
-    /// The rows that are shown. The selected slider always is, even if it has just turned its own move off.
+    /// Returns the rows to show. The selected slider is always included, even if its new value has just
+    /// turned off the move that it belongs to.
     pub fn all(lab: &Lab) -> Vec<Self> {
         if let Some(lesson) = lab.lesson() {
             return lesson.step().sliders().map(Self::Slider).collect();
@@ -88,7 +94,7 @@ impl Row {
     }
 }
 
-/// All that there is to show about a slider.
+/// Everything that is needed to draw a slider.
 pub struct Reading {
     pub key: &'static str,
     pub group: Group,
@@ -96,10 +102,12 @@ pub struct Reading {
     pub kind: Kind,
     pub value: f32,
     pub origin: Origin,
-    /// False if the value does nothing now. That is so if its move is off, if the cut style does not use it, or
-    /// if it is worked out from another value.
+    /// False if the value currently has no effect. That happens if it belongs to a move that is off, if the
+    /// chosen style of jump cut does not use it, if it is calculated from another value, or if it is an
+    /// assist such as coyote time and forgiveness is turned off.
     pub has_effect: bool,
-    /// The ghost's value, if it is different.
+    /// The value that the ghost (the second player, used for comparison) has for this parameter, if that
+    /// differs from `value`.
     pub ghost: Option<f32>,
 }
 
@@ -112,7 +120,8 @@ pub enum Origin {
 }
 
 impl Slider {
-    /// Every slider that holds a value.
+    /// Returns the slider of every parameter and setting. Headings and the numbers of the user's game are not
+    /// included.
     pub fn all() -> impl Iterator<Item = Self> {
         let params = (0..PARAMS.len()).map(Self::Param);
         params.chain((0..DIALS.len()).map(Self::Setting))
@@ -143,7 +152,7 @@ impl Slider {
         !matches!(next, Some(Row::Slider(_)))
     }
 
-    /// The slider `steps` further down the panel, which wraps round.
+    /// Returns the slider that is `steps` places further down the panel. The list wraps round.
     pub(super) fn stepped(self, lab: &Lab, steps: i32) -> Self {
         let rows = Row::all(lab).into_iter();
         let sliders: Vec<_> = rows
@@ -162,7 +171,7 @@ impl Slider {
         }
     }
 
-    /// The move that this is the heading of.
+    /// If this row is the heading of an optional move, such as the dash, returns that move.
     pub fn as_move(self) -> Option<Move> {
         self.group().as_move().filter(|_| matches!(self, Self::Group(_)))
     }
@@ -204,7 +213,7 @@ impl Default for Slider {
 }
 
 impl Reading {
-    /// Its key, with spaces between the words.
+    /// The slider's label, which is `key` with spaces in place of underscores.
     pub fn label(&self) -> String {
         self.key.replace('_', " ")
     }

@@ -1,4 +1,4 @@
-//! A lab for tests, with presets and a level of its own, and a clock that only they advance.
+//! A lab for tests. It has its own presets and level, and its clock advances only when the test advances it.
 
 use std::ops::{Deref, DerefMut};
 use std::time::Duration;
@@ -12,7 +12,7 @@ use crate::sim::Params;
 
 pub const PRESETS: &str = "[tight]\n[low]\ndescription = 'Barely a jump'\njump_height = 1.5\n";
 
-/// Running right leaves the ledge on tick 42.
+/// The test level. If the player runs right from the spawn, it leaves the ledge on tick 42.
 pub const LEVEL: &str = "name = 'Test'\nhint = 'Jump the gap.'\nmap = '''
 .......====.....................G.
 ................................G.
@@ -25,7 +25,7 @@ platforms = [{ from = [16, 6], to = [22, 6], width = 3, speed = 2 }]";
 pub struct Rig {
     lab: Lab,
     pub now: Duration,
-    /// The x in the level that the mouse is over.
+    /// The mouse's x coordinate in the level, in tiles.
     pub pointer_x: f32,
 }
 
@@ -74,7 +74,8 @@ impl Rig {
         self.change(|play| play.start_replay(name, script, is_looping))
     }
 
-    /// Presses keys that are named as in the settings file, too slowly to be taken for repeats.
+    /// Presses each key in `keys`. The names are separated by spaces, and spelt as in the settings file. The
+    /// presses are 150 ms apart, so that the lab does not mistake them for auto-repeat.
     pub fn press(&mut self, keys: &str) -> &mut Self {
         for key in keys.split_whitespace() {
             let Key { code, modifiers } = key.parse().unwrap();
@@ -84,7 +85,8 @@ impl Rig {
         self
     }
 
-    /// Does every job that the lab has, as the worker would. A slider's track is six cells wide.
+    /// Runs every pending background job, as the worker thread would. It assumes that a slider's track is six
+    /// terminal cells wide.
     pub fn settle(&mut self) -> &mut Self {
         while let Some(job) = self.findings().next_job(6) {
             let answer = job.answer(&|| true).unwrap();

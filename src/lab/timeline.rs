@@ -1,4 +1,6 @@
-//! A run: the inputs of every tick and the states that they led to, with a cursor that can move through them.
+//! A `Timeline` records a run, which is everything played on one level. It stores the inputs of every tick
+//! and the resulting `Frame` (the player's state after that tick). A cursor marks the tick on screen, and can
+//! move backwards and forwards.
 
 use std::sync::Arc;
 
@@ -10,22 +12,24 @@ use crate::sim::{Buttons, Frame};
 
 /// The frames of at least this many minutes are kept. Inputs are kept for ever.
 const KEPT_MINUTES: usize = 30;
-/// At a tick rate above this one, the frames that are kept cover less time, so that memory stays bounded.
+/// Above this many ticks a second, the number of stored frames stops growing, so that memory stays bounded.
+/// The frames then cover less than `KEPT_MINUTES`.
 const HIGHEST_KEPT_RATE: usize = 240;
 
-/// All that is needed to play a run again.
+/// The inputs, parameters and levels of a run, which are all that is needed to simulate the run again.
 #[derive(Clone, Debug)]
 pub struct Take {
-    /// Index `n` is what was held on tick `n + 1`.
+    /// `buttons[n]` holds the buttons that were held on tick `n + 1`.
     buttons: Vec<Buttons>,
     inferred: Vec<Inferred>,
-    /// Each setup that the run has had, with the number of ticks that came before it. The first has 0.
+    /// Each setup (the parameters and the level) that the run has used, with the number of ticks played
+    /// before that setup took effect. For the first setup, that number is 0.
     setups: Vec<(usize, Setup)>,
 }
 
 pub struct Timeline {
     take: Take,
-    /// The frames of ticks `first` to the end.
+    /// The frames from tick number `first` to the end of the run.
     frames: Vec<Frame>,
     first: usize,
     cursor: usize,
@@ -38,7 +42,7 @@ impl Timeline {
         Self { take, frames, first: 0, cursor: 0 }
     }
 
-    /// Plays `take` again, and shows the tick `cursor`.
+    /// Builds a timeline by simulating `take` again, and puts the cursor on tick number `cursor`.
     pub fn from_take(take: Take, cursor: usize) -> Self {
         let mut timeline = Self::new(take.setup_after(0).clone());
         timeline.take = take;
@@ -91,7 +95,7 @@ impl Timeline {
             .unwrap_or_default()
     }
 
-    /// The setup that led to the frame shown.
+    /// The setup with which the tick on screen was simulated.
     pub fn setup(&self) -> &Setup {
         self.take.setup_after(self.cursor.saturating_sub(1))
     }
@@ -125,9 +129,9 @@ impl Timeline {
         self.drop_future_states();
     }
 
-    /// Keeps keys held until the player lands, in the ticks after the one shown. It applies only to keys whose
-    /// release was inferred, on a terminal that reports none. Otherwise a jump that tuning has made longer
-    /// would lose its keys in mid-air.
+    /// Some terminals do not report key releases, so the lab infers a release when a key stops repeating. If
+    /// tuning then makes a recorded jump longer, that release would come in mid-air. To prevent that, this
+    /// method keeps such keys held until the player lands. It changes only the ticks after the cursor.
     pub fn hold_inferred_keys(&mut self, Setup { controller, level }: &Setup) {
         let mut frame = *self.frame();
         let mut held = self.inferred(self.cursor).kept;
@@ -150,7 +154,7 @@ impl Timeline {
         }
     }
 
-    /// Plays the ticks after the one shown again, under `setup`.
+    /// Simulates the ticks after the cursor again, with the parameters and level in `setup`.
     pub fn rerun(&mut self, setup: &Setup) {
         self.drop_future_states();
         if self.cursor == 0 {
@@ -183,8 +187,9 @@ impl Timeline {
         }
     }
 
-    /// The whole run as a `.tas` file. If the level was ever different from `in_file`, each version of its map
-    /// is included.
+    /// Returns the whole run as the text of a `.tas` replay file. `in_file` is the level as it is saved on
+    /// disk. If the map ever differed from that during the run, every version of the map is included in the
+    /// text.
     pub fn recording(&self, address: &Address, in_file: &AnnotatedLevel, preset: &str) -> String {
         let mut recording = Recording::new(address, preset);
         let Take { buttons, setups, .. } = &self.take;
@@ -211,7 +216,7 @@ impl Take {
         self.buttons.iter().any(|&buttons| buttons != Buttons::NONE)
     }
 
-    /// The setup of the tick that follows `ticks` others.
+    /// Returns the setup that is used for tick number `ticks + 1`.
     fn setup_after(&self, ticks: usize) -> &Setup {
         &self.setups[self.setups.partition_point(|(after, _)| *after <= ticks) - 1].1
     }

@@ -1,5 +1,5 @@
-//! Input while paused: keys switch it on and off, so that an exact jump can be stepped on any
-//! terminal.
+//! Input while the lab is paused. Each key press toggles a button on or off, so the user can step through an
+//! exact jump tick by tick, even on a terminal that does not report key releases.
 
 use crate::input::{Control, Situation};
 use crate::sim::{Buttons, Frame};
@@ -7,13 +7,14 @@ use crate::sim::{Buttons, Frame};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Toggles {
     direction: i8,
-    /// The ticks left of a small step.
+    /// During a small step (a short sideways nudge), the number of ticks until the direction is released.
     step_left: Option<u8>,
     jump: Jump,
-    /// The ticks left of a hop, which count from its take-off.
+    /// During a hop (a short jump), the number of ticks until the jump button is released. The countdown
+    /// starts at take-off.
     hop_left: Option<u8>,
     vertical: i8,
-    /// A dash is pressed for one tick.
+    /// Whether dash is pressed on the next tick. It resets after that one tick.
     dashes: bool,
     sprints: bool,
 }
@@ -27,7 +28,7 @@ enum Jump {
 }
 
 impl Toggles {
-    /// The toggles that give `buttons` on the tick after `shown`.
+    /// Returns the toggles that would produce `buttons` on the next tick. `shown` is the tick on screen.
     pub(super) fn giving(buttons: Buttons, shown: &Frame) -> Self {
         let input = buttons.input(shown.buttons);
         let jump = match (input.jump_pressed, input.jump_held) {
@@ -47,7 +48,8 @@ impl Toggles {
 
     pub(super) fn toggle(&mut self, control: Control, situation: &Situation) {
         let shown = situation.last;
-        // After a pause in mid-jump, the jump key goes on with that jump.
+        // If the user paused in the middle of a jump, the jump key continues to hold that jump, and does not
+        // count as a new press.
         let is_mid_jump = shown.buttons.holds_jump() && shown.state.is_jumping();
         match situation.meaning(control) {
             Control::Up | Control::UpOrJump => self.vertical = i8::from(self.vertical != 1),
@@ -87,7 +89,7 @@ impl Toggles {
             }
     }
 
-    /// The toggles for the next tick, after the frame `played`.
+    /// Advances the toggles by one tick. `played` is the tick that has just been simulated.
     pub(super) fn after(mut self, played: &Frame) -> Self {
         self.dashes = false;
         if self.jump == Jump::Pressed {

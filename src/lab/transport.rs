@@ -1,4 +1,5 @@
-//! The run on one level, the tick of it that is shown, and who has the controls.
+//! Playback control for one level. A `Transport` holds the run (the record of every tick played) and which
+//! tick is on screen. It also decides whether input comes from the user or from a replay.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,7 +22,8 @@ pub struct Transport {
     pad: Pad,
     mode: Mode,
     replay: Option<Replay>,
-    /// Whether a replay's `Set` lines still change the numbers. They stop once the user has changed a number.
+    /// A replay file can change parameters with `Set` lines. This is true while those lines are applied. It
+    /// becomes false once the user changes a parameter.
     obeys_set_lines: bool,
     old_path: Option<OldPath>,
 }
@@ -33,17 +35,18 @@ enum Mode {
     Respawning,
     /// Paused. Stepping forward plays the input that was recorded or replayed.
     Paused,
-    /// Paused, with input that the player has set for the coming ticks.
+    /// Paused, and the user has toggled buttons on or off for the coming ticks.
     Toggled(Toggles),
 }
 
-/// The path that the player took after the tick `from`, before the user rewound there and changed a number.
+/// The path that the player took after tick `from`, before the user rewound to that tick and changed a
+/// parameter.
 struct OldPath {
     from: usize,
     frames: Vec<Frame>,
 }
 
-/// A run, and the tick of it that was shown.
+/// A copy of a run for undo, with the tick that was on screen when the copy was made.
 #[derive(Clone)]
 pub struct SavedRun {
     take: Take,
@@ -93,7 +96,8 @@ impl Transport {
         self.replayed_buttons().or(recorded).unwrap_or_default()
     }
 
-    /// The frames after the tick shown, as they were before the user changed the numbers.
+    /// Returns the player's recorded states after the tick on screen, as they were before the user changed
+    /// the parameters.
     pub(super) fn old_future(&self) -> &[Frame] {
         let cursor = self.timeline.cursor();
         let kept =
@@ -101,7 +105,8 @@ impl Transport {
         kept.unwrap_or(self.timeline.future())
     }
 
-    /// Every change of mode releases the keys that the lab only inferred to be held.
+    /// Switches to `mode`. On a terminal that does not report key releases, the lab has to guess which keys
+    /// are still held. Every change of mode releases those keys.
     fn enter(&mut self, mode: Mode) {
         self.mode = mode;
         self.pad.let_go();
@@ -140,7 +145,8 @@ impl Transport {
         self.pause();
     }
 
-    /// Shows another tick. Any toggled input was meant for the old tick, so it is dropped.
+    /// Moves to `tick`. Any buttons that the user toggled while paused were meant for the old tick, so they
+    /// are cleared.
     pub(super) fn seek(&mut self, tick: usize) {
         if self.is_paused() {
             self.mode = Mode::Paused;
@@ -166,8 +172,9 @@ impl Transport {
         Some(saved)
     }
 
-    /// Plays the ticks after the one shown again under `setup`, and keeps their old path to compare with. If
-    /// the numbers had changed during those ticks, returns the run as it was, for undo.
+    /// Simulates the ticks after the tick on screen again with `setup`, and keeps their old path for
+    /// comparison. This overwrites any changes of parameters or level that were recorded during those ticks.
+    /// If there were any, and no replay is controlling the player, returns the run as it was, for undo.
     #[must_use]
     pub(super) fn rerun_future(&mut self, setup: &Setup) -> Option<SavedRun> {
         let cursor = self.timeline.cursor();
@@ -206,7 +213,7 @@ impl Transport {
         self.obeys_set_lines = false;
     }
 
-    /// The numbers that the replay's `Set` lines give its next tick.
+    /// Returns the parameters that the replay's `Set` lines specify for the next tick.
     pub(super) fn replayed_controller(&self) -> Option<Controller> {
         let replay = self.replay.as_ref().filter(|_| self.obeys_set_lines)?;
         replay.retune(self.timeline.cursor(), &self.timeline.setup().controller)
@@ -221,7 +228,8 @@ impl Transport {
         self.address = address;
     }
 
-    /// The buttons that the user holds on the tick that is due at `now`. Any input ends a replay.
+    /// Returns the buttons that the user is holding on the tick that is due at `now`. If any button is held,
+    /// this also ends the replay.
     pub(super) fn live_buttons(&mut self, now: Duration, setup: &Setup) -> (Buttons, Inferred) {
         let (mut buttons, inferred) = self.pad.tick(now, &setup.situation(self.timeline.frame()));
         if let Mode::Respawning = self.mode {
@@ -234,7 +242,8 @@ impl Transport {
         (buttons, inferred)
     }
 
-    /// The buttons that the user has toggled for the next step, if any. Using them ends a replay.
+    /// Returns the buttons that the user has toggled while paused, if any. In that case, this also ends the
+    /// replay.
     pub(super) fn toggled_buttons(&mut self) -> Option<Buttons> {
         let Mode::Toggled(_) = self.mode else { return None };
         self.replay = None;
@@ -272,7 +281,8 @@ impl Transport {
         }
     }
 
-    /// Takes over what `other` has learned about the keyboard. No key stays held in either.
+    /// Copies what `other` has learned about the terminal's keyboard. All held keys are released in both
+    /// transports.
     pub(super) fn take_keyboard(&mut self, other: &mut Self) {
         other.pad.let_go();
         self.pad = Pad::new(other.pad.keyboard.clone(), other.pad.sticky);

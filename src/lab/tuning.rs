@@ -1,7 +1,8 @@
-//! Which numbers are in play, and whose they are.
+//! This module tracks which movement parameters are in use, and where their values come from.
 //!
-//! There are three layers: a preset as its file has it, the user's unsaved changes to it (their tweaks), and
-//! numbers that are only lent by a replay or a blind comparison. Saving writes only the tweaks.
+//! The values have three layers. The first is the preset as it is saved in the presets file. The second is
+//! the user's unsaved changes to that preset, called tweaks. The third is a temporary override from a replay
+//! or a blind comparison, which the code calls `lent`. Saving writes only the tweaks.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,15 +18,17 @@ use crate::sim::{Controller, Params};
 pub struct Tuning {
     presets: Arc<Presets>,
     name: String,
-    /// The numbers of each preset that has tweaks. They are kept while another preset is in play, and they
-    /// always make a valid controller.
+    /// The full parameters of each preset that has tweaks, by preset name. They are kept when the user
+    /// switches to another preset, and they are always valid.
     tweaked: BTreeMap<String, Params>,
-    /// Numbers that a replay or a blind comparison has put in play, if they differ from the user's own.
+    /// The temporary override from a replay or a blind comparison. It is `None` unless it differs from the
+    /// user's own parameters.
     lent: Option<Params>,
     is_forgiving: bool,
 }
 
-/// One preset's numbers at one moment: as its file has them, with the user's tweaks, and as lent.
+/// A snapshot of one preset's parameters in all three layers. `base` is as saved in the file, `own` includes
+/// the user's tweaks, and `lent` is any temporary override.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Numbers {
     pub preset: String,
@@ -43,14 +46,16 @@ impl Numbers {
         self.own.changes_from(self.base)
     }
 
-    /// The tweaks that `later` no longer has.
+    /// Returns the parameters that are tweaked in this snapshot, but have a different value in the snapshot
+    /// `later`.
     pub fn lost_in(&self, later: &Self) -> impl Iterator<Item = Param> {
         self.tweaks().filter(|param| self.own.changes(&later.own, param))
     }
 }
 
 impl Tuning {
-    /// Starts on the preset `name`, with `params` as its numbers.
+    /// Starts with the preset `name` selected. Any values in `params` that differ from the saved preset
+    /// become tweaks.
     pub fn new(presets: Presets, name: &str, params: Params) -> Self {
         let mut tuning = Self {
             presets: Arc::new(presets),
@@ -75,7 +80,8 @@ impl Tuning {
         &self.presets
     }
 
-    /// The numbers in play.
+    /// The parameters in use: the temporary override if there is one, and otherwise the preset with the
+    /// user's tweaks.
     pub fn params(&self) -> Params {
         self.lent.unwrap_or_else(|| self.own_of(&self.name))
     }
@@ -98,10 +104,10 @@ impl Tuning {
         self.lent.is_some()
     }
 
-    /// The name of the preset in play, with a `*` if it has tweaks.
+    /// The name of the current preset, with a `*` if it has tweaks.
     pub fn title(&self) -> String {
-        // A recording can switch to another preset's numbers, as that of a blind comparison does. The title
-        // then names that preset.
+        // A replay can switch to the parameters of another preset, as the recording of a blind comparison
+        // does. In that case, show the name of that other preset.
         let borrowed = self.lent.filter(|&lent| lent != self.base_of(&self.name));
         if let Some(preset) = self.presets.iter().find(|preset| Some(preset.params) == borrowed) {
             return format!("{} as recorded", preset.name);
@@ -125,7 +131,7 @@ impl Tuning {
         }
     }
 
-    /// A preset as its file has it.
+    /// Returns the preset `name` as it is saved in the file, with no tweaks or override.
     pub(super) fn saved_numbers_of(&self, name: &str) -> Numbers {
         let numbers = self.numbers_of(name);
         Numbers { own: numbers.base, lent: None, ..numbers }
@@ -139,7 +145,7 @@ impl Tuning {
         self.tweaked.get(name).copied().unwrap_or_else(|| self.base_of(name))
     }
 
-    /// `name` in the letter case that the file uses.
+    /// Returns `name` with the capitalisation that the presets file uses.
     fn spelling(&self, name: &str) -> String {
         self.presets.get(name).map_or(name, |preset| &preset.name).to_owned()
     }
@@ -165,14 +171,16 @@ impl Tuning {
         Self { is_forgiving, ..self.clone() }
     }
 
-    /// Plays `numbers`, in place of any tweaks that their preset has.
+    /// Returns a copy that is switched to the preset in `numbers`. The values in `numbers` replace any tweaks
+    /// that the preset had.
     pub(super) fn with_numbers(&self, numbers: &Numbers) -> Self {
         let mut tuning = self.with_preset(&numbers.preset);
         tuning.set(&tuning.name.clone(), numbers.own);
         tuning.with_lent(numbers.in_play())
     }
 
-    /// Changes the user's numbers. Any lent numbers get the same change, so that it takes effect at once.
+    /// Returns a copy with `change` applied to the user's parameters. Any temporary override gets the same
+    /// change, so that the change takes effect at once.
     pub(super) fn tweaked(&self, change: impl Fn(&mut Params)) -> Result<Self, FormatError> {
         let mut numbers = self.numbers();
         change(&mut numbers.own);
@@ -191,7 +199,8 @@ impl Tuning {
         Ok(tuning)
     }
 
-    /// Takes back the change from `before` to `after`, and keeps other changes where it can.
+    /// Returns a copy in which the change from `before` to `after` is undone. Changes to other parameters are
+    /// kept, unless that would make the parameters invalid. In that case, all parameters go back to `before`.
     pub(super) fn reverted(&self, before: &Numbers, after: &Numbers) -> Self {
         let now = self.numbers_of(&before.preset);
         let revert = |mut now: Params, before: Params, after: Params| {
@@ -208,20 +217,23 @@ impl Tuning {
         self.with_numbers(&Numbers { own, lent, ..now })
     }
 
-    /// The presets' names in the file's order, except that the built-in demos of moves come last.
+    /// Returns the names of the presets in the file's order, except that the built-in presets that
+    /// demonstrate a move, such as the dash, come last.
     pub(super) fn names(&self) -> Vec<String> {
         let mut names: Vec<_> = self.presets.iter().map(|preset| preset.name.clone()).collect();
         names.sort_by_key(|name| demos::has_preset(name));
         names
     }
 
-    /// The other presets' names, going round from this one in `direction`.
+    /// Returns the names of the other presets, in the order in which cycling from the current preset in
+    /// `direction` would reach them.
     pub(super) fn others(&self, direction: i32) -> Vec<String> {
         going_round(self.names(), |name: &String| same_name(name, &self.name), direction)
     }
 
-    /// This tuning after its file has changed to `presets`. A key that changed in the file replaces its tweak.
-    /// Every other tweak stays, if it is still valid.
+    /// Returns a copy that is updated because the presets file now contains `presets`. If a parameter changed
+    /// in the file, the file's value replaces any tweak to that parameter. Every other tweak is kept, if it
+    /// is still valid.
     pub(super) fn reloaded(&self, presets: Presets) -> Self {
         let name = presets.get(&self.name).unwrap_or(presets.first()).name.clone();
         let mut tuning = Self {
@@ -250,7 +262,7 @@ impl Tuning {
         self.tweaked.keys().map(|name| self.numbers_of(name))
     }
 
-    /// What saving would write.
+    /// Returns the edits that a save would make to the presets file.
     pub(super) fn unsaved(&self) -> Vec<TableEdit> {
         let edit = |numbers: Numbers| {
             let mut edit = TableEdit::preset(&numbers.preset, numbers.base, numbers.own);
@@ -271,7 +283,8 @@ impl Tuning {
         Ok(())
     }
 
-    /// A new table, `name`, that gives `params` by extending the preset `parent`.
+    /// Returns the edit that adds a preset called `name` to the file. The new preset extends `parent`, and
+    /// sets the values in `params` that differ from `parent`.
     pub(super) fn new_preset(&self, name: &str, parent: &str, params: Params) -> TableEdit {
         let mut edit = TableEdit::preset(name, self.base_of(parent), params);
         if self.presets.get(parent).is_some() {
@@ -282,8 +295,9 @@ impl Tuning {
     }
 }
 
-/// Applies to `new` the tweaks that turned `old` into `params`. It skips any key that differs between `old` and
-/// `new`, and any tweak that would make the result invalid.
+/// Reapplies the user's tweaks after the saved preset has changed from `old` to `new`. The tweaks are the
+/// differences between `old` and `params`. A tweak is skipped if its parameter also changed in the file, or
+/// if it would make the result invalid.
 fn rebase(params: Params, old: Params, new: Params) -> Params {
     let with = |kept: &[Param]| {
         let mut rebased = new;
@@ -298,7 +312,8 @@ fn rebase(params: Params, old: Params, new: Params) -> Params {
         probe == old
     };
     let tweaks: Vec<_> = params.changes_from(old).filter(is_untouched).collect();
-    // Some tweaks work only together, so first try them all, and then all but one.
+    // Some tweaks are valid only in combination. So first try all of them together, then all but one, and
+    // only then add them one at a time.
     let all_but = |index: usize| with(&[&tweaks[..index], &tweaks[index + 1..]].concat());
     with(&tweaks).or_else(|| (0..tweaks.len()).find_map(all_but)).unwrap_or_else(|| {
         let mut kept = Vec::new();

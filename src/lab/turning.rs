@@ -7,7 +7,8 @@ use crate::formats::FormatError;
 use crate::sim::params::{PARAMS, Param};
 
 impl Slider {
-    /// Selects the slider that is `steps` further down. If an overlay is open, scrolls that instead.
+    /// Selects the slider that is `steps` places further down the panel. If the help, a diff or a searchable
+    /// list is open, scrolls that instead.
     pub(super) fn select_further(self, lab: &mut Lab, steps: i32) {
         if lab.session.screen.scroll_overlay(steps) {
             return;
@@ -25,7 +26,8 @@ impl Slider {
         lab.session.play.warn_if_refused(outcome);
     }
 
-    /// Goes back to the saved value. For a heading, that is every value in its group.
+    /// Resets the slider to its saved value. If this is a group's heading, resets every parameter in the
+    /// group.
     pub(super) fn reset(self, lab: &mut Lab) {
         let base = lab.tuning().numbers().base;
         let is_reset = |param: &Param| param.key == self.key() || self == Self::Group(param.group);
@@ -41,12 +43,12 @@ impl Slider {
         lab.session.play.warn_if_refused(outcome);
     }
 
-    /// Sets the value, as one step to undo.
+    /// Sets the slider's value, and adds one undo step.
     pub(super) fn set(self, lab: &mut Lab, value: f32) -> Result<(), FormatError> {
         self.undoably(lab, |lab| self.turn(lab, value))
     }
 
-    /// Sets the value, and adds no step to undo.
+    /// Sets the slider's value without adding an undo step.
     pub(super) fn turn(self, lab: &mut Lab, value: f32) -> Result<(), FormatError> {
         let play = &mut lab.session.play;
         play.clear_notice();

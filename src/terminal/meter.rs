@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use crate::formats::printable;
 
-/// The line appears only after the work has taken a while, and is erased when this is dropped.
+/// A progress line. It appears only after the work has taken 400 ms, and is erased when the `Meter` is
+/// dropped.
 pub struct Meter {
-    /// When to show it next, and whether it has been shown.
+    /// The earliest time at which the line may next be drawn, and whether the line is on screen now.
     state: Mutex<(Instant, bool)>,
 }
 
@@ -26,7 +27,7 @@ impl Meter {
         }
     }
 
-    /// Takes the line away, so that something else can be printed.
+    /// Erases the line, so that something else can be printed.
     pub fn clear(&self) {
         if self.state.lock().is_ok_and(|mut state| std::mem::take(&mut state.1)) {
             let _ = write!(io::stderr(), "\r\x1b[K");

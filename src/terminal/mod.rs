@@ -1,5 +1,6 @@
-//! The terminal: its modes, a thread that reads it and a thread that writes it. Neither thread
-//! can hold up the game, and neither is ever joined, since either may be stuck for good.
+//! Sets up the terminal, and does its input and output on two threads: one that reads and one that writes.
+//! Neither thread can block the game loop. Neither thread is ever joined, since either may be blocked for
+//! ever.
 
 mod encoder;
 mod link;
@@ -33,7 +34,8 @@ use threads::Message;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
     Quit,
-    /// A hang-up or a failed write counts as signal 1.
+    /// The lab received the signal with this number. A terminal that has closed, or a failed write, counts as
+    /// signal 1 (SIGHUP).
     Signal(u8),
     Panic(String),
 }
@@ -42,7 +44,7 @@ pub enum Ending {
 pub enum Wake {
     /// An event, and when it was read.
     Input(Event, Duration),
-    /// The deadline came, or the link is free for another frame.
+    /// The deadline has passed, or the connection to the terminal is ready for another frame.
     Idle,
     /// Another process has asked the lab to suspend itself.
     Stop,
@@ -63,8 +65,9 @@ pub struct Terminal {
     encoder: Encoder,
 }
 
-/// Runs `body` on the terminal, and restores the terminal however that ends. The flag says whether
-/// the terminal took the last write, and so can be printed to.
+/// Sets up the terminal, runs `body`, and then restores the terminal, even if `body` panics. The returned
+/// `bool` is true if the last write to the terminal finished, which means that the caller can print to the
+/// terminal.
 pub fn run(
     modes: Modes,
     body: impl FnOnce(&mut Terminal) -> Ending,
@@ -88,7 +91,8 @@ pub fn run(
     terminal.enter().context("cannot set up the terminal")?;
     threads::start_reader(sender.clone(), epoch);
 
-    // A panic's message would vanish with the alternate screen, so it is kept until afterwards.
+    // A panic's message would be printed on the alternate screen, and would vanish when the lab leaves that
+    // screen. So store the message, and return it after the terminal is restored.
     panic::set_hook(Box::new(move |info| {
         drop(sender.send(Message::End(Ending::Panic(info.to_string()))));
     }));
@@ -110,7 +114,8 @@ pub fn run(
     Ok((ending, terminal.leave(patience)))
 }
 
-/// Fails, with what to do instead, if there is no terminal to play on.
+/// Returns an error if standard input or standard output is not a terminal. The error's message says what the
+/// user can do instead.
 pub fn require() -> anyhow::Result<()> {
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         bail!(
@@ -154,15 +159,15 @@ impl Terminal {
                     return Wake::Idle;
                 }
                 Ok(Message::Continued) => {
-                    // The terminal keeps its keyboard modes on a stack, so ours must be popped before they are
-                    // pushed again.
+                    // The terminal keeps its keyboard modes on a stack, and `resume` pushes the lab's modes
+                    // again. So pop them first, or they would be on the stack twice.
                     self.write(self.modes.leaving(System::HERE).into_bytes());
                     return self.resume();
                 }
                 Ok(Message::Stop) => return Wake::Stop,
                 Ok(Message::End(ending)) => return Wake::End(ending),
-                // If this is not the process's controlling terminal, closing it sends no signal. So check for
-                // that here.
+                // If the terminal is not the process's controlling terminal, no signal arrives when the
+                // terminal closes. So check on each time-out whether it has closed.
                 Err(_) if !io::stdout().is_terminal() => return Wake::End(threads::HANG_UP),
                 Err(_) => {
                     let now = self.now();
@@ -195,17 +200,20 @@ impl Terminal {
         }
     }
 
-    /// Whether earlier frames are still on their way. Frames are dropped meanwhile, never queued.
+    /// Whether earlier frames are still on their way to the terminal. While this is true, new frames are
+    /// skipped and never queued.
     pub fn is_busy(&self) -> bool {
         self.writes_in_flight > 0 || !self.link.has_room(self.now())
     }
 
-    /// Takes note of a tick of play, and says how the link is doing.
+    /// Counts one tick of play, and returns a report on the connection to the terminal, with its round-trip
+    /// time and frame rate.
     pub fn tick(&mut self, now: Duration, tick_rate: u32) -> LinkReport {
         self.link.tick(now, tick_rate)
     }
 
-    /// Sends what differs between the screen and what `view` draws.
+    /// Draws a frame with `view`, and sends the terminal only the parts that differ from what is already on
+    /// screen.
     pub fn draw(&mut self, view: impl FnOnce(&mut Buffer) -> Vec<Rect>) {
         let mut frame = self.encoder.frame(view);
         let now = self.now();
@@ -234,11 +242,12 @@ impl Terminal {
         Ok(())
     }
 
-    /// Restores the terminal, and says whether it took all that was written within `patience`.
+    /// Restores the terminal. Returns true if every write to the terminal finished before the time-out,
+    /// `patience`.
     fn leave(&mut self, patience: Duration) -> bool {
         self.write(self.modes.leaving(System::HERE).into_bytes());
-        // The terminal may still send answers to our queries, and the release of the key that quit. Read them
-        // here, so that they do not reach the shell.
+        // The terminal may still send answers to the lab's queries, and the release event for the quit key.
+        // Read that input here, so that it does not reach the shell.
         if let Some(number) = self.link.last_question(self.now()) {
             self.write(query(number));
         }
@@ -274,7 +283,8 @@ impl Terminal {
         self.resume();
     }
 
-    /// Whatever had the terminal meanwhile may have changed its modes, and keys may have been released.
+    /// Sets the terminal up again after the process was suspended, since another program may have changed the
+    /// terminal's modes. Keys may also have been released in that time, so this returns a `FocusLost` event.
     fn resume(&mut self) -> Wake {
         system::leave_console(self.modes.mouse);
         match self.enter() {

@@ -5,22 +5,24 @@ use crate::system::System;
 #[derive(Clone, Copy, Debug)]
 pub struct Modes {
     pub mouse: bool,
-    /// Whether to ask for key releases, by the kitty keyboard protocol.
+    /// Whether to ask the terminal to report key releases, using the kitty keyboard protocol.
     pub releases: bool,
-    /// Whether to send queries that measure the link.
+    /// Whether to send the terminal queries, whose answers are timed to measure the connection's speed.
     pub queries: bool,
 }
 
-/// Turns on the alternate screen, focus reports and bracketed paste, and turns off the cursor and line wrap.
+/// The first string turns on the alternate screen, focus reports and bracketed paste, and turns off the
+/// cursor and line wrap. The second string undoes all of that.
 const SCREEN: [&str; 2] = [
     "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[?2004h",
     "\x1b[?2004l\x1b[?1004l\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l",
 ];
-/// Asks for mouse buttons and drags, in the SGR format. Reports of every mouse movement would only cost bytes.
+/// Asks the terminal to report mouse buttons and drags, in the SGR format. Mouse movement with no button held
+/// is not requested, since those reports would only waste bandwidth.
 const MOUSE: [&str; 2] = ["\x1b[?1000h\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l\x1b[?1000l"];
-/// The kitty keyboard protocol's flags 1, 2, 4 and 8, which include key releases. The main and the alternate
-/// screen each have their own flags, so these are set after entering the alternate screen and cleared before
-/// leaving it.
+/// Sets and clears flags 1, 2, 4 and 8 of the kitty keyboard protocol. With these flags, the terminal reports
+/// key releases. The main screen and the alternate screen each have their own flags, so the flags are set
+/// after entering the alternate screen and cleared before leaving it.
 const RELEASES: [&str; 2] = ["\x1b[>15u", "\x1b[<1u"];
 
 impl Modes {

@@ -1,5 +1,5 @@
-//! The threads that do blocking reads and writes, so that the main loop never blocks. All of them report on one
-//! channel.
+//! The threads that do blocking reads and writes, so that the main loop never blocks. All of them send their
+//! messages to the main loop on one channel.
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Sender};
@@ -16,14 +16,15 @@ pub const HANG_UP: Ending = Ending::Signal(1);
 pub enum Message {
     Input(Event, Duration),
     Written,
-    /// The process was suspended from outside, and has now been resumed.
+    /// Another process suspended this one, and this one has now been resumed.
     Continued,
-    /// A SIGTSTP came from outside.
+    /// Another process has sent SIGTSTP, to ask this one to suspend itself.
     Stop,
     End(Ending),
 }
 
-/// Events are read and given their time on this thread, since `event::poll` can block far past its time-out.
+/// Starts the thread that reads input events and timestamps them. The main loop cannot do this itself, since
+/// `event::poll` can block for far longer than its time-out.
 pub fn start_reader(sender: Sender<Message>, epoch: Instant) {
     thread::spawn(move || {
         let mut console = System::HERE.has_console().then(ConsoleKeys::default);
@@ -40,9 +41,9 @@ pub fn start_reader(sender: Sender<Message>, epoch: Instant) {
     });
 }
 
-/// Reads the next event. An Esc is returned together with any event that arrived with it, so that both get the
-/// same time. On a Windows console, all waiting events are returned together, so that a paste can be
-/// recognised.
+/// Reads the next event. If that event is Esc and another event is already waiting, both are returned, so
+/// that they get the same timestamp. On a Windows console, all waiting events are returned together, so that
+/// a paste can be recognised.
 fn read() -> io::Result<Vec<Event>> {
     let mut events = vec![event::read()?];
     if events[0] == Event::Key(KeyCode::Esc.into()) && event::poll(Duration::ZERO)? {
@@ -54,7 +55,8 @@ fn read() -> io::Result<Vec<Event>> {
     Ok(events)
 }
 
-/// A frame holds no newline, so the line buffering of standard output leaves it as one write.
+/// Starts the thread that writes frames to the terminal. Standard output is line buffered, but a frame
+/// contains no newline, so the buffering does not split a frame into several writes.
 pub fn start_writer(sender: Sender<Message>) -> Sender<Vec<u8>> {
     let (output, frames) = mpsc::channel::<Vec<u8>>();
     thread::spawn(move || {

@@ -1,4 +1,6 @@
-//! A blind comparison: the world with nothing that tells the two feels apart, and then the outcome.
+//! Draws a blind comparison, in which the user plays two sets of parameters (two "feels") without knowing
+//! which is which. During play, the screen leaves out anything that would tell them apart. Afterwards, it
+//! shows the outcome.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};

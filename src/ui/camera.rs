@@ -1,21 +1,24 @@
-//! Where the screen looks. It watches the simulation and never touches it.
+//! The camera, which decides what part of the level is on screen. It reads the simulation's state and never
+//! changes it.
 
 use crate::lab::{CameraTuning, Setup};
 use crate::sim::{Frame, JumpKind, Level};
 
-/// On a slow link, the camera jumps when the player nears the view's left or right edge. This is that margin,
-/// as a fraction of the view's width.
+/// On a slow connection, the camera does not scroll. It jumps when the player comes within this distance of
+/// the view's left or right edge. The distance is a fraction of the view's width.
 const PAGE_EDGE: f32 = 0.15;
-/// After that jump, the middle of the view is this fraction of its width ahead of the player.
+/// After the camera jumps sideways, the middle of the view is this far ahead of the player. The distance is a
+/// fraction of the view's width.
 const PAGE_LEAD: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Camera {
     /// The size of the view, in tiles.
     viewport: [f32; 2],
-    /// The middle of the dead zone, once there is something to follow.
+    /// The middle of the dead zone. It is `None` while the camera is not following the player.
     focus: Option<[f32; 2]>,
-    /// The direction in which the player last left the dead zone: -1 for left, and 1 for right.
+    /// The side on which the player last pushed against the edge of the dead zone: -1 for left, and 1 for
+    /// right.
     heading: f32,
     centre: [f32; 2],
 }
@@ -47,7 +50,7 @@ impl Camera {
         self.centre = [self.centre[0] + by[0], self.centre[1] + by[1]];
     }
 
-    /// Moves just far enough to show a tile with a margin round it.
+    /// Moves the camera just far enough to show `tile` with a margin round it.
     pub fn keep_in_view(&mut self, tile: [i32; 2]) {
         self.focus = None;
         for (axis, tile) in tile.into_iter().enumerate() {
@@ -70,7 +73,8 @@ impl Camera {
         self.centre = [level.width() as f32 / 2.0, self.viewport[1] / 2.0];
     }
 
-    /// Stays where it is for now. When it next follows the player, it cuts straight there.
+    /// Stops following the player, and leaves the camera where it is. The next call to `follow` cuts straight
+    /// to the player, with no smoothing.
     pub fn let_go(&mut self) {
         self.focus = None;
     }
@@ -91,13 +95,14 @@ impl Camera {
             self.heading = (pushed_to - focus[0]).signum();
         }
         focus[0] = pushed_to;
-        // Falling below the last floor is always followed: the player needs to see what is coming.
+        // With `follow_on_landing`, the camera waits for a landing before it moves vertically. But it always
+        // follows a fall below the last floor, since the user needs to see what is below.
         let has_landed = state.has_footing() || frame.events.jumped == Some(JumpKind::Wall);
         if has_landed || !tuning.follow_on_landing || state.y < focus[1] {
             focus[1] = drag(focus[1], state.y);
         }
 
-        // The camera looks a little above the player, and below it during a fall.
+        // The camera aims a little above the player. During a fall, it aims below the player instead.
         let sky = if state.vy < 0.0 && state.y < focus[1] - tuning.dead_zone / 2.0 + 0.01 {
             -0.25
         } else {
@@ -119,16 +124,17 @@ impl Camera {
         };
         let [x, y] =
             [0, 1].map(|axis| self.centre[axis] + (wanted[axis] - self.centre[axis]) * share);
-        // The player can jump above the map. The view rises past the top only as far as it must to show the
-        // player.
+        // The player can jump above the top of the map. The view stops 2 tiles above the map, and rises
+        // further only if the player would otherwise go out of view.
         let y =
             keep_in_view(y.min(level_height + 2.0 - height / 2.0), height, body.bottom, body.top);
         let x = keep_in_view(x, width, body.left, body.right);
         self.centre = self.within_level([x, y], setup);
     }
 
-    /// Keeps still until the player nears an edge, and then moves most of a view at once. That costs
-    /// one large frame in place of many.
+    /// Keeps the camera still until the player nears an edge of the view, and then moves the camera by most
+    /// of a screen at once. This sends one large screen update to the terminal, where scrolling would send
+    /// many.
     pub fn turn_pages(&mut self, frame: &Frame, setup: &Setup) {
         let (state, [width, height]) = (&frame.state, self.viewport);
         let body = setup.controller.body(state.x, state.y);

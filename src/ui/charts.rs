@@ -1,4 +1,5 @@
-//! The charts. If all four do not fit, only those that go with the selected slider are shown.
+//! Draws the charts view. It shows four charts if they fit, and otherwise only the charts that relate to the
+//! selected slider.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Direction, Layout, Margin, Rect};
@@ -11,7 +12,7 @@ use crate::analysis::charts::{Axis, Chart, Plot};
 use crate::formats::printable;
 use crate::lab::{Lab, Layer, Settings};
 
-/// The room for the numbers along the y axis.
+/// The width, in cells, for the numbers along the y axis.
 const GUTTER: u16 = 5;
 
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
@@ -57,7 +58,8 @@ fn draw_chart(lab: &Lab, chart: Chart, area: Rect, buffer: &mut Buffer) {
     draw_plots(lab.settings(), chart, plots, area, buffer);
 }
 
-/// Draws some plots of one chart on the same axes. Each has a name that goes before its caption.
+/// Draws one or more plots of a chart on the same axes. Each plot comes with a name, which is written before
+/// the plot's caption.
 pub(super) fn draw_plots(
     settings: &Settings,
     chart: Chart,
@@ -65,8 +67,8 @@ pub(super) fn draw_plots(
     area: Rect,
     buffer: &mut Buffer,
 ) {
-    // With two presets there would be twelve crossing curves, so only the shortest and the longest press are
-    // drawn.
+    // The jump-cut chart has six curves for each preset, one for each length of press. With two presets,
+    // twelve curves would cross, so draw only those for the shortest and the longest press.
     let is_thinned = chart == Chart::Cut && plots.len() > 1;
     for (plot, ..) in plots.iter_mut().filter(|_| is_thinned) {
         plot.curves.drain(1..plot.curves.len() - 1);
@@ -124,7 +126,8 @@ pub(super) fn draw_plots(
     draw_axes(axes, chart.axes().map(|(_, unit)| unit), canvas, &cell, buffer);
 }
 
-/// The player's own curves are solid, and the others dashed.
+/// Draws the curves of one plot. The player's current curves are solid, and curves that are shown for
+/// comparison are dashed.
 fn trace(plot: &Plot, ink: Ink, at: &impl Fn([f32; 2]) -> [i32; 2], dots: &mut Dots) {
     for curve in &plot.curves {
         let line = curve.points.windows(2).flat_map(|pair| Dots::line(at(pair[0]), at(pair[1])));

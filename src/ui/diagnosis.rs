@@ -1,4 +1,5 @@
-//! The diagnosis: what the character is like, what its players may complain of, and what to try.
+//! Draws the diagnosis view. It describes how the player's movement feels, lists the complaints that people
+//! playing the game may have, and suggests a remedy for each.
 
 use itertools::Itertools;
 use ratatui::buffer::Buffer;
@@ -15,16 +16,17 @@ use crate::formats::printable;
 use crate::lab::{Lab, SideEffects};
 use crate::sim::Controller;
 
-/// The sentences about a complaint start under its name.
+/// The indent for the sentences about a complaint, which lines them up under the complaint's name.
 const INDENT: &str = "  ";
-/// Longer lines than this are hard to read.
+/// Text is wrapped at this many columns, since longer lines are hard to read.
 const WIDEST_TEXT: u16 = 110;
-/// The fewest columns and rows in which a chart is drawn.
+/// The smallest area, in columns and rows, in which a chart is drawn.
 const LEAST_CHART: [u16; 2] = [36, 9];
 const GOOD_CHART: u16 = 14;
 const TALLEST_CHART: u16 = 20;
 
-/// How much is said. Each step leaves out more than the one before, and the first that fits is used.
+/// How much detail the diagnosis shows. Each variant leaves out more than the one before it. The first
+/// variant that fits on screen is used.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Detail {
     Everything,
@@ -65,7 +67,8 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         Detail::NoSentences,
     ];
     let versions = details.map(|detail| page.lines(detail));
-    // A chart of a remedy matters more than the other scales and the longer sentences.
+    // Prefer a shorter version of the text if that leaves room for a chart of a remedy. The chart matters
+    // more than the longer sentences, or the scales of measurements that have no complaint.
     let rows_for_chart = [GOOD_CHART, LEAST_CHART[1], LEAST_CHART[1], LEAST_CHART[1]];
     let with_chart = versions.iter().zip(rows_for_chart).find(|(lines, rows)| fits(lines, *rows));
     let with_chart = with_chart.map(|(lines, _)| lines).filter(|_| !diagnosis.symptoms.is_empty());
@@ -85,7 +88,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
 struct Page<'a> {
     lab: &'a Lab,
     diagnosis: &'a Diagnosis,
-    /// What came of the user's latest presses.
+    /// A sentence or two on how many of the user's latest presses did nothing.
     review: Option<&'a str>,
     width: u16,
 }
@@ -143,8 +146,9 @@ impl Page<'_> {
         lines.map(|line| Line::styled(format!("{lead}{line}"), style)).collect()
     }
 
-    /// Each remedy's chart shows the character before and after it. With no complaint, the jump is
-    /// shown beside that of the nearest real game.
+    /// Draws a chart for each remedy, which shows the player's movement with and without that remedy. If
+    /// there are no complaints, the charts compare the player's jump and run with those of the most similar
+    /// real game.
     fn draw_charts(&self, area: Rect, buffer: &mut Buffer) {
         let Ok(now) = Controller::new(self.lab.tuning().params()) else { return };
         let mut pairs = Vec::new();

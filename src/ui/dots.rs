@@ -1,5 +1,5 @@
-//! A canvas of braille dots, two wide and four tall in each cell. A cell is twice as tall as it is wide, so the
-//! dots are evenly spaced.
+//! A canvas of braille dots. Each terminal cell is two dots wide and four dots tall. A cell is twice as tall
+//! as it is wide, so the dots have the same spacing in both directions.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -8,8 +8,9 @@ use ratatui::style::{Color, Style};
 use super::theme;
 use crate::lab::{Glyphs, Settings, Theme};
 
-/// What a dot is part of. A cell can have only one colour, so it takes that of the ink that comes last in this
-/// list.
+/// The kind of object that a dot belongs to, which decides the dot's colour. A cell can have only one
+/// foreground colour. If a cell has dots of several inks, it uses the colour of the ink that comes last in
+/// this list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ink {
     Grid,
@@ -19,9 +20,9 @@ pub enum Ink {
     /// The area in which coyote time or the jump buffer works.
     Grace,
     Ladder,
-    /// A one-way floor. It is drawn in blocks, so that it cannot be taken for a trail.
+    /// A one-way floor. It is drawn in block characters, so that it cannot be mistaken for a trail of dots.
     Plank,
-    /// The lit top of the ground.
+    /// The highlight along the top of the ground.
     Edge,
     Spring,
     Platform,
@@ -59,7 +60,8 @@ impl Ink {
 pub struct Dots {
     area: Rect,
     cells: Vec<Cell>,
-    /// Whether ground that fills part of a cell is drawn in blocks. That suits tiles smaller than a cell.
+    /// Whether ground that fills only part of a cell is drawn in block characters instead of braille. That
+    /// looks better when tiles are smaller than a cell.
     pub has_solid_ground: bool,
 }
 
@@ -67,7 +69,8 @@ pub struct Dots {
 struct Cell {
     bits: u8,
     ink: Ink,
-    /// The dots that are ground. If all eight are, the ground is drawn as the cell's background colour.
+    /// A bit mask of the dots that are ground. If all eight dots are ground, the ground is drawn as the
+    /// cell's background colour.
     ground: u8,
     ground_colour: Color,
 }
@@ -76,7 +79,7 @@ struct Cell {
 pub struct Look {
     pub bits: u8,
     pub style: Style,
-    /// Whether it is drawn with block characters, even when the user has chosen braille.
+    /// Whether the cell is drawn with a block character, even when the user has chosen braille.
     is_solid: bool,
 }
 
@@ -88,7 +91,7 @@ impl Cell {
         let own =
             Look { bits: self.bits, style: self.ink.style(), is_solid: self.ink == Ink::Plank };
         match self.ground {
-            // Dots alone are thin, so the player has a colour behind them.
+            // Braille dots alone look faint, so give the player's cells a background colour.
             0 if self.ink.is_player() && has_colour && glyphs == Glyphs::Braille => {
                 let is_spent = self.ink == Ink::SpentPlayer;
                 Look {
@@ -101,7 +104,8 @@ impl Cell {
                 let bits = if self.ink == Ink::Grid { 0 } else { self.bits };
                 Look { bits, style: own.style.bg(self.ground_colour), ..own }
             }
-            // Leave out the ground here. It would take the player's colour, and look like part of the player.
+            // This cell holds some ground, and also the player, the ghost or a spark. Leave out the ground's
+            // dots, since they would take that object's colour and look like part of the object.
             _ if self.ink >= Ink::Spark => own,
             _ if has_a_thing => Look { bits: self.bits | self.ground, ..own },
             bits if has_colour => Look {
@@ -114,7 +118,7 @@ impl Cell {
     }
 }
 
-/// The bit of each dot in a braille character, by row from the top and column.
+/// The bit for each dot of a braille character, indexed as `BITS[row][column]`. Row 0 is at the top.
 pub const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 
 impl Dots {
@@ -126,7 +130,8 @@ impl Dots {
         [i32::from(self.area.width) * 2, i32::from(self.area.height) * 4]
     }
 
-    /// The cell of a dot, and its bit there.
+    /// Returns the cell that holds a dot, and the dot's bit in that cell. Returns `None` if the dot is off
+    /// the canvas.
     fn locate(&mut self, [x, y]: [i32; 2]) -> Option<(&mut Cell, u8)> {
         let [width, height] = self.size();
         if !(0..width).contains(&x) || !(0..height).contains(&y) {
@@ -140,7 +145,8 @@ impl Dots {
 
     pub fn dot(&mut self, at: [i32; 2], ink: Ink) {
         let Some((cell, bit)) = self.locate(at) else { return };
-        // A faint dot would take on the colour of a thing in its cell, and look like part of it.
+        // All the dots in a cell share one colour, so a trail's dot in the player's cell would look like part
+        // of the player. To prevent that, some inks hide the dots of less important inks in the same cell.
         let hides = |top: Ink, under: Ink| {
             ((top >= Ink::Spark || top == Ink::Plank) && under < Ink::Ladder)
                 || (top.is_player() && !under.is_player())
@@ -157,7 +163,7 @@ impl Dots {
         cell.ink = ink.max(cell.ink);
     }
 
-    /// The dots of a rectangle that are on the canvas.
+    /// The dots of a rectangle, leaving out any that are off the canvas.
     fn within(&self, corner: [i32; 2], size: [i32; 2]) -> impl Iterator<Item = [i32; 2]> + use<> {
         let [columns, rows] = [0, 1].map(|axis| {
             let end = corner[axis].saturating_add(size[axis]).min(self.size()[axis]);
@@ -166,7 +172,8 @@ impl Dots {
         rows.flat_map(move |y| columns.clone().map(move |x| [x, y]))
     }
 
-    /// Paints the dots of a rectangle for which `pattern(x, y)` holds, counted from its corner.
+    /// Paints each dot of a rectangle for which `pattern(x, y)` is true. `x` and `y` are relative to
+    /// `corner`, the rectangle's bottom-left dot.
     pub fn fill(
         &mut self,
         corner: [i32; 2],
@@ -181,7 +188,8 @@ impl Dots {
         }
     }
 
-    /// As `fill`, for ground, whose `pattern` gives each dot's colour. The top dot colours its cell.
+    /// Works like `fill`, but paints ground. `pattern` gives each dot's colour, or `None` to skip the dot. A
+    /// cell has only one ground colour, and takes it from the highest dot that is painted.
     pub fn fill_ground(
         &mut self,
         corner: [i32; 2],
@@ -198,7 +206,7 @@ impl Dots {
         }
     }
 
-    /// The dots of a straight line from `from` up to, but without, `to`.
+    /// The dots of a straight line that starts at `from` and stops just before `to`.
     pub fn line(from: [i32; 2], to: [i32; 2]) -> impl Iterator<Item = [i32; 2]> {
         let span = [to[0] - from[0], to[1] - from[1]];
         let steps = span[0].abs().max(span[1].abs());
@@ -214,7 +222,8 @@ impl Dots {
         self.cells[row * usize::from(self.area.width) + usize::from(x - self.area.x)]
     }
 
-    /// Whether a cell has more in it than the grid or a path.
+    /// Whether a cell holds ground or an object. The grid, trails, paths and `Ink::Grace` shading do not
+    /// count.
     pub fn has_a_thing_in(&self, position: Position) -> bool {
         let cell = self.cell(position);
         cell.ink > Ink::Grace || cell.ground != 0
@@ -224,7 +233,7 @@ impl Dots {
         self.cell(position).ink.is_player()
     }
 
-    /// Every dot of one ink, counted from the top left.
+    /// The positions of all the dots in cells that have this ink. Here, (0, 0) is at the top left.
     #[cfg(test)]
     pub fn lit(&self, ink: Ink) -> impl Iterator<Item = [usize; 2]> {
         let width = usize::from(self.area.width);
@@ -235,7 +244,7 @@ impl Dots {
         })
     }
 
-    /// Each cell that has anything in it.
+    /// The position and the appearance of each cell that is not empty.
     pub fn looks(
         &self,
         has_colour: bool,

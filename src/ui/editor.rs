@@ -1,4 +1,5 @@
-//! The editor: what it draws over the world, its brushes, and what it says of the cursor's place.
+//! Draws the level editor: its overlays on the world, its brush buttons, and the status text that describes
+//! the tile at the cursor.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -10,8 +11,9 @@ use crate::input::{Action, Edit};
 use crate::lab::Lab;
 use crate::lab::editor::{Brush, Editor, corners, gauge, is_in};
 
-/// Paints the grid, the paths of the platforms, the player's last attempt, the jumps from the cursor and any
-/// rectangle being drawn.
+/// Paints the grid, the paths of the moving platforms, and the path of the player's last attempt. It also
+/// paints the jump arcs that start at the cursor, or else the rectangle or platform path that the user is
+/// drawing.
 pub(super) fn paint(lab: &Lab, editor: &Editor, scene: &mut Scene) {
     let level = lab.level();
     let [columns, rows] = scene.visible_tiles();
@@ -52,7 +54,7 @@ pub(super) fn paint(lab: &Lab, editor: &Editor, scene: &mut Scene) {
     }
 }
 
-/// The cursor is text, so that it stands out from every kind of tile.
+/// Draws the cursor as text characters and not as dots, so that it stands out from every kind of tile.
 pub(super) fn draw_cursor(editor: &Editor, scene: &Scene, area: Rect, buffer: &mut Buffer) {
     for position in
         area.positions().filter(|&position| scene.tile_in(area, position) == editor.cursor())
@@ -61,8 +63,8 @@ pub(super) fn draw_cursor(editor: &Editor, scene: &Scene, area: Rect, buffer: &m
     }
 }
 
-/// Each brush with its place on screen and its text. When there is too little room, only the chosen brush is
-/// named.
+/// Lays out the brush buttons, and returns each brush with its area on screen and its label. When there is
+/// too little room, only the selected brush shows its name, and the others show just their symbols.
 fn buttons(editor: &Editor, area: Rect) -> Vec<(Brush, Rect, String)> {
     let lay_out = |is_named: &dyn Fn(Brush) -> bool| {
         let (mut x, mut y) = (area.x + 1, area.y);
@@ -107,7 +109,8 @@ pub(super) fn draw_brushes(editor: &Editor, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// The cursor's place, and the size of what is there.
+/// The status text for the editor. It gives the cursor's column and row, and the size of the rectangle,
+/// platform or gap at the cursor.
 pub(super) fn reading(lab: &Lab, editor: &Editor) -> String {
     let (level, cursor @ [column, row]) = (lab.level(), editor.cursor());
     let key = |edit| lab.key_for(Action::Edit(edit));

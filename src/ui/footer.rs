@@ -1,5 +1,5 @@
-//! The bottom line: whether the terminal reports key releases, which keys the lab takes as held, and the most
-//! useful keys.
+//! Draws the bottom line of the screen. It shows whether the terminal reports key releases, which keys the
+//! lab treats as held, and hints for the most useful keys.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -51,14 +51,15 @@ pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
     draw_hints(lab, rest, buffer);
 }
 
-/// The link's round trip and the frame rate. Each is shown only while it is bad enough to be felt.
+/// Returns text that gives the frame rate and the round-trip time of the connection to the terminal. Each
+/// figure is shown only while it is bad enough for the user to notice.
 fn link(lab: &Lab) -> Option<String> {
     let report = lab.link();
     let trip = report.delay().map(|delay| format!("link {} ms", (delay.as_millis() + 5) / 10 * 10));
     let is_short =
         |fps: &u32| lab.is_thrifty() || *fps < lab.fps().min(lab.controller().tick_rate()) * 3 / 4;
-    // Without answers from the terminal, a low frame rate could be a busy machine and not a slow link, so it is
-    // not shown.
+    // If the terminal does not answer the lab's timing queries, a low frame rate could be due to a busy
+    // machine and not a slow connection. In that case, do not show the frame rate.
     let fps = report.fps.filter(is_short).filter(|_| report.trip.is_some());
     let parts =
         [trip, fps.map(|fps| format!("{fps} fps")), lab.is_thrifty().then(|| "thrifty".into())];
@@ -67,8 +68,8 @@ fn link(lab: &Lab) -> Option<String> {
 }
 
 fn draw_hints(lab: &Lab, mut rest: Rect, buffer: &mut Buffer) {
-    // The last hint says how to get help or leave, so it always stays. The ones before it are dropped when
-    // there is no room.
+    // The last hint says how to get help or leave, so it is always shown. When there is too little room, the
+    // other hints are dropped, starting from the right.
     let mut hints = hints(lab);
     if lab.screen().view() == View::World
         && lab.screen().overlay().is_none()
@@ -90,8 +91,9 @@ fn draw_hints(lab: &Lab, mut rest: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// Marks for left, jump and right. A mark is solid if the terminal reported the key, and hollow if the lab
-/// inferred it. While paused, they show the input for the next tick.
+/// Returns symbols that show whether left, jump and right are held. A symbol is solid if the terminal
+/// reported the key, and hollow if the lab only inferred that the key is held. While the lab is paused, the
+/// symbols show the input for the next tick.
 fn held(lab: &Lab) -> String {
     let (buttons, inferred) = if lab.transport().is_paused() {
         (lab.transport().next_buttons(), Inferred::default())
@@ -110,7 +112,8 @@ fn held(lab: &Lab) -> String {
     );
     let mut text = if lab.transport().is_paused() { "next " } else { "" }.to_owned();
     text.extend(marks);
-    // These show only for a preset or a level that uses them.
+    // The symbols for up and down, dash and the run button are shown only if the preset or the level uses
+    // those inputs.
     if lab.play().setup().situation(lab.frame()).uses_down() && lab.blind().is_none() {
         text.push(['↓', '·', '↑'][(buttons.vertical() + 1) as usize]);
     }
@@ -123,7 +126,7 @@ fn held(lab: &Lab) -> String {
     text
 }
 
-/// Some keys, and what they do.
+/// One hint in the footer: the names of one or more keys, and a label that says what they do.
 type Hint = (String, &'static str);
 
 fn hint(lab: &Lab, actions: &[Action], what: &'static str) -> Hint {

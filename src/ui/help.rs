@@ -1,4 +1,5 @@
-//! The help: a short page of essentials, and one with every key in force and how to read the strip.
+//! The help, which has two pages. A short page lists the essential keys. A longer page lists every key
+//! binding, and explains the strip of recent input at the bottom of the screen.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -18,7 +19,8 @@ const LEGEND: [&str; 5] = [
     "Moves: │ sliding, H climbing, » dashing or the run button, · no dash left.",
 ];
 
-/// Headings, and lines of keys with what they do. Keys are named as in the settings file.
+/// The sections of the short page. Each section has a heading and a list of (keys, description) pairs. A name
+/// in braces is a command's name in the settings file, and is replaced by the key bound to that command.
 const ESSENTIALS: [(&str, &[(&str, &str)]); 4] = [
     (
         "Play",
@@ -67,7 +69,7 @@ const MARGIN: Margin = Margin::new(2, 1);
 const LEAST_COLUMN_WIDTH: u16 = 36;
 const COLUMN_GAP: u16 = 2;
 
-/// A heading, and lines of keys with what they do.
+/// One section of a help page: a heading and a list of (keys, description) pairs.
 type Section = (&'static str, Vec<(String, String)>);
 
 /// The help or a diff, laid out for an area of a given size.
@@ -79,7 +81,7 @@ pub struct Page {
 }
 
 impl Page {
-    /// The page that is open.
+    /// Lays out the help page or the diff that is open. Returns `None` if neither is open.
     pub fn shown(lab: &Lab, area: Rect) -> Option<Self> {
         match lab.screen().overlay()? {
             &Overlay::Help(page) => Some(Self::of(lab, page, area)),
@@ -123,7 +125,8 @@ impl Page {
         Self::new(" Help ", width, &sections, &[&more])
     }
 
-    /// Shares the sections out among as many columns as fit, so that those are about equally long.
+    /// Divides the sections among as many columns as fit, up to three, so that the columns are about equally
+    /// long.
     fn new(title: &'static str, width: u16, sections: &[Section], legend: &[&str]) -> Self {
         let count = ((width + COLUMN_GAP) / (LEAST_COLUMN_WIDTH + COLUMN_GAP)).clamp(1, 3);
         let column_width = (width + COLUMN_GAP) / count - COLUMN_GAP;
@@ -144,7 +147,7 @@ impl Page {
         self.columns.iter().map(Vec::len).max().unwrap_or(0)
     }
 
-    /// How many lines do not fit.
+    /// The number of the page's lines that do not fit in `area`.
     pub fn overflow(&self, area: Rect) -> usize {
         (self.longest_column() + self.legend.len()).saturating_sub(area.inner(MARGIN).height.into())
     }

@@ -1,4 +1,5 @@
-//! The level's hint, and on a first start the offer of the lesson.
+//! The level's hint text. The first time that the lab is started, a line that offers the lesson is added to
+//! the hint.
 
 use ratatui::style::Style;
 

@@ -1,4 +1,4 @@
-//! The numbers of the tick that is shown, while paused.
+//! While the lab is paused, shows the player's position, velocity, timers and events on the current tick.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -11,7 +11,8 @@ use crate::sim::Frame;
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     let (frame @ Frame { state, events, .. }, controller) =
         (lab.frame(), &lab.timeline().setup().controller);
-    // Coyote time is refilled when the player leaves a floor, so on a floor it is shown as full.
+    // The simulation refills the coyote timer before it handles a tick's collisions, so the timer is not yet
+    // full on the tick of a landing. Show it as full whenever the player has a footing.
     let coyote_left = if state.has_footing() { controller.coyote_ticks } else { state.coyote_left };
     let params = controller.params();
     let air_jumps = u32::from(params.air_jumps);
@@ -50,7 +51,8 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         (format!("{:8} {}", Phase::of(frame).name(), timers.join("  ")), theme::PLAIN),
         (events.join(", "), theme::TITLE),
     ];
-    // A timer's name and its count stay on one line.
+    // A no-break space keeps each timer's name and count on one line. After wrapping, replace it with an
+    // ordinary space.
     let lines = paragraphs.iter().flat_map(|(text, style)| {
         wrap(text, area.width - 2).into_iter().map(|line| (line.replace('\u{a0}', " "), *style))
     });

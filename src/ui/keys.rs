@@ -1,4 +1,5 @@
-//! The screen of `feellab keys`: what this terminal sends, and what the lab makes of it.
+//! Draws the screen of `feellab keys`. It shows the input events that this terminal sends, and how the lab
+//! interprets them.
 
 use std::time::Duration;
 

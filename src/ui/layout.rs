@@ -9,23 +9,27 @@ use crate::lab::{Lab, Layer, Overlay, Pointer, UnderMouse, View};
 
 pub const SMALLEST: [u16; 2] = [30, 10];
 
-/// The widths of a tile in dots that the default zoom chooses from, the largest first.
+/// The tile widths that the default zoom chooses from, largest first. They are in braille dots, and a
+/// terminal cell is two dots wide.
 const SCALES: [u16; 6] = [24, 20, 16, 12, 8, 4];
-/// A level that scrolls is never drawn larger than this, since scrolling would cost too many bytes.
+/// The largest tile width, in dots, that the default zoom uses for a level wide enough to scroll. Scrolling
+/// larger tiles would send too many bytes to the terminal.
 const LARGEST_SCROLLING_SCALE: u16 = 12;
-/// Only the view of a whole room goes down to these.
+/// Smaller tile widths, in dots. They are used only when the view is zoomed out to show the whole level.
 const SMALL_SCALES: [u16; 2] = [2, 1];
-/// The default zoom is the largest that shows this many tiles. That is room for a long, high jump.
+/// The default zoom is the largest that shows at least this many tiles, across and up. That is enough to show
+/// a long, high jump.
 const ENOUGH_TILES: [usize; 2] = [20, 10];
 
-/// A panel that there is no room for has an empty area.
+/// The area of the screen that each panel takes. If there is no room for a panel, its area is empty.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
-    /// The world, the charts or the timing view, with its frame.
+    /// The main area, including its border. It shows the world, or another view such as the charts or the
+    /// press timing.
     pub stage: Rect,
-    /// The sliders and the measured results, with their frame.
+    /// The side panel, including its border. It shows the sliders and the measured results.
     pub panel: Rect,
-    /// The measured results on one line, when there is no panel.
+    /// The line that shows the measured results when there is no side panel.
     pub summary: Rect,
     pub lesson: Rect,
     /// The line that describes the selected slider.
@@ -37,7 +41,7 @@ pub struct Layout {
     /// The width of a tile in dots.
     pub scale: u16,
     pub(super) camera: Camera,
-    /// The first row of the list of sliders that shows.
+    /// The index of the first visible row in the list of sliders.
     pub(super) panel_scroll: usize,
 }
 
@@ -87,7 +91,8 @@ impl Layout {
         let about = take(u16::from(!is_full));
         let summary = take(u16::from(panel_width == 0 && !is_full));
         let stage = Rect { width: rest.width - panel_width, ..rest };
-        // Leave a column free on the left, since the row numbers are two cells wide and the frame is only one.
+        // Leave a column free on the left. The row numbers are drawn on the border, but they are two cells
+        // wide and the border is only one.
         let stage =
             indent(stage, u16::from(lab.screen().view() == View::World && lab.blind().is_none()));
         let panel = Rect { x: stage.right(), width: panel_width, ..rest };
@@ -112,7 +117,7 @@ impl Layout {
         self.stage.inner(Margin::new(1, 1))
     }
 
-    /// The parts of the screen that often move sideways as a whole.
+    /// The areas of the screen whose contents often scroll sideways.
     pub(super) fn scrolling(&self, lab: &Lab) -> Vec<Rect> {
         let shows_world = lab.screen().view() == View::World && !lab.screen().is_covered();
         if shows_world { vec![self.world(), strip::lanes_area(self.strip)] } else { Vec::new() }
@@ -122,7 +127,7 @@ impl Layout {
         Rect { y: self.lesson.y, height: self.footer.y - self.lesson.y, ..self.footer }
     }
 
-    /// The rows of the panel that hold sliders, and those that hold measured results.
+    /// Splits the side panel into two areas: one for the sliders, and one for the measured results.
     pub(super) fn panel_parts(&self, lab: &Lab) -> [Rect; 2] {
         let inner = self.panel.inner(Margin::new(1, 1));
         let results = measured::height(lab).min(inner.height.saturating_sub(4));
@@ -135,12 +140,12 @@ impl Layout {
         tiles_in(self.world(), self.scale)
     }
 
-    /// The columns of the sliders' tracks.
+    /// The area that holds the sliders' tracks, which are the bars that their handles move along.
     pub(super) fn track(&self, lab: &Lab) -> Rect {
         sliders::track_of(self.panel_parts(lab)[0])
     }
 
-    /// How many tiles the middle of a column is from the left of the view.
+    /// The distance, in tiles, from the left edge of the view to the middle of the screen column `column`.
     pub(super) fn tiles_across(&self, column: u16) -> f32 {
         let cells = f32::from(column) + 0.5 - f32::from(self.world().x);
         cells * CELL[0] as f32 / f32::from(self.scale)
@@ -197,7 +202,8 @@ fn scale(lab: &Lab, world: Rect) -> u16 {
         let mut scales = SCALES.into_iter().chain(SMALL_SCALES);
         return scales.find(|&scale| shows(scale, room)).unwrap_or(1);
     }
-    // The editor keeps one zoom, so that the map stays still under the mouse as it grows.
+    // A small level gets a closer zoom, except in the editor. There the zoom must not depend on the map's
+    // size, or the map would move under the mouse when painting makes the map larger.
     let is_small = room[0] <= ENOUGH_TILES[0] && lab.editor().is_none();
     let wanted = if is_small { [room[0], ENOUGH_TILES[1] - 1] } else { ENOUGH_TILES };
     let suits =

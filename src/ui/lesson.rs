@@ -1,4 +1,5 @@
-//! What a step of the lesson says and asks. It is at the top of the screen, where reading starts.
+//! Draws the explanation and the task for the current step of the lesson. They go at the top of the screen,
+//! where people start reading.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -9,10 +10,11 @@ use crate::input::Action;
 use crate::lab::Lab;
 use crate::lab::lesson::{Lesson, STEPS};
 
-/// Longer lines than this are hard to read.
+/// The lesson's text is wrapped at this many columns, since longer lines are hard to read.
 const WIDEST_TEXT: u16 = 100;
 
-/// The rows that it gets on a screen of this size. One is for its title, and a tall screen has a blank one too.
+/// The number of rows that the lesson takes on a screen of this size. That includes one row for the title
+/// and, on a tall screen, one blank row.
 pub fn height(screen: Rect) -> u16 {
     let wanted = if screen.width < 76 { 8 } else { 5 + u16::from(screen.height >= 30) };
     wanted.min(screen.height - 8)

@@ -1,4 +1,5 @@
-//! What the numbers really do, beside the sliders that set them.
+//! Draws the measured results of the current parameters, such as the height that a jump really reaches. The
+//! results are shown with the sliders.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -109,7 +110,8 @@ fn headline(lab: &Lab) -> Vec<String> {
     }
 }
 
-/// The figures of the move whose slider is selected.
+/// The measurements for the optional move, such as the dash, that the selected slider belongs to. The list is
+/// empty if the slider does not belong to such a move.
 fn of_selected_move(lab: &Lab) -> Vec<&'static MoveFigure> {
     let group = lab.screen().selected().group();
     let is_shown =
@@ -117,7 +119,8 @@ fn of_selected_move(lab: &Lab) -> Vec<&'static MoveFigure> {
     figures_for(lab.controller().params()).filter(is_shown).collect()
 }
 
-/// Draws the figures of a move. If the ghost has that move too, its figure is under each of the player's.
+/// Draws the measurements for an optional move. If the ghost has that move too, the ghost's value is drawn
+/// under each of the player's values.
 fn draw_move(
     lab: &Lab,
     shown: &[&MoveFigure],

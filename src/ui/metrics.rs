@@ -1,4 +1,4 @@
-//! The table of the widest gaps that the player can cross. It is updated as the sliders move.
+//! Draws the tables of the widest gaps that the player can cross. The tables are updated as the sliders move.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
@@ -44,7 +44,8 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// The sheet of the selected move comes first, since there may be room for only one.
+/// Returns the tables, one `Sheet` for each way of jumping. The table for the selected slider's move, such as
+/// the dash, comes first, since there may be room for only one table.
 fn in_order<'a>(lab: &Lab, metrics: &'a Metrics) -> Vec<&'a Sheet> {
     let selected = match lab.screen().selected().group().as_move() {
         Some(Move::RunButton) => Technique::RunButton,
@@ -57,8 +58,8 @@ fn in_order<'a>(lab: &Lab, metrics: &'a Metrics) -> Vec<&'a Sheet> {
     sheets
 }
 
-/// Draws one table. Each column is a difference in height between the two sides of a gap. If they do not all
-/// fit, the deepest drops are left out.
+/// Draws one table. Each column is for one difference in height between the two sides of a gap. If the
+/// columns do not all fit, those for the deepest drops are left out.
 fn draw_sheet(sheet: &Sheet, rows: &mut impl Iterator<Item = Rect>, buffer: &mut Buffer) {
     let rest = put(buffer, rows.next().unwrap_or_default(), sheet.technique.title(), theme::TITLE);
     put_right(buffer, rest, &format!(" {}", sheet.footnote()), theme::PLAIN);

@@ -1,4 +1,4 @@
-//! The screen. Each file draws one panel, as a pure view of the lab.
+//! Draws the screen. Each panel is drawn by its own file, which reads the lab's state and never changes it.
 
 mod blind;
 mod camera;
@@ -42,13 +42,14 @@ use crate::lab::blind::Blind;
 use crate::lab::{Lab, Layer, Overlay, Theme, View};
 use crate::sim::Params;
 
-/// Draws the whole screen into a blank buffer, and returns the parts that scroll.
+/// Draws the whole screen into a blank buffer. Returns the areas of the screen that can scroll sideways.
 pub fn draw(lab: &Lab, window: &Window, buffer: &mut Buffer) -> Vec<Rect> {
     draw_with(lab, window, buffer, world::draw);
     Layout::of(lab, window, buffer.area).map_or_else(Vec::new, |layout| layout.scrolling(lab))
 }
 
-/// As [`draw`], with another way to draw the world, which is how the benchmark makes its baseline.
+/// Works like [`draw`], but calls `draw_world` to draw the level. The benchmark uses this to draw the level
+/// with ratatui's own canvas, as a baseline.
 pub fn draw_with(
     lab: &Lab,
     window: &Window,
@@ -94,7 +95,8 @@ pub fn draw_with(
             footer::draw(lab, layout.footer, buffer);
         }
     }
-    // Terminals disagree on the width of an emoji with a variation selector, so it is shown without.
+    // Terminals disagree on the width of an emoji that has a variation selector (U+FE0F), so remove the
+    // selector.
     for cell in buffer.content.iter_mut().filter(|cell| cell.symbol().len() > 3) {
         let plain = cell.symbol().replace('\u{fe0f}', "");
         cell.set_symbol(&plain);
@@ -104,12 +106,15 @@ pub fn draw_with(
     }
 }
 
-/// The editor never shows the whole room, since each tile needs cells of its own there.
+/// Whether the view is zoomed out to show the whole level. This is never true in the editor, where each tile
+/// needs terminal cells of its own.
 fn shows_whole_room(lab: &Lab) -> bool {
     lab.screen().shows(Layer::WholeRoom) && lab.editor().is_none()
 }
 
-/// The numbers that decide the player's size and which keys are listed. A blind comparison hides the real ones.
+/// The parameters that decide how large the player is drawn and which keys are listed. In a blind comparison,
+/// both presets use the same stand-in parameters here, so that the screen does not reveal which preset is in
+/// play.
 fn shown_params(lab: &Lab) -> Params {
     lab.blind().map_or(*lab.controller().params(), Blind::disguise)
 }

@@ -1,4 +1,4 @@
-//! The palette, and the pickers of presets and levels.
+//! Draws the searchable lists: the command palette, the preset picker and the level picker.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
@@ -12,17 +12,19 @@ use crate::input::Scope;
 use crate::lab::Lab;
 use crate::lab::picker::{Choice, Entry, Picker, Status};
 
-/// The number of rows under the list, which describe the entry at the cursor.
+/// The number of rows, below the list, for the description of the selected entry.
 const DESCRIPTION: u16 = 2;
 
-/// The widths of an entry's name and status. Its description gets what is left.
+/// The widths of the list's name column and status column. The description takes the rest of the row.
 struct Columns {
     name: u16,
     status: u16,
 }
 
 impl Columns {
-    /// Most verdicts fit in this, so the descriptions seldom move while verdicts arrive.
+    /// The minimum width of the status column, in cells. The results of route searches appear in that column
+    /// one by one. Most results fit in this width, so a new result seldom pushes the descriptions to the
+    /// right.
     const LEAST_STATUS: u16 = 29;
 
     fn of(lab: &Lab, picker: &Picker, area: Rect) -> Self {
@@ -32,7 +34,8 @@ impl Columns {
     }
 }
 
-/// The rows of the list, and the first match that shows in them.
+/// Returns the area that the list takes on screen, and the index of the first matching entry that is visible
+/// there.
 fn list(picker: &Picker, screen: Rect) -> (Rect, usize) {
     let inner = screen.inner(Margin::new(2, 1));
     let area =

@@ -1,4 +1,5 @@
-//! The diff that applying would write into the user's game.
+//! Shows a diff of the changes that the lab would make to the user's game, if the user applied the tuned
+//! values.
 
 use ratatui::text::{Line, Span};
 
@@ -6,7 +7,7 @@ use super::{theme, wrap};
 use crate::formats::printable;
 use crate::lab::Preview;
 
-/// Its title, and its lines at this width.
+/// Returns the title of the preview, and its lines wrapped to `width` columns.
 pub fn of(preview: &Preview, width: u16) -> (&'static str, Vec<Line<'static>>) {
     let mut rows = Vec::new();
     for line in &preview.lines {

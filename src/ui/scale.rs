@@ -1,4 +1,5 @@
-//! One figure of the character, on a line with the same figure of each real game.
+//! Draws a horizontal scale for one measurement of the player's movement. The scale marks the player's value,
+//! and the values of some real games for comparison.
 
 use ratatui::text::{Line, Span};
 
@@ -14,7 +15,8 @@ pub fn legend() -> Line<'static> {
     ])
 }
 
-/// The scale of the figure that `complaint` rests on. With `has_names`, a second line names the games.
+/// Returns the scale for the measurement that `complaint` is based on. If `has_names` is true, a second line
+/// names the games.
 pub fn lines(
     complaint: &Complaint,
     traits: &Traits,
@@ -52,8 +54,9 @@ pub fn lines(
     lines
 }
 
-/// Each name has a `^` that points at its game's mark. Where two names would touch, only
-/// the game whose figure is nearer to `own` is named.
+/// Builds the line of game names that goes under the scale. Each name has a `^` that points at that game's
+/// mark. Where two names would touch, only the game whose value is nearer to the player's value, `own`, is
+/// named.
 fn names(mut games: Vec<(f32, &str)>, own: f32, axis: Axis) -> String {
     games.sort_by_key(|(value, _)| axis.cell(*value).abs_diff(axis.cell(own)));
     let mut row = " ".repeat(axis.cells);
@@ -73,10 +76,12 @@ fn names(mut games: Vec<(f32, &str)>, own: f32, axis: Axis) -> String {
     row
 }
 
-/// A scale that is finer at its low end, since Sonic skids sixty times as far as Celeste.
+/// A roughly logarithmic axis, which gives more room to low values. The values differ widely: Sonic skids
+/// sixty times as far as Celeste.
 #[derive(Clone, Copy)]
 struct Axis {
-    /// Values well below this are spaced evenly, and those well above it by their ratio.
+    /// The axis is nearly linear for values well below this one, and nearly logarithmic for values well above
+    /// it.
     knee: f32,
     low: f32,
     high: f32,

@@ -1,4 +1,4 @@
-//! The sliders, in their groups.
+//! Draws the panel of sliders, which are listed in groups.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
@@ -15,13 +15,15 @@ use crate::lab::lesson::Guess;
 use crate::lab::{Lab, Origin, Reading, Row, Slider, UnderMouse};
 use crate::sim::dial::Kind;
 
-/// Room for the longest label and for the `▸` that marks the selected one.
+/// The width of the label column, in cells. It fits the longest label and the `▸` that marks the selected
+/// slider.
 const LABEL_WIDTH: u16 = 19;
 const VALUE_WIDTH: u16 = 9;
 const GRADE_MARKS: [((char, Style), &str); 3] =
     [(('×', theme::BAD), "no route"), (('▂', theme::OTHER), "tight"), (('▄', theme::GOOD), "easy")];
 
-/// The rows of the list. A heading at the very top is left out, since the frame's title names that group.
+/// The rows of the list of sliders. If the first row is a group's heading, it is left out, since the title on
+/// the panel's border names that group.
 fn rows(lab: &Lab) -> Vec<Row> {
     let mut rows = Row::all(lab);
     if let Some(Row::Heading(_)) = rows.first() {
@@ -36,7 +38,8 @@ pub(super) fn scroll(lab: &Lab, layout: &Layout) -> usize {
     let height = usize::from(area.height).max(1);
     let selected =
         rows.iter().position(|&row| row == Row::Slider(lab.screen().selected())).unwrap_or(0);
-    // When the heading of a move is selected, scroll far enough to show the sliders under it.
+    // An optional move, such as the dash, has a heading that can be selected. When that heading is selected,
+    // scroll far enough to show the sliders under it.
     let is_beneath = |row: &&Row| matches!(row, Row::Slider(slider) if slider.group() == lab.screen().selected().group());
     let beneath = lab
         .screen()
@@ -103,7 +106,8 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         ))
         .render(layout.panel, buffer);
 
-    // In the lesson, the sliders would give away the answer to "what is wrong with this character?".
+    // While the lesson asks "what is wrong with this character?", hide the sliders, since they would give
+    // away the answer.
     if let Some(Guess::Complaint(_)) = lab.lesson().and_then(|lesson| lesson.open_guess(lab.play()))
     {
         put(buffer, indent(area, 1), "Hidden until you answer", theme::FAINT);
@@ -133,7 +137,8 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     }
 }
 
-/// Draws a line across the panel, joined to its frame, with a title on it.
+/// Draws a dividing line across the panel, with `title` on the line. Both ends of the line join the panel's
+/// border.
 pub(super) fn heading(title: &str, row: Rect, buffer: &mut Buffer) {
     let whole = Rect { x: row.x - 1, width: row.width + 2, ..row };
     put(buffer, whole, &format!("├{}┤", "─".repeat(row.width.into())), theme::FAINT);
@@ -142,7 +147,8 @@ pub(super) fn heading(title: &str, row: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// The heading of a move or of a folded group, which can be selected.
+/// Draws a heading that can be selected: either that of an optional move, or that of a folded (collapsed)
+/// group.
 fn draw_switch(lab: &Lab, slider: Slider, row: Rect, buffer: &mut Buffer) {
     let reading = slider.read(lab);
     let is_selected = slider == lab.screen().selected();
@@ -161,7 +167,8 @@ fn draw_switch(lab: &Lab, slider: Slider, row: Rect, buffer: &mut Buffer) {
     put_right(buffer, row, &state, if reading.has_effect { theme::ACCENT } else { theme::FAINT });
 }
 
-/// Draws one of the game's own numbers. Their names are long, so there is no room for a track.
+/// Draws the row for a variable from the user's own game. Such variables have long names, so the row shows
+/// only the name and the value, with no slider track.
 fn draw_linked(lab: &Lab, slider: Slider, row: Rect, buffer: &mut Buffer) {
     let name = lab.game().name_of(slider);
     let reading = slider.read(lab);
@@ -211,8 +218,8 @@ fn draw_slider(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buf
     put_right(buffer, row, &format!(" {}{mark}", value(reading)), style);
 }
 
-/// Marks each cell of the track with how hard the level would be at that value. The marks differ in shape as
-/// well as colour.
+/// Marks each cell of the slider's track to show how hard the level would be with the slider at that value.
+/// The marks differ in shape as well as colour.
 fn draw_grades(grades: &[Option<Grade>], track: Rect, buffer: &mut Buffer) {
     for (position, grade) in track.positions().zip(grades) {
         let (mark, style) = match grade {
@@ -234,7 +241,7 @@ fn draw_grades(grades: &[Option<Grade>], track: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// The meaning of the marks, at the right of `row` if they fit.
+/// Draws the legend for the difficulty marks at the right end of `row`, if the legend fits.
 pub(super) fn draw_legend(row: Rect, buffer: &mut Buffer) {
     let needed: u16 = GRADE_MARKS.iter().map(|(_, word)| word.len() as u16 + 3).sum();
     let Some(spare) = row.width.checked_sub(needed + 2) else { return };
@@ -259,7 +266,7 @@ pub(super) fn value(reading: &Reading) -> String {
     short(reading.kind, reading.value) + unit
 }
 
-/// A long number is rounded to fit, and gets a `≈` before it.
+/// Formats a slider's value. A number longer than six characters is rounded, and gets a `≈` before it.
 fn short(kind: Kind, value: f32) -> String {
     let text = kind.text(value);
     if text.len() <= 6 || !matches!(kind, Kind::Number { .. }) {

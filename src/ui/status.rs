@@ -1,4 +1,5 @@
-//! The lines of text under the world: the selected slider, what just happened, and broken files.
+//! Draws the lines of text under the world, which describe the selected slider and what has just happened.
+//! Errors in loading or saving a file are also drawn here, on top of the world.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -15,7 +16,8 @@ use crate::sim::params::Move;
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let is_prompting = matches!(lab.screen().overlay(), Some(Overlay::Prompt(_)));
-    // Without the panel, this line is all that shows of the selected slider.
+    // The simplified screen for new users leaves out the line about the selected slider. But if there is no
+    // side panel, draw that line anyway, since nothing else shows the slider.
     if !is_prompting && (!lab.screen().is_calm() || layout.panel.is_empty()) {
         draw_about(lab, layout, buffer);
     }
@@ -23,7 +25,8 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     draw_faults(lab, layout.world(), buffer);
 }
 
-/// Draws the status line of a blind comparison. It has only `instruction`, and any notice or offer.
+/// Draws the status line during a blind comparison. It shows only `instruction` and any temporary notice. If
+/// the lab is asking the user a question, the question replaces `instruction`.
 pub fn draw_with(lab: &Lab, instruction: &str, layout: &Layout, buffer: &mut Buffer) {
     let main = match lab.screen().overlay() {
         Some(Overlay::Offer(offer)) => (describe(lab, offer), theme::CURSOR),
@@ -33,7 +36,8 @@ pub fn draw_with(lab: &Lab, instruction: &str, layout: &Layout, buffer: &mut Buf
 }
 
 fn draw_messages(lab: &Lab, messages: Vec<(String, Style)>, layout: &Layout, buffer: &mut Buffer) {
-    // Messages that are too long for their line run on upwards, over the lines above.
+    // A message that is too long for one line is wrapped, to at most two lines. The messages then extend
+    // upwards, and cover the rows above the status line.
     let mut lines = Vec::new();
     for (message, style) in messages {
         let mut wrapped = wrap(&printable(&message), layout.status.width - 2);
@@ -195,8 +199,9 @@ fn describe_window(take_offs: &TakeOffs) -> (String, Style) {
     (format!("{lead}: {} in which to press{helps}; {hold}", ticks(take_offs.places.len())), style)
 }
 
-/// The status lines, top first. A question, a missed press or a death stays visible below a notice. A notice
-/// hides any other message.
+/// Returns the status lines, from top to bottom. A temporary notice normally replaces the main message. But
+/// if the main message is a question, or reports a failure such as a missed press or a death, it stays
+/// visible below the notice. While the user is typing into a prompt, only the prompt's message is shown.
 fn messages(lab: &Lab) -> Vec<(String, Style)> {
     let (main, must_show) = match lab.screen().overlay() {
         Some(Overlay::Prompt(prompt)) => return vec![prompt_message(lab, prompt)],
@@ -218,7 +223,8 @@ fn notice(lab: &Lab) -> Option<(String, Style)> {
     Some((text.to_owned(), if tone == Tone::Warning { theme::BAD } else { theme::TITLE }))
 }
 
-/// The latest press, and any death that followed it.
+/// Describes the latest jump or dash press, and any death that followed the press. After a death, the press
+/// is described only if it did nothing.
 fn describe_latest(lab: &Lab) -> Option<(String, Style)> {
     let Latest { press, death } = lab.play().outlook().latest();
     let is_miss = press.is_some_and(|(reason, _)| reason.is_miss());

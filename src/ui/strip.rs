@@ -1,6 +1,8 @@
-//! The last five seconds of input, speed and state, newest on the right.
+//! The strip at the bottom of the screen. It is a timeline of the last five seconds of input, speed and
+//! player state, with the newest tick on the right.
 //!
-//! A tick always stays in the same column. So the strip scrolls by whole cells, which takes few bytes to send.
+//! Each column of the strip covers a fixed group of ticks, and keeps that group as it moves left. So the
+//! strip scrolls by whole terminal cells, which takes few bytes to send.
 
 use std::ops::RangeInclusive;
 
@@ -13,7 +15,7 @@ use crate::analysis::presses::{DashReason, Reason};
 use crate::lab::{Lab, UnderMouse};
 use crate::sim::{Activity, Buttons, Frame};
 
-/// In the thrifty picture, the strip gains this many seconds at a time.
+/// On a slow connection, the strip is updated only once in this many seconds.
 const THRIFTY_STEP: f32 = 0.5;
 const LABEL_WIDTH: u16 = 12;
 const SHOWN_SECONDS: f32 = 5.0;
@@ -74,9 +76,9 @@ impl Phase {
 struct Columns {
     area: Rect,
     ticks_each: usize,
-    /// The number of the column at the right edge. Columns are counted from the start of the run.
+    /// The index of the column at the right edge. Column 0 holds tick 0.
     rightmost: usize,
-    /// The last tick that shows.
+    /// The newest tick that the strip may show.
     newest: usize,
 }
 
@@ -90,7 +92,7 @@ impl Columns {
             return Self { area, ticks_each: 1, rightmost: newest.min(cursor + count / 2), newest };
         }
         let ticks_each = lab.controller().ticks(SHOWN_SECONDS).div_ceil(count);
-        // On a slow link, the strip jumps by half its width instead of scrolling.
+        // On a slow connection, the strip jumps by half its width instead of scrolling.
         let (step, page) = if lab.is_thrifty() {
             (lab.controller().ticks(THRIFTY_STEP), count / 2)
         } else {
@@ -127,7 +129,8 @@ enum Lane {
     State,
 }
 
-/// The lanes that this preset and this level need. The run button is shown in the lane for running.
+/// The lanes that the current preset and level need. The run (sprint) button has no lane of its own, and is
+/// shown in `Lane::Run` with the left and right input.
 fn lanes(lab: &Lab) -> Vec<Lane> {
     let uses_down = lab.play().setup().situation(lab.frame()).uses_down();
     let is_used = |lane: &Lane| match lane {
@@ -139,12 +142,12 @@ fn lanes(lab: &Lab) -> Vec<Lane> {
     all.into_iter().filter(is_used).collect()
 }
 
-/// The part that scrolls.
+/// The part of the strip that scrolls, which is everything to the right of the labels.
 pub(super) fn lanes_area(strip: Rect) -> Rect {
     indent(strip, LABEL_WIDTH)
 }
 
-/// The rows that it needs to show every lane.
+/// The number of rows that the strip needs to show every lane.
 pub(super) fn full_height(lab: &Lab) -> u16 {
     lanes(lab).len() as u16
 }
@@ -173,8 +176,8 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         for (y, lane) in (layout.strip.y..).zip(&lanes) {
             let (mark, style) = lane.mark(lab, ticks.clone());
             let cell = buffer[(x, y)].set_char(mark).set_style(style);
-            // A bar for a negative speed is drawn in reverse video already, so highlighting it reverses it
-            // back.
+            // The paused tick is highlighted in reverse video. A bar for a negative speed is in reverse video
+            // already, so toggle the modifier instead of setting it.
             cell.modifier =
                 (cell.modifier ^ (emphasis & Modifier::REVERSED)) | (emphasis & Modifier::DIM);
         }
@@ -238,8 +241,8 @@ impl Lane {
     }
 }
 
-/// The arrow for the newest direction in a column. It is solid if the terminal reported the key, and hollow if
-/// the lab only inferred that it was held.
+/// Returns the arrow for the last direction that was held in a column's ticks. The arrow is solid if the
+/// terminal reported the key, and hollow if the lab only inferred that the key was held.
 fn stick_mark(
     ticks: impl DoubleEndedIterator<Item = (i8, bool)> + Clone,
     marks: [[char; 2]; 2],
@@ -251,8 +254,8 @@ fn stick_mark(
     (marks[usize::from(direction > 0)][usize::from(was_seen)], theme::ACCENT)
 }
 
-/// The letter for what a press did. It is in lower case if the press was inferred from the keyboard's
-/// auto-repeat.
+/// Returns the letter that shows the result of a jump or dash press. The letter is in lower case if the press
+/// was inferred from the keyboard's auto-repeat.
 fn press_mark(reason: Reason, is_inferred: bool) -> (char, Style) {
     let (mark, style) = match reason {
         Reason::Floor => ('J', theme::TITLE),
@@ -269,7 +272,8 @@ fn press_mark(reason: Reason, is_inferred: bool) -> (char, Style) {
     (if is_inferred { mark.to_ascii_lowercase() } else { mark }, style)
 }
 
-/// A letter where jump was pressed, and a bar for as long as it was then held.
+/// Returns the mark for one column of the jump lane. The mark is a letter if jump was pressed in these ticks,
+/// and a block if jump was only being held.
 fn jump_mark(lab: &Lab, ticks: RangeInclusive<usize>) -> (char, Style) {
     let holding = ticks.filter(|&tick| frame(lab, tick).buttons.holds_jump());
     let is_inferred = |tick| lab.timeline().inferred(tick).jump;
@@ -283,7 +287,8 @@ fn jump_mark(lab: &Lab, ticks: RangeInclusive<usize>) -> (char, Style) {
     press.unwrap_or((hold, theme::ACCENT))
 }
 
-/// A press, or a dot while no dash is left.
+/// Returns the mark for one column of the dash lane. The mark is a letter if dash was pressed in these ticks.
+/// Otherwise it is a dot if the player has no dashes left.
 fn dash_mark(lab: &Lab, mut ticks: RangeInclusive<usize>) -> (char, Style) {
     let is_spent = lab.controller().dashes_left(&frame(lab, *ticks.start()).state) == 0;
     let press = ticks.find_map(|tick| {
@@ -295,8 +300,8 @@ fn dash_mark(lab: &Lab, mut ticks: RangeInclusive<usize>) -> (char, Style) {
     press.unwrap_or((if is_spent { '·' } else { ' ' }, theme::FAINT))
 }
 
-/// A bar for a speed, where a `share` of 1 is the usual top speed. The bar for a negative speed hangs from the
-/// top of the cell.
+/// Returns a bar that shows a speed. `share` is that speed as a fraction of the usual top speed. The bar for
+/// a negative speed hangs from the top of the cell.
 fn bar(share: f32) -> (char, Style) {
     const BARS: [char; 8] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
     match ((share.abs() * 6.0 - 0.001).ceil() as usize).min(7) {

@@ -1,6 +1,6 @@
-//! Styles. Text takes the terminal's own palette, and is never blue, yellow, black or white, since
-//! each of those vanishes on some common background. The world also has fixed middle tones, which
-//! show on dark and light alike. No colour carries a meaning alone.
+//! The styles used on screen. Text uses the terminal's own palette, but never blue, yellow, black or white,
+//! since each of those is invisible on some common background. The world also uses fixed mid-tone colours,
+//! which show on both dark and light backgrounds. No information is given by colour alone.
 
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
@@ -18,22 +18,25 @@ pub const ALARM: Style = with(BAD, Modifier::REVERSED);
 
 pub const PLAYER: Style = TITLE.fg(Color::Indexed(208));
 pub const SPENT_PLAYER: Style = TITLE.fg(Color::Indexed(33));
-/// The player in braille, with a glow behind its dots.
+/// The player's style when it is drawn in braille dots. A background colour makes the dots seem to glow.
 pub const LIT_PLAYER: Style = PLAIN.fg(Color::Indexed(226)).bg(Color::Indexed(166));
 pub const LIT_SPENT_PLAYER: Style = PLAIN.fg(Color::Indexed(87)).bg(Color::Indexed(26));
 pub const PLANK: Style = PLAIN.fg(TURF[0]);
 pub const LADDER: Style = PLAIN.fg(Color::Indexed(109));
 pub const LIT_EDGE: Style = PLAIN.fg(Color::Indexed(157));
-/// With only eight colours this slate becomes blue. A brown would become red, like lava.
+/// The colour of the ground, a slate grey. A terminal with only eight colours shows it as blue. Brown is not
+/// used, since such a terminal would show brown as red, which looks like lava.
 pub const EARTH: Color = Color::Indexed(60);
-/// The colours of the ground's top. They alternate from tile to tile, so that tiles can be counted.
+/// The two colours of the ground's top surface. They alternate from tile to tile, so that the user can count
+/// tiles.
 pub const TURF: [Color; 2] = [Color::Indexed(71), Color::Indexed(65)];
 
 const fn with(style: Style, modifier: Modifier) -> Style {
     style.add_modifier(modifier)
 }
 
-/// The monochrome theme. crossterm's own handling of `NO_COLOR` would lose reverse video too.
+/// Removes all colour from `buffer`, for the monochrome theme. crossterm's own handling of `NO_COLOR` is not
+/// used, since it would also remove reverse video.
 pub fn drain_colour(buffer: &mut Buffer) {
     for cell in &mut buffer.content {
         (cell.fg, cell.bg) = (Color::Reset, Color::Reset);

@@ -1,4 +1,5 @@
-//! How early and late the user presses jump, and how many of those presses coyote time and the buffer catch.
+//! Draws histograms of how early or late the user presses jump. They also show how many of those presses
+//! still became jumps because of coyote time or the jump buffer.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
@@ -71,7 +72,8 @@ fn draw_histogram(
         return;
     }
 
-    // The last column also holds anything beyond it.
+    // The last column of the histogram also counts the presses that are too early or too late for any other
+    // column.
     let mut counts = [[0u32; 2]; COLUMNS];
     let ticks_each = lab.controller().ticks(NEAR).div_ceil(COLUMNS);
     for &(ticks, saved) in &presses.0 {

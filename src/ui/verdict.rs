@@ -1,5 +1,6 @@
-//! The checker's verdict, on the world's bottom edge. Beside it are any doubts, and the other rooms that a
-//! tweak has broken or fixed.
+//! Draws the level checker's verdict on the bottom border of the world view. Beside the verdict, it shows
+//! anything about the level that the checker is unsure of. It also names the project's other rooms that the
+//! current parameter values have broken or fixed.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -10,17 +11,19 @@ use crate::check::{Code, Finding, Outcome, Standing, Unproved};
 use crate::formats::printable;
 use crate::lab::Lab;
 
-/// The room that is kept for the bar that shows the place in the level.
+/// The width, in cells, that is kept free for the bar that shows the player's position in the level.
 const PLACE: u16 = 10;
 
-/// Returns the part of the edge that is left.
+/// Draws the verdict on `bottom`, the bottom border of the world view. Returns the part of that border that
+/// is still free.
 pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
     let report = lab.findings().report();
     if lab.screen().is_calm() && report.is_none_or(|report| report.outcome() == Outcome::Pass) {
         return bottom;
     }
     let mut edge = bottom;
-    // A doubt is listed beside the search's result, and does not replace it.
+    // Some findings only say that the result is uncertain. Such a finding is shown beside the result of the
+    // route search, and does not replace that result.
     let is_question = |finding: &&Finding| matches!(finding.code, Code::Doubt(..) | Code::Stale(_));
     let findings = || report.into_iter().flat_map(|report| &report.findings);
     let found = findings()
@@ -58,7 +61,8 @@ pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
 
     let mut rest = put(buffer, edge, &printable(&format!(" {text} ")), style);
     for (text, style) in extras {
-        // Text that does not fit on the edge is drawn over the world's bottom row, so that it is never cut off.
+        // Text that does not fit on the border moves up a row and is drawn over the world, so that the text
+        // is not cut off.
         if width(&text) > rest.width && edge.y > 1 {
             edge.y -= 1;
             rest = edge;
@@ -68,7 +72,7 @@ pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
     if rest.y == bottom.y { rest } else { Rect::ZERO }
 }
 
-/// " broke A2, A3 and 4 more ", with as many names as fit.
+/// Builds text such as " broke A2, A3 and 4 more ", with as many room names as fit in `most` columns.
 fn listed(verb: &str, rooms: &[&str], most: u16) -> String {
     let with = |shown: usize| match rooms.len() - shown {
         0 => printable(&format!(" {verb} {} ", rooms.join(", "))),

@@ -1,4 +1,5 @@
-//! How far the camera and the lists are scrolled. That depends on the window's size, so the lab does not hold it.
+//! The camera's position and the scroll positions of the lists. These depend on the window's size, so they
+//! are stored here and not in `Lab`.
 
 use ratatui::layout::{Position, Rect};
 
@@ -9,19 +10,20 @@ use crate::lab::{CameraTuning, Lab, Pointer};
 #[derive(Default)]
 pub struct Window {
     pub(super) camera: Camera,
-    /// What the camera last followed.
+    /// The values from which the camera's position was last worked out.
     shot: Option<Shot>,
-    /// The first row of the list of sliders that shows.
+    /// The index of the first visible row in the list of sliders.
     pub(super) panel_scroll: usize,
-    /// The first line of the help or of a diff that shows.
+    /// The index of the first visible line on the open page, which is the help or a diff.
     pub(super) page_scroll: usize,
-    /// That page's title, and the lab's count of scrolled steps, when they were last seen.
+    /// The open page's title, and the lab's running count of scroll steps, as they were at the last call to
+    /// `follow`. The next call scrolls the page by the change in that count.
     page: Option<(&'static str, i32)>,
-    /// How many tiles the mouse is from the left of the view.
+    /// The distance, in tiles, from the left edge of the view to the mouse pointer.
     pointer_across: f32,
 }
 
-/// All that decides where the camera goes. It stays still until one of these changes.
+/// Every value that decides the camera's position. The camera stays still until one of these values changes.
 #[derive(Clone, Copy, PartialEq)]
 struct Shot {
     subject: Subject,
@@ -35,7 +37,8 @@ struct Shot {
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
     Player,
-    /// The player, in the thrifty picture.
+    /// The player, on a slow connection. The camera then jumps most of a screen at a time, instead of
+    /// scrolling.
     PlayerByPages,
     WholeRoom,
     Cursor {
@@ -46,14 +49,15 @@ enum Subject {
 }
 
 impl Window {
-    /// A window that has just been opened on `lab`.
+    /// Creates a window that is already scrolled to what `lab` is showing.
     pub fn on(lab: &Lab, area: Rect) -> Self {
         let mut window = Self::default();
         window.follow(lab, area);
         window
     }
 
-    /// Scrolls to what the lab is now showing. Call it after each tick and each event.
+    /// Moves the camera and scrolls the lists to follow the lab's current state. Call this after each tick
+    /// and each event.
     pub fn follow(&mut self, lab: &Lab, area: Rect) {
         let Some(layout) = Layout::of(lab, self, area) else { return };
         self.move_camera(lab, layout.viewport());
@@ -73,19 +77,19 @@ impl Window {
         self.page = page.map(|page| (page.title, scrolled));
     }
 
-    /// Finds what is under the mouse, and remembers where it is.
+    /// Returns what is under the mouse pointer, and stores the pointer's horizontal position for `pointer_x`.
     pub fn point(&mut self, lab: &Lab, area: Rect, at: Position) -> Option<Pointer> {
         let layout = Layout::of(lab, self, area)?;
         self.pointer_across = layout.tiles_across(at.x);
         Some(layout.pointer(lab, at))
     }
 
-    /// The x in the level that the mouse is over now.
+    /// The x coordinate in the level, in tiles, that the mouse pointer is over now.
     pub fn pointer_x(&self) -> f32 {
         self.camera.corner()[0] + self.pointer_across
     }
 
-    /// The width of a slider's track.
+    /// The width, in terminal cells, of the track that a slider's handle moves along.
     pub fn track_cells(&self, lab: &Lab, area: Rect) -> usize {
         Layout::of(lab, self, area).map_or(0, |layout| layout.track(lab).width.into())
     }
@@ -120,7 +124,8 @@ impl Window {
                     None => self.camera.follow(frame, setup, &shot.tuning, Pace::AtOnce),
                     Some(_) => {}
                 }
-                // The map must keep still under a mouse that is drawing.
+                // While the user is painting with the mouse, do not move the camera, or the map would slide
+                // under the pointer.
                 if !is_drawing {
                     self.camera.keep_in_view(place);
                 }

@@ -1,4 +1,6 @@
-//! Running blind comparisons. The two feels are only borrowed, so the user's own numbers stay as they are.
+//! This module runs blind comparisons. In each, the user plays two sets of parameters (two "feels") without
+//! knowing which is which, and votes for one. The feels are applied only temporarily, so the user's own
+//! parameters do not change.
 
 mod rounds;
 
@@ -12,11 +14,14 @@ use crate::formats::FormatError;
 use crate::input::Action;
 use crate::sim::{Buttons, Controller};
 
-/// The comparisons in the run on this level. Only the last one can be under way.
+/// The comparisons that have been started since this level was opened. Only the last one can still be in
+/// progress.
 #[derive(Default)]
 pub struct Comparisons(Vec<Blind>);
 
-/// The tweaked numbers and the saved ones. Without a tweak, they are the numbers in play and the ghost's.
+/// Chooses the two feels to compare. If the current parameters differ from the saved preset, those two are
+/// compared. Otherwise the current parameters are compared with those of the ghost (the second player that
+/// the user can pin). If there is no ghost that differs, tells the user and returns `None`.
 pub(super) fn sides_to_compare(play: &mut Play) -> Option<[Side; 2]> {
     let numbers = play.tuning().numbers();
     let own = numbers.in_play();
@@ -68,7 +73,8 @@ impl Comparisons {
         Ok(())
     }
 
-    /// Does what `action` means in a comparison. Returns false if the rest of the lab should do it.
+    /// Handles `action` during a comparison. Returns false if the rest of the lab should handle the action
+    /// instead.
     pub(super) fn act(&mut self, action: Action, session: &mut Session) -> bool {
         match action {
             _ if self.under_way().is_none() => return false,
@@ -79,13 +85,14 @@ impl Comparisons {
             | Action::Suspend => return false,
             Action::Preset(_) => self.end_turn(session, Blind::switch),
             Action::Close => session.screen.open(Overlay::Offer(Offer::EndBlind)),
-            // Any other command could show which feel is in play.
+            // Ignore every other command, since it could reveal which feel is being played.
             _ => {}
         }
         true
     }
 
-    /// Index 0 or 1 chooses that feel, and 2 says that there was no difference.
+    /// Records the user's vote for this round. An `index` of 0 or 1 votes for the first or the second feel,
+    /// and 2 means that the user felt no difference.
     pub(super) fn vote(&mut self, index: usize, session: &mut Session) {
         if index > 2 {
             return;
@@ -103,14 +110,16 @@ impl Comparisons {
         }
     }
 
-    /// Forgets them all, since they belong to the run on a level that has been left.
+    /// Discards all comparisons. It is called when the user switches level, since the comparisons refer to
+    /// ticks played on the old level.
     pub(super) fn forget(&mut self, screen: &mut Screen) {
         if !std::mem::take(&mut self.0).is_empty() {
             screen.show(View::World);
         }
     }
 
-    /// Looks at the tick that was just played.
+    /// After each tick, records whether the user gave any input, and shows a message if the player reached
+    /// the goal.
     pub(super) fn watch(&mut self, play: &mut Play) {
         let frame = *play.timeline().frame();
         if frame.buttons.without(Buttons::RESPAWN) != Buttons::NONE {
@@ -130,7 +139,8 @@ impl Comparisons {
         self.begin_turn(session);
     }
 
-    /// Respawns with the feel of the next turn. After the last turn, the user's own numbers come back.
+    /// Applies the feel that is to be played next, and respawns the player. If the comparison is over,
+    /// restores the user's own parameters instead, respawns the player and shows the result.
     fn begin_turn(&self, Session { play, screen }: &mut Session) {
         let params = self.under_way().map_or(play.tuning().numbers().own, Blind::params);
         let outcome = play.borrow_numbers(params);

@@ -1,4 +1,6 @@
-//! A blind comparison: two feels, played in a hidden order for some rounds, and what came of each.
+//! The state of one blind comparison. In each round, a tester plays two sets of parameters (two "feels")
+//! without knowing which is which, and votes for one. Each feel is stored in a `Side`, with statistics such
+//! as its number of deaths.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -6,17 +8,18 @@ use crate::analysis::chance;
 use crate::analysis::mishaps::{self, Press};
 use crate::sim::{Frame, Params};
 
-/// With fewer rounds, even a vote for the same feel every time could easily be chance.
+/// The number of rounds in a comparison. With fewer, even voting for the same feel in every round could
+/// easily happen by chance.
 pub const ROUNDS: usize = 6;
 
 pub struct Blind {
     sides: [Side; 2],
-    /// For each round, the index of the side that the tester knows as feel 1.
+    /// For each round, the index in `sides` of the feel that the screen labels "1".
     firsts: [usize; ROUNDS],
     /// For each finished round, the side that the tester chose. It is `None` if they felt no difference.
     choices: Vec<Option<usize>>,
-    /// Each spell of playing one feel. There is always at least one, and the last is under way until the
-    /// comparison ends.
+    /// The turns so far. A turn is one unbroken period of playing one feel. There is always at least one
+    /// turn, and the last is in progress until the comparison ends.
     turns: Vec<Turn>,
     is_over: bool,
 }
@@ -30,9 +33,9 @@ pub struct Side {
 #[derive(Clone, Copy)]
 struct Turn {
     round: usize,
-    /// 0 for the feel called 1, and 1 for the other.
+    /// Which feel is played in this turn: 0 for the feel labelled "1", and 1 for the feel labelled "2".
     place: usize,
-    /// The tick of the run after which it began.
+    /// The number of the last tick before this turn began.
     start: usize,
     has_input: bool,
 }
@@ -53,8 +56,8 @@ impl Side {
 }
 
 impl Blind {
-    /// Each side comes first in half of the rounds. So a tester who tends to prefer the last feel that they
-    /// played favours neither side.
+    /// Shuffles the order so that each side is played first in half of the rounds. That way, a tester who
+    /// tends to prefer whichever feel they played last does not bias the result.
     pub(super) fn new(sides: [Side; 2], seed: u64, start: usize) -> Self {
         let mut rounds: [usize; ROUNDS] = std::array::from_fn(|round| round);
         rounds.sort_by_key(|round| {
@@ -79,7 +82,8 @@ impl Blind {
         self.is_over
     }
 
-    /// The numbers of the round and of the feel in play, as they are shown to the tester. Both count from 1.
+    /// Returns the current round's number and the current feel's label, as the tester sees them. Both count
+    /// from 1.
     pub fn place(&self) -> [usize; 2] {
         [self.turn().round + 1, self.turn().place + 1]
     }
@@ -88,8 +92,9 @@ impl Blind {
         self.sides[self.side_at(self.turn().round, self.turn().place)].params
     }
 
-    /// The numbers that the screen uses for both feels, so that they look alike. The player has the smaller of
-    /// the two sizes, and the keys of both feels are listed.
+    /// Returns the parameters with which both feels are drawn, so that the tester cannot tell them apart by
+    /// sight. The player has the smaller of the two widths and of the two heights. The dash and sprint keys
+    /// are listed if either feel has that move.
     pub fn disguise(&self) -> Params {
         let [mut shown, other] = self.sides.each_ref().map(|side| side.params);
         shown.body_width = shown.body_width.min(other.body_width);
@@ -120,8 +125,8 @@ impl Blind {
         is_played(0) && is_played(1)
     }
 
-    /// Adds the deaths, presses and times of the turn that is ending to its side. `frames` starts with the last
-    /// frame before that turn.
+    /// Adds the deaths, jump presses and times of the turn that is ending to the statistics of the side that
+    /// was played. `frames[0]` is the state just before that turn began.
     pub(super) fn count(&mut self, frames: &[Frame], presses: &[Press]) {
         let side = &mut self.sides[self.side_at(self.turn().round, self.turn().place)];
         let seconds = |ticks: usize| ticks as f32 / f32::from(side.params.tick_rate);
@@ -171,7 +176,8 @@ impl Blind {
         }
     }
 
-    /// A label and a cell for each side. The first row has their names.
+    /// Returns the table of results. Each row has a label, followed by one cell for each side. The first row
+    /// holds the names of the sides.
     pub fn table(&self) -> [[String; 3]; 6] {
         let row = |label: &str, cell: &dyn Fn(usize, &Tally) -> String| {
             let [a, b] = [0, 1].map(|side| cell(side, &self.sides[side].tally));
@@ -188,7 +194,7 @@ impl Blind {
         ]
     }
 
-    /// The result as plain lines.
+    /// Returns the result as lines of plain text.
     pub fn report(&self) -> Vec<String> {
         let [[_, a, b], figures @ ..] = self.table();
         let line = |[label, of_a, of_b]: [String; 3]| format!("{label}: {a} {of_a}, {b} {of_b}");
@@ -196,8 +202,8 @@ impl Blind {
         [lead].into_iter().chain(figures.map(line)).collect()
     }
 
-    /// Which feel played from which tick, and what was chosen in each round. It is for the designer who replays
-    /// the recording.
+    /// Returns one line for each round, which gives the tick at which each feel started and the tester's
+    /// vote. These lines help a designer who replays the recording later.
     pub(super) fn log(&self) -> Vec<String> {
         let of_round = |turns: &[Turn]| {
             let round = turns[0].round;

@@ -9,12 +9,14 @@ use crate::lab::{Detail, Play, Pointer, View};
 use crate::sim::params::SPEED_LIMIT;
 use crate::sim::{Buttons, Level, Platform, Tile};
 
-/// The editor shows at most this many seconds of the player's last attempt.
+/// The editor draws the path of the player's last attempt. This is the most that it draws, in seconds of
+/// play.
 const LONGEST_PATH: f32 = 30.0;
 
 impl Editor {
     pub(in crate::lab) fn open(&mut self, Session { play, screen }: &mut Session) {
-        // The level in play may be a recording's, or have its spawn at the cursor. Editing goes back to the real one.
+        // The level being played may be a temporary one: a map from a recording, or a copy whose spawn was
+        // moved to the cursor. Switch back to the real level before editing.
         if let Err(error) = play.try_level(play.present_version().level.clone()) {
             return play.warn(error.cause());
         }
@@ -32,8 +34,8 @@ impl Editor {
         };
     }
 
-    /// Closes the editor. The player stays where it is, but respawns if it is now inside a wall, or if the map
-    /// has grown to the left or downwards.
+    /// Closes the editor. The player normally stays in place. The player respawns if it is now inside a wall,
+    /// if the map has grown to the left or downwards, or if the timeline is at tick 0.
     pub(in crate::lab) fn close(&mut self, play: &mut Play) {
         if !self.is_open {
             return;
@@ -76,7 +78,7 @@ impl Editor {
         }
     }
 
-    /// A mouse button goes down on the map.
+    /// Starts painting or erasing when a mouse button is pressed on the map.
     pub(in crate::lab) fn press(&mut self, pointer: Pointer, erases: bool, play: &mut Play) {
         let brush = if erases { Brush::ERASER } else { self.brush };
         play.clear_notice();
@@ -110,14 +112,16 @@ impl Editor {
         self.stroke = Some(Stroke::Freehand { brush, has_changed: has_changed || is_new });
     }
 
-    /// The mouse button comes up.
+    /// Ends the drag when the mouse button is released. If the user was dragging out a rectangle or a
+    /// platform's path, it is painted now.
     pub(in crate::lab) fn release(&mut self, play: &mut Play) {
         if let Some(Stroke::FromAnchor(brush)) = self.stroke.take() {
             self.paint_from_anchor(brush, play);
         }
     }
 
-    /// Without an anchor, this paints only the tile at the cursor.
+    /// Paints from the anchor (the first corner that the user marked) to the cursor. If there is no anchor,
+    /// paints only the tile at the cursor.
     fn paint_from_anchor(&mut self, brush: Brush, play: &mut Play) {
         let from = self.anchor.take().unwrap_or(self.cursor);
         draw(play, false, |canvas| canvas.paint(brush, from, self.cursor));
@@ -130,7 +134,8 @@ impl Editor {
         draw(play, false, |canvas| canvas.platform_at(self.cursor).into_iter().for_each(change));
     }
 
-    /// Plays with the spawn at the cursor, until the editor is opened again.
+    /// Closes the editor and starts play with the spawn moved to the cursor. The spawn stays there until the
+    /// editor is opened again.
     fn play_from_cursor(&mut self, play: &mut Play) {
         let level = play.present_version().level.clone();
         let spawn = self.cursor.map(|tiles| usize::try_from(tiles).unwrap_or(usize::MAX));
@@ -140,7 +145,7 @@ impl Editor {
             level.platforms().iter().try_for_each(|&platform| moved.add_platform(platform))?;
             play.controller().spawn(&moved).map(|_| level.with_map(moved))
         });
-        // A level file cannot have a spawn and a tile in the same place.
+        // Require an empty tile, because a level file cannot store a spawn and another tile in the same cell.
         let is_free = level.tile(self.cursor[0], self.cursor[1]) == Tile::Empty;
         let Some(mut moved) = moved.ok().filter(|_| is_free) else {
             return play.warn("Put the cursor on an empty tile with room for the player");
@@ -159,8 +164,8 @@ impl Editor {
     }
 }
 
-/// Edits the level, and returns whether anything changed. If this `continues` a stroke, the two are
-/// undone together.
+/// Edits the level, and returns whether anything changed. If `continues` is true, this edit is part of the
+/// same mouse drag as the previous edit, and one undo reverts both.
 fn draw(play: &mut Play, continues: bool, paint: impl FnOnce(&mut Canvas)) -> bool {
     let Version { level, offset } = play.present_version().clone();
     let mut canvas = Canvas::new(&level);
@@ -180,7 +185,8 @@ fn draw(play: &mut Play, continues: bool, paint: impl FnOnce(&mut Canvas)) -> bo
     has_changed
 }
 
-/// The path of the player's feet since the last respawn. Just after a death, it is the path that led there.
+/// Returns the path of the player's feet since the last respawn. If the player has only just respawned after
+/// a death, returns the path that led to that death instead.
 fn last_attempt(play: &Play) -> Vec<[f32; 2]> {
     let controller = play.controller();
     let past = play.timeline().past().iter().rev().take(controller.ticks(LONGEST_PATH));

@@ -1,4 +1,4 @@
-//! A level in a form that can be changed, for the length of one edit.
+//! A `Canvas` collects the changes of one edit to a level, and then builds the new level from them.
 
 use super::{Brush, Place};
 use crate::formats::AnnotatedLevel;
@@ -8,8 +8,8 @@ const NEW_PLATFORM: Platform = Platform::new([0.0; 2], [0.0; 2], 3.0, 3.0);
 
 pub struct Canvas<'a> {
     level: &'a AnnotatedLevel,
-    /// The rectangles to fill, each with its two corners and its tile. They use the old level's columns and
-    /// rows.
+    /// The rectangles to fill, each with its two corners and its tile. The corners are in the coordinates of
+    /// the level as it was before this edit.
     patches: Vec<([Place; 2], Tile)>,
     spawn: Place,
     platforms: Vec<Platform>,
@@ -17,7 +17,7 @@ pub struct Canvas<'a> {
     reach: [Place; 2],
 }
 
-/// A floor with a spawn and a goal.
+/// Creates a blank level, which has only a floor, a spawn and a goal.
 pub fn new_level() -> AnnotatedLevel {
     let tile_at = |column, row| match (column, row) {
         (_, ..2) => Tile::Solid,
@@ -35,7 +35,7 @@ fn holds([low, high]: [Place; 2], place: Place) -> bool {
     (0..2).all(|axis| (low[axis]..=high[axis]).contains(&place[axis]))
 }
 
-/// Whether a platform starts or turns in one of these tiles.
+/// Whether either end of a moving platform's path overlaps the rectangle of tiles from `low` to `high`.
 pub fn is_in(platform: &Platform, [low, high]: [Place; 2]) -> bool {
     [platform.from, platform.to].into_iter().any(|[left, top]| {
         let is_across = left < high[0] as f32 + 1.0 && left + platform.width > low[0] as f32;
@@ -50,8 +50,8 @@ impl<'a> Canvas<'a> {
         Self { level, patches: Vec::new(), spawn, platforms: level.platforms().to_vec(), reach }
     }
 
-    /// Paints a rectangle of tiles between two places. The platform brush adds a platform that moves between
-    /// them.
+    /// Paints the rectangle of tiles whose corners are `from` and `to`. The platform brush instead adds a
+    /// platform that moves between those two tiles.
     pub fn paint(&mut self, brush: Brush, from: Place, to: Place) {
         let area = corners(from, to);
         match brush {
@@ -77,8 +77,9 @@ impl<'a> Canvas<'a> {
         self.platforms.iter_mut().rfind(|platform| is_in(platform, [place; 2]))
     }
 
-    /// Returns the new level, and how far its contents have shifted because it grew to the left or downwards.
-    /// No solid tile is painted where the player would stand at the spawn.
+    /// Builds the new level. Painting beyond the left or bottom edge grows the map and shifts its contents,
+    /// so this also returns that shift in tiles. Solid tiles that would overlap the player at the spawn are
+    /// not painted.
     pub fn finish(self, body_height: f32) -> Result<(AnnotatedLevel, Place), LevelError> {
         let [low, high] = self.reach;
         let size = [0, 1].map(|axis| (high[axis] - low[axis] + 1) as usize);

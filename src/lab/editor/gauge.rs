@@ -1,4 +1,5 @@
-//! What the editor tells about the place under its cursor.
+//! Measurements that the editor shows for the tile under its cursor: the width of a gap, the height from
+//! floor to ceiling, and jump arcs.
 
 use super::Place;
 use crate::sim::{Buttons, Controller, Frame, Level, State};
@@ -9,7 +10,7 @@ pub struct Gap {
     /// The gap's leftmost tile, in the highest row that has ground on both sides.
     pub left: Place,
     pub width: i32,
-    /// How much higher the floor on its right is than that on its left.
+    /// The height of the floor on the gap's right minus the height of the floor on its left, in tiles.
     pub rise: i32,
 }
 
@@ -32,8 +33,8 @@ pub fn gap(level: &Level, [column, row]: Place) -> Option<Gap> {
     })
 }
 
-/// The number of empty tiles between the floor and the ceiling at a place, and whether there is a floor and a
-/// ceiling.
+/// Counts the open tiles in this column between the floor below `place` and the ceiling above it. Also
+/// returns whether that floor and that ceiling exist. Returns `None` if `place` is inside the ground.
 pub fn height(level: &Level, place @ [column, row]: Place) -> Option<(i32, [bool; 2])> {
     let rows = level.height() as i32;
     let is_shut = |&row: &i32| !is_open(level, [column, row]);
@@ -43,8 +44,8 @@ pub fn height(level: &Level, place @ [column, row]: Place) -> Option<(i32, [bool
     is_open(level, place).then_some((tiles, [floor.is_some(), ceiling.is_some()]))
 }
 
-/// The paths of a full jump at top speed from a place, to the left and to the right. If the place is inside the
-/// ground, they start on top of it.
+/// Simulates two full-height jumps at top speed from the given tile, one to the left and one to the right. If
+/// that tile is inside the ground, the jumps start on the surface above it.
 pub fn arcs(controller: &Controller, level: &Level, [column, row]: Place) -> [Vec<Frame>; 2] {
     let row = (row..level.height() as i32)
         .find(|&row| is_open(level, [column, row]))

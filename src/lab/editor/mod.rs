@@ -1,4 +1,5 @@
-//! The level editor: its cursor and its brush. What is drawn with them goes into a [`Sketch`].
+//! The state of the level editor, such as its cursor and brush. The edited level and its undo history are
+//! stored separately, in a [`Sketch`].
 
 mod actions;
 mod canvas;
@@ -15,7 +16,7 @@ use crate::sim::{Level, Tile};
 /// A tile's column and row. It may be outside the map, which grows if the user paints there.
 pub type Place = [i32; 2];
 
-/// How far beyond the map the cursor can go.
+/// How many tiles beyond the edge of the map the cursor can go.
 const MARGIN: i32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,18 +36,20 @@ pub struct Editor {
     stroke: Option<Stroke>,
     /// The path of the player's feet in the last attempt.
     path: Vec<[f32; 2]>,
-    /// The [`Version::offset`] of the map that these places are counted in.
+    /// The [`Version::offset`] of the map that `cursor`, `anchor` and `path` refer to. When the map's offset
+    /// changes, those three are shifted to match.
     offset: [i32; 2],
-    /// Whether the map has grown to the left or downwards, so that the player must respawn.
+    /// Whether the map's contents have shifted because its left or bottom edge moved. If so, the player
+    /// respawns when the editor closes.
     has_shifted: bool,
 }
 
 /// What a held mouse button is painting.
 #[derive(Clone, Copy, Debug)]
 enum Stroke {
-    /// Every tile that the pointer passes. The whole stroke is one step to undo.
+    /// The drag paints every tile that the pointer passes over. One undo reverts the whole drag.
     Freehand { brush: Brush, has_changed: bool },
-    /// A rectangle or a platform's path. It is painted when the button comes up.
+    /// The drag marks out a rectangle or a platform's path, which is painted when the button is released.
     FromAnchor(Brush),
 }
 
@@ -69,14 +72,14 @@ impl Brush {
         Self::all().find(|brush| brush.symbol() == symbol)
     }
 
-    /// The brush that is `steps` further along. The list wraps round.
+    /// Returns the brush that is `steps` places after this one in the list of brushes. The list wraps round.
     fn stepped(self, steps: i8) -> Self {
         let all: Vec<_> = Self::all().collect();
         let index = all.iter().position(|&other| other == self).unwrap_or(0) as i32;
         all[(index + i32::from(steps)).rem_euclid(all.len() as i32) as usize]
     }
 
-    /// Typing it chooses the brush.
+    /// The character that the user types to select this brush.
     pub fn symbol(self) -> char {
         match self {
             Self::Tile(tile) => tile.symbol(),
@@ -104,7 +107,7 @@ impl Editor {
         self.stroke.is_some()
     }
 
-    /// How far the map has grown to the left and downwards.
+    /// How many tiles the map has grown to the left and downwards.
     pub fn offset(&self) -> [i32; 2] {
         self.offset
     }
@@ -142,14 +145,14 @@ impl Editor {
         self.stroke = None;
     }
 
-    /// Makes the rest of the stroke a new step to undo.
+    /// Starts a new undo step for the rest of the current mouse drag.
     pub(super) fn split_stroke(&mut self) {
         if let Some(Stroke::Freehand { has_changed, .. }) = &mut self.stroke {
             *has_changed = false;
         }
     }
 
-    /// Closes the editor, and does nothing to the run.
+    /// Closes the editor. Unlike `close`, it never respawns the player.
     pub(super) fn abandon(&mut self) {
         self.is_open = false;
         self.drop_stroke();

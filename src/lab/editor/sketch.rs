@@ -1,4 +1,4 @@
-//! One level's unsaved edits, and the strokes that can be undone.
+//! A `Sketch` holds one level's unsaved edits and their undo history.
 
 use std::sync::Arc;
 
@@ -9,20 +9,21 @@ const MOST_TILES: usize = 32 << 20;
 
 #[derive(Clone)]
 pub struct Sketch {
-    /// The level as its file has it.
+    /// The level as it is saved in its file.
     saved: Arc<AnnotatedLevel>,
     present: Version,
     past: Vec<Version>,
     future: Vec<Version>,
-    /// Edited maps that were replaced by a change to the file. Each is kept until the user brings it back with
-    /// undo.
+    /// If the level's file changes on disk while there are unsaved edits, the file's map replaces the edited
+    /// map. Each replaced map is kept here until the user restores it with undo.
     displaced: Vec<Arc<AnnotatedLevel>>,
 }
 
 #[derive(Clone)]
 pub struct Version {
     pub level: Arc<AnnotatedLevel>,
-    /// How far the map has grown to the left and downwards, which moves everything in it.
+    /// How many tiles the map has grown to the left and downwards. The coordinates of everything in the map
+    /// have shifted by this amount.
     pub offset: [i32; 2],
 }
 
@@ -62,7 +63,8 @@ impl Sketch {
         all.filter(|level| !level.plays_like(&self.saved))
     }
 
-    /// Makes `version` the present one. If it `continues` a stroke, the two are undone together.
+    /// Makes `version` the current version. If `continues` is true, this edit is part of the same mouse drag
+    /// as the previous edit, and one undo reverts both.
     pub fn record(&mut self, version: Version, continues: bool) {
         let before = std::mem::replace(&mut self.present, version);
         if !continues {
@@ -89,8 +91,8 @@ impl Sketch {
         }
     }
 
-    /// This sketch after its file has changed to `level`. If the map in the file has changed, it replaces the
-    /// user's edits, and undo brings those back.
+    /// Returns a copy of this sketch, updated because the file on disk now contains `level`. If the file's
+    /// map has changed, that map replaces the user's edits, which undo can restore.
     #[must_use]
     pub fn with_file(&self, level: AnnotatedLevel) -> Self {
         let mut sketch = self.clone();
@@ -113,7 +115,8 @@ impl Sketch {
         sketch
     }
 
-    /// The sketch once it has been saved, and read back as `level`.
+    /// Returns a copy of this sketch, updated after a save. `level` is what was read back from the saved
+    /// file.
     #[must_use]
     pub fn saved_as(&self, level: AnnotatedLevel) -> Self {
         let saved = Arc::new(level);

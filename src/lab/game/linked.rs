@@ -1,4 +1,6 @@
-//! The game's own numbers as sliders, under their own names.
+//! Sliders for the numbers in the user's own game, such as `JUMP_VELOCITY`, labelled with the game's names
+//! for them. `feellab capture` measures how each of these numbers affects the lab's parameters, and stores
+//! that in `Links`.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -12,7 +14,8 @@ use crate::sim::params::{Group, PARAMS, Param, twin};
 use crate::sim::{ParamError, Params};
 
 pub const GROUP: Group = Group::Settings("Your game");
-/// The key of all these sliders. A key must be a fixed text, and the game's own names are not.
+/// The identifier that all of these sliders share. A slider's identifier must be a `&'static str`, so it
+/// cannot be a name that was read from the game.
 pub const KEY: &str = "your number";
 const MOST_REMEMBERED: usize = 200;
 
@@ -20,13 +23,14 @@ pub struct Linked {
     links: Links,
     labels: Vec<String>,
     movable: Vec<Param>,
-    /// A cache of the game's values for recent parameters, the latest first. Besides saving time, it shows
-    /// the values that the user set when other values would give the same parameters.
+    /// A cache from recently used parameters to the values of the game's numbers, newest first. It saves
+    /// time, and has a second purpose. Different values can give the same parameters, and the cache makes the
+    /// sliders show the values that the user really set.
     known: RefCell<VecDeque<(Params, Values)>>,
 }
 
 impl Linked {
-    /// The values of the game's numbers that give these parameters.
+    /// Returns the values that the game's numbers would need in order to produce `params`.
     pub fn values(&self, params: Params) -> Values {
         let known = self
             .known
@@ -49,7 +53,8 @@ impl Linked {
         known.truncate(MOST_REMEMBERED);
     }
 
-    /// A slider covers the range over which the capture measured its number.
+    /// Returns the range and step of the slider at `index`. The range is the one over which `feellab capture`
+    /// measured that number.
     fn kind(&self, index: usize) -> Kind {
         let Some(link) = self.links.numbers().nth(index) else { return Kind::Flag };
         let [least, most] =
@@ -77,7 +82,8 @@ impl Linked {
         self.labels.get(index).map_or(KEY, String::as_str)
     }
 
-    /// Whether the game would need new code to follow this slider, since none of its numbers does that.
+    /// Whether a change to `slider` would need new code in the game, because none of the game's existing
+    /// numbers has that effect.
     pub fn needs_code(&self, slider: Slider) -> bool {
         let is_movable = |key: &str| {
             self.movable.iter().any(|param| param.key == key || twin(param.key) == Some(key))
@@ -104,7 +110,8 @@ impl Linked {
         }
     }
 
-    /// Sets one number as an edit of the game's file would. `None` stands for its saved value.
+    /// Sets the game's number at `index`, and changes the lab's parameters to match what that edit would do
+    /// in the game. If `value` is `None`, the number goes back to its saved value.
     pub(super) fn turn(
         &self,
         index: usize,
@@ -123,8 +130,9 @@ impl Linked {
             .links
             .with_one(&old, index, value)
             .map_err(|cause| FormatError::new(None, cause))?;
-        // A parameter with no tweak of its own is worked out from the saved preset. So rounding errors do
-        // not add up, and going back to the saved values gives exactly the saved preset.
+        // Unless the user has changed a parameter directly, calculate it from the saved preset and not from
+        // its current value. That way rounding errors do not accumulate, and going back to the saved values
+        // gives exactly the saved preset.
         let [from, to] = [&old, &new].map(|values| self.links.moved(numbers.base, &saved, values));
         let tuning = play.tuning().tweaked(|params| {
             let by_ratio = self.links.moved(*params, &old, &new);

@@ -1,4 +1,5 @@
-//! What the lab knows of the user's own game: its numbers, and whether it has changed.
+//! What the lab knows about the user's own game: the movement numbers in its files, and whether the game has
+//! changed since `feellab capture` measured it.
 
 mod linked;
 
@@ -15,12 +16,14 @@ use linked::Linked;
 
 #[derive(Default)]
 pub struct Game {
-    /// Whether the user said, on starting, which preset is their character.
+    /// Whether the user named a preset at start-up, on the command line or in their project's file.
     has_chosen_preset: bool,
     linked: Option<Linked>,
-    /// Why the preset `game` no longer describes the game.
+    /// Set if the game has changed since it was captured, so that the captured preset, `game`, is out of
+    /// date. It holds the reason.
     stale: Option<Stale>,
-    /// A change to the game's numbers, with the report from before it. It waits for the next report.
+    /// A description of the latest change to the game's numbers, and the level checker's report from before
+    /// that change. They are kept until a new report is ready to compare with the old one.
     change: Option<(String, Report)>,
 }
 
@@ -28,7 +31,8 @@ pub enum GameNews {
     /// The user named a preset on the command line or in their project's file.
     PresetChosen,
     Links(Links),
-    /// Numbers in the game's files have changed, as the text says. The report is from before that.
+    /// Numbers in the game's files have changed. The string describes the change, and the level checker's
+    /// report is from before the change.
     Changed(String, Option<Report>),
     Stale(Option<Stale>),
 }
@@ -39,7 +43,8 @@ impl Game {
         self.linked.as_ref()
     }
 
-    /// The name by which a slider's value is typed.
+    /// The name to show for `slider`, such as in the prompt where the user types its value. A slider for one
+    /// of the game's numbers has the name that the game uses.
     pub fn name_of(&self, slider: Slider) -> &str {
         match (slider, &self.linked) {
             (Slider::Linked(index), Some(linked)) => linked.name(index),
@@ -60,7 +65,8 @@ impl Game {
         self.linked.as_ref().map_or(Ok(()), |linked| linked.turn(index, value, play))
     }
 
-    /// Whose numbers `tuning` has, as the checker needs to know.
+    /// Tells the level checker where the parameters in `tuning` come from: a preset that the user chose, a
+    /// default preset that is only a stand-in, or a capture that is out of date.
     pub(super) fn character(&self, tuning: &Tuning) -> Character {
         let is_untouched = tuning.name() == tuning.presets().first().name && !tuning.has_tweaks();
         match &self.stale {
@@ -99,7 +105,8 @@ impl Game {
         }
     }
 
-    /// Says what the last change in the game has done to the level, now that there is a new report.
+    /// If the game's numbers have just changed, compares the new `report` with the old one, and tells the
+    /// user how the change affected the level.
     pub(super) fn tell_effect(&mut self, report: &Report, play: &mut Play) {
         if let Some((changes, before)) = self.change.take()
             && let Some(effect) = report.change_since(&before, play.level_title())

@@ -1,4 +1,6 @@
-//! Going into the lesson, through its steps and out again.
+//! This module enters the guided lesson, moves between its steps and leaves it. Each step has its own
+//! `Session` (level, parameters and screen state), which is swapped with the user's own session while the
+//! step is open.
 
 use super::{Attempt, Feel, Lesson, Progress, STEPS};
 use crate::analysis::diagnosis::Traits;
@@ -8,13 +10,14 @@ use crate::lab::session::Session;
 use crate::lab::{Effect, Play, Purpose, Tuning};
 use crate::sim::params::twin;
 
-/// The learner's way through the lesson.
+/// The learner's progress through the lesson, and the state of each step that they have opened.
 #[derive(Default)]
 pub struct Course {
     progress: Progress,
-    /// The step that is open, and the user's own session, which waits meanwhile.
+    /// The step that is open, and the user's own session, which is stored here until they leave the lesson.
     open: Option<(Lesson, Session)>,
-    /// The steps that have been left, each with its session as it was then.
+    /// The steps that the learner has opened and then left. Each keeps its session, so that it can be
+    /// resumed.
     left: Vec<(Lesson, Session)>,
 }
 
@@ -31,7 +34,8 @@ impl Course {
         self.progress = progress;
     }
 
-    /// Opens the step with this number, which counts from 1. Without one, it opens the step that was left.
+    /// Opens the step with this number, counted from 1. If `number` is `None`, opens the step that the
+    /// learner was last on.
     pub fn begin(
         &mut self,
         number: Option<usize>,
@@ -42,7 +46,8 @@ impl Course {
         let left_at = STEPS.iter().position(|step| step.id == self.progress.step).unwrap_or(0);
         let index = number.map_or(left_at, |number| number.clamp(1, STEPS.len()) - 1);
         let earlier = self.left.extract_if(.., |(lesson, _)| lesson.index == index).next();
-        // A step that plays the learner's own feel starts anew, since other steps may have changed that feel.
+        // Do not resume a step that uses the parameters that the learner has chosen so far. Restart it, since
+        // other steps may have changed those parameters.
         let earlier = earlier.filter(|_| !matches!(STEPS[index].feel, Feel::Own));
         match earlier.map_or_else(|| self.new_step(index, &session.play), Ok) {
             Ok((lesson, mut other)) => {
@@ -67,7 +72,8 @@ impl Course {
         Ok((Lesson { index, before, guess: None, judgement: None, learned: None }, session))
     }
 
-    /// Goes back to the user's own session. The numbers that they chose in this step are remembered.
+    /// Goes back to the user's own session. The values that the learner chose in this step are added to their
+    /// progress, unless the step was about fixing a deliberately broken character.
     pub fn leave(&mut self, session: &mut Session) {
         let Some((lesson, mut other)) = self.open.take() else { return };
         let numbers = session.play.tuning().numbers();
@@ -82,7 +88,8 @@ impl Course {
         self.left.push((lesson, other));
     }
 
-    /// Does what `action` means in the lesson. Returns false if the rest of the lab should do it.
+    /// Handles `action` during the lesson. Returns false if the rest of the lab should handle the action
+    /// instead.
     pub fn act(
         &mut self,
         action: Action,
@@ -114,14 +121,16 @@ impl Course {
         true
     }
 
-    /// Takes the option at `index` as the learner's guess. Returns false if the step has no such option.
+    /// Records the option at `index` as the learner's answer to the step's multiple-choice question. Returns
+    /// false if the step has no such option.
     pub fn take_guess(&mut self, index: usize, play: &mut Play) -> bool {
         let Some((lesson, _)) = &mut self.open else { return false };
         let guess = lesson.step().guess.as_ref();
         let Some(said) = guess.and_then(|guess| guess.options().get(index).copied()) else {
             return false;
         };
-        // Only the first answer counts. A second still uses up the key, which would otherwise zoom.
+        // Only the first answer counts. For a later answer, still return true, so that the digit key does not
+        // trigger its usual action of zooming.
         let Some(guess) = lesson.open_guess(play) else { return true };
         lesson.guess = Some(index);
         lesson.judgement = guess.judge_complaint(index, Traits::of(play.controller()));
@@ -151,7 +160,8 @@ impl Course {
         }
     }
 
-    /// Leaves the lesson with the learner's feel in play, ready to be saved as the preset `name`.
+    /// Leaves the lesson and applies the parameters that the learner chose in it, ready to be saved as the
+    /// preset `name`.
     pub fn finish(
         &mut self,
         name: &str,
@@ -163,7 +173,8 @@ impl Course {
         }
         self.leave(session);
         effects.push(Effect::KeepProgress);
-        // As borrowed numbers, they go into the new preset and leave the user's tweaks alone.
+        // Apply the parameters as a temporary override. They are then saved in the new preset, and the user's
+        // own unsaved changes are not affected.
         let tuning = session.play.tuning().with_lent(self.progress.params());
         session.play.retune(tuning)
     }

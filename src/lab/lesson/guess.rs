@@ -1,13 +1,14 @@
-//! A question that the learner answers before making a change. The right answer is not stored: it is measured.
+//! A multiple-choice question that the learner answers before changing a parameter. The right answer is not
+//! stored. It comes from measuring the player's movement.
 
 use crate::analysis::diagnosis::{Traits, complaints};
 use crate::analysis::measure::{Figure, Figures};
 
 pub enum Guess {
-    /// Will the change make a figure larger or smaller, or leave it the same? `words` are the options for
-    /// larger and smaller.
+    /// Asks whether the change will make a measurement, such as jump height, larger, smaller or the same.
+    /// `words` holds the labels of the "larger" and "smaller" options.
     Figure { question: &'static str, figure: &'static Figure, words: [&'static str; 2] },
-    /// Which of these complaints a character has.
+    /// Asks which of these three problems, such as "floaty", the player's movement has.
     Complaint([&'static str; 3]),
 }
 
@@ -26,7 +27,8 @@ impl Guess {
         }
     }
 
-    /// Says whether the option at `chosen` was right, given the figures before and after the change.
+    /// Returns a sentence that tells the learner whether the option at `chosen` was right, judging by the
+    /// measurements before and after the change.
     pub fn judge_figure(&self, chosen: usize, [before, after]: [&Figures; 2]) -> Option<String> {
         let Self::Figure { figure, .. } = self else { return None };
         let truth = match () {
@@ -42,7 +44,8 @@ impl Guess {
         })
     }
 
-    /// Whether a character with these traits has the complaint at `chosen`.
+    /// Returns a short reply that tells the learner whether movement with these `traits` really has the
+    /// problem at index `chosen`.
     pub fn judge_complaint(&self, chosen: usize, traits: Traits) -> Option<String> {
         let Self::Complaint(names) = self else { return None };
         let said = names[chosen];

@@ -1,4 +1,5 @@
-//! The guided lesson. Each step plays in a session of its own, so the user's own session is not touched.
+//! The guided lesson. Each step has its own level, parameters and screen state, so the lesson does not
+//! disturb what the user was working on.
 
 mod course;
 mod guess;
@@ -18,65 +19,71 @@ use crate::analysis::diagnosis::{Traits, complaints};
 use crate::analysis::measure::{FIGURES, Figures};
 use crate::sim::{Controller, Frame, JumpKind, Params};
 
-/// One step of the lesson, as far as the learner has got with it.
+/// The learner's state in one step of the lesson.
 pub struct Lesson {
     index: usize,
-    /// What the step's feel measured before the learner tuned it.
+    /// Measurements of the player's movement, such as jump height, from before the learner changed anything
+    /// in this step.
     before: Figures,
-    /// The option that the learner chose for the step's guess.
+    /// The index of the option that the learner chose in the step's multiple-choice question.
     guess: Option<usize>,
-    /// Whether that guess was right, in words, once that is known.
+    /// The sentence that tells the learner whether their answer was right. It is `None` until that is known.
     judgement: Option<String>,
-    /// What was learned, once the step is done.
+    /// The closing text that explains what the step taught. It is `None` until the step is done.
     learned: Option<String>,
 }
 
-/// What the tick that was just played means for a step.
+/// Whether the learner completed the step on the tick that was just played.
 pub enum Attempt {
     NotYet,
-    /// The learner reached the flag, but has not made the change that this text asks for.
+    /// The learner reached the goal flag without making the parameter change that the step requires. The
+    /// string is the instruction for that change.
     WithoutChange(&'static str),
     Done {
         learned: String,
     },
 }
 
-/// One step of the lesson. In its texts, a name in braces is replaced: a command by its key, and a slider or a
-/// measured figure by its value. `{was_air_ms}` is the figure `air_ms` at the start of the step.
+/// The definition of one step of the lesson. Its texts can contain placeholders in braces. A command's name
+/// is replaced by the key that is bound to it, and the name of a slider or a measurement is replaced by its
+/// value. The prefix `was_` gives a measurement from the start of the step, as in `{was_air_ms}`.
 pub struct Step {
-    /// The step's number in a learner's saved progress. It stays the same when the steps are reordered.
+    /// The ID that identifies this step in a learner's saved progress. It stays the same when the steps are
+    /// reordered.
     pub id: usize,
     pub title: &'static str,
     pub map: &'static str,
     pub feel: Feel,
-    /// The keys of the sliders that show. The first is selected.
+    /// The names of the sliders to show, such as `max_speed`. The first is selected.
     pub sliders: &'static [&'static str],
     pub intro: &'static str,
     pub guess: Option<Guess>,
-    /// What to change first, and how to ask for it.
+    /// The parameter change that the learner must make first, and the instruction that asks for it.
     pub change: Option<(Change, &'static str)>,
-    /// What to do then, and how to ask for it.
+    /// What the learner must then do in the level, and the instruction that asks for it.
     pub deed: (Deed, &'static str),
     pub learned: &'static str,
 }
 
-/// The numbers that a step starts from.
+/// The parameters that a step starts with.
 pub enum Feel {
     TightWith(&'static [(&'static str, &'static str)]),
-    /// A character with a fault to find. The learner's changes to it are not added to their own feel.
+    /// Parameters with a deliberate fault for the learner to find. Changes made in such a step are not added
+    /// to the values that the learner keeps.
     Broken(&'static [(&'static str, &'static str)]),
-    /// All that the learner has chosen so far.
+    /// The preset Tight, with all the values that the learner has chosen so far.
     Own,
 }
 
-/// The change that a step asks for. Most are about the step's first slider.
+/// The parameter change that a step requires. `AtLeast`, `AtMost` and `AnyBut` apply to the step's first
+/// slider.
 #[derive(Clone, Copy)]
 pub enum Change {
     AtLeast(f32),
     AtMost(f32),
     Any,
     AnyBut(&'static str),
-    /// Any change after which the diagnosis has no complaint.
+    /// Any change after which the lab's diagnosis finds no problem, such as "floaty", with the movement.
     Mended,
 }
 
@@ -89,14 +96,14 @@ pub enum Deed {
     SlideRoundCorner,
 }
 
-/// What is remembered of the lesson between runs.
+/// The learner's progress, which is saved between launches of the program.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Progress {
     /// The id of the step to come back to. It is 0 until the lesson has been opened.
     step: usize,
     done: BTreeSet<usize>,
-    /// The values that the learner has chosen, by key.
+    /// The values that the learner has chosen, by parameter name.
     numbers: BTreeMap<String, String>,
 }
 
@@ -128,8 +135,8 @@ impl Lesson {
         self.step().guess.as_ref().filter(|_| is_open)
     }
 
-    /// The step's introduction. For a broken character, its first complaint is shown instead once the learner
-    /// has guessed.
+    /// Returns the step's introduction. In a `Feel::Broken` step, once the learner has answered the question
+    /// or moved a slider, returns the first problem that the diagnosis finds instead.
     pub fn story(&self, lab: &Lab) -> String {
         let is_mending =
             matches!(self.step().feel, Feel::Broken(_)) && self.open_guess(lab.play()).is_none();
@@ -148,7 +155,7 @@ impl Lesson {
             .to_owned()
     }
 
-    /// Fills in one of the step's texts with the learner's own keys and figures.
+    /// Replaces the placeholders in `text` with the learner's key bindings, slider values and measurements.
     pub fn say(&self, text: &str, lab: &Lab) -> String {
         let filled = fill(text, |name| {
             let (key, figures) = match name.strip_prefix("was_") {
@@ -183,7 +190,7 @@ impl Lesson {
         }
     }
 
-    /// Whether the sliders are as the step asks.
+    /// Whether the learner has made the parameter change that the step requires.
     pub fn has_change(&self, lab: &Lab) -> bool {
         let mut readings = self.step().sliders().map(|slider| slider.read(lab));
         match self.step().change {
@@ -236,7 +243,8 @@ impl Deed {
 }
 
 impl Progress {
-    /// Whether this looks like somebody's first time: they are in the playground, and have never opened the lesson.
+    /// Whether the user seems to be new: they are on the level `playground`, and have never opened the
+    /// lesson.
     pub fn is_first_start(&self, play: &Play) -> bool {
         *self == Self::default() && play.transport().address().level == "playground"
     }
@@ -251,7 +259,8 @@ impl Progress {
     }
 }
 
-/// A value that does not work with those before it is left out.
+/// Returns the preset Tight with these values applied in order. A value is skipped if it would make the
+/// parameters invalid.
 fn tight_with<'a>(numbers: impl Iterator<Item = (&'a str, &'a str)>) -> Params {
     numbers.fold(Params::TIGHT, |params, (key, value)| {
         let mut changed = params;

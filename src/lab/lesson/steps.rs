@@ -1,5 +1,5 @@
-//! The steps of the lesson. Each starts from a feel that lacks one thing, and has the learner add it.
-//! The last three have the learner find out what is lacking.
+//! The steps of the lesson. Most start with movement that lacks one feature, such as coyote time, and ask the
+//! learner to add it. In the last three steps, the learner has to work out what is wrong.
 
 use super::Change::{Any, AnyBut, AtLeast, AtMost, Mended};
 use super::Deed::{Jump, Land, ReachFlag, SlideRoundCorner, TurnInAir};
@@ -76,7 +76,8 @@ const COURSE: &str = "
 ####################...##########^^##########....###########
 ####################...######################....###########";
 
-/// Every broken character shows these sliders, so that the list does not give its fault away.
+/// Every step in which the learner must find a fault shows these same sliders, so that the list of sliders
+/// does not give the fault away.
 const TO_MEND: &[&str] = &[
     "jump_height",
     "time_to_apex",
@@ -227,7 +228,8 @@ pub static STEPS: [Step; 15] = [
     },
 ];
 
-/// What the first step finds out about this terminal.
+/// Returns the closing text of the first step. It explains how the controls work, which depends on whether
+/// this terminal reports key releases.
 pub fn key_mode(has_releases: bool) -> &'static str {
     if has_releases {
         "This terminal says when you let go of a key, so the keys work as in any game: hold {jump} for a high jump, and tap it for a low one."

@@ -1,4 +1,4 @@
-//! What a picker lists, and what choosing each entry does.
+//! This module builds the entries of a picker (a searchable list), and defines what choosing each entry does.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,14 +13,15 @@ use crate::lab::{Effect, Lab, Play, Setup, Slider, Tuning, View};
 use crate::sim::Controller;
 use crate::sim::params::{Group, Move};
 
-/// A level that can be opened, under the name that the user knows it by.
+/// A level to list, with the name to show for it. If the level failed to load, `level` holds the error.
 pub struct Listed {
     pub name: String,
     pub level: Result<(Address, AnnotatedLevel), FormatError>,
 }
 
 impl Picker {
-    /// The cursor starts on the preset or the level in play.
+    /// Builds the picker for `scope`. In a list of only presets or only levels, the cursor starts on the
+    /// current preset or level.
     pub fn of(lab: &Lab, scope: Scope, levels: Vec<Listed>) -> Self {
         let play = lab.play();
         let tuning = play.tuning();
@@ -93,7 +94,7 @@ fn command_entries(lab: &Lab) -> Vec<Entry> {
             status: Status::Text(keys.collect::<Vec<_>>().join("  ")),
         });
     }
-    // The player can only be moved with keys, so the commands for that come last.
+    // List the movement commands last. They work only from their keys, and cannot be run from this list.
     entries.sort_by_key(|entry| matches!(entry.choice, Choice::Command(Action::Move(_))));
     entries
 }

@@ -1,4 +1,5 @@
-//! A list that is narrowed by typing: the palette, and the pickers of presets and levels.
+//! A picker is a list that the user filters by typing. It is used for the command palette, and for choosing a
+//! preset or a level.
 
 mod entries;
 
@@ -20,7 +21,7 @@ pub struct Picker {
     scope: Scope,
     query: String,
     entries: Vec<Entry>,
-    /// The entries that match, best first.
+    /// The indices of the entries that match the query, best match first.
     matches: Vec<usize>,
     /// An index into `matches`.
     cursor: usize,
@@ -30,7 +31,7 @@ pub struct Picker {
 pub struct Entry {
     pub choice: Choice,
     pub name: String,
-    /// Another name that finds it, such as a parameter's key.
+    /// A second name that a search can match, such as a parameter's name in the presets file.
     pub alias: String,
     pub description: String,
     pub status: Status,
@@ -42,7 +43,7 @@ pub enum Choice {
     Remedy(&'static Complaint),
     Slider(Slider),
     Preset(String),
-    /// Its place among the levels that were listed.
+    /// The level's index in the list of levels that the picker was given.
     Level(usize),
 }
 
@@ -51,7 +52,7 @@ pub enum Choice {
 pub enum Status {
     Text(String),
     Trouble(String),
-    /// The checker's verdict on this setup, which is worked out in the background.
+    /// Stands for the result of checking this level with these parameters. The check runs in the background.
     Route(Box<Setup>),
 }
 
@@ -106,8 +107,9 @@ impl Picker {
         self.point_at(self.cursor.saturating_add_signed(lines as isize));
     }
 
-    /// Changes the query, and ranks the entries. Names match fuzzily and rank higher. Descriptions must contain
-    /// the exact words.
+    /// Changes the query, and ranks the entries again. Names are matched fuzzily, and a match in a name
+    /// scores higher than a match in a description. A description matches only if it contains the exact
+    /// words.
     pub(super) fn search(&mut self, change: impl FnOnce(&mut String)) {
         change(&mut self.query);
         let query = self.query.trim();

@@ -1,4 +1,4 @@
-//! Going to another level, editing one, and taking in changes to its file.
+//! This module switches levels, applies edits to a level, and reloads a level when its file changes.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -20,7 +20,8 @@ impl Play {
         rooms::title(self.transport.address(), self.level())
     }
 
-    /// Goes to the spawn of another level. If the user played there before, they can wind back into that run.
+    /// Switches to another level, and puts the player at its spawn. If the user has played that level before,
+    /// they can rewind into what they played then.
     pub(in crate::lab) fn open_level(
         &mut self,
         address: Address,
@@ -56,7 +57,8 @@ impl Play {
         Ok(())
     }
 
-    /// A level that has just been read, with any unsaved edits that the user has made to it.
+    /// Returns the edit state (the `Sketch`) for `level`, which has just been read from its file. It includes
+    /// any unsaved edits that the user made to that level earlier.
     pub(in crate::lab) fn sketch_of(&self, address: &Address, level: AnnotatedLevel) -> Sketch {
         match self.sketches().find(|(kept, _)| *kept == address) {
             Some((_, kept)) => kept.with_file(level),
@@ -86,7 +88,7 @@ impl Play {
         self.report_reload(Source::Level, file, outcome);
     }
 
-    /// Takes in the level as it was read back from the file that it has just been saved to.
+    /// Updates the level after a save. `level` is what was read back from the saved file.
     pub fn level_saved(
         &mut self,
         address: Address,
@@ -115,7 +117,8 @@ impl Play {
         self.sketch.present()
     }
 
-    /// Plays `level` until the editor is opened again. It does not count as an edit.
+    /// Switches play to `level` without recording an edit. Opening the editor switches back to the edited
+    /// level.
     pub(in crate::lab) fn try_level(
         &mut self,
         level: Arc<AnnotatedLevel>,
@@ -126,7 +129,8 @@ impl Play {
         self.change(self.tuning.clone(), level)
     }
 
-    /// Puts an edit in play. If it `continues` a stroke, the two are undone together.
+    /// Applies an edit to the level being played. If `continues` is true, this edit is part of the same mouse
+    /// drag as the previous edit, and one undo reverts both.
     pub(in crate::lab) fn edit_level(
         &mut self,
         version: Version,
@@ -137,7 +141,7 @@ impl Play {
         Ok(())
     }
 
-    /// Undoes or redoes one stroke of the editor.
+    /// Undoes or redoes one edit in the level editor.
     pub(in crate::lab) fn step_through_edits(&mut self, way: Way) {
         let Some(level) = self.sketch.peek(way).map(|version| version.level.clone()) else {
             return self.say(if way == Way::Back { "No edit to undo" } else { "No edit to redo" });
@@ -152,7 +156,8 @@ impl Play {
         Ok(())
     }
 
-    /// Takes the rooms of the level's project, which are checked again whenever the numbers change.
+    /// Stores the rooms (the levels) of the project that this level belongs to. They are checked again
+    /// whenever the parameters change.
     pub fn watch_rooms(&mut self, rooms: Vec<(Address, AnnotatedLevel)>) {
         self.rooms = Rooms::new(rooms, *self.controller());
     }
@@ -167,7 +172,8 @@ impl Play {
         });
     }
 
-    /// The project's other rooms that the numbers in play have broken, and those that they have fixed.
+    /// Returns two lists of names: the project's other rooms whose check result is worse with the current
+    /// parameters, and the rooms that those parameters have fixed.
     pub fn room_changes(&self) -> [Vec<&str>; 2] {
         self.rooms.changes(self.transport.address(), self.controller())
     }

@@ -1,4 +1,5 @@
-//! A level being played: its numbers, the run on it, and what can be undone.
+//! A `Play` holds a level that is being played, together with the movement parameters, the recorded ticks and
+//! the undo history.
 
 mod levels;
 mod presets;
@@ -31,14 +32,14 @@ use crate::sim::Controller;
 
 pub struct Play {
     tuning: Tuning,
-    /// The numbers of `tuning` with the level. The next tick runs under this.
+    /// The current parameters from `tuning`, paired with the level. The next tick is simulated with these.
     setup: Setup,
-    /// What those numbers measure on flat ground.
+    /// Measurements, such as jump height, taken with the current parameters on flat ground.
     figures: Figures,
     transport: Transport,
     /// The level with its unsaved edits.
     sketch: Sketch,
-    /// The edits to levels that the user has left.
+    /// The edits that the user made to other levels before switching away from them.
     other_sketches: Vec<(Address, Sketch)>,
     rooms: Rooms,
     history: History,
@@ -46,16 +47,18 @@ pub struct Play {
     notices: Notices,
     /// The key bindings, so that notices can say which key to press.
     bindings: Bindings,
-    /// When the rewind key was first pressed and when it last repeated, while it is held.
+    /// While the rewind key is held, this stores the time of the first press and the time of the latest
+    /// auto-repeat.
     rewinding: Option<[Duration; 2]>,
     happenings: Happenings,
 }
 
-/// What has happened since the lab last asked.
+/// What has happened since the last call to `take_happenings`.
 #[derive(Default)]
 pub(super) struct Happenings {
     pub was_ticked: bool,
-    /// Whether the user changed the numbers, the level or the ghost.
+    /// Whether the user changed the parameters, the level or the ghost (the second player, used for
+    /// comparison).
     pub was_changed: bool,
 }
 
@@ -85,7 +88,7 @@ impl Play {
         })
     }
 
-    /// A new play with the same keyboard and the same keys.
+    /// Creates another `Play` that has the same keyboard state and key bindings as this one.
     pub(super) fn another(
         &self,
         tuning: Tuning,
@@ -145,7 +148,8 @@ impl Play {
         std::mem::take(&mut self.happenings)
     }
 
-    /// Does an action on the run or on its numbers. `report` is the checker's, once it is known.
+    /// Performs an action that affects playback or the parameters. `report` is the level checker's report, or
+    /// `None` if the check has not finished.
     pub(super) fn act(
         &mut self,
         action: Action,
@@ -178,7 +182,8 @@ impl Play {
         }
     }
 
-    /// Puts `tuning` and `level` in play. If they do not work together, nothing changes.
+    /// Switches to `tuning` and `level`. If the parameters are invalid or the player does not fit at the
+    /// spawn, returns an error and changes nothing.
     fn adopt(&mut self, tuning: Tuning, level: Arc<AnnotatedLevel>) -> Result<(), FormatError> {
         let setup = Setup::new(tuning.controller()?, level)?;
         if setup.controller != self.setup.controller {
@@ -189,8 +194,10 @@ impl Play {
         Ok(())
     }
 
-    /// As `adopt`, for a change that the user made. From now on a replay's `Set` lines are ignored. If
-    /// time is wound back, the recorded inputs run again under the new setup.
+    /// Does the same as `adopt`, but for a change that the user made. If the parameters change, the `Set`
+    /// lines with which a replay file sets its own parameters are ignored from now on. If the user has
+    /// rewound, the recorded inputs after the tick on screen are simulated again with the new parameters and
+    /// level.
     fn change(&mut self, tuning: Tuning, level: Arc<AnnotatedLevel>) -> Result<(), FormatError> {
         let before = self.setup.clone();
         self.adopt(tuning, level)?;
@@ -212,7 +219,7 @@ impl Play {
     }
 }
 
-/// Input from the player.
+/// Keyboard and mouse input that controls the player.
 impl Play {
     pub(super) fn key(&mut self, event: KeyEvent, control: Option<Control>, at: Duration) {
         self.transport.key(event, control, at, &self.setup);
@@ -270,7 +277,7 @@ impl Play {
         self.notices.clear();
     }
 
-    /// Clears the latest notice, and also the error of a save that failed.
+    /// Clears the latest message. If a save has failed, also clears that error.
     pub(super) fn dismiss_notices(&mut self) {
         self.notices.clear();
         self.notices.mend(Source::Saving);
@@ -292,11 +299,12 @@ impl Play {
         self.bindings.name(action)
     }
 
-    /// Replaces each command that `text` names in braces, such as `{jump}`, with its key.
+    /// Replaces each command name in braces, such as `{jump}`, with the key that is bound to that command.
     pub fn with_keys(&self, text: &str) -> String {
         hints::fill(text, |name| {
             if name == "small_jump" {
-                // Without key releases, even a tap is a full jump.
+                // On a terminal that does not report key releases, even a tap gives a full jump, so name the
+                // hop key instead.
                 let has_releases = self.transport.pad().keyboard.has_releases();
                 let how = if has_releases { "tap {jump} briefly" } else { "hop with {hop}" };
                 return Some(self.with_keys(how));

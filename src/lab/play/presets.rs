@@ -1,4 +1,5 @@
-//! Taking in changes to the presets file, and working out what to save into it.
+//! This module reloads the presets file when it changes, and works out what to save into it. A "tweak" is a
+//! parameter change that the user has not saved yet.
 
 use std::fmt::{Display, Write};
 
@@ -16,12 +17,13 @@ pub struct Draft {
     pub text: String,
     pub presets: Presets,
     edits: Vec<TableEdit>,
-    /// The preset that the save adds, which then comes into play.
+    /// The name of the preset that this save adds, if any. The lab switches to that preset after the save.
     new_preset: Option<String>,
 }
 
 impl Play {
-    /// Returns whether the file replaced any of the user's tweaks.
+    /// Applies the reloaded presets file, and tells the user what changed. Returns whether the file's new
+    /// values replaced any of the user's tweaks.
     pub fn reload_presets(&mut self, file: &str, presets: Result<Presets, FormatError>) -> bool {
         let old = self.tuning.clone();
         let outcome = presets.and_then(|presets| self.take_file(old.reloaded(presets)));
@@ -31,12 +33,12 @@ impl Play {
         has_replaced
     }
 
-    /// Puts a new version of the file in play. Returns the tweaks that it replaces, as text. Undo brings
-    /// them back.
+    /// Switches to a new version of the presets file. Returns a description of each tweak that the file's new
+    /// values replaced. Undo restores those tweaks.
     fn take_file(&mut self, new: Tuning) -> Result<Vec<String>, FormatError> {
         let tweaked: Vec<_> = self.tuning.all_tweaked().collect();
-        // If the player no longer fits, the error names a line of the level. Drop that line, since the
-        // error is shown as one in the presets file.
+        // If the player no longer fits at the spawn, the error has a line number in the level's file. Remove
+        // that line number, because the error will be shown as an error in the presets file.
         self.retune(new).map_err(|error| FormatError::new(None, error.cause()))?;
         let mut replaced = Vec::new();
         for before in tweaked {
@@ -72,8 +74,9 @@ impl Play {
         self.tuning.all_tweaked().next().is_some()
     }
 
-    /// What the file's `text` becomes when every tweak is saved. With `new_preset`, the numbers in play
-    /// are saved under that name instead.
+    /// Works out what the presets file will contain once every tweak is saved. `text` is the file's current
+    /// content. If `new_preset` is given, the current parameters are saved as a new preset with that name
+    /// instead.
     pub fn draft(&self, text: &str, new_preset: Option<&str>) -> Result<Draft, FormatError> {
         let edits = match new_preset {
             Some(name) => {
@@ -83,17 +86,19 @@ impl Play {
             None => self.tuning.unsaved(),
         };
         let text = save::apply(text, &edits)?;
-        // A change to one preset can break another that extends it.
+        // Parse the result to check it, because a change to one preset can make another preset that extends
+        // it invalid.
         let presets = Presets::parse(&text)?;
         Ok(Draft { text, presets, edits, new_preset: new_preset.map(str::to_owned) })
     }
 
-    /// Takes in a draft that has been written to `file`. Returns what was saved, in words.
+    /// Updates the presets after `draft` has been written to `file`. Returns a description of what was saved.
     pub fn saved(&mut self, file: &str, draft: Draft) -> String {
         let summary = describe_save(&draft, &self.tuning, file);
         let mut tuning = self.tuning.clone();
         if draft.new_preset.is_some() && !tuning.has_lent_numbers() {
-            // The tweaks now belong to the new preset, so the old one loses them.
+            // The tweaks are now saved in the new preset, so remove them from the preset that the user was
+            // playing.
             tuning = tuning.with_numbers(&tuning.saved_numbers_of(tuning.name()));
         }
         tuning = tuning.reloaded(draft.presets);
@@ -146,7 +151,8 @@ impl Play {
         self.ghost.as_ref().filter(|ghost| ghost.holds_tweaks(&self.tuning)).map(Ghost::numbers)
     }
 
-    /// Every unsaved tweak, as tables for `presets.toml`. Tweaks that the file has replaced are comments.
+    /// Returns every tweak as TOML tables for `presets.toml`. Tweaks that were replaced by an edit to that
+    /// file are included as TOML comments.
     pub(in crate::lab) fn unsaved_tables(&self) -> Vec<String> {
         let mut tables: Vec<_> = self.tuning.unsaved().iter().map(TableEdit::snippet).collect();
         if let Some(Numbers { preset, own, .. }) = self.ghost_tweaks() {
@@ -170,10 +176,11 @@ impl Play {
         tables
     }
 
-    /// Puts back in play the tweaks that an earlier lab left unsaved. Returns whether all of them worked.
+    /// Restores the tweaks that an earlier launch of the program left unsaved. Returns whether all of them
+    /// were restored.
     pub(in crate::lab) fn restore_tweaks(&mut self, text: &str) -> bool {
         let tables: toml::Table = text.parse().unwrap_or_default();
-        // Tweaks that are written as comments cannot be put back.
+        // A tweak that was written as a TOML comment cannot be restored, so any comment counts as a failure.
         let mut is_all_back = !tables.is_empty() && !text.contains('#');
         for (name, table) in &tables {
             let mut lines = table.as_table().into_iter().flatten();

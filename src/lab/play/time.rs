@@ -1,4 +1,5 @@
-//! Moving through time: playing, stepping, winding back and replaying.
+//! Playback control: playing, stepping, rewinding and replaying. A "run" is the record of every tick played
+//! on the current level.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,9 +14,10 @@ use crate::lab::replay::Replay;
 use crate::lab::timeline::Timeline;
 use crate::sim::{Buttons, Frame};
 
-/// A loop starts this many seconds before its jump, and ends as long after its last move.
+/// When a jump is looped, the loop starts this many seconds before take-off. A loop ends this many seconds
+/// after the player's last input or landing.
 const LOOP_MARGIN: f32 = 0.5;
-/// If the rewind key arrives again within this time, it is being held.
+/// If two presses of the rewind key arrive within this time, the key is treated as held.
 const REPEAT_GAP: Duration = Duration::from_millis(120);
 
 impl Play {
@@ -28,14 +30,16 @@ impl Play {
         }
     }
 
-    /// Plays a new tick after the one shown. Any ticks that came after it are discarded.
+    /// Plays a new tick after the tick on screen. If the user had rewound, the ticks that were recorded after
+    /// that point are discarded.
     fn push(&mut self, buttons: Buttons, inferred: Inferred) {
         self.discard_future();
         self.transport.push(buttons, inferred, &self.setup);
         self.after_tick();
     }
 
-    /// Plays `buttons`. If they are what was recorded for the next tick, the later ticks are kept.
+    /// Plays one tick with `buttons`. If those buttons match the ones already recorded for that tick, the
+    /// rest of the run is kept. Otherwise the rest is discarded.
     fn play_again(&mut self, buttons: Buttons) {
         if self.timeline().future().first().is_none_or(|next| next.buttons != buttons) {
             return self.push(buttons, Inferred::default());
@@ -58,7 +62,7 @@ impl Play {
         self.transport.pause();
     }
 
-    /// Plays on from the tick shown.
+    /// Resumes play from the tick on screen.
     pub(in crate::lab) fn resume(&mut self) {
         self.transport.resume();
         if self.transport.replayed_buttons().is_none() {
@@ -90,7 +94,7 @@ impl Play {
         self.resume();
     }
 
-    /// Pauses on another tick. That changes nothing in the run.
+    /// Pauses and shows `tick`. The recorded run does not change.
     pub(in crate::lab) fn wind_to(&mut self, tick: usize) {
         self.transport.pause();
         self.notices.clear();
@@ -114,8 +118,8 @@ impl Play {
         self.wind_to(self.timeline().cursor().saturating_sub(1 << doublings));
     }
 
-    /// Goes to the previous or next take-off or missed press. It stops one tick early, so that a change
-    /// to the numbers still affects that jump.
+    /// Seeks to the previous or next take-off or failed press. It stops one tick early, so that a change to
+    /// the parameters still affects that jump.
     pub(super) fn wind_to_take_off(&mut self, direction: i32) {
         match self.outlook().take_off(direction) {
             Some(tick) => self.wind_to(tick - 1),
@@ -145,12 +149,13 @@ impl Play {
         }
     }
 
-    /// From now on, a replay runs under the numbers in play and not under its own.
+    /// From now on, replays use the current parameters, and ignore the `Set` lines with which a replay file
+    /// sets its own.
     pub fn ignore_set_lines(&mut self) {
         self.transport.ignore_set_lines();
     }
 
-    /// Starts the run again, with `script` at the controls.
+    /// Starts a new run, in which the inputs in `script` control the player.
     pub fn start_replay(
         &mut self,
         name: &str,
@@ -205,7 +210,8 @@ impl Play {
         }
     }
 
-    /// Puts in play the numbers and the level that the replay has for its next tick.
+    /// Switches to the parameters and the level that the replay specifies for its next tick, if it specifies
+    /// any.
     fn obey_replay(&mut self) {
         let controller =
             self.transport.replayed_controller().filter(|new| new != self.controller());
@@ -221,8 +227,9 @@ impl Play {
         self.warn_if_refused(outcome);
     }
 
-    /// Starts or stops a loop. It loops the replay if there is one. Otherwise it loops the ticks after
-    /// the one shown, or the last jump if there are none.
+    /// Starts or stops looping. If there is a replay, that replay is looped. Otherwise, if the user has
+    /// rewound, the ticks after the tick on screen are looped. If they have not rewound, the last jump is
+    /// looped.
     pub(super) fn toggle_loop(&mut self) {
         self.transport.toggle_loop();
         if let Some(replay) = self.transport.replay() {
@@ -249,7 +256,8 @@ impl Play {
         );
     }
 
-    /// Runs the route up to its hardest jump, and pauses just before that.
+    /// Adds the route that the level checker found to the run, and pauses just before the route's hardest
+    /// jump.
     pub(super) fn go_to_hardest_jump(&mut self, report: Option<&Report>) {
         let Some(route) = report.and_then(|report| report.verdict.route()) else {
             return self.play_route(report);
@@ -279,13 +287,14 @@ impl Play {
         self.say("Playing the route. Move to take over the controls");
     }
 
-    /// The run as a `.tas` file.
+    /// Returns the run as the text of a `.tas` replay file.
     pub(in crate::lab) fn recording(&self) -> String {
         self.timeline().recording(self.transport.address(), self.sketch.saved(), self.tuning.name())
     }
 }
 
-/// The inputs of `frames`, up to `margin` ticks after the player last moves in them.
+/// Returns the inputs to loop. They are the inputs of `frames`, cut or padded to end `margin` ticks after the
+/// last frame in which a button is held or the player is in the air.
 fn loop_of(frames: &[Frame], margin: usize) -> Vec<Buttons> {
     let is_busy = |frame: &Frame| frame.buttons != Buttons::NONE || !frame.state.has_footing();
     let busy = frames.iter().rposition(is_busy).map_or(0, |last| last + 1);

@@ -1,4 +1,5 @@
-//! Changing the numbers, comparing them with a ghost's, and undoing changes.
+//! This module changes the movement parameters, and undoes changes. It also manages the ghost, a second
+//! player that keeps other parameters for comparison.
 
 use super::Play;
 use crate::analysis::diagnosis::{Complaint, Remedy};
@@ -15,7 +16,8 @@ impl Play {
         self.change(tuning, self.setup.level.clone())
     }
 
-    /// Changes the user's numbers without adding an undo step. [`Self::remember_numbers`] adds one.
+    /// Changes the user's parameters without adding an undo step. Call [`Self::remember_numbers`] afterwards
+    /// to add one.
     pub(in crate::lab) fn tweak(
         &mut self,
         change: impl Fn(&mut Params),
@@ -23,12 +25,13 @@ impl Play {
         self.retune(self.tuning.tweaked(change)?)
     }
 
-    /// Plays with `params` and with forgiveness on. The user's own numbers stay as they are.
+    /// Temporarily plays with `params`, and turns forgiveness (coyote time, the jump buffer and similar
+    /// assists) on. The user's own parameters do not change.
     pub(in crate::lab) fn borrow_numbers(&mut self, params: Params) -> Result<(), FormatError> {
         self.adopt(self.tuning.with_lent(params).with_forgiveness(true), self.setup.level.clone())
     }
 
-    /// Makes all changes to the numbers since `before` one step to undo.
+    /// Adds one undo step that covers every change to the parameters since `before`.
     pub(in crate::lab) fn remember_numbers(&mut self, before: Numbers) {
         let after = self.tuning.numbers();
         if after != before {
@@ -46,7 +49,7 @@ impl Play {
             if !is_on {
                 own.turn_off(params);
             } else if own.is_on(&base) {
-                // If the presets file has this move on, it comes back with the file's numbers.
+                // If this move is on in the saved preset, turn it back on with the saved values.
                 own.switches().for_each(|param| params.copy(param, &base));
             } else {
                 own.turn_on(params);
@@ -54,7 +57,8 @@ impl Play {
         })
     }
 
-    /// Switches to `preset`, which has the moves. Without a preset, it turns the moves on.
+    /// Enables `moves`, such as a dash, by switching to `preset`, which already has them. If `preset` is
+    /// `None`, turns the moves on in the current preset.
     pub(in crate::lab) fn get_moves(&mut self, moves: &[Move], preset: Option<&str>) {
         let outcome = if let Some(preset) = preset {
             self.retune(self.tuning.with_preset(preset))
@@ -68,7 +72,8 @@ impl Play {
         self.warn_if_refused(outcome);
     }
 
-    /// All of the remedy's changes are one step to undo.
+    /// Applies `remedy`, the parameter changes that the diagnosis suggests for `complaint`. One undo reverts
+    /// all of those changes.
     pub(in crate::lab) fn try_remedy(&mut self, complaint: &Complaint, remedy: &Remedy) {
         let name = complaint.name;
         if remedy.changes().next().is_none() {
@@ -107,7 +112,8 @@ impl Play {
         match outcome {
             Ok(what) => self.say(format!("Undone: {what}")),
             Err(error) => {
-                // The old player may fit on another level, so the step can be tried again there.
+                // The undo can fail because the player, at its earlier size, does not fit at this level's
+                // spawn. Keep the step, so that the user can try it again on another level.
                 self.history.push(step);
                 self.warn(format!("Cannot undo that here: {}", error.cause()));
             }
@@ -128,7 +134,8 @@ impl Play {
         })
     }
 
-    /// Goes to the next preset whose player fits at the spawn.
+    /// Switches to the next preset in `direction`. Presets in which the player is too big for this level's
+    /// spawn are skipped.
     pub(super) fn switch_preset(&mut self, direction: i32) {
         let others = self.tuning.others(direction);
         if !others.iter().any(|name| self.choose_preset(name).is_ok()) {
@@ -217,7 +224,7 @@ impl Play {
         &mut self.history
     }
 
-    /// Forgets the replay and its notices, as if the user had played the run.
+    /// Removes the replay and clears the latest message, as if the user had played those ticks themselves.
     pub(in crate::lab) fn forget_replay(&mut self) {
         self.transport.restore(self.transport.save());
         self.transport.resume();

@@ -1,5 +1,6 @@
-//! Turns frames into bytes for the terminal. Over SSH the number of bytes is what matters, and most would be
-//! cursor moves and colours. So this sends the shortest form of each, and skips unchanged cells.
+//! Turns frames into bytes for the terminal. Over SSH, speed depends on the number of bytes sent, and most of
+//! those bytes would be escape sequences for cursor moves and colours. So the encoder uses the shortest form
+//! of each sequence, and skips cells that have not changed.
 
 mod pen;
 mod scroll;
@@ -35,8 +36,9 @@ impl Encoder {
         self.shown.area
     }
 
-    /// The bytes that turn the screen into what `view` draws: one synchronized update, or nothing.
-    /// `view` returns the parts that may have moved sideways as a whole.
+    /// Returns the bytes that update the screen to match what `view` draws. They form one synchronised
+    /// update, and are empty if nothing has changed. `view` returns the areas whose contents may have
+    /// scrolled sideways.
     pub fn frame(&mut self, view: impl FnOnce(&mut Buffer) -> Vec<Rect>) -> Vec<u8> {
         self.next.reset();
         let scrolling = view(&mut self.next);
@@ -66,8 +68,9 @@ impl Encoder {
         bytes
     }
 
-    /// About `size` bytes that change nothing on screen, for measuring the link's speed. They redraw rows of
-    /// the screen, so SSH cannot compress them better than a real frame.
+    /// Returns about `size` bytes that change nothing on screen, for measuring the connection's speed. The
+    /// bytes redraw rows that are already on screen, so SSH cannot compress them any better than a real
+    /// frame.
     pub fn padding(&mut self, size: usize) -> Vec<u8> {
         let columns = usize::from(self.area().width).max(1);
         let empty = vec![Cell::EMPTY; columns];
@@ -85,10 +88,12 @@ impl Encoder {
 /// A cell with its column and its row.
 type Placed<'a> = (usize, usize, &'a Cell);
 
-/// Sends the cells of a row that have changed. Those with two colours are returned and not sent.
+/// Sends the cells of a row that have changed. Cells that have both a foreground and a background colour are
+/// returned instead, so that `put_by_colour` can send them later.
 fn update_row<'a>(pen: &mut Pen, y: usize, shown: &[Cell], next: &'a [Cell]) -> Vec<Placed<'a>> {
     let mut coloured = Vec::new();
-    // A wide character also covers the next cell. When it is replaced, that next cell must be redrawn too.
+    // A wide character also covers the cell to its right. When a wide character is replaced, that cell must
+    // be redrawn too.
     let mut covered_to = 0;
     let mut stale_to = 0;
     for x in 0..next.len() {
@@ -115,7 +120,8 @@ fn update_row<'a>(pen: &mut Pen, y: usize, shown: &[Cell], next: &'a [Cell]) -> 
             continue;
         }
         pen.put(&next[x]);
-        // Terminals disagree on where the cursor is after a wide character, or after the last column.
+        // Terminals disagree on where the cursor is after a wide character, or after the last column. So
+        // forget the cursor's position, which makes the next move absolute.
         if covered_to != x + 1 || covered_to >= next.len() {
             pen.lose_place();
         }
@@ -123,7 +129,8 @@ fn update_row<'a>(pen: &mut Pen, y: usize, shown: &[Cell], next: &'a [Cell]) -> 
     coloured
 }
 
-/// Setting two colours takes about twenty bytes, so all the cells that share a pair are sent together.
+/// Sends `cells`, grouped by their foreground and background colours. Setting both colours takes about twenty
+/// bytes, so each pair of colours is set only once.
 fn put_by_colour(pen: &mut Pen, mut cells: Vec<Placed>, columns: usize) {
     cells.sort_by_key(|(.., cell)| colours(cell));
     for (x, y, cell) in cells {
@@ -135,13 +142,15 @@ fn put_by_colour(pen: &mut Pen, mut cells: Vec<Placed>, columns: usize) {
     }
 }
 
-/// The numbers of a cell's two colours, if both show.
+/// The palette indices of a cell's foreground and background colours. Returns `None` if the cell is blank, or
+/// if either colour is not an indexed colour.
 fn colours(cell: &Cell) -> Option<[u8; 2]> {
     let (Color::Indexed(fore), Color::Indexed(back)) = (cell.fg, cell.bg) else { return None };
     (!is_blank(cell)).then_some([fore, back])
 }
 
-/// How many cells at the start of a row are cheaper to erase than to write spaces over.
+/// Returns the number of empty cells at the start of `next`, if one erase command would clear them in fewer
+/// bytes than writing spaces. Otherwise returns 0.
 fn worth_erasing(shown: &[Cell], next: &[Cell]) -> usize {
     const ERASE_AND_SKIP: usize = 9;
     let empty = next.iter().take_while(|cell| looks_same(cell, &Cell::EMPTY)).count();

@@ -1,4 +1,5 @@
-//! The terminal's cursor and style, and the shortest bytes that change them.
+//! Tracks the terminal's cursor position and text style, and writes the shortest escape sequences that change
+//! them.
 
 use std::io::Write;
 
@@ -20,13 +21,15 @@ struct Style {
     modifier: Modifier,
 }
 
-/// A space shows only its background, so it is the same in every other style but reverse.
+/// Whether a cell shows nothing but its background colour. That is true of a space in any style except
+/// reverse video.
 pub fn is_blank(cell: &Cell) -> bool {
     cell.symbol() == " " && !cell.modifier.contains(Modifier::REVERSED)
 }
 
 pub fn width(cell: &Cell) -> usize {
-    // Nearly every cell is ASCII or braille, and the look-up is slow.
+    // Looking up a character's width is slow, so skip the look-up for ASCII and braille. Those fill nearly
+    // every cell, and are always one cell wide.
     match cell.symbol().as_bytes() {
         [_] | [0xe2, 0xa0..=0xa3, _] => 1,
         _ => cell.symbol().width(),
@@ -44,8 +47,9 @@ impl Pen {
         self.at = None;
     }
 
-    /// Moves the cursor with as few bytes as it can. `row` is the row's new content, since writing spaces over
-    /// a short blank gap is cheaper than skipping it.
+    /// Moves the cursor, using as few bytes as possible. `row` is the new content of the target row. It is
+    /// used to find short blank gaps, since writing spaces across such a gap takes fewer bytes than a command
+    /// to move the cursor.
     pub fn go_to(&mut self, x: usize, y: usize, row: &[Cell]) {
         if self.at == Some((x, y)) {
             return;
@@ -84,7 +88,8 @@ impl Pen {
 
     /// Deletes (`P`), inserts (`@`) or erases (`X`) cells at the cursor. Any new cells are blank.
     pub fn edit_row(&mut self, command: char, cells: usize) {
-        // Some terminals give new cells the present background, and others do not.
+        // Some terminals fill new cells with the current background colour, and others do not. So reset the
+        // background first, to get the same result on both kinds.
         if !self.suits_blank(&Cell::EMPTY) {
             self.restyle_for_blanks(Color::Reset);
         }
@@ -121,7 +126,8 @@ impl Pen {
 
 fn vertical_move(down: isize) -> String {
     match down {
-        // A vertical tab is a line feed that does not make standard output flush.
+        // Move down with vertical tabs. A terminal treats them as line feeds, but they do not make standard
+        // output flush.
         0..=4 => "\x0b".repeat(down.unsigned_abs()),
         5.. => format!("\x1b[{down}B"),
         -1 => "\x1b[A".to_owned(),
@@ -129,8 +135,8 @@ fn vertical_move(down: isize) -> String {
     }
 }
 
-/// The SGR codes that turn the style `from` into `to`. They can only add bold, dim or reverse, so `to` must
-/// have all that `from` has.
+/// The SGR (text style) codes that change the style `from` into `to`. These codes can turn bold, dim and
+/// reverse on, but not off. So `to` must have every one of those modifiers that `from` has.
 fn codes(from: Style, to: Style) -> String {
     let flags = [(Modifier::BOLD, "1"), (Modifier::DIM, "2"), (Modifier::REVERSED, "7")];
     let added = flags.into_iter().filter(|(flag, _)| (to.modifier - from.modifier).contains(*flag));

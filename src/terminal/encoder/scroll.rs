@@ -1,7 +1,8 @@
-//! Moving part of the screen sideways in the terminal, in place of sending it again.
+//! Makes the terminal scroll part of the screen sideways, so that this part does not have to be sent again.
 //!
-//! Deleting cells at one end of a row and inserting as many at the other leaves the rest of the row
-//! where it was. Every terminal has those two commands, and few have left and right margins.
+//! To scroll one row of an area, the encoder deletes cells at one end of the area and inserts the same number
+//! at the other end. Cells outside the area end up where they were. Left and right scroll margins would also
+//! do this, but few terminals support them, while every terminal has the delete and insert commands.
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
@@ -11,10 +12,11 @@ use super::pen::{Pen, is_blank, width};
 
 /// The largest sideways shift, in cells, that is looked for between two frames.
 const FURTHEST: isize = 4;
-/// About what it costs to delete or insert in one row, in bytes.
+/// The approximate size, in bytes, of one command that deletes or inserts cells in a row.
 const EDIT_COST: usize = 4;
 
-/// Scrolls the rows of `area` for which that saves bytes, and brings `shown` up to date.
+/// Scrolls each row of `area` where scrolling takes fewer bytes than redrawing. It also updates `shown`, the
+/// copy of what the terminal shows, to match.
 pub fn if_cheaper(area: Rect, shown: &mut Buffer, next: &Buffer, pen: &mut Pen) {
     let area = area.intersection(next.area);
     if area.width <= 2 * FURTHEST as u16 {
@@ -25,7 +27,7 @@ pub fn if_cheaper(area: Rect, shown: &mut Buffer, next: &Buffer, pen: &mut Pen) 
     let columns = usize::from(area.left())..usize::from(area.right());
     let whole = |y: u16| next.index_of(0, y)..next.index_of(0, y) + usize::from(next.area.width);
 
-    // For each row that has changed, the bytes that each possible shift would save.
+    // For each row that has changed, work out how many bytes each possible shift would save.
     let mut rows = Vec::new();
     for y in area.top()..area.bottom() {
         let (old, new) = (&shown.content[whole(y)], &next.content[whole(y)]);
@@ -40,7 +42,8 @@ pub fn if_cheaper(area: Rect, shown: &mut Buffer, next: &Buffer, pen: &mut Pen) 
     }
     let total = |index: &usize| rows.iter().map(|(_, savings)| savings[*index]).sum::<usize>();
     let Some(best) = (0..=2 * FURTHEST as usize).max_by_key(total) else { return };
-    // Moving the cursor to the two ends of the area costs bytes too, once for all rows.
+    // Moving the cursor to the two ends of the area also costs bytes, though only once for all the rows. Do
+    // not scroll unless the total saving is greater than that cost.
     if total(&best) <= 2 * edits {
         return;
     }
@@ -107,8 +110,8 @@ impl Look {
     }
 }
 
-/// About how many bytes turn `old` into `new`, once it has moved `left` cells to the left. It stops
-/// counting at `most`.
+/// Estimates the number of bytes needed to turn the row `old` into `new`, after `old` has been shifted `left`
+/// cells to the left. Counting stops once the total reaches `most`.
 fn cost(old: &[Look], new: &[Look], left: isize, most: usize) -> usize {
     const MOVE: usize = 4;
     const COLOUR: usize = 6;

@@ -1,7 +1,9 @@
-//! Measures how much the link to the terminal can carry. Nothing here reads the clock.
+//! Measures the speed of the link, which is the connection to the terminal. Nothing here reads the clock: the
+//! caller passes in the time.
 //!
-//! SSH buffers so much that a write never blocks, so only an answer from the terminal shows what has arrived.
-//! Each frame therefore ends with a numbered query. Its answer is a receipt for all that was sent before it.
+//! SSH buffers so much data that a write never blocks, so only an answer from the terminal shows what has
+//! arrived. Each frame therefore ends with a numbered query. The answer to a query is called a receipt, since
+//! it confirms that everything sent before the query has arrived.
 
 mod pacer;
 #[cfg(test)]
@@ -14,7 +16,7 @@ use crate::lab::LinkReport;
 use pacer::Pacer;
 use thrift::Thrift;
 
-/// The round trip and the frame rate on screen are updated this often.
+/// The round-trip time and the frame rate that are shown on screen are updated this often.
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 
 pub struct Link {
@@ -33,14 +35,16 @@ struct Tally {
     trips: Duration,
 }
 
-/// The bytes that ask the terminal for the colour with this number. No other query has an answer that repeats a
-/// number of our choice and that crossterm passes on.
+/// Builds a query that asks the terminal for the palette colour with this number. The colour does not matter.
+/// This query is used because the answer repeats the number, and because crossterm passes the answer on to
+/// the lab. No other query has both of those properties.
 pub fn query(number: u8) -> Vec<u8> {
     format!("\x1b]4;{number};?\x07").into_bytes()
 }
 
 impl Link {
-    /// If the user has turned queries off, the link is assumed to be fast.
+    /// `may_ask` says whether queries may be sent to the terminal. If they may not, the link is assumed to be
+    /// fast.
     pub fn new(may_ask: bool) -> Self {
         Self {
             pacer: Pacer::new(may_ask),
@@ -59,23 +63,26 @@ impl Link {
         self.pacer.is_answer_due(now)
     }
 
-    /// How large the next frame should be made, to find out whether a slow link has recovered.
+    /// The size, in bytes, to which the next frame should be padded, to test whether a slow link has become
+    /// fast again. Returns 0 if no test is due.
     pub fn probe(&mut self, now: Duration) -> usize {
         self.pacer.path().map_or(0, |path| self.thrift.probe(now, path))
     }
 
-    /// Takes note of a frame, which may be empty. Returns the number of the query to end it with.
+    /// Records a frame of `bytes` bytes, which may be 0. If a query should be sent at the end of the frame,
+    /// returns that query's number.
     pub fn frame(&mut self, now: Duration, bytes: usize) -> Option<u8> {
         self.tally.frames += 1;
         (bytes > 0).then(|| self.pacer.frame(now, bytes))?
     }
 
-    /// The number of a query to send by itself, if one is needed now.
+    /// If a query needs to be sent now without a frame, returns that query's number.
     pub fn question(&mut self, now: Duration) -> Option<u8> {
         self.pacer.question(now)
     }
 
-    /// The number for a last query before quitting, if the terminal can be expected to answer it.
+    /// Returns the number for a last query before quitting, or `None` if the terminal is not expected to
+    /// answer.
     pub fn last_question(&mut self, now: Duration) -> Option<u8> {
         self.pacer.last_question(now)
     }
@@ -87,7 +94,8 @@ impl Link {
         }
     }
 
-    /// Counts one tick of play. On a fast link, every tick gets a frame.
+    /// Counts one tick of play, and returns the latest report on the link. The reported frame rate counts at
+    /// most one frame for each tick.
     pub fn tick(&mut self, now: Duration, tick_rate: u32) -> LinkReport {
         if let Some(path) = self.pacer.path() {
             self.thrift.tick(now, path, self.pacer.has_room(now));

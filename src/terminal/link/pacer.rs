@@ -1,33 +1,37 @@
-//! Keeps frames from piling up on a slow link. Each frame ends with a numbered query to the terminal, and the
-//! answer is a receipt for it. New frames wait while too many bytes have no receipt.
+//! Keeps frames from piling up on a slow link (the connection to the terminal). Each frame ends with a
+//! numbered query. The terminal's answer, called a receipt, confirms that the frame has arrived. No new frame
+//! is sent while too many bytes are still unconfirmed.
 
 use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
-/// A query asks for the colour with its number. The first 16 are not used, since tmux may answer for those
-/// itself.
+/// The numbers that queries can have. A query asks the terminal for the palette colour with that number.
+/// Colours 0 to 15 are not used, since tmux may answer for those itself, without asking the terminal.
 const NUMBERS: RangeInclusive<u8> = 16..=255;
-/// This is less than the count of `NUMBERS`, so no two queries that are waiting have the same number.
+/// The most queries that are tracked while they wait for an answer. `NUMBERS` has more values than this, so
+/// no two waiting queries have the same number.
 const MOST_QUERIES: usize = 200;
 
 /// How long a frame may wait in the link's queue.
 const QUEUE: Duration = Duration::from_millis(50);
-/// If a round trip on an idle link grows by more than this, the network route has changed.
+/// If the round-trip time of an idle link grows by more than this, assume that the network route has changed,
+/// and take the new time as the baseline.
 const MOST_JITTER: Duration = Duration::from_millis(100);
-/// Late answers for no longer than this are taken as jitter, and not as a queue building up.
+/// If answers are late for no longer than this, the cause is assumed to be jitter, and not a growing queue.
 const BLIP: Duration = Duration::from_millis(150);
-/// After late answers for this long, sending pauses, so that the idle link's round trip can be measured again.
+/// When answers have been late for this long, stop sending frames until the link is idle, so that its
+/// round-trip time can be measured again with an empty queue.
 const LONGEST_DOUBT: Duration = Duration::from_secs(1);
 /// The link's speed is worked out from the frames that were sent within this time.
 const RECENT: Duration = Duration::from_secs(1);
-/// Times shorter than this are too noisy to measure a speed with.
+/// Times shorter than this are too noisy to measure a speed with, so they are rounded up to this value.
 const BLUR: Duration = Duration::from_millis(5);
-/// Some terminals lose an answer now and then. One that is this overdue is asked for again.
+/// Some terminals lose an answer now and then. If an answer is overdue by this long, another query is sent.
 const OVERDUE: Duration = Duration::from_millis(250);
-/// A terminal that has never answered is waited for this long.
+/// How long to wait for an answer from a terminal that has never answered.
 const FIRST_ANSWER: Duration = Duration::from_millis(500);
-/// While the link is silent, a frame or a query still goes out this often.
+/// While no answers are arriving, a frame or a query is still sent this often.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 /// After this long without an answer, stop waiting. The user may have attached another terminal, which never
 /// answers.
@@ -37,14 +41,16 @@ pub struct Pacer {
     may_ask: bool,
     next_number: u8,
     unanswered: VecDeque<Query>,
-    /// The latest frames that have their receipts.
+    /// The most recent queries that the terminal has confirmed. Their frames' sizes are used to work out the
+    /// link's speed.
     answered: VecDeque<Query>,
     /// What is known about the link. It is `None` until the first answer.
     path: Option<Path>,
-    /// When the silence began: at the last answer, or at the first query after all earlier ones were answered.
+    /// When the current wait for an answer began. That is the time of the last answer, unless that answer
+    /// left no query waiting. In that case, it is the time at which the next query was sent.
     waiting_since: Duration,
     last_frame: Duration,
-    /// The round trip of the last frame that was answered in time.
+    /// For the last frame that was answered in time: when the frame was sent, and when its answer arrived.
     last_prompt: Range<Duration>,
 }
 
@@ -55,23 +61,25 @@ struct Query {
     sent: Duration,
     /// The size of the frame that the query follows, or 0 if it was sent by itself.
     bytes: usize,
-    /// Whether the link was idle when it was sent.
+    /// Whether this query was sent without a frame, at a time when no earlier frame was waiting for an
+    /// answer.
     is_alone: bool,
 }
 
 /// What the terminal's answers have shown about the link.
 #[derive(Clone, Copy, Debug)]
 pub struct Path {
-    /// Bytes a second.
+    /// The link's estimated speed, in bytes a second.
     pub rate: f32,
     /// Whether frames are waiting too long in the queue.
     pub is_late: bool,
-    /// The shortest round trip that has been seen.
+    /// The baseline round-trip time. It is the shortest that has been seen since the network route last
+    /// changed.
     base: Duration,
-    /// How much longer a round trip can be with nothing in the queue.
+    /// How much longer than `base` a round trip can take when nothing is in the queue.
     jitter: Duration,
-    /// When the answers began to be late. The cause may be a queue or a slower network route, and only a query
-    /// on an idle link can tell which.
+    /// When the answers began to be late, or `None` if there is no lateness to explain. The cause may be a
+    /// queue or a slower network route. Only a query on an idle link can tell which.
     in_doubt_since: Option<Duration>,
 }
 
@@ -97,14 +105,16 @@ impl Pacer {
         self.unanswered.iter().map(|query| query.bytes).sum()
     }
 
-    /// What is known about the link. It is `None` if the terminal gives no answers.
+    /// What is known about the link. It is `None` if the terminal has never answered, or has left a query
+    /// unanswered for `GIVE_UP`.
     fn live_path(&self, now: Duration) -> Option<Path> {
         self.path.filter(|_| self.unanswered.is_empty() || now < self.waiting_since + GIVE_UP)
     }
 
     pub fn has_room(&self, now: Duration) -> bool {
         let Some(path) = self.live_path(now) else { return true };
-        // The measured speed is only a lower bound, so more is sent as long as answers come in time.
+        // The measured speed is only a lower bound on the real speed. So while answers come in time, allow
+        // more unconfirmed bytes than the measured speed alone would.
         let time = path.longest_trip() + if path.is_late { Duration::ZERO } else { QUEUE };
         let fits = self.in_flight() as f32 <= path.rate * time.as_secs_f32();
         let is_draining = path.in_doubt_since.is_some_and(|since| now >= since + LONGEST_DOUBT);
@@ -118,7 +128,8 @@ impl Pacer {
 
     pub fn frame(&mut self, now: Duration, bytes: usize) -> Option<u8> {
         self.last_frame = now;
-        // The first frame is the largest, and so the best measure of the rate.
+        // The first frame is the largest, so it gives the best measurement of the link's speed. End it with a
+        // query, even though the terminal has not answered yet.
         let is_first = self.path.is_none() && self.unanswered.len() == 1;
         if is_first || self.live_path(now).is_some() {
             return Some(self.ask(now, bytes));
@@ -167,7 +178,8 @@ impl Pacer {
         number
     }
 
-    /// Takes an answer from the terminal. Returns its round trip, if a query with that number was waiting.
+    /// Records an answer from the terminal. Returns the round-trip time, or `None` if no query with that
+    /// number was waiting.
     pub fn receipt(&mut self, now: Duration, number: u8) -> Option<Duration> {
         let index = self.unanswered.iter().position(|query| query.number == Some(number))?;
         let Query { sent, bytes, is_alone, .. } = self.unanswered[index];
@@ -209,7 +221,7 @@ impl Path {
         Self { rate: 0.0, is_late: false, base, jitter: Duration::ZERO, in_doubt_since: None }
     }
 
-    /// How much longer than the shortest one a round trip can be, before it counts as late.
+    /// How much longer than `base` a round trip can take before the answer counts as late.
     pub fn slack(&self) -> Duration {
         self.jitter + QUEUE
     }
@@ -236,8 +248,8 @@ impl Path {
     fn learn_rate(&mut self, now: Duration, rate: f32, is_late: bool) {
         self.is_late = is_late;
         self.in_doubt_since = self.in_doubt_since.or(Some(now)).filter(|_| self.is_late);
-        // An answer that came in time only shows that the link is at least this fast, so it cannot lower the
-        // estimate.
+        // An answer that came in time shows only that the link is at least as fast as `rate`. So only a late
+        // answer may lower the estimated speed.
         self.rate = if self.is_late { rate } else { self.rate.max(rate) };
     }
 }

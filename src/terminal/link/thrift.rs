@@ -1,32 +1,37 @@
-//! Decides when to switch to the thrifty picture, which redraws little but the player, and when to switch back.
+//! Decides when to switch to the thrifty picture, and when to switch back. The thrifty picture is a drawing
+//! mode for a slow link (the connection to the terminal), in which little except the player is redrawn.
 //!
-//! The thrifty picture sends too little to show whether the link has become fast again. So now and then a frame
-//! is padded with extra bytes, and the time until the terminal answers gives the link's speed.
+//! The thrifty picture sends too few bytes to show whether the link has become fast again. So now and then a
+//! frame is padded with extra bytes, as a probe. The time that the terminal takes to acknowledge that frame
+//! gives the link's speed.
 
 use std::time::Duration;
 
 use super::pacer::Path;
 
-/// Switch to the thrifty picture after this many ticks on which the link was too busy for a frame.
+/// Switch to the thrifty picture when the count of blocked ticks reaches this limit. A tick is blocked if the
+/// link is too busy for another frame and the terminal's answers are arriving late.
 const BLOCKED_TICKS_LIMIT: f32 = 15.0;
-/// A tick on which the link was free takes this much off the count of blocked ticks.
+/// Each tick that is not blocked subtracts this much from the count of blocked ticks.
 const RELIEF: f32 = 0.25;
-/// Switch back when the link is this many times as fast as it was when it became too slow.
+/// The link's speed is recorded when the thrifty picture is switched on. Switch back to the full picture when
+/// the link reaches this multiple of that speed.
 const RECOVERY: f32 = 1.5;
 const PROBE_EVERY: Duration = Duration::from_millis(700);
-/// The shortest stay in the thrifty picture.
+/// The shortest time for which the thrifty picture stays on.
 const STAY: Duration = Duration::from_secs(1);
-/// If the link is too slow again this soon after switching back, it had not really recovered.
+/// If the link is too slow again within this time of switching back to the full picture, that counts as a
+/// relapse: the link had not really recovered.
 const RELAPSE: Duration = Duration::from_secs(5);
 const MOST_RELAPSES: u32 = 5;
 
 #[derive(Default)]
 pub struct Thrift {
     state: State,
-    /// When the picture last changed.
+    /// The time of the last switch between the full picture and the thrifty picture.
     changed: Option<Duration>,
-    /// Each false recovery in a row doubles the wait and the speed that is required, so the picture does not
-    /// keep switching.
+    /// The number of relapses in a row. Each relapse doubles both the time and the link speed that are needed
+    /// to leave the thrifty picture, so that the lab does not keep switching back and forth.
     relapses: u32,
 }
 
@@ -50,7 +55,8 @@ impl Thrift {
         let lasted = self.changed.map_or(Duration::MAX, |changed| now.saturating_sub(changed));
         match &mut self.state {
             State::Full { blocked_ticks } => {
-                // A link that has stalled gives no answers at all. Only late answers show that it is slow.
+                // Count a tick as blocked only if answers are arriving late, which shows that the link is
+                // slow. A link that has only stalled gives no answers at all, and should not cause a switch.
                 *blocked_ticks += if !has_room && path.is_late { 1.0 } else { -RELIEF };
                 *blocked_ticks = blocked_ticks.max(0.0);
                 if *blocked_ticks >= BLOCKED_TICKS_LIMIT {
@@ -62,8 +68,8 @@ impl Thrift {
                 }
             }
             State::Thrifty { starved_at, .. } => {
-                // A late answer gives a new measure of the slow link's speed, which may be better than the
-                // first one.
+                // A late answer gives a new measurement of the slow link's speed. If that is higher than the
+                // recorded speed, record the new speed instead.
                 if path.is_late {
                     *starved_at = starved_at.max(path.rate);
                 }
@@ -77,12 +83,13 @@ impl Thrift {
         }
     }
 
-    /// The size that the next frame should have at least.
+    /// The size, in bytes, to which the next frame should be padded as a probe. Returns 0 if no probe is due.
     pub fn probe(&mut self, now: Duration, path: Path) -> usize {
         match &mut self.state {
             State::Thrifty { starved_at, next_probe } if now >= *next_probe => {
                 *next_probe = now + PROBE_EVERY;
-                // This many bytes are answered in time only if the link has become `RECOVERY` times as fast.
+                // A frame of this size is acknowledged in time only if the link has become `RECOVERY` times
+                // as fast.
                 (path.rate.max(*starved_at) * RECOVERY * path.slack().as_secs_f32()) as usize
             }
             _ => 0,

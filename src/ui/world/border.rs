@@ -1,4 +1,5 @@
-//! The frame round the world, with its rulers, and the text that lies over it.
+//! Draws the border round the world view, the rulers on that border, and the text that is shown on top of the
+//! world.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -12,9 +13,9 @@ use crate::ui::{
     Layout, frame, hint, indent, inspector, put, shows_whole_room, theme, verdict, width,
 };
 
-/// The rulers number one tile in this many.
+/// The rulers show a number at intervals of this many tiles.
 const NUMBERED: i32 = 5;
-/// The width of the bar that shows where in a long level the view is.
+/// The width, in cells, of the bar that shows the player's position in a long level.
 const BAR: u16 = 8;
 
 pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
@@ -34,7 +35,8 @@ pub fn draw_frame(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     draw_place(lab, layout, rest, buffer);
 
     let world = layout.world();
-    // The hint is not drawn over the editor's map. On the first screen it is in the panel instead.
+    // The level's hint is drawn over the world, except in the editor. On the simplified screen that a new
+    // user sees first, the hint is in the side panel instead.
     let is_hint_elsewhere = lab.screen().is_calm() && !layout.panel.is_empty();
     let has_hint = world.height >= 10 && !is_hint_elsewhere && !shows_whole_room(lab);
     if lab.editor().is_some() {
@@ -70,7 +72,8 @@ fn rule_columns(scene: &Scene, world: Rect, free: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// A mark for each row, and a number for every fifth.
+/// Draws the ruler on the left edge. Every fifth row of tiles gets a number, and the other rows get a small
+/// mark.
 fn rule_rows(scene: &Scene, world: Rect, buffer: &mut Buffer) {
     for y in world.top()..world.bottom() {
         let [_, dots] = scene.dot_in(world, Position::new(world.x, y));
@@ -82,7 +85,8 @@ fn rule_rows(scene: &Scene, world: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// Draws a bar that shows where the player is in a long level, at the right of `edge` if there is room.
+/// Draws a bar that shows the position of the player, or of the editor's cursor, in a long level. The bar
+/// goes at the right end of `edge`, if there is room.
 fn draw_place(lab: &Lab, layout: &Layout, edge: Rect, buffer: &mut Buffer) {
     let size = [lab.level().width(), lab.level().height()].map(|tiles| tiles as f32);
     let views = [0, 1].map(|axis| size[axis] / layout.camera.viewport()[axis]);
@@ -98,7 +102,7 @@ fn draw_place(lab: &Lab, layout: &Layout, edge: Rect, buffer: &mut Buffer) {
     put(buffer, indent(bar, cell + 1), "■", theme::PLAYER);
 }
 
-/// The level's hint, while the player is near the spawn.
+/// Draws the level's hint, but only while the player is near the spawn point.
 fn draw_hint(lab: &Lab, world: Rect, buffer: &mut Buffer) {
     let [x, y] = lab.level().spawn_point();
     let state = &lab.frame().state;

@@ -1,4 +1,5 @@
-//! Coyote time and the jump buffer, drawn where they act while their slider is selected.
+//! Shows where in the level coyote time and the jump buffer allow a jump. Each is drawn only while its slider
+//! is selected.
 
 use super::Scene;
 use crate::analysis::grace;
@@ -52,8 +53,8 @@ impl Scene {
         self.dots.fill([left[0], left[1] - 2], size, Ink::Grace, |_, _| true);
     }
 
-    /// Shades the air above one tile of floor, up to the height at which a press of jump is buffered until the
-    /// landing.
+    /// Shades the air above one floor tile, up to `height` tiles. A jump press in the shaded area is close
+    /// enough to the landing to be buffered.
     fn haze(&mut self, level: &Level, [column, row]: [i32; 2], height: f32) {
         let is_clear = |up: &i32| level.tile(column, row + up) == Tile::Empty;
         let headroom = (0..height.min(64.0).ceil() as i32).take_while(is_clear).count();

@@ -1,5 +1,6 @@
-//! Text marks over the world: which floors can be reached, where the run went wrong, and what a question is
-//! about.
+//! Draws symbols on top of the world. They show which floors and objects can be reached, and where the player
+//! died or a press did nothing. When the lab asks the user a question about the level, they also show the
+//! objects that the question refers to.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -12,7 +13,8 @@ use crate::lab::Lab;
 use crate::ui::theme;
 
 impl Scene {
-    /// A mark in the cell just above the middle of each tile of floor.
+    /// Marks each floor tile to show whether the player can reach it. The mark goes in the cell just above
+    /// the middle of the tile.
     pub(super) fn mark_floors(&self, reach: &Reach, area: Rect, buffer: &mut Buffer) {
         let [columns, rows] = self.visible_tiles();
         for tile in columns.flat_map(|column| rows.clone().map(move |row| [column, row])) {
@@ -22,8 +24,8 @@ impl Scene {
                 Some(false) => ('?', theme::FAINT),
                 None => continue,
             };
-            // When tiles are smaller than a cell, the mark could land in the floor's own cell, so it is moved
-            // up.
+            // When tiles are smaller than a cell, the mark could fall in the same cell as the floor, so move
+            // the mark up.
             let lift = (CELL[1] - self.scale).max(0) as f32 / self.scale as f32;
             let position = self.cell_at([tile[0] as f32 + 0.5, tile[1] as f32 + lift], area);
             if let Some(position) = position.filter(|&at| !self.dots.has_a_thing_in(at)) {
@@ -32,7 +34,8 @@ impl Scene {
         }
     }
 
-    /// Marks deaths and lost presses, except under the player. A fall off the map is marked at the bottom edge.
+    /// Marks each place where the player died, or where a press did nothing. A mark that would cover the
+    /// player is left out. A fall off the map is marked at the map's bottom edge.
     pub(super) fn mark_mishaps(&self, lab: &Lab, area: Rect, buffer: &mut Buffer) {
         let lost = lab.play().outlook().presses_since(0).filter(|press| press.reason.is_miss());
         let lost = lost.map(|press| (press.feet, '!', theme::OTHER));
@@ -45,7 +48,9 @@ impl Scene {
         }
     }
 
-    /// An object to reach is dim if the search has found no way to it.
+    /// Marks the objects that the player should be able to reach, such as pickups. An object's mark is dim if
+    /// the route search has found no way to that object. If the lab is asking the user about some objects,
+    /// those get a `?`.
     pub(super) fn mark_things(&self, lab: &Lab, area: Rect, buffer: &mut Buffer) {
         let mut mark = |point: [f32; 2], mark: char, style: Style| {
             if let Some(position) = self.cell_at(point, area) {

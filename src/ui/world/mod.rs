@@ -1,4 +1,4 @@
-//! The level, the player and the paths round it, dot by dot.
+//! Draws the level, the player, and the player's past and predicted paths, on a canvas of braille dots.
 
 mod border;
 mod grace;
@@ -19,11 +19,12 @@ use crate::analysis::route::TakeOffs;
 use crate::lab::{Glyphs, Lab, Layer};
 use crate::sim::{Controller, Frame, JumpKind, State};
 
-/// The trail shows this many seconds of movement. It stays while the player stands still.
+/// The trail behind the player shows this many seconds of movement. Time spent standing still does not count
+/// towards this, so the trail stays on screen when the player stops.
 const TRAIL: f32 = 1.5;
 
-/// The width and height of a terminal cell in braille dots. The camera moves by whole cells, so that a tile's
-/// edge is always a cell's edge.
+/// The width and height of a terminal cell, in braille dots. The camera moves by whole cells, so that the
+/// edges of tiles line up with the edges of cells, unless a tile is smaller than a cell.
 pub const CELL: [i32; 2] = [2, 4];
 
 pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
@@ -45,7 +46,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
 
 pub struct Scene {
     pub dots: Dots,
-    /// The dot of the level that is at the bottom left.
+    /// The position in the level, in dots, of the view's bottom-left corner.
     origin: [i32; 2],
     /// The width of a tile in dots.
     scale: i32,
@@ -53,7 +54,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The world as seen by a camera that moves `stride` dots at a time.
+    /// Paints the world. The camera's position is rounded to a multiple of `stride` dots on each axis.
     pub fn of(lab: &Lab, layout: &Layout, stride: [i32; 2]) -> Self {
         let mut scene = Self::blank(lab, layout, stride);
         scene.paint(lab);
@@ -71,7 +72,8 @@ impl Scene {
         Self { dots, origin, scale, glyphs: lab.settings().glyphs }
     }
 
-    /// The dot of the level at the bottom left of a cell of `area`.
+    /// The position in the level, in dots, of the bottom-left corner of the cell at `position`. `area` is the
+    /// part of the screen that shows the world.
     fn dot_in(&self, area: Rect, position: Position) -> [i32; 2] {
         let cells = [position.x - area.x, area.bottom() - 1 - position.y];
         [0, 1].map(|axis| self.origin[axis] + CELL[axis] * i32::from(cells[axis]))
@@ -89,7 +91,8 @@ impl Scene {
         })
     }
 
-    /// Paints the tiles, and the moving platforms where they are at the time of `state`.
+    /// Paints the tiles and the moving platforms. The platforms are painted at their positions on the tick of
+    /// `state`.
     pub fn paint_level(&mut self, lab: &Lab, state: &State) {
         self.tiles(lab);
         for platform in lab.level().platforms() {
@@ -146,7 +149,7 @@ impl Scene {
         self.player(lab);
     }
 
-    /// An arrow at the edge, if the ghost is beyond it.
+    /// If the ghost is out of view, draws an arrow at the edge of the view that points towards the ghost.
     fn point_at_ghost(&self, frame: &Frame, area: Rect, buffer: &mut Buffer) {
         let [x, y] = self.at([frame.state.x, frame.state.y + 0.4]);
         let [width, height] = self.dots.size();
@@ -172,8 +175,8 @@ impl Scene {
         })
     }
 
-    /// Draws a bar over the floor from which the next jump would work. The bar is dotted where the jump works
-    /// only because of coyote time.
+    /// While paused just before a jump, draws a bar over the stretch of floor from which that jump would
+    /// succeed. The bar is dotted where the jump succeeds only because of coyote time.
     fn take_offs(&mut self, take_offs: &TakeOffs) {
         for pair in take_offs.places.windows(2).chain(take_offs.places.chunks(1)) {
             let (first, last) = (pair[0], pair[pair.len() - 1]);
@@ -189,7 +192,7 @@ impl Scene {
         }
     }
 
-    /// Draws a dot at regular times, so that the gaps between dots show the speed.
+    /// Draws a trail of dots at regular intervals of time, so that the gaps between the dots show the speed.
     fn trail<'a>(
         &mut self,
         controller: &Controller,
@@ -204,7 +207,8 @@ impl Scene {
         }
     }
 
-    /// Draws the path of the feet through `frames`. Only one dot in `every` is drawn.
+    /// Draws a line through the positions of the player's feet in `frames`. `every` is the spacing of the
+    /// dots: 1 gives a solid line, and 2 draws every second dot.
     pub(super) fn path(&mut self, frames: impl Iterator<Item = Frame>, ink: Ink, every: usize) {
         self.line(frames.map(|frame| [frame.state.x, frame.state.y]), ink, every);
     }

@@ -1,4 +1,4 @@
-//! Draws the player, with its dust, its dash trail and its death.
+//! Draws the player and its effects: dust, the dash trail, and the pieces that fly out after a death.
 
 use super::Scene;
 use crate::lab::{Glyphs, Lab};
@@ -6,7 +6,8 @@ use crate::sim::{Activity, Controller, Frame, Params};
 use crate::ui::dots::Ink;
 use crate::ui::shown_params;
 
-/// Half a cell's height, in dots. Stripes and the eye are this tall, so that they also show with block glyphs.
+/// Half the height of a terminal cell, in braille dots. The player's stripes and eye are this tall, so that
+/// they still show when block characters are used instead of braille.
 const BLOCK: i32 = 2;
 
 impl Scene {
@@ -30,15 +31,16 @@ impl Scene {
         self.body(controller, lab.frame(), feedback.shape(past, controller), Ink::Player);
     }
 
-    /// Draws the player for a blind comparison: a plain box of one size for both feels. Squash and dust are
-    /// left out, since they would show which feel is in play.
+    /// Draws the player for a blind comparison, where the user must not see which of two presets is in play.
+    /// The player is a plain box, of the same size for both presets. Squash and dust are left out, since they
+    /// would reveal the preset.
     pub fn disguised_player(&mut self, lab: &Lab) {
         let (corner, size) = self.outline(&shown_params(lab), lab.frame(), [1.0; 2]);
         self.dots.fill(corner, size, Ink::Player, |_, _| true);
     }
 
-    /// The player's bottom left dot, and its size in dots. The two are rounded separately, so the size never
-    /// flickers as the player moves.
+    /// Returns the player's bottom-left corner and the player's size, both in dots. The position and the size
+    /// are rounded separately, so the size never flickers as the player moves.
     fn outline(
         &self,
         params: &Params,
@@ -55,7 +57,8 @@ impl Scene {
         ([left, bottom], [width, step * in_steps(size[1]).max(1)])
     }
 
-    /// `shape` scales its width and height.
+    /// Draws the player or the ghost. `shape` holds the factors by which the width and the height are scaled,
+    /// for squash and stretch.
     pub(super) fn body(
         &mut self,
         controller: &Controller,
@@ -72,7 +75,7 @@ impl Scene {
         let is_edge = |x, y| x == 0 || y < rim || x == width - 1 || y >= height - rim;
         let is_eye =
             |x, y| is_eye(if faces_right { width - 1 - x } else { x }, height - 1 - y, size);
-        // Each state has its own pattern, so they can be told apart without colour.
+        // Each state of the player has its own pattern, so that the states can be told apart without colour.
         let is_lit = |x, y: i32| match activity {
             _ if ink == Ink::Ghost => is_edge(x, y),
             Activity::Dashing => y / BLOCK % 2 == 0,
@@ -84,7 +87,7 @@ impl Scene {
         self.dots.fill(corner, size, ink, is_lit);
 
         if activity == Activity::Sliding {
-            // Scratches on the wall, above the head.
+            // During a wall slide, draw scratches on the wall above the player's head.
             let at_wall = corner[0] + if faces_right { width - 1 } else { 0 };
             let above = [at_wall, corner[1] + height];
             self.dots.fill(above, [1, self.scale + 2], Ink::Path, |_, y| y % 2 == 1);

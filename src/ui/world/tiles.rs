@@ -1,4 +1,4 @@
-//! What each tile looks like. Each has its own shape, so they can be told apart without colour.
+//! Draws the tiles. Each kind of tile has its own shape, so the kinds can be told apart without colour.
 
 use super::{CELL, Scene};
 use crate::lab::{Lab, Theme};
@@ -11,7 +11,8 @@ impl Scene {
         let level = lab.level();
         let has_colour = lab.settings().theme != Some(Theme::Mono);
         let [columns, rows] = self.visible_tiles();
-        // One column of the walls beside the map is enough to show them.
+        // There are walls to the left and right of the map. Draw just one column of each wall, and none in
+        // the editor.
         let wall = i32::from(lab.editor().is_none());
         for column in columns.filter(|column| (-wall..level.width() as i32 + wall).contains(column))
         {
@@ -49,8 +50,8 @@ impl Scene {
         }
     }
 
-    /// Only the top of the ground has a pattern. A pattern below it would have to be sent again whenever the
-    /// world scrolls.
+    /// Draws a solid tile. Only the ground's top surface has a pattern. A pattern below the surface would
+    /// have to be sent to the terminal again whenever the world scrolls.
     fn solid(&mut self, level: &Level, place @ [column, row]: [i32; 2], has_colour: bool) {
         let scale = self.scale;
         let corner = self.at(place.map(|tiles| tiles as f32));
@@ -58,7 +59,8 @@ impl Scene {
             !matches!(level.tile(column, row + 1), Tile::Solid | Tile::SlopeUp | Tile::SlopeDown);
         self.dots.fill_ground(corner, [scale; 2], |x, y| match () {
             () if !is_top || y < scale - 4 => Some(theme::EARTH),
-            // Without colour, a notch tells one tile from the next.
+            // In the monochrome theme, leave a notch at the right of each tile, so that neighbouring tiles
+            // can be told apart.
             () if !has_colour && x == scale - 1 && y < scale - 1 => None,
             () if scale < CELL[1] => Some(theme::TURF[0]),
             () => Some(theme::TURF[column as usize % 2]),
@@ -80,25 +82,27 @@ impl Scene {
     }
 }
 
-/// A thin board, with a peg under it for each tile.
+/// Whether a dot is part of a one-way floor, which is drawn as a thin board with one peg under each tile.
 fn is_plank(x: i32, y: i32, scale: i32) -> bool {
     let underside = scale - 1 - scale / 8;
     y >= underside || (y == underside - 1 && x == 0)
 }
 
-/// One spike to a tile, standing on its bottom edge.
+/// Whether a dot is part of a spike. Each tile has one spike, whose base is on the tile's bottom edge.
 fn is_spike(x: i32, y: i32, scale: i32) -> bool {
     y < 2 * x.min(scale - 1 - x) + 1
 }
 
-/// Two rails, and a rung on every other row of dots.
+/// Whether a dot is part of a ladder, which is drawn as two rails with rungs between them. The rungs are two
+/// dots apart on the smallest tiles, and further apart on larger ones.
 fn is_ladder(x: i32, y: i32, scale: i32) -> bool {
     let inset = scale / 8;
     let from_rail = x.min(scale - 1 - x) - inset;
     from_rail == 0 || (from_rail > 0 && (scale - 1 - y) % (2 + inset) == 0)
 }
 
-/// A plate on a crossed coil.
+/// Whether a dot is part of a spring, which is drawn as a top plate and a bottom plate with an X-shaped coil
+/// between them.
 fn is_spring(x: i32, y: i32, scale: i32) -> bool {
     let is_plate = y == 0 || y >= scale - 1 - scale / 8;
     is_plate || x == y || x == scale - 1 - y

@@ -42,7 +42,7 @@ pub fn review(reasons: &[Reason], tick_rate: u32) -> Option<String> {
         let times = reasons.iter().filter_map(ticks_off).map(|ticks| window_time(ticks, tick_rate));
         let times: Vec<_> = times.filter(|&time| time <= LONGEST_WINDOW).collect();
         let time = times.iter().copied().reduce(f32::max)?;
-        Some(format!(" A {name} of {time} s would have saved {}.", times.len()))
+        Some(format!(" A {name} of {time} s would have made {} of your presses work.", times.len()))
     };
     let coyote = rescue("coyote time", |reason| match reason {
         Reason::TooLate { late } => Some(*late),
@@ -57,8 +57,8 @@ pub fn review(reasons: &[Reason], tick_rate: u32) -> Option<String> {
         (0, _) => None,
         (1, 0) => Some("You have pressed jump once, and it worked.".to_owned()),
         (1, _) => Some(format!("You have pressed jump once, and it did nothing.{advice}")),
-        (_, 0) => Some(format!("Each of your last {all} presses of jump worked.")),
-        _ => Some(format!("{lost} of your last {all} presses did nothing.{advice}")),
+        (_, 0) => Some(format!("Your last {all} jump presses all worked.")),
+        _ => Some(format!("{lost} of your last {all} jump presses did nothing.{advice}")),
     }
 }
 

@@ -52,13 +52,13 @@ pub enum DashReason {
     Dashed,
     #[display("Buffered dash: pressed {} early", ticks(*early))]
     Buffered { early: usize },
-    #[display("Dash pressed early. It happens if you can dash within buffer_time")]
+    #[display("Dash buffered: you will dash if that becomes possible within buffer_time")]
     Waiting,
-    #[display("No dash left. Touch a floor or a ladder to get it back")]
+    #[display("No dash left. Touch a floor or a ladder to refill your dashes")]
     NoneLeft,
-    #[display("No dash: the last one was still under way")]
+    #[display("No dash: the previous dash had not ended")]
     UnderWay,
-    #[display("No dash: dash_cooldown has {} left", ticks(*left))]
+    #[display("No dash: dash_cooldown still had {} to go", ticks(*left))]
     CoolingDown { left: usize },
     #[display("This preset has no dash. Turn on Dash in the list of sliders")]
     Off,
@@ -249,7 +249,7 @@ impl Reason {
     pub fn told(self, is_inferred: bool, tick_rate: u32) -> String {
         let missed = |count, when, key| {
             let time = window_time(count, tick_rate);
-            format!("No jump: pressed {} {when}. With {key} {time} it would work", ticks(count))
+            format!("No jump: pressed {} {when}. Set {key} to {time} to allow it", ticks(count))
         };
         let words: &str = match self {
             Self::TooLate { late } => &missed(late, "after the ledge", "coyote_time"),
@@ -260,19 +260,19 @@ impl Reason {
             Self::WallTooFar { distance } => {
                 let reach = ((distance - 0.0005) * 20.0).ceil() / 20.0;
                 &format!(
-                    "No jump: the wall was {distance:.2} t away. With wall_reach {reach} it would work"
+                    "No jump: the wall was {distance:.2} tiles away. Set wall_reach to {reach} to allow it"
                 )
             }
             Self::WallJump => "Wall jump",
             Self::Dropped => "Dropped through the floor",
             Self::Sprang => "No jump: the spring threw you instead",
             Self::Thrown => {
-                "Your air jump was not used: the spring is throwing you faster than it would"
+                "No air jump: the spring is already lifting you faster than an air jump would"
             }
             Self::Dash(reason) => &reason.to_string(),
             Self::Floor => "Jumped from the floor",
             Self::Coyote { late, allowed } => &format!(
-                "Coyote jump: pressed {} after the ledge, and up to {allowed} are allowed",
+                "Coyote jump: pressed {} after the ledge (the limit is {allowed})",
                 ticks(late)
             ),
             Self::Buffered { early } => {
@@ -280,7 +280,7 @@ impl Reason {
             }
             Self::AirJump => "Air jump",
             Self::InMidAir => "No jump: in mid-air, with no air jump left",
-            Self::Waiting => "Jump pressed in the air. It happens if you land within buffer_time",
+            Self::Waiting => "Jump buffered: you will jump if you land within buffer_time",
         };
         format!("{words}{}", if is_inferred { " (press guessed from key repeat)" } else { "" })
     }

@@ -44,7 +44,7 @@ impl App {
             let tell =
                 |text: &str| {
                     drop(sender.send(News::Progress(format!(
-                        "Running your game in a private copy. {text}"
+                        "Running a private copy of your game. {text}"
                     ))));
                 };
             let answer = applying::plan(&request, &|| tell(""), &tell);

@@ -108,7 +108,7 @@ pub fn replace_all(changes: &[Change]) -> anyhow::Result<()> {
             anyhow::Ok(file)
         };
         let name = change.path.display();
-        ensure!(read_if_there(&target)? == change.old, "{name} has changed in the meantime");
+        ensure!(read_if_there(&target)? == change.old, "{name} was changed by another program after feellab read it");
         let both = stage(&change.new)
             .and_then(|new| Ok((new, target.exists().then(|| stage(&change.old)).transpose()?)));
         let (new, old) = both.with_context(|| format!("cannot write {name}"))?;
@@ -125,7 +125,7 @@ pub fn replace_all(changes: &[Change]) -> anyhow::Result<()> {
                 );
                 undone.with_context(|| {
                     format!(
-                        "cannot write {}, nor take back the change to {}",
+                        "cannot write {}, and cannot undo the change already made to {}",
                         target.display(),
                         changed.display()
                     )
@@ -170,7 +170,7 @@ fn write_in_place(target: &Path, text: &str, spare: NamedTempFile) -> anyhow::Re
         written.and_then(|()| file.set_len(text.len() as u64)).and_then(|()| file.sync_all());
     if let Err(error) = written {
         let (_, kept) = spare.keep()?;
-        bail!("{error}; the whole text is in {}", kept.display());
+        bail!("{error}; the text that was being saved is in {}", kept.display());
     }
     Ok(())
 }
@@ -206,7 +206,7 @@ pub fn lock(path: &Path) -> anyhow::Result<Option<File>> {
     let Ok(folder) = File::open(folder_of(&target_of(path))) else { return Ok(None) };
     let deadline = Instant::now() + Duration::from_secs(2);
     while system::is_locked_elsewhere(&folder) {
-        ensure!(Instant::now() < deadline, "another lab is saving {}", path.display());
+        ensure!(Instant::now() < deadline, "another feellab process is saving {}", path.display());
         thread::sleep(Duration::from_millis(2));
     }
     Ok(Some(folder))
@@ -233,7 +233,7 @@ pub fn make_folder_for(path: &Path) -> anyhow::Result<()> {
 /// Refuses a path that holds a file of another kind, such as a level named by a slip.
 pub fn check_output(path: &Path, kind: &str) -> anyhow::Result<()> {
     if has_content(path) && extension(path) != kind {
-        bail!("{} exists and is no .{kind} file, so it is left alone", path.display());
+        bail!("{} already exists and is not a .{kind} file, so it was not overwritten", path.display());
     }
     Ok(())
 }
@@ -244,7 +244,7 @@ pub fn keep_old(path: &Path) -> anyhow::Result<Option<PathBuf>> {
         return Ok(None);
     }
     let aside = create_numbered(&with_suffix(path, "old"), "")?;
-    fs::copy(path, &aside).with_context(|| format!("cannot keep the old {}", path.display()))?;
+    fs::copy(path, &aside).with_context(|| format!("cannot make a backup of {}", path.display()))?;
     Ok(Some(aside))
 }
 

@@ -75,7 +75,7 @@ impl LevelFile {
         all.iter().find(|file| same_name(&file.name, &name)).cloned().ok_or_else(|| {
             let cause = if wanted.is_dir() {
                 format!(
-                    "this is a folder, and this command takes one of its files, as in {}",
+                    "this is a folder, but this command needs a file; try {}",
                     wanted.join("*").display()
                 )
             } else {

@@ -15,7 +15,7 @@ impl App {
         let manifest = file
             .manifest
             .clone()
-            .context("This level is not among the `levels` of feellab.toml")?;
+            .context("Not saved: this level is not listed under `levels` in feellab.toml")?;
         let names = file.names_of(file.options.rooms.first().map(String::as_str));
         let (tables, key, value) = manifest.entry_for(answer, &names);
         let kept = format!("{key} = {value}");
@@ -38,7 +38,7 @@ impl App {
         self.round.use_manifest(&Rc::new(manifest));
         self.open(file)?;
         self.watch_rooms();
-        self.lab.say(format!("Kept in {}: {kept}", path.display()));
+        self.lab.say(format!("Saved your answer to {}: {kept}", path.display()));
         Ok(())
     }
 }

@@ -56,7 +56,7 @@ impl App {
             if gave_way {
                 let undo = self.lab.key_for(Action::Undo);
                 bail!(
-                    "{} was just edited, and now has other values for the keys that you changed. Press {undo} to get yours back",
+                    "another program just edited {} and replaced values that you had changed. Press {undo} to get yours back",
                     path.display()
                 );
             }
@@ -89,7 +89,7 @@ impl App {
             self.change_settings(|old| save::with_key(old, &[], "preset", &quoted(preset)))?;
         self.lab.preferences_mut().start_with(preset);
         self.lab.say(format!(
-            "From now on the lab starts with {preset}. That is saved in {}",
+            "From now on the lab starts with {preset}. This setting is saved in {}",
             path.display()
         ));
         Ok(())
@@ -122,7 +122,7 @@ impl App {
         self.lab.wind_up();
         if was_learning {
             notes.push(match progress::keep(self.lab.progress()) {
-                Ok(()) => "Run `feellab learn` to go on from this step".to_owned(),
+                Ok(()) => "Run `feellab learn` to continue the lesson from this step".to_owned(),
                 Err(error) => format!("{error:#}"),
             });
         }
@@ -141,15 +141,15 @@ impl App {
         let mut tweaks = self.lab.unsaved_text();
         if let Some(old) = self.unsaved.old_tweaks() {
             let old = old.trim_end().replace('\n', "\n# ");
-            tweaks = format!("{tweaks}# From a lab that was killed:\n# {old}\n");
+            tweaks = format!("{tweaks}# Unsaved changes from an earlier session that was killed:\n# {old}\n");
         }
         if !tweaks.is_empty() {
             let text = format!(
-                "# Unsaved tweaks, for {}\n{tweaks}",
+                "# Unsaved changes to {}\n{tweaks}",
                 printable(&self.presets.file.path.to_string_lossy())
             );
             if !(can_print && *ending == Ending::Quit && write!(io::stdout(), "{text}").is_ok()) {
-                notes.push(format!("What was unsaved {}", rescue(".toml", &text)));
+                notes.push(format!("The text of your unsaved changes {}", rescue(".toml", &text)));
             }
         }
         // They have been printed or put into a file of their own.
@@ -157,7 +157,7 @@ impl App {
         let _ = self.unsaved.keep(String::new());
         for (name, level) in self.lab.play().unsaved_levels() {
             let text = level.to_toml(&[format!("Unsaved edits to {name}")]);
-            notes.push(format!("Your unsaved map of {name} {}", rescue("-level.toml", &text)));
+            notes.push(format!("Your edited map of {name} {}", rescue("-level.toml", &text)));
         }
         for note in notes.iter().filter(|_| can_print) {
             let _ = writeln!(io::stderr(), "{}", printable(note));
@@ -177,7 +177,7 @@ fn rescue(ending: &str, text: &str) -> String {
         files::create_numbered(&folder.join([RESCUED, ending].concat()), text).ok()
     };
     rescue_folders().find_map(write).map_or_else(
-        || "could not be kept anywhere".to_owned(),
+        || "could not be written to any folder".to_owned(),
         |path| format!("is in {}", path.display()),
     )
 }
@@ -185,8 +185,8 @@ fn rescue(ending: &str, text: &str) -> String {
 /// After a hang-up there was no screen to say it on, so the next start does.
 pub fn mention_rescued_files(lab: &mut Lab) {
     for (ending, what) in [
-        ("-level.toml", "A map that was not saved is"),
-        (".toml", "Unsaved tweaks from last time are"),
+        ("-level.toml", "An unsaved map from last time is"),
+        (".toml", "Unsaved changes from last time are"),
     ] {
         let mut paths = rescue_folders().map(|folder| folder.join([RESCUED, ending].concat()));
         if let Some(path) = paths.find(|path| path.exists()) {

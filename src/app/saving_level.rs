@@ -32,7 +32,7 @@ impl App {
             bail!("{fault}");
         } else if self.lab.play().edited_level().is_none() {
             bail!(
-                "{} was just changed by another program. To get your edits back, undo in the editor",
+                "{} was just changed by another program. To get your edits back, use undo in the level editor",
                 file.path.display()
             );
         }

@@ -36,5 +36,5 @@ pub fn remember_godot(program: &Path) -> anyhow::Result<()> {
     };
     let value = quoted(&program.to_string_lossy());
     change(&path, |old| save::with_key(old, &[], "godot", &value))
-        .context("cannot remember --godot; $GODOT4 also names it")
+        .context("cannot save the --godot path in your settings; you can set $GODOT4 instead")
 }

@@ -67,7 +67,7 @@ impl Unsaved {
                 self.lock.take().map_or_else(|| files::lock(&path), |lock| Ok(Some(lock)))?;
             files::replace(&path, &self.written, Wait::No)
         };
-        write().context("Your unsaved tweaks could not be backed up")
+        write().context("Your unsaved changes could not be backed up")
     }
 
     pub fn forget_old(&mut self) {

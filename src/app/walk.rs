@@ -52,7 +52,7 @@ fn files_but(
         match entry {
             _ if count == MOST_FILES => {
                 return Err(fault(format!(
-                    "it has over {MOST_FILES} files; name a folder inside it"
+                    "this folder has over {MOST_FILES} files; name one of its subfolders instead"
                 )));
             }
             Ok(entry) if entry.file_type().is_file() => {
@@ -60,7 +60,7 @@ fn files_but(
             }
             Err(error) if error.loop_ancestor().is_some() => {
                 let link = error.path().unwrap_or(start).display();
-                return Err(fault(format!("the link {link} makes a loop")));
+                return Err(fault(format!("the symbolic link {link} makes a loop")));
             }
             // A link to nothing, or a folder that is closed to us, holds no level.
             _ => {}

@@ -186,6 +186,6 @@ pub fn check_names(files: &[LevelFile], options: &Options) -> Result<(), FormatE
     let option = if options.layers.contains(name) { "layer" } else { "mapping" };
     Err(FormatError::new(
         None,
-        format!("the {option} `{name}` is for nothing: no room has a thing of that name{fix}"),
+        format!("the {option} `{name}` matches nothing in any room{fix}"),
     ))
 }

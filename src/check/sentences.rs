@@ -22,7 +22,7 @@ impl fmt::Display for Finding {
                 )
             }
             Code::GateClosed => {
-                write!(f, "no route found past {place}, which is what you asked for")
+                write!(f, "no route found past {place}, as intended")
             }
             Code::Reached(1) => write!(f, "the object can be reached"),
             Code::Reached(count) => write!(f, "all {count} objects can be reached"),
@@ -37,37 +37,37 @@ impl fmt::Display for Finding {
                     "{floors} at {place}: a floor from which the player can neither finish nor die"
                 )
             }
-            Code::ConfirmedInGame => write!(f, "the game confirms the route"),
+            Code::ConfirmedInGame => write!(f, "the route also works in your game"),
             Code::NoGoal => write!(f, "the level has no goal"),
             Code::NoRoute => write!(f, "no route found past {place}"),
             Code::Impossible => {
-                write!(f, "no jump can reach the goal; the nearest floor is at {place}")
+                write!(f, "no jump can reach the goal; the player gets closest at {place}")
             }
             Code::TooHard { least, jump } => {
                 write!(
                     f,
-                    "too hard: the {} at {place} is {}, and you asked for at least {least} ticks",
+                    "too hard: the {} at {place} is {}; you asked for a window of {least} ticks or more",
                     jump.kind.noun(),
                     jump.in_words()
                 )
             }
-            Code::GateOpen => write!(f, "it is meant to have no route, and has one"),
-            Code::OutOfReach { name, count: 1 } => write!(f, "found no way to {name} at {place}"),
+            Code::GateOpen => write!(f, "the room is meant to have no route, but one was found"),
+            Code::OutOfReach { name, count: 1 } => write!(f, "found no way to reach {name} at {place}"),
             Code::OutOfReach { name, count } => {
-                write!(f, "found no way to {name} ({count}), the first at {place}")
+                write!(f, "found no way to reach {count} objects named {name}; the first is at {place}")
             }
             Code::PartedInGame(parting) if place.is_empty() => write!(f, "in the game, {parting}"),
             Code::PartedInGame(parting) => write!(f, "in the game, at {place}, {parting}"),
             Code::CutShort => {
-                write!(f, "the search gave up at {place}, after using all the work it is allowed")
+                write!(f, "the search used up its budget and gave up at {place}")
             }
             Code::Doubt(Question { about, .. }, bearing) => {
                 let title = &about.title;
                 let end = if about.became == Became::Spawn { "start" } else { "goal" };
                 match bearing {
-                    Bearing::Guessed => write!(f, "the {end} is a guess: {title}, at {place}"),
+                    Bearing::Guessed => write!(f, "the lab guessed that the {end} is {title}, at {place}"),
                     _ if about.doubt == Some(Doubt::OwnNumbers) => {
-                        write!(f, "this room gives {title} numbers of its own")
+                        write!(f, "this room overrides some values of {title}")
                     }
                     Bearing::Needed => write!(f, "the route touches {title}, at {place}"),
                     Bearing::BeforeAnObject => {
@@ -78,11 +78,11 @@ impl fmt::Display for Finding {
                     }
                     Bearing::MayHelp => write!(f, "{title}, at {place}, may open a route"),
                     Bearing::Avoided => {
-                        write!(f, "--strict counts the doubt about {title}, at {place}")
+                        write!(f, "--strict counts an open question about {title}, at {place}")
                     }
                 }
             }
-            Code::Stale(_) => write!(f, "the capture is out of date"),
+            Code::Stale(_) => write!(f, "your game has changed since `feellab capture` measured it"),
             Code::Unreadable(error) => write!(f, "{error}"),
         }
     }
@@ -110,7 +110,7 @@ impl Finding {
                 "start guessed".to_owned()
             }
             Code::Doubt(_, Bearing::Guessed) => "goal guessed".to_owned(),
-            Code::Doubt(Question { about, .. }, _) => format!("{} in doubt", about.name),
+            Code::Doubt(Question { about, .. }, _) => format!("question about {}", about.name),
             Code::Unreadable(_) => "error".to_owned(),
             _ => self.to_string(),
         }
@@ -126,7 +126,7 @@ impl fmt::Display for Question {
             (Some(Doubt::GuessedSpawn), _) => write!(f, "Does the player start at {title}?"),
             (Some(Doubt::GuessedGoal), _) => write!(f, "Does the room end at {title}?"),
             (Some(Doubt::OwnNumbers), _) => {
-                write!(f, "Does {title} move here as it did in the capture?")
+                write!(f, "Does {title} move the same in this room as when it was captured?")
             }
             (_, Answer::SpringHeight(tiles)) => {
                 write!(f, "Does {title} throw the player {tiles} tiles high?")
@@ -135,21 +135,21 @@ impl fmt::Display for Question {
                 write!(f, "Does {title} move at {speed} px a second?")
             }
             (Some(Doubt::MissingFile), _) => {
-                write!(f, "Does {title}, whose file cannot be read, leave the player alone?")
+                write!(f, "The file of {title} cannot be read. Is it safe to ignore?")
             }
             _ if matches!(self.about.became, Became::LeftOut | Became::Hidden) => {
-                write!(f, "Can the player pass through {title}, unharmed?")
+                write!(f, "Can the player pass through {title} unharmed?")
             }
             (Some(Doubt::Script), _) if self.about.became == Became::MovingPlatform => {
                 write!(f, "Does {title} always move as the lab shows it?")
             }
             (Some(Doubt::Script | Doubt::Properties | Doubt::Motion), _) => {
-                write!(f, "Can {title} count as {became} where the lab shows it?")
+                write!(f, "Can the lab treat {title} as {became}, in the place shown?")
             }
             (Some(Doubt::Copies), _) => {
-                write!(f, "Are the copies that a script makes of {title} out of the player's way?")
+                write!(f, "A script makes copies of {title}. Do they stay out of the player's way?")
             }
-            (None, _) => write!(f, "Is {title} near enough to whole tiles?"),
+            (None, _) => write!(f, "Is it safe to round {title} to whole tiles?"),
             _ => write!(f, "Is {title} {became}?"),
         }
     }
@@ -177,15 +177,15 @@ impl Report {
     pub fn change_since(&self, before: &Self, room: &str) -> Option<String> {
         match (before.hardest(), self.hardest(), &before.verdict, &self.verdict) {
             _ if self.standing() != before.standing() => {
-                Some(format!("{room} now has \"{}\"", self.findings.last()?.brief()))
+                Some(format!("the result for {room} is now \"{}\"", self.findings.last()?.brief()))
             }
             (Some(old), Some(new), ..) if old.difficulty() != new.difficulty() => Some(format!(
-                "{room}'s hardest jump has {}, from {}",
+                "{room}'s hardest jump now has a window of {} (it was {})",
                 ticks(new.difficulty()),
                 old.difficulty()
             )),
             (None, Some(new), Verdict::Found(_), _) => {
-                Some(format!("{room} now needs a jump of {}", ticks(new.difficulty())))
+                Some(format!("{room} now needs a jump, with a window of {}", ticks(new.difficulty())))
             }
             _ => None,
         }
@@ -198,8 +198,8 @@ impl fmt::Display for Unproved {
             Self::Borrowed(name) => return write!(f, "{name} is not your character"),
             Self::GuessedSpawn => "the spawn is a guess",
             Self::GuessedGoal => "the goal is a guess",
-            Self::LeftOut => "what was ignored may help",
-            Self::Assumed => "what was assumed may be wrong",
+            Self::LeftOut => "an object that the lab ignored may open a route",
+            Self::Assumed => "the lab's assumptions about the room or the player may be wrong",
             Self::Rounded => "shapes were rounded to whole tiles",
         })
     }

@@ -54,7 +54,7 @@ pub fn reply(
     let Some((_, answer)) = replies.into_iter().nth(index) else { return false };
     let spawn = play.level().spawn_tile().map(|tiles| tiles as i32);
     if answer == Answer::To(play.level().place(spawn).typed()) {
-        play.warn("This is where the room starts. Go to where it ends first");
+        play.warn("You are standing at the room's start. Go to its goal, and then answer");
     } else {
         screen.close_question();
         effects.push(Effect::Reply(answer));

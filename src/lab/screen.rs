@@ -101,14 +101,14 @@ impl Screen {
                 self.show(View::Charts);
             }
             Action::Reach => play.say(if self.toggle_layer(Layer::Reach) {
-                "Floors: ✓ can be reached, × no way was found, ? the search gave up"
+                "Floors are marked: ✓ reachable, × no route found, ? the search gave up"
             } else {
                 "Floors are no longer marked"
             }),
             Action::Mishaps => play.say(if self.toggle_layer(Layer::Mishaps) {
                 "† marks where you died, and ! where a press of jump did nothing"
             } else {
-                "Deaths and lost presses are no longer marked"
+                "Deaths and failed jump presses are no longer marked"
             }),
             Action::FullWindow | Action::WholeRoom => {
                 let layer =

@@ -76,7 +76,7 @@ pub enum Glyphs {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Picture {
-    /// Switch to thrifty while the connection is too slow for the full picture
+    /// Use `thrifty` while the connection is too slow for `full`
     Auto,
     /// Scroll smoothly, and draw trails and dust
     Full,
@@ -145,26 +145,26 @@ pub static DIALS: [Dial<Settings>; 10] = [
     setting!(CAMERA, camera.dead_zone, Tiles, 100.0, [0.0, 12.0, 0.5],
         "How far the player can move before the camera follows"),
     setting!(CAMERA, camera.look_ahead, Tiles, 100.0, [0.0, 8.0, 0.5],
-        "How much further you see in the direction that you run"),
+        "How far the camera looks ahead in the direction you run"),
     setting!(CAMERA, camera.smoothing, Seconds, 10.0, [0.0, 0.6, 0.02],
         "How long the camera takes to catch up. At 0 it never lags"),
     Dial {
         key: "follow_on_landing", group: CAMERA, audience: Everyone,
-        feel: "The camera stays level in a jump, and rises on landing",
+        feel: "The camera keeps its height until you land from a jump",
         kind: Kind::Flag,
         get: |settings| f32::from(settings.camera.follow_on_landing),
         set: |settings, flag| settings.camera.follow_on_landing = flag != 0.0,
     },
     setting!(FEEDBACK, feedback.squash, Times, 0.8, [0.0, 0.8, 0.05],
-        "How flat a landing makes the player look. 0 is off"),
+        "How much the player is squashed on landing. 0 is off"),
     setting!(FEEDBACK, feedback.stretch, Times, 2.0, [0.0, 1.0, 0.05],
-        "How tall a take-off makes the player look. 0 is off"),
+        "How much the player is stretched on take-off. 0 is off"),
     setting!(FEEDBACK, feedback.dust, Count, 100.0, [0.0, 12.0, 1.0],
         "How many specks of dust a take-off or a landing throws up"),
     setting!(FEEDBACK, feedback.dash_trail, Seconds, 10.0, [0.0, 0.6, 0.05],
-        "How long a dash leaves a trail"),
+        "How long the trail behind a dash stays visible"),
     setting!(FEEDBACK, feedback.death_time, Seconds, 10.0, [0.0, 1.0, 0.05],
-        "How long the camera stays to show a death"),
+        "How long the camera stays on the place where you died"),
     INPUT_DELAY,
 ];
 

@@ -196,7 +196,7 @@ impl Slider {
     pub(super) fn parse(self, text: &str) -> Result<f32, ParamError> {
         match self {
             Self::Group(group) => {
-                Err(ParamError::new(&[], format!("{} has no value to type", group.title())))
+                Err(ParamError::new(&[], format!("{} is a heading, so it has no value to type", group.title())))
             }
             Self::Param(index) => PARAMS[index].parse(text),
             Self::Setting(index) => DIALS[index].parse(text),

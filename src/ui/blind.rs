@@ -33,7 +33,7 @@ fn instruction(lab: &Lab, blind: &Blind) -> String {
     let [_, feel] = blind.place();
     let other = 3 - feel;
     lab.play().with_keys(&if blind.can_choose() {
-        format!("Which felt better? Press 1 or 2, or 3 for no difference. Press {{next_preset}} to play {other} again")
+        format!("Which felt better? Press 1 or 2, or 3 for no difference. {{next_preset}} replays feel {other}")
     } else {
         format!("This is feel {feel}. Play it for a while, then press {{next_preset}} for feel {other}")
     })

@@ -31,7 +31,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         order.into_iter().zip([top, bottom].into_iter().flat_map(side_by_side)).collect()
     } else {
         block = block
-            .title_bottom(Line::styled(" the chart follows the selected slider ", theme::FAINT));
+            .title_bottom(Line::styled(" select a slider to see its chart ", theme::FAINT));
         match wanted {
             Some(chart) => vec![(chart, inner)],
             None if inner.height < 16 => vec![(Chart::JumpByTime, inner)],

@@ -42,7 +42,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     let keys = if diagnosis.is_some_and(|diagnosis| !diagnosis.symptoms.is_empty()) {
         " Press a complaint's number to try its remedy ".to_owned()
     } else {
-        lab.play().with_keys(" If it still feels wrong, type {find}remedy ")
+        lab.play().with_keys(" If it still feels wrong, type {find}remedy to list the remedies ")
     };
     frame(printable(&format!(" How {} feels ", lab.tuning().title())))
         .title_top(scale::legend().right_aligned())
@@ -181,9 +181,9 @@ fn describe(effects: Option<SideEffects<'_>>) -> (String, Style) {
     };
     match (rooms, &broken[..]) {
         (0, _) => (String::new(), theme::FAINT),
-        (1, []) => ("· with the remedy, this level still has a route".to_owned(), theme::FAINT),
+        (1, []) => ("· with the remedy, this level can still be finished".to_owned(), theme::FAINT),
         (_, []) => {
-            (format!("· with the remedy, all {rooms} rooms still have a route"), theme::FAINT)
+            (format!("· with the remedy, all {rooms} rooms can still be finished"), theme::FAINT)
         }
         (_, [one]) => (format!("· the remedy breaks {one}"), theme::BAD),
         _ => (

@@ -146,11 +146,11 @@ pub(super) fn reading(lab: &Lab, editor: &Editor) -> String {
     } else {
         parts.extend(gauge::gap(level, cursor).map(|gap| match gap.rise {
             0 => format!("gap {} wide", gap.width),
-            up @ 1.. => format!("gap {} wide, right side {up} higher", gap.width),
-            down => format!("gap {} wide, right side {} lower", gap.width, -down),
+            up @ 1.. => format!("gap {} tiles wide, right side {up} higher", gap.width),
+            down => format!("gap {} tiles wide, right side {} lower", gap.width, -down),
         }));
         parts.push(match gauge::height(level, cursor) {
-            Some((tiles, [true, true])) => format!("{tiles} from floor to ceiling"),
+            Some((tiles, [true, true])) => format!("headroom {tiles} tiles"),
             Some((tiles, [false, true])) => format!("no floor, and a ceiling at row {tiles}"),
             Some((_, [true, false])) => "no ceiling".to_owned(),
             Some(_) => "no floor".to_owned(),

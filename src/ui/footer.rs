@@ -40,7 +40,7 @@ pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
     let is_playing = lab.screen().view() == View::World && lab.screen().overlay().is_none();
     if let Some(direction) = lab.transport().pad().lapsed_carry().filter(|_| is_playing) {
         let advice = format!(
-            "The run ended. {} runs again; {} makes runs last",
+            "Stopped. {} runs again; {} keeps you running",
             key(Action::Move(Control::Run(direction))),
             key(Action::Sticky)
         );
@@ -55,7 +55,7 @@ pub fn draw(lab: &Lab, row: Rect, buffer: &mut Buffer) {
 /// figure is shown only while it is bad enough for the user to notice.
 fn link(lab: &Lab) -> Option<String> {
     let report = lab.link();
-    let trip = report.delay().map(|delay| format!("link {} ms", (delay.as_millis() + 5) / 10 * 10));
+    let trip = report.delay().map(|delay| format!("ping {} ms", (delay.as_millis() + 5) / 10 * 10));
     let is_short =
         |fps: &u32| lab.is_thrifty() || *fps < lab.fps().min(lab.controller().tick_rate()) * 3 / 4;
     // If the terminal does not answer the lab's timing queries, a low frame rate could be due to a busy
@@ -172,7 +172,7 @@ fn hints(lab: &Lab) -> Vec<Hint> {
     match lab.screen().view() {
         View::Charts if lab.lesson().is_some() => vec![close],
         View::Charts => vec![
-            hint(&[Action::PinGhost], "pin as B"),
+            hint(&[Action::PinGhost], "pin a ghost"),
             hint(&[Action::Euler], "Euler's arc"),
             hint(&[Action::Preset(1)], "preset"),
             close,
@@ -227,7 +227,7 @@ fn moving_hints(lab: &Lab) -> Vec<Hint> {
         hints.push(hint(&[Control::Up, Control::Stop].map(Action::Move), "climb"));
     }
     if lab.lesson().is_some() {
-        hints.push(hint(&[Action::Level(1), Action::Level(-1)], "next, back"));
+        hints.push(hint(&[Action::Level(1), Action::Level(-1)], "next, previous step"));
     }
     if !lab.transport().pad().keyboard.has_releases() {
         hints.extend([moving(Control::Stop, "stop"), moving(Control::Hop, "hop")]);

@@ -12,11 +12,11 @@ use crate::input::{Command, Context};
 use crate::lab::{HelpPage, Lab, Overlay};
 
 const LEGEND: [&str; 5] = [
-    "The strip is your last five seconds. ▶ and █ are keys that the terminal reported. ▷, ░ and small letters are keys that the lab guessed were held.",
+    "The strip at the bottom shows your last five seconds. ▶ and █ are keys that the terminal reported. ▷, ░ and lower-case letters are keys that the lab guessed were held.",
     "Jumps: J from a floor, C coyote, B buffered, A in the air, W off a wall. D is a dash, V a drop through a floor, and X a press that did nothing.",
     "State: ─ ground, ↑ rising, ~ hang, ↓ falling, c coyote, b buffer, × respawn",
-    "Speeds: a bar from the bottom is right or up, and a bar from the top is left or down.",
-    "Moves: │ sliding, H climbing, » dashing or the run button, · no dash left.",
+    "Speeds (vx, vy): a bar that rises from the bottom means right or up, and a bar that hangs from the top means left or down.",
+    "Moves: │ wall slide, H climbing, » dashing or the run button, · no dash left.",
 ];
 
 /// The sections of the short page. Each section has a heading and a list of (keys, description) pairs. A name
@@ -30,7 +30,7 @@ const ESSENTIALS: [(&str, &[(&str, &str)]); 4] = [
             ("{hop}", "hop, a small jump"),
             ("{stop}", "stop running"),
             ("{respawn}", "back to the start"),
-            ("Mouse", "right runs, left jumps"),
+            ("Mouse", "right button runs, left jumps"),
         ],
     ),
     (
@@ -120,7 +120,7 @@ impl Page {
         let entry = |&(keys, what): &(&str, &str)| (lab.play().with_keys(keys), what.to_owned());
         let sections = ESSENTIALS.map(|(title, lines)| (title, lines.iter().map(entry).collect()));
         let more = lab.play().with_keys(
-            "Press {type_value} for every key, and for how to read the strip at the bottom.",
+            "Press {type_value} to list every key and explain the strip at the bottom.",
         );
         Self::new(" Help ", width, &sections, &[&more])
     }

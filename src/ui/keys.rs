@@ -28,7 +28,7 @@ pub fn draw(probe: &Probe, now: Duration, theme: Option<Theme>, buffer: &mut Buf
         .collect();
     let facts = if keyboard.has_releases() {
         [
-            ("mode", "real: this terminal reports releases".to_owned()),
+            ("mode", "real: this terminal reports key releases".to_owned()),
             ("repeat", "not needed".to_owned()),
             ("held", held.join(" ")),
         ]
@@ -44,9 +44,9 @@ pub fn draw(probe: &Probe, now: Duration, theme: Option<Theme>, buffer: &mut Buf
             timing.interval.as_millis()
         );
         [
-            ("mode", "emulated: no release seen".to_owned()),
+            ("mode", "emulated: no key release has been reported".to_owned()),
             ("repeat", repeat),
-            ("believed", held.join(" ")),
+            ("held now", held.join(" ")),
         ]
     };
 
@@ -95,14 +95,14 @@ fn advice(keyboard: &Keyboard, multiplexer: Option<&str>) -> String {
     let cure = match multiplexer {
         Some(name) => {
             format!(
-                "{name} never reports that a key was let go. Outside it, kitty, foot and Ghostty do."
+                "{name} never reports key releases. kitty, foot and Ghostty do, if you run feellab directly in them."
             )
         }
-        None => "kitty, foot, Alacritty and Ghostty do report when a key is let go.".to_owned(),
+        None => "kitty, foot, Alacritty and Ghostty do report key releases.".to_owned(),
     };
     if delay <= 200 {
         format!(
-            "The repeat delay is short, so a tap gives a small jump. Start with --repeat {delay},{interval}. {cure}"
+            "Your key repeat delay is short, so a tap gives a small jump. Start feellab with --repeat {delay},{interval}. {cure}"
         )
     } else {
         format!(

@@ -44,7 +44,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     }
 
     let title = lab.play().ghost().map_or("Measured".to_owned(), |ghost| {
-        format!("Measured · B is {}", printable(&ghost.numbers().preset))
+        format!("Measured · ghost B is {}", printable(&ghost.numbers().preset))
     });
     sliders::heading(&title, Rect { y: area.y - 1, height: 1, ..area }, buffer);
     let mut rows = area.inner(Margin::new(1, 0)).rows();
@@ -96,7 +96,7 @@ fn headline(lab: &Lab) -> Vec<String> {
             let ApexTime { asked, measured, parts } = ApexTime::of(controller);
             let parts: Vec<_> =
                 parts.iter().map(|(cause, ms)| format!("{cause} {ms:+} ms")).collect();
-            vec![format!("{measured} ms to the top (set to {asked})"), parts.join(", ")]
+            vec![format!("{measured} ms to apex (set to {asked})"), parts.join(", ")]
         }
         "coyote_time" => {
             let grace = grace::coyote(controller);

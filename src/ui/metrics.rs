@@ -21,7 +21,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
                 .right_aligned(),
         )
         .title_bottom(Line::styled(
-            format!(" Ticks to jump in: comfortable {}, tight {} ", grades[0].0, grades[1].0),
+            format!(" Jump window in ticks: comfortable {}, tight {} ", grades[0].0, grades[1].0),
             theme::FAINT,
         ))
         .render(area, buffer);

@@ -54,8 +54,8 @@ pub(super) fn line_at(picker: &Picker, screen: Rect, at: Position) -> Option<usi
 pub fn draw(lab: &Lab, picker: &Picker, screen: Rect, buffer: &mut Buffer) {
     let title = match picker.scope() {
         Scope::Everything => " Find a command, remedy, slider, preset or level ",
-        Scope::Presets => " Presets, and how each does on this level ",
-        Scope::Levels => " Levels, and how this feel does on each ",
+        Scope::Presets => " Presets, and whether each can finish this level ",
+        Scope::Levels => " Levels, and whether this preset can finish each ",
     };
     let count = picker.matches().len();
     let place = format!(" {} of {count} ", (picker.cursor() + 1).min(count));

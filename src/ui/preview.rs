@@ -23,6 +23,6 @@ pub fn of(preview: &Preview, width: u16) -> (&'static str, Vec<Line<'static>>) {
         rows.extend(wrapped.into_iter().map(|row| Line::from(Span::styled(row, style))));
     }
     let title =
-        if preview.can_write { " Write this to your game? " } else { " Nothing can be written " };
+        if preview.can_write { " Write this to your game? " } else { " Your game cannot be updated " };
     (title, rows)
 }

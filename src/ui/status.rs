@@ -68,7 +68,7 @@ fn draw_faults(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     });
     let advice = lab.play().notices().faults().last().map(|(source, _)| match source {
         Source::Saving => format!(
-            "Your changes are still in the lab. Press {} to close this",
+            "Your changes are still in the lab. Press {} to close this message",
             lab.key_for(Action::Close)
         ),
         _ => "Until you fix this, the lab uses the last version that worked".to_owned(),
@@ -106,7 +106,7 @@ fn draw_about(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
         rest = put(
             buffer,
             indent(rest, 2),
-            "Your game has no number for this, so it would need new code",
+            "Your game has no such value, so this would need new code",
             theme::BAD,
         );
     } else if width(reading.feel) + 2 <= rest.width {
@@ -121,16 +121,16 @@ fn prompt_message(lab: &Lab, prompt: &Prompt) -> (String, Style) {
     match (&prompt.error, prompt.purpose) {
         (Some(error), _) => (error.clone(), theme::BAD),
         (None, Purpose::PresetName) if lab.lesson().is_some() => (
-            "The preset will have all the numbers that you chose in the lesson".to_owned(),
+            "The preset will have all the values that you chose in the lesson".to_owned(),
             theme::FAINT,
         ),
         (None, Purpose::PresetName) => {
-            ("The preset will have the numbers that you are playing with".to_owned(), theme::FAINT)
+            ("The preset will have the values that you are playing with".to_owned(), theme::FAINT)
         }
         (None, Purpose::Value(slider)) => {
             let reading = slider.read(lab);
             let now = reading.kind.text(reading.value);
-            (format!("It is {now} now. Type {}", reading.kind.allowed()), theme::FAINT)
+            (format!("The value is now {now}. Type {}", reading.kind.allowed()), theme::FAINT)
         }
     }
 }
@@ -146,7 +146,7 @@ fn describe(lab: &Lab, offer: &Offer) -> String {
         }
         Offer::Quit { letter } => {
             format!(
-                "`{letter}` does nothing here. Switch to a Latin keyboard layout, or press {accept} to quit"
+                "`{letter}` is not bound. Switch to a Latin keyboard layout, or press {accept} to quit"
             )
         }
         Offer::EndBlind => format!(
@@ -154,7 +154,7 @@ fn describe(lab: &Lab, offer: &Offer) -> String {
             lab.key_for(Action::Close)
         ),
         Offer::Restore(_) => {
-            format!("The lab was closed with unsaved tweaks. Press {accept} to get them back")
+            format!("Your last session ended with unsaved changes. Press {accept} to restore them")
         }
         Offer::StartWith(preset) => {
             format!("Start with {preset} next time? Press {accept} for yes")
@@ -192,11 +192,11 @@ fn describe_window(take_offs: &TakeOffs) -> (String, Style) {
         .map(|(count, name)| format!("{count} {name}"))
         .collect();
     let helps = if helps.is_empty() { String::new() } else { format!(" ({})", helps.join(", ")) };
-    let hold = take_offs.hold_window.map_or("you can keep holding".to_owned(), |hold| {
-        format!("{} in which to let go", ticks(hold))
+    let hold = take_offs.hold_window.map_or("hold as long as you like".to_owned(), |hold| {
+        format!("{} to release", ticks(hold))
     });
     let style = if take_offs.missed_by == 0 { theme::PLAIN } else { theme::BAD };
-    (format!("{lead}: {} in which to press{helps}; {hold}", ticks(take_offs.places.len())), style)
+    (format!("{lead}: you have {} to press{helps}; {hold}", ticks(take_offs.places.len())), style)
 }
 
 /// Returns the status lines, from top to bottom. A temporary notice normally replaces the main message. But
@@ -249,7 +249,7 @@ fn message(lab: &Lab) -> (String, Style) {
     } else if lab.transport().is_paused() {
         (
             format!(
-                "Paused. Press run and jump keys to set the next input, then {} to play one tick",
+                "Paused. Set the next input with the run and jump keys; {} plays one tick",
                 key(Action::TickForward)
             ),
             theme::PLAIN,
@@ -260,12 +260,12 @@ fn message(lab: &Lab) -> (String, Style) {
         (String::new(), theme::PLAIN)
     } else if lab.transport().pad().keyboard.has_releases() {
         (
-            "Edit presets.toml while you play. Each change works as soon as you save it".to_owned(),
+            "Edit presets.toml while you play. Changes apply as soon as you save the file".to_owned(),
             theme::FAINT,
         )
     } else {
         let text =
-            "In this terminal, one tap keeps you running. {stop} stops, and {hop} is a small jump";
+            "In this terminal, one tap keeps you running. Press {stop} to stop, {hop} to hop";
         (lab.play().with_keys(text), theme::PLAIN)
     }
 }

@@ -19,17 +19,17 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     let timing = lab.play().outlook().timing();
     let mut lines = vec![
         format!(
-            "Jumps from the floor: {}. Slides round a corner: {}.",
+            "Jumps from the floor: {}. Corner corrections: {}.",
             timing.from_floor, timing.corners
         ),
-        format!("Presses not counted, since their time was guessed: {}.", timing.inferred),
+        format!("Presses left out because the lab had to guess their timing: {}.", timing.inferred),
     ];
     lines.extend(
         lab.link().delay_in_ticks(lab.controller()).map(|delay| link_share(delay, &timing.late)),
     );
     let rows = [Constraint::Fill(1), Constraint::Fill(1), Constraint::Length(lines.len() as u16)];
     let [late, early, rest] = Layout::vertical(rows).areas(area.inner(Margin::new(2, 1)));
-    draw_histogram(lab, &timing.late, "Ticks after the ledge", "coyote_time", late, buffer);
+    draw_histogram(lab, &timing.late, "Ticks after leaving a ledge", "coyote_time", late, buffer);
     draw_histogram(lab, &timing.early, "Ticks before landing", "buffer_time", early, buffer);
     for (row, line) in rest.rows().zip(lines) {
         put(buffer, row, &line, theme::FAINT);
@@ -39,7 +39,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
 fn link_share(delay: usize, late: &Histogram) -> String {
     match late.window_for_most() {
         Some(window) if window > delay => {
-            format!("Network lag causes about {delay} of the {window} late ticks.")
+            format!("Presses are up to {window} ticks late; about {delay} of those ticks are network lag.")
         }
         _ => format!("Network lag delays a press by about {}.", ticks(delay)),
     }
@@ -66,7 +66,7 @@ fn draw_histogram(
         theme::PLAIN,
     );
     let time = window_time(window, lab.controller().tick_rate());
-    let advice = format!("{key} {time} ({}) would catch 95% of them", ticks(window));
+    let advice = format!("A {key} of {time} s ({}) would catch 95% of these presses", ticks(window));
     put(buffer, rows.next().unwrap_or_default(), &advice, theme::ACCENT);
     if area.height < 5 {
         return;

@@ -36,7 +36,7 @@ pub enum Limit {
 pub static COMPLAINTS: [Complaint; 7] = [
     Complaint {
         name: "floaty",
-        cure: "A quicker fall, for a jump that feels too slow, sluggish or like the moon",
+        cure: "A quicker fall, for a jump that feels too slow, sluggish or as if on the moon",
         figure_name: "fall time",
         chart: Chart::JumpByTime,
         figure: |traits| traits.fall_time,
@@ -68,7 +68,7 @@ pub static COMPLAINTS: [Complaint; 7] = [
     },
     Complaint {
         name: "slippery",
-        cure: "A shorter skid, for a run that slides as on ice",
+        cure: "A shorter skid, for a player that slides as if on ice",
         figure_name: "skid in bodies",
         chart: Chart::Run,
         figure: |traits| traits.skid,
@@ -76,7 +76,7 @@ pub static COMPLAINTS: [Complaint; 7] = [
         limit: Limit::Above(1.0),
         aim: 0.4,
         finding: |traits| {
-            format!("It skids {} body heights after you let go", heights(traits.skid))
+            format!("From top speed, the player skids {} body heights after you let go", heights(traits.skid))
         },
         treat: |patient| {
             // A huge time is brought down first, so that halving is fine enough.
@@ -86,7 +86,7 @@ pub static COMPLAINTS: [Complaint; 7] = [
     },
     Complaint {
         name: "twitchy",
-        cure: "A gentler start, for a run that is jerky or too sensitive",
+        cure: "Gentler acceleration, for running that feels jerky or too sensitive",
         figure_name: "to top speed",
         chart: Chart::Run,
         figure: |traits| traits.to_top_speed,
@@ -96,7 +96,7 @@ pub static COMPLAINTS: [Complaint; 7] = [
         finding: |traits| {
             let speed = heights(traits.speed);
             format!(
-                "It is at top speed, {speed} body heights a second, in {}",
+                "The player reaches its top speed of {speed} body heights a second in {}",
                 time(traits.to_top_speed)
             )
         },
@@ -104,7 +104,7 @@ pub static COMPLAINTS: [Complaint; 7] = [
     },
     Complaint {
         name: "stiff in the air",
-        cure: "More steering, for a jump that cannot be corrected",
+        cure: "More air control, for a jump that you cannot steer",
         figure_name: "air steering",
         chart: Chart::SteeredJump,
         figure: |traits| traits.steering_share,
@@ -115,7 +115,7 @@ pub static COMPLAINTS: [Complaint; 7] = [
             let steered = heights(traits.steering_share * traits.length);
             let share = percent(traits.steering_share);
             format!(
-                "A standing jump can be steered {steered} body heights, {share} of a running jump"
+                "A standing jump can be steered {steered} body heights, {share} of a running jump's length"
             )
         },
         treat: |patient| {
@@ -136,7 +136,7 @@ pub static COMPLAINTS: [Complaint; 7] = [
         finding: |traits| {
             let tap = heights(traits.tap_share * traits.height);
             let share = percent(traits.tap_share);
-            format!("The shortest press rises {tap} body heights, {share} of a held jump")
+            format!("A tapped jump rises {tap} body heights, {share} of a held jump's height")
         },
         treat: |patient| {
             patient.change(|params| params.cut_style = CutStyle::Multiply);
@@ -145,7 +145,7 @@ pub static COMPLAINTS: [Complaint; 7] = [
     },
     Complaint {
         name: "eaten presses",
-        cure: "Coyote time and a jump buffer, for when it eats my jumps",
+        cure: "Coyote time and a jump buffer, for a game that eats your jumps",
         figure_name: "forgiveness",
         chart: Chart::Coyote,
         figure: |traits| traits.late.min(traits.early),
@@ -154,10 +154,10 @@ pub static COMPLAINTS: [Complaint; 7] = [
         aim: 0.1,
         finding: |traits| {
             if traits.late.max(traits.early) == 0.0 {
-                return "A press even one tick too late or too early does nothing".to_owned();
+                return "A jump press that is even one tick too late or too early does nothing".to_owned();
             }
             let [late, early] = [traits.late, traits.early].map(time);
-            format!("A press counts up to {late} after a ledge and {early} before a landing")
+            format!("A jump press works up to {late} after leaving a ledge and {early} before landing")
         },
         treat: |patient| {
             let aim = patient.aim();
@@ -170,7 +170,7 @@ pub static COMPLAINTS: [Complaint; 7] = [
 ];
 
 fn fall(traits: &Traits) -> String {
-    format!("It comes down {} body heights in {}", heights(traits.height), time(traits.fall_time))
+    format!("From the top of a jump, the player falls {} body heights in {}", heights(traits.height), time(traits.fall_time))
 }
 
 impl Complaint {

@@ -69,10 +69,10 @@ impl Diagnosis {
     /// A sentence or two that go before any complaints.
     pub fn summary(&self) -> String {
         let verdict =
-            if self.symptoms.is_empty() { " The lab finds nothing to complain of." } else { "" };
+            if self.symptoms.is_empty() { " The lab finds no faults." } else { "" };
         let likeness = self
             .nearest_game()
-            .map(|game| format!(" Of the real games, it is most like {}.", game.short_name()));
+            .map(|game| format!(" The real game that feels most like this is {}.", game.short_name()));
         self.traits.portrait() + &likeness.unwrap_or_default() + verdict
     }
 

@@ -80,7 +80,7 @@ impl Traits {
         let [height, length, speed] = [self.height, self.length, self.speed].map(heights);
         let air_time = time(self.air_time);
         format!(
-            "In body heights, it jumps {height} up and {length} across, and runs {speed} a second. A jump lasts {air_time}."
+            "A jump is {height} body heights high and {length} long, and lasts {air_time}. Top speed is {speed} body heights a second."
         )
     }
 }

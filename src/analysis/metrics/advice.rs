@@ -66,7 +66,7 @@ fn slow_reversal(controller: &Controller) -> Option<String> {
     let coasting = ticks_to_stop(0.0)?;
     (reversing > coasting).then(|| {
         format!(
-            "Pushing the other way stops you more slowly than letting go: {} against {coasting}",
+            "Pushing the other way takes {} to stop you, but just letting go takes only {coasting}",
             ticks(reversing)
         )
     })
@@ -85,7 +85,7 @@ fn tap_is_a_hold(controller: &Controller) -> Option<String> {
     let [tap, hold] = [1, usize::MAX].map(|held| peak(&jump(controller, Start::Standing, held)).1);
     // The hang at the apex alone makes a held jump a little higher.
     (tap > 0.9 * hold).then(|| {
-        format!("A tap jumps nearly as high as a held press: {tap:.2} tiles against {hold:.2}")
+        format!("A tapped jump rises {tap:.2} tiles, nearly as high as a held jump at {hold:.2}")
     })
 }
 
@@ -101,7 +101,7 @@ fn idle_fall_cap(controller: &Controller) -> Option<String> {
         fastest = fastest.max(-state.vy);
     }
     let cap = controller.params().max_fall_speed;
-    (fastest < cap).then(|| format!("max_fall_speed, {cap} t/s, is never reached: a fall of {LONG_FALL} tiles only gets to {fastest:.1} t/s"))
+    (fastest < cap).then(|| format!("max_fall_speed ({cap} t/s) is never reached: a {LONG_FALL}-tile fall reaches only {fastest:.1} t/s"))
 }
 
 impl fmt::Display for Advice {

@@ -31,7 +31,7 @@ pub(super) fn sides_to_compare(play: &mut Play) -> Option<[Side; 2]> {
     let ghost = play.ghost().map(|ghost| ghost.numbers().in_play()).filter(|&ghost| ghost != own);
     if ghost.is_none() {
         play.say(play.with_keys(
-            "There is nothing to compare yet. Move a slider, or press {pin_ghost} and go to another preset",
+            "Nothing to compare yet. Move a slider, or press {pin_ghost} and then switch preset",
         ));
     }
     Some([Side::new(numbers.preset, own), Side::new("B", ghost?)])
@@ -100,7 +100,7 @@ impl Comparisons {
         if self.under_way().is_some_and(Blind::can_choose) {
             self.end_turn(session, |blind, tick| blind.choose((index < 2).then_some(index), tick));
         } else {
-            session.play.say("Play both before you choose");
+            session.play.say("Play both feels before you choose");
         }
     }
 

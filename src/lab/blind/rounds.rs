@@ -171,7 +171,7 @@ impl Blind {
             _ if self.choices.is_empty() => "No round was finished.".to_owned(),
             0 => verdict,
             ties => {
-                format!("{verdict} No difference was felt in {ties} of {}.", self.choices.len())
+                format!("{verdict} No difference was felt in {ties} of {} rounds.", self.choices.len())
             }
         }
     }
@@ -189,7 +189,7 @@ impl Blind {
             row("chosen", &|side, _| self.votes()[side].to_string()),
             row("deaths", &|_, tally| tally.deaths.to_string()),
             row("lost presses", &|_, tally| format!("{} of {}", tally.lost_presses, tally.presses)),
-            row("best time", &|_, tally| tally.best_time.map_or("no goal".to_owned(), time)),
+            row("best time", &|_, tally| tally.best_time.map_or("not finished".to_owned(), time)),
             row("played", &|_, tally| format!("{:.0} s", tally.seconds)),
         ]
     }

@@ -101,7 +101,7 @@ impl Linked {
         Reading {
             key: KEY,
             group: GROUP,
-            feel: "A number in your game's files. Its other numbers stay as they are",
+            feel: "A value from your game's files. Changing it changes no others",
             kind: self.kind(index),
             value,
             origin: if value == saved { Origin::File } else { Origin::Tweak },
@@ -149,6 +149,6 @@ impl Linked {
 pub fn parse(text: &str) -> Result<f32, ParamError> {
     let value = text.trim().parse().ok().filter(|value: &f32| value.is_normal());
     value.ok_or_else(|| {
-        ParamError::new(&[], format!("it must be a number other than 0, not {text}"))
+        ParamError::new(&[], format!("the value must be a number other than 0, not {text}"))
     })
 }

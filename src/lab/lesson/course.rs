@@ -113,7 +113,7 @@ impl Course {
             _ if action.upsets_a_lesson() => {
                 let text = session
                     .play
-                    .with_keys("That does not work in the lesson. Press {learn} to leave it");
+                    .with_keys("That command is off during the lesson. Press {learn} to leave the lesson");
                 session.play.say(text);
             }
             _ => return false,
@@ -135,7 +135,7 @@ impl Course {
         lesson.guess = Some(index);
         lesson.judgement = guess.judge_complaint(index, Traits::of(play.controller()));
         if lesson.judgement.is_none() {
-            play.say(format!("You say {said}. Try it, and see"));
+            play.say(format!("Your prediction is “{said}”. Now try it and see"));
         }
         true
     }
@@ -146,7 +146,7 @@ impl Course {
             Attempt::NotYet => {}
             Attempt::WithoutChange(change) => {
                 let again = play.key_for(Action::Respawn);
-                play.say(format!("{change} first, and press {again} to try again"));
+                play.say(format!("First: {change}. Then press {again} to try again"));
             }
             Attempt::Done { learned } => {
                 let guessed = lesson.step().guess.as_ref().zip(lesson.guess);

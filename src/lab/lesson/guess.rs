@@ -16,7 +16,7 @@ impl Guess {
     pub fn question(&self) -> String {
         match self {
             Self::Figure { question, .. } => format!("Predict first. {question}…"),
-            Self::Complaint(_) => "What is wrong with it? Press a number".to_owned(),
+            Self::Complaint(_) => "What is wrong with this character? Press a number".to_owned(),
         }
     }
 
@@ -38,9 +38,9 @@ impl Guess {
         };
         let [said, is] = [chosen, truth].map(|index| self.options()[index]);
         Some(if said == is {
-            format!("As you said, it is {is}.")
+            format!("You were right: it is {is}.")
         } else {
-            format!("You said {said}, but it is {is}.")
+            format!("You predicted {said}, but it is {is}.")
         })
     }
 
@@ -50,6 +50,6 @@ impl Guess {
         let Self::Complaint(names) = self else { return None };
         let said = names[chosen];
         let is_right = complaints(traits).any(|complaint| complaint.name == said);
-        Some(if is_right { "Yes.".to_owned() } else { format!("Not {said}.") })
+        Some(if is_right { "Yes.".to_owned() } else { format!("No, not “{said}”.") })
     }
 }

@@ -145,12 +145,12 @@ impl Lesson {
         }
         let traits = Traits::of(lab.controller());
         let Some(complaint) = complaints(traits).next() else {
-            return "The lab finds nothing to complain of now.".to_owned();
+            return "The lab finds no more faults.".to_owned();
         };
         let judgement = self.judgement().filter(|_| !lab.tuning().has_tweaks()).unwrap_or_default();
         let finding = (complaint.finding)(&traits);
         let limit = complaint.limit_in_words();
-        format!("{judgement} {finding}. The lab calls that “{}” {limit}.", complaint.name)
+        format!("{judgement} {finding}. Anything {limit} counts as “{}”.", complaint.name)
             .trim_start()
             .to_owned()
     }

@@ -45,7 +45,7 @@ impl Play {
             let mut timeline = Timeline::from_take(take, usize::MAX);
             timeline.push(Buttons::RESPAWN, Inferred::default(), &self.setup);
             self.say(self.with_keys(
-                "You played here before. Press {previous_take_off} to wind back into that run",
+                "You played this level earlier. Press {previous_take_off} to rewind into that attempt",
             ));
             timeline
         } else {
@@ -193,7 +193,7 @@ fn describe_edit(old: &AnnotatedLevel, new: &AnnotatedLevel) -> String {
     let others = [
         (old.spawn_tile() != new.spawn_tile(), "the spawn moved"),
         (old.platforms() != new.platforms(), "platforms changed"),
-        ((old.name(), old.hint()) != (new.name(), new.hint()), "its text changed"),
+        ((old.name(), old.hint()) != (new.name(), new.hint()), "the name or hint changed"),
     ];
     changes
         .extend(others.iter().filter(|(changed, _)| *changed).map(|(_, what)| (*what).to_owned()));

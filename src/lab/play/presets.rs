@@ -58,13 +58,13 @@ impl Play {
         let name = self.tuning.name();
         let mut summary = if name == old.name() {
             describe_changes(old.params(), self.tuning.params()).unwrap_or_else(|| {
-                format!("nothing changed in {name}, the preset that you are playing")
+                format!("no change to {name}, the preset that you are playing")
             })
         } else {
-            format!("`{}` is gone, so you are now playing {name}", old.name())
+            format!("`{}` is no longer in the file, so you are now playing {name}", old.name())
         };
         if !replaced.is_empty() {
-            let undo = self.with_keys("Press {undo} to get back your");
+            let undo = self.with_keys("Press {undo} to restore your unsaved");
             let _ = write!(summary, ". {undo} {}", replaced.join(", "));
         }
         summary
@@ -130,7 +130,7 @@ impl Play {
         }];
         if self.tuning.has_lent_numbers() {
             sentences.push(self.with_keys(
-                "The recording's numbers were not saved. Press {save_as} to keep them as a new preset",
+                "The recording's values were not saved. Press {save_as} to save them as a new preset",
             ));
         }
         if let Some((address, _)) =
@@ -161,7 +161,7 @@ impl Play {
                 name.push('b');
             }
             let table = self.tuning.new_preset(&name, preset, *own).snippet();
-            tables.push(format!("# Held by the ghost, B:\n{table}"));
+            tables.push(format!("# The ghost's unsaved values:\n{table}"));
         }
         for (param, Numbers { preset, own, .. }) in self.history.displaced() {
             if own.changes(&self.tuning.numbers_of(preset).own, param) {
@@ -169,7 +169,7 @@ impl Play {
                 let key = param.key;
                 let value = param.toml(own);
                 tables.push(format!(
-                    "# An edit of the file replaced your tweak to {preset}:\n# {key} = {value}\n"
+                    "# An edit to the file replaced this unsaved change to {preset}:\n# {key} = {value}\n"
                 ));
             }
         }
@@ -193,10 +193,10 @@ impl Play {
                 is_known && is_read && self.retune(self.tuning.with_numbers(&numbers)).is_ok();
         }
         if is_all_back {
-            self.say(format!("Your tweaks are back. You are playing {}", self.tuning.title()));
+            self.say(format!("Your unsaved changes are restored. You are playing {}", self.tuning.title()));
         } else {
             self.warn(
-                "Some tweaks could not be brought back. All of them are printed when you quit",
+                "Some changes could not be restored. They will all be printed when you quit",
             );
         }
         is_all_back
@@ -230,7 +230,7 @@ fn describe_save(draft: &Draft, before: &Tuning, file: &str) -> String {
         format!("{what} to {file}")
     } else {
         format!(
-            "{what} to {file}. That also changes the presets that extend it: {}",
+            "{what} to {file}. These presets inherit the change: {}",
             heirs.join(", ")
         )
     }

@@ -125,7 +125,7 @@ impl Play {
             Some(tick) => self.wind_to(tick - 1),
             None if direction > 0 => {
                 self.wind_to(self.timeline().end());
-                self.say("There is no later jump. This is the end of your run");
+                self.say("There is no later jump. This is the last tick that you played");
             }
             None => {
                 self.transport.pause();
@@ -144,7 +144,7 @@ impl Play {
         if let Some(run) = self.transport.drop_future() {
             self.history.push(Step::Future(run));
             self.say(self.with_keys(
-                "Playing on from here. Press {undo} to get back the rest of the old run",
+                "Playing on from here. Press {undo} to restore what you played after this point",
             ));
         }
     }
@@ -205,7 +205,7 @@ impl Play {
         if replay.pauses_at(cursor) {
             self.transport.pause();
         } else if is_over && self.notices.latest().is_none() {
-            let advice = self.with_keys("You have the controls. Press {loop} to loop it");
+            let advice = self.with_keys("You have the controls. Press {loop} to replay it in a loop");
             self.say(format!("That was the end of {}. {advice}", replay.name()));
         }
     }
@@ -252,7 +252,7 @@ impl Play {
             self.replay_from_here("your run", buttons.into(), true);
         }
         self.say(
-            self.with_keys("Looping. Move a slider while you watch. To stop, press {loop} or move"),
+            self.with_keys("Looping. Adjust a slider as you watch. To stop, press {loop} or a movement key"),
         );
     }
 
@@ -271,7 +271,7 @@ impl Play {
         }
         self.wind_to(start + jump.tick);
         self.say(format!(
-            "The hardest {} of the route found: {}",
+            "This is the route's hardest {}: {}",
             jump.kind.noun(),
             jump.in_words()
         ));
@@ -284,7 +284,7 @@ impl Play {
         };
         let buttons = [&[Buttons::RESPAWN][..], &route.buttons].concat();
         self.replay_from_here("the route", buttons.into(), false);
-        self.say("Playing the route. Move to take over the controls");
+        self.say("Playing the route. Press a movement key to take over");
     }
 
     /// Returns the run as the text of a `.tas` replay file.

@@ -106,7 +106,7 @@ impl Play {
             Step::Future(run) => {
                 self.transport.restore(run.clone());
                 self.rerun_ghost();
-                Ok(format!("the old run is back, up to tick {}", self.timeline().end()))
+                Ok(format!("what you played before is back, up to tick {}", self.timeline().end()))
             }
         };
         match outcome {
@@ -128,7 +128,7 @@ impl Play {
             new.changes_from(old).map(|param| format!("{} is {}", param.key, param.text(&new)));
         let changes: Vec<_> = changes.collect();
         Ok(if changes.is_empty() {
-            "the numbers were the same already".to_owned()
+            "the values were already the same, so nothing changed".to_owned()
         } else {
             changes.join(", ") + " again"
         })
@@ -139,7 +139,7 @@ impl Play {
     pub(super) fn switch_preset(&mut self, direction: i32) {
         let others = self.tuning.others(direction);
         if !others.iter().any(|name| self.choose_preset(name).is_ok()) {
-            self.warn("In every other preset, the player is too big for this level's spawn");
+            self.warn("In every other preset, the player is too big to fit at this level's spawn");
         }
     }
 
@@ -175,14 +175,14 @@ impl Play {
         let text = match self.ghost.take() {
             None => {
                 self.pin(self.tuning.numbers());
-                "A ghost, B, now keeps these numbers. Change yours to compare. \
-                 {swap_ghost} swaps with it, and {pin_ghost} removes it"
+                "A ghost, labelled B, now plays with these values. Change yours to compare. \
+                 Press {swap_ghost} to swap values with the ghost, or {pin_ghost} to remove it"
             }
             Some(ghost) if ghost.holds_tweaks(&self.tuning) => {
                 self.history.push(Step::Unpin(ghost.numbers().clone()));
-                "The ghost is gone. Press {undo} to get it back with its unsaved numbers"
+                "Ghost removed. Press {undo} to get it back with its unsaved values"
             }
-            Some(_) => "The ghost is gone",
+            Some(_) => "Ghost removed",
         };
         self.say(self.with_keys(text));
     }
@@ -199,7 +199,7 @@ impl Play {
         }
         self.history.push(Step::Swap { ghost, replaced, left: played.preset.clone() });
         self.pin(played);
-        self.say(format!("Swapped with the ghost. You are playing {}", self.tuning.title()));
+        self.say(format!("Swapped values with the ghost. You are now playing {}", self.tuning.title()));
     }
 
     fn swap_back(

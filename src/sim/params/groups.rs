@@ -39,14 +39,14 @@ moves! {
         |params| params.wall_jump_height = tenths(0.9 * params.jump_height);
     WallSlide: "Wall slide", "Push against a wall to fall slowly", ["wall_slide_speed", "wall_slide_gravity"],
         |params| params.wall_slide_speed = tenths(params.max_fall_speed.min(20.0) / 5.0);
-    Dash: "Dash", "A burst of speed, which you get back when you land", ["dashes"], |params| params.dashes = 1;
+    Dash: "Dash", "A short burst of speed. Landing refills it", ["dashes"], |params| params.dashes = 1;
     RunButton: "Run button", "Hold a button to run faster", ["sprint_multiplier"],
         |params| params.sprint_multiplier = 1.5;
-    RunningJump: "Running jump", "A jump goes higher or further after a run", ["speed_jump_bonus", "jump_boost"],
+    RunningJump: "Running jump", "The faster you run, the higher or further you jump", ["speed_jump_bonus", "jump_boost"],
         |params| params.speed_jump_bonus = tenths(params.jump_height / 4.0);
-    Overspeed: "Overspeed", "Keep the speed of a dash or a boost for longer", ["overspeed_drag"],
+    Overspeed: "Overspeed", "Keep the extra speed from a dash or a boost for longer", ["overspeed_drag"],
         |params| params.overspeed_drag = 0.3;
-    FastFall: "Fast fall", "Hold down to fall faster", ["fast_fall"], |params| params.fast_fall = 1.6;
+    FastFall: "Fast fall", "Hold the down key to fall faster", ["fast_fall"], |params| params.fast_fall = 1.6;
     DropThrough: "Drop through", "Press down and jump to drop through a one-way floor", ["drop_through"],
         |params| params.drop_through = true;
     LedgeAssist: "Ledge assist", "If you just miss a ledge, you are lifted onto it", ["ledge_assist"],

@@ -18,8 +18,8 @@ until [ -s display ]; do sleep 0.1; done
 DISPLAY=:$(cat display)
 export DISPLAY
 
-kitty --config NONE -o font_size=12 -o remember_window_size=no \
-  -o initial_window_width=80c -o initial_window_height=24c "$feellab" gaps 2>/dev/null &
+kitty --config NONE -o font_size=10 -o remember_window_size=no \
+  -o initial_window_width=120c -o initial_window_height=32c "$feellab" gaps 2>/dev/null &
 started+=($!)
 window=$(timeout 30 xdotool search --sync --onlyvisible --class kitty | tail -n 1)
 sleep 2
@@ -33,8 +33,8 @@ sleep 1
 # Clear the first gap, and jump too early for the second.
 xdotool keydown Right sleep 0.75 keydown space sleep 0.5 keyup space \
   sleep 0.36 keydown space sleep 0.95 keyup space keyup Right sleep 0.5
-# Rewind to that jump, and raise the apex time until it lands.
-xdotool key less sleep 1.2 key --delay 220 l l l l l l l l l l sleep 0.6
+# Rewind to that jump, and raise the top speed until it lands.
+xdotool key less sleep 1.2 key --delay 400 l l l l l sleep 0.6
 "${grab[@]}" -i "$DISPLAY" -frames:v 1 "$images/tune-the-past.png"
 xdotool key e
 wait "$filming"

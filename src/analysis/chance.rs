@@ -27,7 +27,9 @@ pub fn verdict(names: [&str; 2], votes @ [a, b]: [usize; 2]) -> String {
     if a.abs_diff(b) == 1 {
         format!("{lead} That could be chance: one vote decided it.")
     } else if luck > MOST_LUCK {
-        format!("{lead} That could be chance: coin tosses give a split this uneven {times} times in 100.")
+        format!(
+            "{lead} That could be chance: coin tosses give a split this uneven {times} times in 100."
+        )
     } else {
         format!(
             "{lead} That is unlikely to be chance: coin tosses give a split this uneven only {times} times in 100."

@@ -24,12 +24,14 @@ pub enum Chart {
 }
 
 /// One preset's part of a chart.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Plot {
     pub curves: Vec<Curve>,
     /// Its figures, exactly as `measure` prints them.
     pub caption: String,
 }
 
+#[derive(Clone, Debug, PartialEq)]
 pub struct Curve {
     pub points: Vec<[f32; 2]>,
     /// A point to mark: the peak, or where jump was released.
@@ -78,13 +80,13 @@ impl Chart {
 
     pub fn title(self) -> &'static str {
         match self {
-            Self::Run => "Speed: run right, then left, then stop",
+            Self::Run => "Speed in a run, a turn and a stop",
             Self::JumpByTime => "Height of a jump over time",
             Self::JumpByDistance => "The path of a running jump",
             Self::SteeredJump => "A standing jump, steered in the air",
             Self::Cut => "Jumps held 1, 4, 8, 12, 16 ticks, fully",
-            Self::Coyote => "A jump at the ledge, and the latest one",
-            Self::Buffer => "The earliest press that jumps again",
+            Self::Coyote => "Jumps at a ledge and just after it",
+            Self::Buffer => "The earliest press that is buffered",
             Self::RunningJump => "Jumps at top speed and at a sprint",
             Self::AirJump => "Air jump at the top of a jump",
             Self::Dash => "The longest jump with one dash",

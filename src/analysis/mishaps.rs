@@ -72,7 +72,7 @@ mod tests {
         let reasons = [Reason::Floor, late(2), late(4), late(25), Reason::InMidAir, Reason::Floor];
         assert_eq!(
             review(&reasons, 60).unwrap(),
-            "4 of your last 6 presses did nothing. A coyote time of 0.07 s would have saved 2."
+            "4 of your last 6 jump presses did nothing. A coyote time of 0.07 s would have made 2 of your presses work."
         );
         assert_eq!(review(&[], 60), None);
     }

@@ -371,20 +371,17 @@ mod tests {
     fn every_press_has_its_reason_as_soon_as_it_is_known() {
         for (script, expected) in [
             ("1,J", "Jumped from the floor"),
-            (
-                "24,R; 1,R,J",
-                "Coyote jump: pressed 3 ticks after the ledge, and up to 6 are allowed",
-            ),
+            ("24,R; 1,R,J", "Coyote jump: pressed 3 ticks after the ledge (the limit is 6)"),
             (
                 "30,R; 1,R,J",
-                "No jump: pressed 9 ticks after the ledge. With coyote_time 0.15 it would work",
+                "No jump: pressed 9 ticks after the ledge. Set coyote_time to 0.15 to allow it",
             ),
             ("30,R; 1,R,J; 1,R,K; 9", "No jump: in mid-air, with no air jump left"),
-            ("39,J; 4,K", "Jump pressed in the air. It happens if you land within buffer_time"),
+            ("39,J; 4,K", "Jump buffered: you will jump if you land within buffer_time"),
             ("39,J; 5,K", "Buffered jump: pressed 4 ticks before landing"),
             (
                 "35,J; 8,K",
-                "No jump: pressed 8 ticks before landing. With buffer_time 0.14 it would work",
+                "No jump: pressed 8 ticks before landing. Set buffer_time to 0.14 to allow it",
             ),
             ("5,J; 60,K", "No jump: in mid-air, with no air jump left"),
             ("Set,air_jumps,1; 5,J; 1,K", "Air jump"),
@@ -415,7 +412,7 @@ mod tests {
             (format!("{walls}; 1,R,K"), "Wall jump"),
             (
                 format!("Set,wall_coyote_time,0; {walls}; 6,L,J; 1,K"),
-                "No jump: the wall was 0.34 t away. With wall_reach 0.35 it would work",
+                "No jump: the wall was 0.34 tiles away. Set wall_reach to 0.35 to allow it",
             ),
             (
                 format!("Set,wall_coyote_time,0; Set,wall_reach,0.35; {walls}; 6,L,J; 1,K"),
@@ -423,22 +420,22 @@ mod tests {
             ),
             (
                 format!("{walls}; 12,L,J; 1,K"),
-                "No jump: pressed 13 ticks after leaving the wall. With wall_coyote_time 0.22 it would work",
+                "No jump: pressed 13 ticks after leaving the wall. Set wall_coyote_time to 0.22 to allow it",
             ),
             (format!("Set,wall_coyote_time,0.22; {walls}; 12,L,J; 1,K"), "Wall jump"),
             ("1; 1,X".into(), "This preset has no dash. Turn on Dash in the list of sliders"),
             (
                 "Set,dashes,1; 9,J; 12,X; 1,C".into(),
-                "No dash left. Touch a floor or a ladder to get it back",
+                "No dash left. Touch a floor or a ladder to refill your dashes",
             ),
             (
                 "Set,dashes,1; 12,X; 1,C".into(),
-                "Dash pressed early. It happens if you can dash within buffer_time",
+                "Dash buffered: you will dash if that becomes possible within buffer_time",
             ),
             ("Set,dashes,1; 12,X; 9,C".into(), "Buffered dash: pressed 3 ticks early"),
             (
                 "Set,dashes,1; Set,buffer_time,0; 12,X; 1,C".into(),
-                "No dash: dash_cooldown has 3 ticks left",
+                "No dash: dash_cooldown still had 3 ticks to go",
             ),
         ] {
             assert_eq!(reason(&script), expected, "{script}");

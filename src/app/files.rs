@@ -108,7 +108,10 @@ pub fn replace_all(changes: &[Change]) -> anyhow::Result<()> {
             anyhow::Ok(file)
         };
         let name = change.path.display();
-        ensure!(read_if_there(&target)? == change.old, "{name} was changed by another program after feellab read it");
+        ensure!(
+            read_if_there(&target)? == change.old,
+            "{name} was changed by another program after feellab read it"
+        );
         let both = stage(&change.new)
             .and_then(|new| Ok((new, target.exists().then(|| stage(&change.old)).transpose()?)));
         let (new, old) = both.with_context(|| format!("cannot write {name}"))?;
@@ -233,7 +236,10 @@ pub fn make_folder_for(path: &Path) -> anyhow::Result<()> {
 /// Refuses a path that holds a file of another kind, such as a level named by a slip.
 pub fn check_output(path: &Path, kind: &str) -> anyhow::Result<()> {
     if has_content(path) && extension(path) != kind {
-        bail!("{} already exists and is not a .{kind} file, so it was not overwritten", path.display());
+        bail!(
+            "{} already exists and is not a .{kind} file, so it was not overwritten",
+            path.display()
+        );
     }
     Ok(())
 }
@@ -244,7 +250,8 @@ pub fn keep_old(path: &Path) -> anyhow::Result<Option<PathBuf>> {
         return Ok(None);
     }
     let aside = create_numbered(&with_suffix(path, "old"), "")?;
-    fs::copy(path, &aside).with_context(|| format!("cannot make a backup of {}", path.display()))?;
+    fs::copy(path, &aside)
+        .with_context(|| format!("cannot make a backup of {}", path.display()))?;
     Ok(Some(aside))
 }
 

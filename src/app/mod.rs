@@ -75,9 +75,6 @@ impl App {
         let mut worker = Worker::start();
         let mut deadline = Duration::ZERO;
         self.watch_rooms();
-        if let Some(text) = self.unsaved.old_tweaks().filter(|_| !self.has_other_numbers()) {
-            self.lab.show(Overlay::Offer(Offer::Restore(text.to_owned())));
-        }
         let mut window = Window::on(&self.lab, terminal.area());
         loop {
             let wake = terminal.wait(deadline);
@@ -203,6 +200,11 @@ impl App {
         // While other numbers are in play, a change to a file waits.
         let mut changed =
             !self.has_other_numbers() && (self.reload_changed_files(now) | self.hear_of_apply());
+        let is_free = !self.has_other_numbers() && self.lab.screen().overlay().is_none();
+        if let Some(text) = is_free.then(|| self.unsaved.offer_old()).flatten() {
+            self.lab.show(Overlay::Offer(Offer::Restore(text)));
+            changed = true;
+        }
         if let Err(error) = self.keep_unsaved() {
             self.lab.warn(format!("{error:#}"));
             changed = true;

@@ -139,9 +139,11 @@ impl App {
             (Ok(()), None) => {}
         }
         let mut tweaks = self.lab.unsaved_text();
-        if let Some(old) = self.unsaved.old_tweaks() {
+        if let Some(old) = self.unsaved.offered_tweaks() {
             let old = old.trim_end().replace('\n', "\n# ");
-            tweaks = format!("{tweaks}# Unsaved changes from an earlier session that was killed:\n# {old}\n");
+            tweaks = format!(
+                "{tweaks}# Unsaved changes from an earlier session that was killed:\n# {old}\n"
+            );
         }
         if !tweaks.is_empty() {
             let text = format!(

@@ -184,8 +184,5 @@ pub fn check_names(files: &[LevelFile], options: &Options) -> Result<(), FormatE
     known.dedup();
     let fix = did_you_mean_or_list(name, &known.iter().map(String::as_str).collect::<Vec<_>>());
     let option = if options.layers.contains(name) { "layer" } else { "mapping" };
-    Err(FormatError::new(
-        None,
-        format!("the {option} `{name}` matches nothing in any room{fix}"),
-    ))
+    Err(FormatError::new(None, format!("the {option} `{name}` matches nothing in any room{fix}")))
 }

@@ -52,9 +52,14 @@ impl fmt::Display for Finding {
                 )
             }
             Code::GateOpen => write!(f, "the room is meant to have no route, but one was found"),
-            Code::OutOfReach { name, count: 1 } => write!(f, "found no way to reach {name} at {place}"),
+            Code::OutOfReach { name, count: 1 } => {
+                write!(f, "found no way to reach {name} at {place}")
+            }
             Code::OutOfReach { name, count } => {
-                write!(f, "found no way to reach {count} objects named {name}; the first is at {place}")
+                write!(
+                    f,
+                    "found no way to reach {count} objects named {name}; the first is at {place}"
+                )
             }
             Code::PartedInGame(parting) if place.is_empty() => write!(f, "in the game, {parting}"),
             Code::PartedInGame(parting) => write!(f, "in the game, at {place}, {parting}"),
@@ -65,7 +70,9 @@ impl fmt::Display for Finding {
                 let title = &about.title;
                 let end = if about.became == Became::Spawn { "start" } else { "goal" };
                 match bearing {
-                    Bearing::Guessed => write!(f, "the lab guessed that the {end} is {title}, at {place}"),
+                    Bearing::Guessed => {
+                        write!(f, "the lab guessed that the {end} is {title}, at {place}")
+                    }
                     _ if about.doubt == Some(Doubt::OwnNumbers) => {
                         write!(f, "this room overrides some values of {title}")
                     }
@@ -82,7 +89,9 @@ impl fmt::Display for Finding {
                     }
                 }
             }
-            Code::Stale(_) => write!(f, "your game has changed since `feellab capture` measured it"),
+            Code::Stale(_) => {
+                write!(f, "your game has changed since `feellab capture` measured it")
+            }
             Code::Unreadable(error) => write!(f, "{error}"),
         }
     }
@@ -94,7 +103,7 @@ impl Finding {
         let place = self.place.map(Place::typed).unwrap_or_default();
         match &self.code {
             Code::Route(Some(jump)) => {
-                format!("route found: {} ({})", jump.grade(), ticks(jump.difficulty()))
+                format!("route found: {} ({}-tick window)", jump.grade(), jump.difficulty())
             }
             Code::Route(None) => "route found".to_owned(),
             Code::GateClosed => "no route, as intended".to_owned(),
@@ -184,9 +193,10 @@ impl Report {
                 ticks(new.difficulty()),
                 old.difficulty()
             )),
-            (None, Some(new), Verdict::Found(_), _) => {
-                Some(format!("{room} now needs a jump, with a window of {}", ticks(new.difficulty())))
-            }
+            (None, Some(new), Verdict::Found(_), _) => Some(format!(
+                "{room} now needs a jump, with a window of {}",
+                ticks(new.difficulty())
+            )),
             _ => None,
         }
     }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::screen::Screen;
 use super::{Setup, Slider};
 use crate::analysis::diagnosis::{Diagnosis, diagnose};
 use crate::analysis::metrics::{Metrics, metrics};
@@ -59,7 +60,7 @@ pub struct Jobs {
     answers: HashMap<Job, (Answer, Cell<u64>)>,
     /// How many times the parameters, the level or the choice of slider has changed.
     changes: u64,
-    last_seen: Option<(Setup, Slider)>,
+    last_seen: Option<(Setup, Slider, bool)>,
 }
 
 impl Job {
@@ -114,17 +115,22 @@ impl Hash for Job {
 
 impl Jobs {
     pub fn insert(&mut self, job: Job, answer: Answer) {
+        // Only one jump's window is ever on screen, and its job holds many frames.
+        if let Job::TakeOffs(..) = job {
+            self.answers.retain(|old, _| !matches!(old, Job::TakeOffs(..)));
+        }
         self.answers.insert(job, (answer, Cell::new(self.changes)));
     }
 
     /// Drops the results that have not been read recently. This happens only when `setup` or the selected
     /// slider has changed, so results that are on screen together never evict each other.
-    pub fn forget_old(&mut self, setup: &Setup, selected: Slider) {
-        if self.last_seen.as_ref().is_some_and(|(old, slider)| old == setup && *slider == selected)
-        {
+    pub fn forget_old(&mut self, setup: &Setup, screen: &Screen) {
+        // Each picker that opens reads its levels anew, so it counts as a change too.
+        let seen = Some((setup.clone(), screen.selected(), screen.is_covered()));
+        if seen == self.last_seen {
             return;
         }
-        self.last_seen = Some((setup.clone(), selected));
+        self.last_seen = seen;
         self.changes += 1;
         self.answers.retain(|_, (_, read)| read.get() + KEPT_CHANGES >= self.changes);
     }

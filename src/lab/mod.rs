@@ -309,6 +309,7 @@ impl Lab {
     /// Opens the lesson step with this number, counted from 1. If `number` is `None`, opens the step that the
     /// user was last on.
     pub fn begin_lesson(&mut self, number: Option<usize>) {
+        self.editor.close(&mut self.session.play);
         self.course.begin(number, &mut self.session, &mut self.effects);
     }
 
@@ -349,7 +350,7 @@ impl Lab {
             self.watch_tick();
         }
         self.editor.follow_map(&self.session.play);
-        self.jobs.forget_old(self.session.play.setup(), self.session.screen.selected());
+        self.jobs.forget_old(self.session.play.setup(), &self.session.screen);
         if self.blind().is_some() {
             return;
         }

@@ -139,11 +139,7 @@ impl Offer {
         match self {
             Self::Quit { .. } => lab.effects.push(Effect::Quit),
             Self::EndBlind => lab.comparisons.end(&mut lab.session),
-            Self::Restore(text) => {
-                if lab.session.play.restore_tweaks(&text) {
-                    lab.effects.push(Effect::ForgetOldTweaks);
-                }
-            }
+            Self::Restore(text) => restore(&text, lab),
             Self::StartWith(preset) => lab.effects.push(Effect::StartWith(preset)),
             Self::Moves { missing, preset } => {
                 lab.session.play.get_moves(&missing, preset.as_deref());
@@ -153,5 +149,29 @@ impl Offer {
             }
             Self::Question(_) => {}
         }
+    }
+}
+
+/// Restores the presets and the settings in `text`, which is an earlier lab's [`Lab::unsaved_text`].
+fn restore(text: &str, lab: &mut Lab) {
+    let tables = text.parse::<toml::Table>();
+    let (mut restored, is_all) =
+        lab.session.play.restore_tweaks(tables.as_ref().unwrap_or(&toml::Table::new()));
+    // The settings are written there as comments, since they belong in another file.
+    for (key, value) in text.lines().filter_map(|line| line.strip_prefix("# ")?.split_once(" = ")) {
+        if let Some(slider @ Slider::Setting(_)) = Slider::with_key(key)
+            && slider.parse(value).is_ok_and(|value| slider.set(lab, value).is_ok())
+        {
+            restored.push(format!("{key} {value}"));
+        }
+    }
+    if is_all && tables.is_ok() {
+        lab.effects.push(Effect::ForgetOldTweaks);
+        lab.say(format!(
+            "Restored: {}",
+            if restored.is_empty() { "nothing".to_owned() } else { restored.join("; ") }
+        ));
+    } else {
+        lab.warn("Some changes could not be restored. They will all be printed when you quit");
     }
 }

@@ -31,6 +31,16 @@ impl Replay {
         self.is_looping = !self.is_looping;
     }
 
+    /// Gives some ticks of the run other buttons, so that a loop stays the same as the run that it repeats.
+    pub(super) fn amend(&mut self, changes: &[(usize, Buttons)]) {
+        for &(tick, buttons) in changes {
+            let index = tick.checked_sub(self.start + 1);
+            if let Some(old) = index.and_then(|index| self.script.buttons.get_mut(index)) {
+                *old = buttons;
+            }
+        }
+    }
+
     pub(super) fn start(&self) -> usize {
         self.start
     }

@@ -195,9 +195,10 @@ impl Slider {
 
     pub(super) fn parse(self, text: &str) -> Result<f32, ParamError> {
         match self {
-            Self::Group(group) => {
-                Err(ParamError::new(&[], format!("{} is a heading, so it has no value to type", group.title())))
-            }
+            Self::Group(group) => Err(ParamError::new(
+                &[],
+                format!("{} is a heading, so it has no value to type", group.title()),
+            )),
             Self::Param(index) => PARAMS[index].parse(text),
             Self::Setting(index) => DIALS[index].parse(text),
             Self::Linked(_) => game::parse(text),

@@ -115,8 +115,13 @@ impl Timeline {
     }
 
     /// Adds a tick after the one shown. Any later ticks are discarded.
-    pub fn push(&mut self, buttons: Buttons, inferred: Inferred, setup: &Setup) {
+    pub fn push(&mut self, buttons: Buttons, mut inferred: Inferred, setup: &Setup) {
         self.drop_future();
+        if inferred.lapsed != Buttons::NONE {
+            // A release in the middle of a jump is part of that jump as it was played, so it stays.
+            let needed = inferred.lapsed.without(finished_keys(self.frame(), self.last_floor()));
+            inferred.lapsed = inferred.lapsed.without(needed);
+        }
         self.take.buttons.push(buttons);
         self.take.inferred.push(inferred);
         self.rerun(setup);
@@ -129,18 +134,25 @@ impl Timeline {
         self.drop_future_states();
     }
 
-    /// Some terminals do not report key releases, so the lab infers a release when a key stops repeating. If
-    /// tuning then makes a recorded jump longer, that release would come in mid-air. To prevent that, this
-    /// method keeps such keys held until the player lands. It changes only the ticks after the cursor.
-    pub fn hold_inferred_keys(&mut self, Setup { controller, level }: &Setup) {
+    /// Keeps keys held until the player lands, in the ticks after the one shown. Returns each tick whose
+    /// buttons changed, with its new buttons.
+    ///
+    /// This is for terminals that report no key releases, where the lab infers them. A release that came
+    /// after the jump as it was played can fall in the middle of a jump that tuning has made longer.
+    pub fn hold_inferred_keys(
+        &mut self,
+        Setup { controller, level }: &Setup,
+    ) -> Vec<(usize, Buttons)> {
         let mut frame = *self.frame();
+        let mut floor = self.last_floor();
         let mut held = self.inferred(self.cursor).kept;
+        let mut changes = Vec::new();
         let Take { buttons, inferred, .. } = &mut self.take;
         for index in self.cursor..buttons.len() {
             let pressed = |index: usize| Some(buttons.get(index)?.without(inferred[index].kept));
             let own = pressed(index).unwrap_or_default();
-            let is_in_flight = !frame.state.has_footing() && !frame.events.respawned;
-            held = (held | inferred[index].lapsed).when(is_in_flight);
+            let too_early = inferred[index].lapsed.without(finished_keys(&frame, floor));
+            held = (held | too_early).when(!has_landed(&frame));
             if own.direction() != 0 {
                 held = held.without(Buttons::SIDEWAYS);
             }
@@ -148,10 +160,22 @@ impl Timeline {
             if own.holds_jump() || pressed(index + 1).is_some_and(Buttons::holds_jump) {
                 held = held.without_jump();
             }
-            buttons[index] = own | held;
+            if buttons[index] != own | held {
+                buttons[index] = own | held;
+                changes.push((index + 1, buttons[index]));
+            }
             inferred[index].kept = held;
             frame = frame.next(controller, level, buttons[index]);
+            if has_landed(&frame) {
+                floor = frame.state.y;
+            }
         }
+        changes
+    }
+
+    /// The height at which the player last stood, up to the tick shown.
+    fn last_floor(&self) -> f32 {
+        self.past().iter().rfind(|frame| has_landed(frame)).unwrap_or(self.frame()).state.y
     }
 
     /// Simulates the ticks after the cursor again, with the parameters and level in `setup`.
@@ -208,6 +232,18 @@ impl Timeline {
         }
         recording.finish()
     }
+}
+
+fn has_landed(frame: &Frame) -> bool {
+    frame.state.has_footing() || frame.events.respawned
+}
+
+/// The keys that a jump from the height `floor` no longer needs after `frame`. It needs jump while it
+/// rises, and a direction until it is back down at that height.
+fn finished_keys(frame: &Frame, floor: f32) -> Buttons {
+    let is_over = has_landed(frame);
+    Buttons::ANY_JUMP.when(is_over || frame.state.vy <= 0.0)
+        | Buttons::SIDEWAYS.when(is_over || (frame.state.vy <= 0.0 && frame.state.y <= floor))
 }
 
 impl Take {

@@ -186,7 +186,10 @@ impl Transport {
         }
         let loses_changes = self.timeline.changes_later() && self.replayed_buttons().is_none();
         let saved = loses_changes.then(|| self.save());
-        self.timeline.hold_inferred_keys(setup);
+        let changes = self.timeline.hold_inferred_keys(setup);
+        if let Some(replay) = &mut self.replay {
+            replay.amend(&changes);
+        }
         self.timeline.rerun(setup);
         saved
     }

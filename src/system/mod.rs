@@ -12,8 +12,8 @@ use std::io;
 use std::time::Duration;
 
 pub use calls::{
-    can_stand_in, end_group, enter_console, give_own_group, is_locked_elsewhere, leave_console,
-    lower_thread_priority, stop, watch_signals,
+    can_stand_in, claim, end_group, enter_console, give_own_group, is_locked_elsewhere,
+    leave_console, lower_thread_priority, stop, watch_signals,
 };
 pub use console_keys::ConsoleKeys;
 

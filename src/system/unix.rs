@@ -4,6 +4,7 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::fs::{MetadataExt, fchown};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command};
 use std::thread;
 
@@ -64,6 +65,12 @@ pub fn can_stand_in(new: &File, old: &Metadata) -> bool {
 /// Locks `folder` until it is closed, unless another process has.
 pub fn is_locked_elsewhere(folder: &File) -> bool {
     flock(folder, FlockOperation::NonBlockingLockExclusive) == Err(rustix::io::Errno::WOULDBLOCK)
+}
+
+/// Opens or makes a file that no other process can claim until it is closed, or this process ends.
+pub fn claim(path: &Path) -> Option<File> {
+    let file = File::options().append(true).create(true).open(path).ok()?;
+    (!is_locked_elsewhere(&file)).then_some(file)
 }
 
 /// Makes a command the leader of a group of processes, which can be ended together.

@@ -2,6 +2,8 @@
 
 use std::fs::{File, Metadata};
 use std::io;
+use std::os::windows::fs::OpenOptionsExt;
+use std::path::Path;
 use std::process::{Child, Command};
 
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
@@ -50,6 +52,11 @@ pub fn can_stand_in(_new: &File, _old: &Metadata) -> bool {
 /// A folder cannot be locked.
 pub fn is_locked_elsewhere(_folder: &File) -> bool {
     false
+}
+
+/// Opens or makes a file that no other process can claim until it is closed, or this process ends.
+pub fn claim(path: &Path) -> Option<File> {
+    File::options().append(true).create(true).share_mode(0).open(path).ok()
 }
 
 /// Windows keeps track of what a process has started without being asked.

@@ -30,8 +30,8 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         let order = [Chart::JumpByTime, Chart::JumpByDistance, Chart::Run, last];
         order.into_iter().zip([top, bottom].into_iter().flat_map(side_by_side)).collect()
     } else {
-        block = block
-            .title_bottom(Line::styled(" select a slider to see its chart ", theme::FAINT));
+        block =
+            block.title_bottom(Line::styled(" select a slider to see its chart ", theme::FAINT));
         match wanted {
             Some(chart) => vec![(chart, inner)],
             None if inner.height < 16 => vec![(Chart::JumpByTime, inner)],

@@ -10,11 +10,9 @@ use ratatui::widgets::Widget;
 
 use super::dots::Ink;
 use super::{charts, frame, indent, put, scale, theme, wrap};
-use crate::analysis::charts::Chart;
-use crate::analysis::diagnosis::{COMPLAINTS, Diagnosis, Symptom};
+use crate::analysis::diagnosis::{COMPLAINTS, Comparison, Diagnosis, Symptom};
 use crate::formats::printable;
 use crate::lab::{Lab, SideEffects};
-use crate::sim::Controller;
 
 /// The indent for the sentences about a complaint, which lines them up under the complaint's name.
 const INDENT: &str = "  ";
@@ -45,7 +43,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         lab.play().with_keys(" If it still feels wrong, type {find}remedy to list the remedies ")
     };
     frame(printable(&format!(" How {} feels ", lab.tuning().title())))
-        .title_top(scale::legend().right_aligned())
+        .title_top(if area.width >= 70 { scale::legend() } else { Line::default() }.right_aligned())
         .title_bottom(Line::styled(keys, theme::ACCENT))
         .render(area, buffer);
     let inner = area.inner(Margin::new(2, 1));
@@ -95,7 +93,7 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn lines(&self, detail: Detail) -> Vec<Line<'static>> {
-        let Diagnosis { traits, symptoms } = self.diagnosis;
+        let Diagnosis { traits, symptoms, .. } = self.diagnosis;
         let gap = || (detail <= Detail::NoOtherScales).then(Line::default);
         let scale = |complaint| {
             scale::lines(complaint, traits, self.width, detail <= Detail::NoComparisons)
@@ -146,31 +144,17 @@ impl Page<'_> {
         lines.map(|line| Line::styled(format!("{lead}{line}"), style)).collect()
     }
 
-    /// Draws a chart for each remedy, which shows the player's movement with and without that remedy. If
-    /// there are no complaints, the charts compare the player's jump and run with those of the most similar
-    /// real game.
+    /// Draws as many of the diagnosis's charts side by side as there is room for.
     fn draw_charts(&self, area: Rect, buffer: &mut Buffer) {
-        let Ok(now) = Controller::new(self.lab.tuning().params()) else { return };
-        let mut pairs = Vec::new();
-        for (number, Symptom { complaint, remedy, .. }) in (1..).zip(&self.diagnosis.symptoms) {
-            let after = Controller::new(remedy.after).ok();
-            pairs.extend(after.map(|after| (complaint.chart, format!("remedy {number}: "), after)));
-        }
-        if let Some(game) = self.diagnosis.nearest_game().filter(|_| pairs.is_empty()) {
-            let name = format!("{}: ", game.name);
-            pairs.extend(
-                [Chart::JumpByTime, Chart::Run].map(|chart| (chart, name.clone(), game.controller)),
-            );
-        }
-        let count = (area.width / LEAST_CHART[0]).min(pairs.len() as u16).max(1);
+        let comparisons = &self.diagnosis.comparisons;
+        let count = (area.width / LEAST_CHART[0]).min(comparisons.len() as u16).max(1);
         let width = (area.width / count).min(WIDEST_TEXT);
-        for (index, (chart, name, other)) in (0..count).zip(pairs) {
-            let plots = vec![
-                (chart.plot(&now), "now: ", Ink::Path),
-                (chart.plot(&other), &name, Ink::GhostPath),
-            ];
+        for (index, Comparison { chart, name, plots }) in (0..count).zip(comparisons) {
+            let [now, other] = plots.clone();
+            let name = format!("{name}: ");
+            let plots = vec![(now, "now: ", Ink::Path), (other, &name, Ink::GhostPath)];
             let place = Rect { width: width - 1, ..indent(area, index * width) };
-            charts::draw_plots(self.lab.settings(), chart, plots, place, buffer);
+            charts::draw_plots(self.lab.settings(), *chart, plots, place, buffer);
         }
     }
 }

@@ -8,7 +8,8 @@ use ratatui::widgets::Widget;
 
 use super::{frame, indent, preview, put, put_right, theme, width, wrap};
 use crate::input::commands::{self, Group};
-use crate::input::{Command, Context};
+use crate::input::{Action, Command, Context, Key};
+use crate::lab::editor::Brush;
 use crate::lab::{HelpPage, Lab, Overlay};
 
 const LEGEND: [&str; 5] = [
@@ -111,17 +112,18 @@ impl Page {
     fn of(lab: &Lab, page: HelpPage, area: Rect) -> Self {
         let width = area.inner(MARGIN).width;
         if page == HelpPage::EveryKey {
-            let entry = |line: &&[Command]| (keys(lab, line), title(line));
-            let section = |group: &Group| (group.title, group.lines.iter().map(entry).collect());
+            let entry = |line: &&[Command]| Some((keys(lab, line)?, title(line)));
+            let section =
+                |group: &Group| (group.title, group.lines.iter().filter_map(entry).collect());
             let contexts = lab.editor().map(|_| Context::Editor).into_iter().chain([Context::Lab]);
             let sections: Vec<_> = contexts.flat_map(commands::groups).map(section).collect();
             return Self::new(" Keys ", width, &sections, &LEGEND);
         }
         let entry = |&(keys, what): &(&str, &str)| (lab.play().with_keys(keys), what.to_owned());
         let sections = ESSENTIALS.map(|(title, lines)| (title, lines.iter().map(entry).collect()));
-        let more = lab.play().with_keys(
-            "Press {type_value} to list every key and explain the strip at the bottom.",
-        );
+        let more = lab
+            .play()
+            .with_keys("Press {type_value} to list every key and explain the strip at the bottom.");
         Self::new(" Help ", width, &sections, &[&more])
     }
 
@@ -205,14 +207,26 @@ fn title(line: &[Command]) -> String {
     [&first[..before], &[&middles.join(", ")], &first[first.len() - after..]].concat().join(" ")
 }
 
-fn keys(lab: &Lab, line: &[Command]) -> String {
+/// The keys of the commands that share a line. In the editor, a key that does something else there is
+/// left out, and so is the whole line if it has no key left.
+fn keys(lab: &Lab, line: &[Command]) -> Option<String> {
+    let bindings = &lab.settings().bindings;
+    let works_in_editor = |command: &Command, key: Key| {
+        let typed = key.code.as_char().filter(|_| key.modifiers.is_empty());
+        let found = bindings.command(&[Context::Editor, Context::Lab], key);
+        typed.and_then(Brush::with_symbol).is_none()
+            && found.is_some_and(|found| found.action == command.action)
+            && !matches!(command.action, Action::Move(_))
+    };
     let of_command = |command: &Command| {
-        let keys = lab.settings().bindings.keys(command.action);
+        let keys = bindings.keys(command.action);
+        let keys = keys.filter(|&key| lab.editor().is_none() || works_in_editor(command, key));
         keys.map(|key| key.to_string()).collect::<Vec<_>>()
     };
     let each: Vec<_> = line.iter().map(of_command).collect();
-    let separator = if each.iter().any(|keys| keys.len() > 1) { " / " } else { " " };
-    each.iter().map(|keys| keys.join(" ")).collect::<Vec<_>>().join(separator)
+    let separator = if each.iter().any(|keys| keys.len() > 1) { " · " } else { " " };
+    let is_shown = lab.editor().is_none() || each.iter().all(|keys| !keys.is_empty());
+    is_shown.then(|| each.iter().map(|keys| keys.join(" ")).collect::<Vec<_>>().join(separator))
 }
 
 #[cfg(test)]

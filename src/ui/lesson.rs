@@ -8,7 +8,7 @@ use ratatui::style::Style;
 use super::{put, theme, wrap};
 use crate::input::Action;
 use crate::lab::Lab;
-use crate::lab::lesson::{Lesson, STEPS};
+use crate::lab::lesson::{Guess, Lesson, STEPS};
 
 /// The lesson's text is wrapped at this many columns, since longer lines are hard to read.
 const WIDEST_TEXT: u16 = 100;
@@ -20,10 +20,18 @@ pub fn height(screen: Rect) -> u16 {
     wanted.min(screen.height - 8)
 }
 
+/// Whether the learner is being asked for a character's fault, which its sliders would give away.
+pub fn hides_sliders(lab: &Lab) -> bool {
+    matches!(
+        lab.lesson().and_then(|lesson| lesson.open_guess(lab.play())),
+        Some(Guess::Complaint(_))
+    )
+}
+
 pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
     let Some(lesson) = lab.lesson() else { return };
     let mut area = area.inner(Margin::new(1, 0));
-    if area.height > 2 {
+    if area.height > 4 {
         let rest = put(
             buffer,
             area,

@@ -21,7 +21,7 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
                 .right_aligned(),
         )
         .title_bottom(Line::styled(
-            format!(" Jump window in ticks: comfortable {}, tight {} ", grades[0].0, grades[1].0),
+            format!(" Window: comfortable {}, tight {} ticks ", grades[0].0, grades[1].0),
             theme::FAINT,
         ))
         .render(area, buffer);

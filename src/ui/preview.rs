@@ -22,7 +22,10 @@ pub fn of(preview: &Preview, width: u16) -> (&'static str, Vec<Line<'static>>) {
         let wrapped = wrap(&printable(&line.replace('\t', "    ")), width);
         rows.extend(wrapped.into_iter().map(|row| Line::from(Span::styled(row, style))));
     }
-    let title =
-        if preview.can_write { " Write this to your game? " } else { " Your game cannot be updated " };
+    let title = if preview.can_write {
+        " Write this to your game? "
+    } else {
+        " Your game cannot be updated "
+    };
     (title, rows)
 }

@@ -6,12 +6,11 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-use super::{Layout, frame, hint, indent, put, put_right, theme};
+use super::{Layout, frame, hint, indent, lesson, put, put_right, theme};
 use crate::analysis::route::{EASY, TIGHT, at_60_hz};
 use crate::check::Outcome;
 use crate::check::grade::Grade;
 use crate::input::Action;
-use crate::lab::lesson::Guess;
 use crate::lab::{Lab, Origin, Reading, Row, Slider, UnderMouse};
 use crate::sim::dial::Kind;
 
@@ -108,8 +107,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
 
     // While the lesson asks "what is wrong with this character?", hide the sliders, since they would give
     // away the answer.
-    if let Some(Guess::Complaint(_)) = lab.lesson().and_then(|lesson| lesson.open_guess(lab.play()))
-    {
+    if lesson::hides_sliders(lab) {
         put(buffer, indent(area, 1), "Hidden until you answer", theme::FAINT);
         return;
     }
@@ -121,11 +119,14 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
             Row::Slider(slider @ Slider::Linked(_)) => draw_linked(lab, slider, line, buffer),
             Row::Slider(slider @ Slider::Group(_)) => draw_switch(lab, slider, line, buffer),
             Row::Slider(slider) => {
-                draw_slider(&slider.read(lab), slider == lab.screen().selected(), line, buffer);
-                if slider == lab.screen().selected() && slider.read(lab).ghost.is_none() {
+                let reading = slider.read(lab);
+                let is_selected = slider == lab.screen().selected();
+                draw_slider(&reading, is_selected, line, buffer);
+                if is_selected && reading.ghost.is_none() {
                     let track = track_of(line);
                     draw_grades(&lab.findings().track(track.width.into()), track, buffer);
                 }
+                draw_value(&reading, line, buffer);
             }
         }
     }
@@ -208,7 +209,10 @@ fn draw_slider(reading: &Reading, is_selected: bool, row: Rect, buffer: &mut Buf
         );
         put(buffer, rest, &"─".repeat(rest.width.into()), theme::FAINT);
     }
+}
 
+/// A long value covers the end of the track, so it must be drawn last.
+fn draw_value(reading: &Reading, row: Rect, buffer: &mut Buffer) {
     let mark = mark(reading.origin);
     let style = match (reading.origin != Origin::File, reading.has_effect) {
         (true, _) => theme::TITLE,

@@ -5,7 +5,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::{Layout, editor, indent, put, sliders, theme, width, wrap};
+use super::{Layout, editor, indent, lesson, put, sliders, theme, width, wrap};
 use crate::analysis::presses::ticks;
 use crate::analysis::route::TakeOffs;
 use crate::formats::printable;
@@ -18,7 +18,10 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     let is_prompting = matches!(lab.screen().overlay(), Some(Overlay::Prompt(_)));
     // The simplified screen for new users leaves out the line about the selected slider. But if there is no
     // side panel, draw that line anyway, since nothing else shows the slider.
-    if !is_prompting && (!lab.screen().is_calm() || layout.panel.is_empty()) {
+    if !is_prompting
+        && !lesson::hides_sliders(lab)
+        && (!lab.screen().is_calm() || layout.panel.is_empty())
+    {
         draw_about(lab, layout, buffer);
     }
     draw_messages(lab, messages(lab), layout, buffer);
@@ -73,7 +76,11 @@ fn draw_faults(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         ),
         _ => "Until you fix this, the lab uses the last version that worked".to_owned(),
     });
-    for (row, line) in area.rows().take(8).zip(faults.chain(advice)) {
+    for (row, line) in area
+        .rows()
+        .take(12)
+        .zip(faults.chain(advice.iter().flat_map(|text| wrap(text, area.width - 2))))
+    {
         fill(buffer, row, &line, theme::ALARM);
     }
 }
@@ -260,12 +267,12 @@ fn message(lab: &Lab) -> (String, Style) {
         (String::new(), theme::PLAIN)
     } else if lab.transport().pad().keyboard.has_releases() {
         (
-            "Edit presets.toml while you play. Changes apply as soon as you save the file".to_owned(),
+            "Edit presets.toml while you play. Changes apply as soon as you save the file"
+                .to_owned(),
             theme::FAINT,
         )
     } else {
-        let text =
-            "In this terminal, one tap keeps you running. Press {stop} to stop, {hop} to hop";
+        let text = "In this terminal, one tap runs a few tiles. Press {stop} to stop, {hop} for a small jump";
         (lab.play().with_keys(text), theme::PLAIN)
     }
 }

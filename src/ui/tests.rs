@@ -214,7 +214,7 @@ fn the_key_probe() {
 fn inferred_input_looks_different_and_a_lapsed_carry_is_explained() {
     let mut rig = Rig::new();
     let screen = screen(rig.press("left").wait(10).press("space").wait(70), 80, 24);
-    for expected in ["◀◁◁", "J░░", "The run ended. ← runs again; t makes runs last"] {
+    for expected in ["◀◁◁", "J░░", "Stopped. ← runs again; t keeps you running"] {
         assert!(screen.contains(expected), "{screen}");
     }
 }
@@ -289,6 +289,13 @@ fn the_help_scrolls_back_at_once_from_its_end() {
 }
 
 #[test]
+fn a_long_value_is_never_covered_by_its_track() {
+    let mut rig = Rig::new();
+    let screen = screen(rig.press("k k k k k enter 4 . 6 8 7 5 enter").settle(), 80, 24);
+    assert!(screen.contains(" 4.6875 t/s*"), "{screen}");
+}
+
+#[test]
 fn a_slash_in_a_levels_name_is_no_path() {
     let mut rig = Rig::new();
     rig.reload_level("test.toml", AnnotatedLevel::from_toml(&LEVEL.replace("Test", "Up/down")));
@@ -356,8 +363,8 @@ fn a_starved_link_shows_in_the_footer_and_in_the_timing_of_presses() {
     assert_snapshot!("thrifty", screen(rig.wait(1), 80, 24));
     rig.hear_of_link(LinkReport { trip, fps: Some(60), is_starved: false });
     let timing = screen(rig.press("i"), 80, 24);
-    assert!(timing.contains("link 40 ms  f") && timing.contains("about 2 of the 3"), "{timing}");
+    assert!(timing.contains("ping 40 ms  f") && timing.contains("2 of the 3"), "{timing}");
     let trip = Some(Duration::from_millis(9));
     rig.hear_of_link(LinkReport { trip, fps: Some(60), is_starved: false });
-    assert!(!screen(&rig, 80, 24).contains("link"));
+    assert!(!screen(&rig, 80, 24).contains("ping"));
 }

@@ -18,18 +18,15 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         .render(area, buffer);
     let timing = lab.play().outlook().timing();
     let mut lines = vec![
-        format!(
-            "Jumps from the floor: {}. Corner corrections: {}.",
-            timing.from_floor, timing.corners
-        ),
-        format!("Presses left out because the lab had to guess their timing: {}.", timing.inferred),
+        format!("Floor jumps: {}. Corner corrections: {}.", timing.from_floor, timing.corners),
+        format!("Presses with unsure timing, left out: {}.", timing.inferred),
     ];
     lines.extend(
         lab.link().delay_in_ticks(lab.controller()).map(|delay| link_share(delay, &timing.late)),
     );
     let rows = [Constraint::Fill(1), Constraint::Fill(1), Constraint::Length(lines.len() as u16)];
     let [late, early, rest] = Layout::vertical(rows).areas(area.inner(Margin::new(2, 1)));
-    draw_histogram(lab, &timing.late, "Ticks after leaving a ledge", "coyote_time", late, buffer);
+    draw_histogram(lab, &timing.late, "Ticks after the ledge", "coyote_time", late, buffer);
     draw_histogram(lab, &timing.early, "Ticks before landing", "buffer_time", early, buffer);
     for (row, line) in rest.rows().zip(lines) {
         put(buffer, row, &line, theme::FAINT);
@@ -39,9 +36,9 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
 fn link_share(delay: usize, late: &Histogram) -> String {
     match late.window_for_most() {
         Some(window) if window > delay => {
-            format!("Presses are up to {window} ticks late; about {delay} of those ticks are network lag.")
+            format!("Network lag is {delay} of the {window} late ticks.")
         }
-        _ => format!("Network lag delays a press by about {}.", ticks(delay)),
+        _ => format!("Network lag delays presses by {}.", ticks(delay)),
     }
 }
 
@@ -66,7 +63,7 @@ fn draw_histogram(
         theme::PLAIN,
     );
     let time = window_time(window, lab.controller().tick_rate());
-    let advice = format!("A {key} of {time} s ({}) would catch 95% of these presses", ticks(window));
+    let advice = format!("Set {key} to {time} to catch 95%");
     put(buffer, rows.next().unwrap_or_default(), &advice, theme::ACCENT);
     if area.height < 5 {
         return;

@@ -17,7 +17,7 @@ fn the_metrics_sheet_comes_as_json_a_picture_and_a_level() {
     assert!(folder.read("sheet.svg").contains(">27</text>"));
     folder.ok("check practice.toml");
     assert_eq!(folder.run("metrics --practice practice.toml").code, 2);
-    assert!(folder.ok("metrics --set accel_time=0.5").contains("Pushing the other way stops you"));
+    assert!(folder.ok("metrics --set accel_time=0.5").contains("Pushing the other way takes"));
 }
 
 #[test]

@@ -198,7 +198,7 @@ fn bad_input_is_status_2_with_the_file_line_and_cause() {
         ("sim tight.txt run.tas", "tight.txt:2: the spawn is inside a wall"),
         ("check playgruond", "did you mean `playground`?"),
         ("check gap.txt gap.txt --proof p.tas", "one level and one preset"),
-        ("check gap.txt --proof gap.txt", "gap.txt exists and is no .tas file"),
+        ("check gap.txt --proof gap.txt", "gap.txt already exists and is not a .tas file"),
         ("plot -o presets.toml", "name a .svg file"),
         ("chek gap.txt", "did you mean `check`?"),
         ("sim run.tas gap.txt", "this is an input script"),
@@ -309,13 +309,13 @@ fn check_proves_its_route_and_fails_without_one() {
 
     let stuck = folder.run("check gap.txt --preset low");
     assert!(
-        stuck.code == 1 && stuck.out.contains("the nearest floor is at column 12"),
+        stuck.code == 1 && stuck.out.contains("the player gets closest at column 12"),
         "{}",
         stuck.out
     );
     let table = folder.run("check gap.txt --preset tight --preset low");
     assert!(
-        table.code == 1 && table.out.contains("route found: easy (27 ticks)  no route past 12,1"),
+        table.code == 1 && table.out.contains("route found: easy (27-tick window)  no route past 12,1"),
         "{}",
         table.out
     );

@@ -42,7 +42,11 @@ fn every_room_gets_its_verdict_and_every_guess_is_shown() {
 
     let first = folder.run("check summit.ldtk");
     assert_eq!(first.code, 1);
-    assert!(first.out.contains("A1_Intro (1 of 8)  the goal is a guess"), "{}", first.out);
+    assert!(
+        first.out.contains("A1_Intro (1 of 8)  the lab guessed that the goal"),
+        "{}",
+        first.out
+    );
     folder.ok("check summit.ldtk --level A7* --from Checkpoint --to Checkpoint --strict");
     folder.ok("check summit.ldtk --level A4_Shaft --set wall_jump_height=2.5");
     let (_, some) = check(&folder, "summit.ldtk --level a[56]* --level A1_Intro");
@@ -128,7 +132,7 @@ fn a_project_file_keeps_the_answers() {
 
     for (slip, message) in [
         ("A4_Shaft", "feellab.toml:8: there is no room"),
-        ("Spikes", "`Spikesx` is for nothing"),
+        ("Spikes", "`Spikesx` matches nothing"),
         ("min_window", "unknown key"),
     ] {
         folder.write("feellab.toml", project.replace(slip, &format!("{slip}x")));

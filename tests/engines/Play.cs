@@ -73,7 +73,7 @@ static class Play
             .Where(body => body != null && body != playersBody && body.bodyType == RigidbodyType2D.Kinematic);
         foreach (var move in platforms.Zip(Points(line.Split('|')[1]), Tuple.Create))
         {
-            move.Item1.velocity = (move.Item2 - move.Item1.position) * 60f;
+            move.Item1.velocity = (move.Item2 - move.Item1.position) * (1f / UnityEngine.Time.fixedDeltaTime);
             move.Item1.position = move.Item2;
         }
     }
@@ -136,6 +136,7 @@ static class Play
     static void Main(string[] arguments)
     {
         CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
+        UnityEngine.Time.fixedDeltaTime = 1f / int.Parse(arguments[1]);
         string[] world = File.ReadAllLines("world.txt"), input = File.ReadAllLines("input.txt");
         Build(world.Skip(1), arguments[0]);
         MovePlatforms(input[0]);

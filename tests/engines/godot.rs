@@ -52,6 +52,8 @@ fn the_character_follows_the_lab_over_random_terrain(godot: Godot) {
     if godot == Godot::Three {
         // A toe is a ten-thousandth of a tile short of a spring, for one tick.
         excused.push(("proof 15", 0.52));
+        // A toe is on the last 0.007 tiles of a platform, and against a wall. The engine loses that floor.
+        excused.push(("play 58", 4.98));
     }
     tally.require_near("Random terrain", &excused);
     tally.require_every_move();

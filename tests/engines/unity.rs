@@ -45,7 +45,7 @@ fn play(folder: &Path, case: &Case, actions: &str, command: &str) -> String {
     // A tile map's colliders usually fill their cells.
     let one_way_depth = if command.ends_with("apart") { 0.25 } else { 1.0 };
     fs::write(folder.join("world.txt"), world(case, one_way_depth)).unwrap();
-    run(folder, "mono", command)
+    run(folder, "mono", &format!("{command} {}", case.controller.tick_rate()))
 }
 
 fn numbers(points: impl IntoIterator<Item = [f32; 2]>) -> String {

@@ -477,7 +477,7 @@ fn tweaks_outlive_a_kill_and_are_offered_once() {
     killed.exit_code();
 
     let mut next = start();
-    next.shows("unsaved tweaks");
+    next.shows("unsaved changes");
     next.send("\r");
     next.shows("3.3 t");
     next.send("q");
@@ -499,7 +499,7 @@ fn the_walk_through_of_the_readme_works_without_key_releases() {
     session.send("llllle");
     session.shows("Looping");
     session.send("\x04");
-    session.shows("nothing to complain");
+    session.shows("no faults");
     session.send("\x1b");
     session.shows("You reached the goal");
 }

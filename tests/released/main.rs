@@ -217,16 +217,22 @@ fn changes(pinned: &Value, found: &Value, path: &str) -> Vec<String> {
             let pairs = pinned.iter().zip(found).enumerate();
             pairs.flat_map(|(index, (a, b))| changes(a, b, &format!("{path}.{index}"))).collect()
         }
-        // After its figure, this sentence names the built-in presets that have the same trait.
         (Value::String(pinned), Value::String(found))
-            if path.ends_with(".because")
-                && pinned.split(" (").next() == found.split(" (").next() =>
+            if (path.ends_with(".because") || path.ends_with(".finding"))
+                && figures(pinned) == figures(found) =>
         {
             Vec::new()
         }
         _ if pinned == found => Vec::new(),
         _ => vec![format!("{path} was {pinned}, and is {found}")],
     }
+}
+
+/// A sentence may be reworded and may name more presets, but it must keep the figures that it was about.
+fn figures(sentence: &str) -> Vec<f64> {
+    let own = sentence.split("-like").next().unwrap();
+    let words = own.split(|c: char| !c.is_ascii_digit() && c != '.');
+    words.filter_map(|word| word.trim_end_matches('.').parse().ok()).collect()
 }
 
 #[track_caller]

@@ -76,7 +76,10 @@ pub static COMPLAINTS: [Complaint; 7] = [
         limit: Limit::Above(1.0),
         aim: 0.4,
         finding: |traits| {
-            format!("From top speed, the player skids {} body heights after you let go", heights(traits.skid))
+            format!(
+                "From top speed, the player skids {} body heights after you let go",
+                heights(traits.skid)
+            )
         },
         treat: |patient| {
             // A huge time is brought down first, so that halving is fine enough.
@@ -154,10 +157,13 @@ pub static COMPLAINTS: [Complaint; 7] = [
         aim: 0.1,
         finding: |traits| {
             if traits.late.max(traits.early) == 0.0 {
-                return "A jump press that is even one tick too late or too early does nothing".to_owned();
+                return "A jump press that is even one tick too late or too early does nothing"
+                    .to_owned();
             }
             let [late, early] = [traits.late, traits.early].map(time);
-            format!("A jump press works up to {late} after leaving a ledge and {early} before landing")
+            format!(
+                "A jump press works up to {late} after leaving a ledge and {early} before landing"
+            )
         },
         treat: |patient| {
             let aim = patient.aim();
@@ -170,7 +176,11 @@ pub static COMPLAINTS: [Complaint; 7] = [
 ];
 
 fn fall(traits: &Traits) -> String {
-    format!("From the top of a jump, the player falls {} body heights in {}", heights(traits.height), time(traits.fall_time))
+    format!(
+        "From the top of a jump, the player falls {} body heights in {}",
+        heights(traits.height),
+        time(traits.fall_time)
+    )
 }
 
 impl Complaint {

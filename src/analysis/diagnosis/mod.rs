@@ -12,6 +12,7 @@ pub use complaints::{COMPLAINTS, Complaint};
 pub use remedy::Remedy;
 pub use traits::Traits;
 
+use crate::analysis::charts::{Chart, Plot};
 use crate::formats::{Preset, Presets};
 use crate::sim::Controller;
 
@@ -41,6 +42,31 @@ impl Game {
 pub struct Diagnosis {
     pub traits: Traits,
     pub symptoms: Vec<Symptom>,
+    /// A chart for each remedy. With no complaint, the charts compare with the nearest real game.
+    pub comparisons: Vec<Comparison>,
+}
+
+/// The character and another one, on the same chart.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    pub chart: Chart,
+    /// What the other one is called.
+    pub name: String,
+    pub plots: [Plot; 2],
+}
+
+impl Comparison {
+    /// The captions keep only the figures that differ, since there is seldom room for all.
+    fn new(chart: Chart, name: String, controllers: [&Controller; 2]) -> Self {
+        let mut plots = controllers.map(|controller| chart.plot(controller));
+        let [own, other] = plots.each_ref().map(|plot| plot.caption.split(", "));
+        let (own, other): (Vec<_>, Vec<_>) =
+            own.zip(other).filter(|(own, other)| own != other).unzip();
+        if !own.is_empty() {
+            [plots[0].caption, plots[1].caption] = [own.join(", "), other.join(", ")];
+        }
+        Self { chart, name, plots }
+    }
 }
 
 /// A complaint that the figures bear out.
@@ -58,7 +84,10 @@ pub fn diagnose(controller: &Controller) -> Diagnosis {
         because: because(complaint, &traits),
         remedy: Remedy::of(complaint, controller),
     };
-    Diagnosis { symptoms: complaints(traits).map(symptom).collect(), traits }
+    let symptoms = complaints(traits).map(symptom).collect();
+    let mut diagnosis = Diagnosis { traits, symptoms, comparisons: Vec::new() };
+    diagnosis.comparisons = diagnosis.compare(controller);
+    diagnosis
 }
 
 pub fn complaints(traits: Traits) -> impl Iterator<Item = &'static Complaint> {
@@ -68,15 +97,31 @@ pub fn complaints(traits: Traits) -> impl Iterator<Item = &'static Complaint> {
 impl Diagnosis {
     /// A sentence or two that go before any complaints.
     pub fn summary(&self) -> String {
-        let verdict =
-            if self.symptoms.is_empty() { " The lab finds no faults." } else { "" };
-        let likeness = self
-            .nearest_game()
-            .map(|game| format!(" The real game that feels most like this is {}.", game.short_name()));
+        let verdict = if self.symptoms.is_empty() { " The lab finds no faults." } else { "" };
+        let likeness = self.nearest_game().map(|game| {
+            format!(" The real game that feels most like this is {}.", game.short_name())
+        });
         self.traits.portrait() + &likeness.unwrap_or_default() + verdict
     }
 
-    pub fn nearest_game(&self) -> Option<&'static Game> {
+    fn compare(&self, controller: &Controller) -> Vec<Comparison> {
+        if let Some(game) = self.nearest_game().filter(|_| self.symptoms.is_empty()) {
+            let with_game =
+                |chart| Comparison::new(chart, game.name.clone(), [controller, &game.controller]);
+            return [Chart::JumpByTime, Chart::Run].map(with_game).into();
+        }
+        let with_remedy = |(number, symptom): (usize, &Symptom)| {
+            let after = Controller::new(symptom.remedy.after).ok()?;
+            Some(Comparison::new(
+                symptom.complaint.chart,
+                format!("remedy {number}"),
+                [controller, &after],
+            ))
+        };
+        (1..).zip(&self.symptoms).filter_map(with_remedy).collect()
+    }
+
+    fn nearest_game(&self) -> Option<&'static Game> {
         let distance = |game: &Game| self.traits.distance_to(&game.traits);
         GAMES.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }

@@ -60,7 +60,7 @@ fn the_same_character_at_another_scale_has_the_same_complaints() {
 fn a_trait_that_real_games_share_is_called_taste() {
     assert_eq!(
         diagnose(&tight_with("decel_time=1")).symptoms[0].because,
-        "It skids 3.4 body heights after you let go (celeste-like: 0.3). \
+        "From top speed, the player skids 3.4 body heights after you let go (celeste-like: 0.3). \
          You may want that: mario-like, sonic-like and nplusplus-like do the same."
     );
 }
@@ -120,7 +120,10 @@ fn a_remedy_works_at_thirty_ticks_a_second() {
 fn each_real_game_is_nearest_to_itself() {
     assert_eq!(GAMES.len(), 9);
     for game in GAMES.iter() {
-        let summary = Diagnosis { traits: game.traits, symptoms: Vec::new() }.summary();
-        assert!(summary.contains(&format!("most like {}.", game.short_name())), "{summary}");
+        let summary = diagnose(&game.controller).summary();
+        assert!(
+            summary.contains(&format!("most like this is {}.", game.short_name())),
+            "{summary}"
+        );
     }
 }

@@ -5,14 +5,13 @@ use std::cell::Cell;
 use super::{DEEPEST_DROP, HIGHEST_RISE, Technique};
 use crate::analysis::along;
 use crate::analysis::measure::{Start, jump};
-use crate::analysis::route::{FURTHEST_SHIFT, windows_of_flight};
+use crate::analysis::route::{furthest_shift, windows_of_flight};
 use crate::sim::{Buttons, Controller, Frame, JumpKind, Level, Params, State, Tile};
 
 /// The work that one sheet may take.
 const MOST_TICKS: usize = 12_000_000;
 /// A flight is followed for at most this many seconds.
 const LONGEST_FLIGHT: f32 = 10.0;
-const LARGEST_WINDOW: usize = 2 * FURTHEST_SHIFT + 1;
 /// The row on whose top the run starts.
 const FLOOR: i32 = 1 - DEEPEST_DROP;
 /// The width of the level beyond the gap. Its side stops a body that would overshoot.
@@ -49,7 +48,8 @@ impl Runner {
         } else {
             params.max_speed
         };
-        let ticks = jump(controller, Start::TopSpeed, usize::MAX).len().min(LARGEST_WINDOW);
+        let ticks =
+            jump(controller, Start::TopSpeed, usize::MAX).len().min(largest_window(controller));
         let run_up =
             (speed * controller.seconds(2 * ticks as u32) as f32 + params.body_width).ceil();
         let ledge = (run_up as usize + 1).min(3000);
@@ -87,7 +87,7 @@ impl Runner {
         };
         let mut best = f32::NEG_INFINITY;
         self.second = None;
-        for delay in 1..=LARGEST_WINDOW {
+        for delay in 1..=largest_window(&self.controller) {
             for &aim in aims {
                 let second = SecondPress { delay, aim };
                 let flight = self.flight(&level, edge, Some(second));
@@ -111,7 +111,7 @@ impl Runner {
             |press: usize| !self.is_tired() && self.gets_across(&level, &flight_from(press));
         let Some(latest) = (0..approach.len()).rev().find(|&press| works(press)) else { return 0 };
         // The press to measure is the one in the middle, where a player would aim.
-        let first = latest.saturating_sub(LARGEST_WINDOW) as f64;
+        let first = latest.saturating_sub(largest_window(&self.controller)) as f64;
         let too_early =
             along::edge(latest as f64, [first], f64::round, |press| !works(press as usize));
         let middle = latest.midpoint(too_early.map_or(first, |edge| edge.fails) as usize);
@@ -210,4 +210,8 @@ impl Runner {
         self.spend(if frames.len() == longest { MOST_TICKS } else { frames.len() });
         frames
     }
+}
+
+fn largest_window(controller: &Controller) -> usize {
+    2 * furthest_shift(controller) + 1
 }

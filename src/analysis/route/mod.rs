@@ -23,7 +23,7 @@ pub use verdict::{
     EASY, Impasse, Jump, Kind, Route, Shortfall, TIGHT, Verdict, at_60_hz, difficulty_word,
     grade_of,
 };
-pub use windows::{FURTHEST_SHIFT, of_flight as windows_of_flight};
+pub use windows::{furthest_shift, of_flight as windows_of_flight};
 
 use crate::sim::{Buttons, Controller, Frame, Level, Tile};
 use cells::Grain;

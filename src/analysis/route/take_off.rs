@@ -1,7 +1,7 @@
 //! Where one jump of a played run could have taken off, whether or not it worked.
 
 use super::terrain::Terrain;
-use super::windows::{FURTHEST_SHIFT, Trial};
+use super::windows::{Trial, furthest_shift};
 use crate::sim::{Controller, Frame, JumpKind, Level};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +43,7 @@ pub fn take_offs(
     let is_safe = |floor| target.map_or(Some(floor) != trial.origin, |target| floor == target);
 
     let at = |shift: isize| trial.take_off(shift, is_safe);
-    let furthest = FURTHEST_SHIFT as isize;
+    let furthest = furthest_shift(controller) as isize;
     let Some(nearest) =
         (0..=furthest).flat_map(|ticks| [-ticks, ticks]).find(|&shift| at(shift).is_some())
     else {

@@ -7,12 +7,17 @@ use std::collections::HashMap;
 use super::take_off::TakeOff;
 use super::terrain::{Floor, Terrain};
 use super::{Jump, Kind};
-use crate::sim::{Buttons, Controller, Frame, JumpKind, Level, TICK_RATE};
+use crate::sim::{Buttons, Controller, Frame, JumpKind, Level};
 
-/// A press is moved at most this far each way. Against a wall, any later press would do.
-pub const FURTHEST_SHIFT: usize = TICK_RATE as usize;
-/// A changed flight may last this much longer than the route's own.
-const PATIENCE: usize = 10 * TICK_RATE as usize;
+/// A press is moved by at most a second each way. Against a wall, any later press would work.
+pub fn furthest_shift(controller: &Controller) -> usize {
+    controller.ticks(1.0)
+}
+
+/// A changed flight may last this many ticks longer than the route's own.
+fn patience(controller: &Controller) -> usize {
+    controller.ticks(10.0)
+}
 
 /// Every jump and dash of a run that ends in the goal. `frames[n]` is tick `n`.
 pub fn of_route(terrain: &Terrain, mut frames: Vec<Frame>) -> Vec<Jump> {
@@ -110,7 +115,7 @@ impl<'a> Trial<'a> {
     /// depend on where the goal is.
     pub fn extend_to_landing(terrain: &Terrain, frames: &mut Vec<Frame>) {
         let Some(&last) = frames.last().filter(|last| !has_come_to_rest(last)) else { return };
-        let inputs = std::iter::repeat_n(last.buttons, PATIENCE);
+        let inputs = std::iter::repeat_n(last.buttons, patience(terrain.controller));
         for frame in last
             .run(terrain.controller, terrain.level, inputs)
             .take_while(|frame| !frame.events.respawned)
@@ -151,7 +156,7 @@ impl<'a> Trial<'a> {
     /// A button that was still down when a flight was cut short would have stayed down.
     pub fn held_to_the_end(mut self) -> Self {
         if self.held == self.end + 1 - self.press {
-            self.held += PATIENCE;
+            self.held += patience(self.terrain.controller);
         }
         self
     }
@@ -177,7 +182,9 @@ impl<'a> Trial<'a> {
 
     /// How many ticks earlier, and how many later, the press could come.
     fn slacks(&self, is_safe: impl Fn(Floor) -> bool + Copy) -> [usize; 2] {
-        [-1, 1].map(|direction| self.slack(direction, FURTHEST_SHIFT, is_safe))
+        [-1, 1].map(|direction| {
+            self.slack(direction, furthest_shift(self.terrain.controller), is_safe)
+        })
     }
 
     fn measure(&self, is_safe: impl Fn(Floor) -> bool + Copy) -> Jump {
@@ -205,8 +212,9 @@ impl<'a> Trial<'a> {
 
     /// Whether both of its windows are at least `least`.
     pub fn has_windows_of(&self, least: usize, is_safe: impl Fn(Floor) -> bool + Copy) -> bool {
-        let early = self.slack(-1, FURTHEST_SHIFT.min(least - 1), is_safe);
-        let late = self.slack(1, FURTHEST_SHIFT.min(least - 1 - early), is_safe);
+        let early = self.slack(-1, furthest_shift(self.terrain.controller).min(least - 1), is_safe);
+        let late =
+            self.slack(1, furthest_shift(self.terrain.controller).min(least - 1 - early), is_safe);
         early + 1 + late >= least
             && self.hold_window(least, is_safe).is_none_or(|window| window >= least)
     }
@@ -256,12 +264,15 @@ impl<'a> Trial<'a> {
         }
         if self.kind() == Kind::Dash
             || self.held >= whole_flight
-            || works(&(whole_flight + PATIENCE))
+            || works(&(whole_flight + patience(self.terrain.controller)))
         {
             return None;
         }
         let shorter = (1..self.held).rev().take(most).take_while(works).count();
-        let longer = (self.held + 1..whole_flight + PATIENCE).take(most).take_while(works).count();
+        let longer = (self.held + 1..whole_flight + patience(self.terrain.controller))
+            .take(most)
+            .take_while(works)
+            .count();
         Some(shorter + 1 + longer)
     }
 
@@ -322,7 +333,7 @@ impl<'a> Trial<'a> {
         let mut release = self.earlier_release(first, moved);
         let is_dash = self.kind() == Kind::Dash;
         let mut take_off = None;
-        for tick in first..self.end + PATIENCE {
+        for tick in first..self.end + patience(self.terrain.controller) {
             let (sticks, source) = self.sources(tick, moved, change.rest);
             let pressed = source.map_or(Buttons::NONE, |source| self.presses_on(source));
             let mut buttons =
@@ -365,7 +376,7 @@ impl<'a> Trial<'a> {
     fn earlier_release(&self, first: usize, moved: usize) -> usize {
         match first - 1 + hold_length(&self.frames[first - 1..=self.end]) {
             // It was held through a dash and up to the landing, wherever that now is.
-            release if release > self.end => self.end + PATIENCE,
+            release if release > self.end => self.end + patience(self.terrain.controller),
             release if release == self.press => moved,
             release => release,
         }

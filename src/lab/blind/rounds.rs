@@ -171,7 +171,10 @@ impl Blind {
             _ if self.choices.is_empty() => "No round was finished.".to_owned(),
             0 => verdict,
             ties => {
-                format!("{verdict} No difference was felt in {ties} of {} rounds.", self.choices.len())
+                format!(
+                    "{verdict} No difference was felt in {ties} of {} rounds.",
+                    self.choices.len()
+                )
             }
         }
     }

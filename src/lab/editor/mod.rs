@@ -68,7 +68,7 @@ impl Brush {
         tiles.chain([Self::Spawn, Self::Platform, Self::ERASER])
     }
 
-    pub(super) fn with_symbol(symbol: char) -> Option<Self> {
+    pub fn with_symbol(symbol: char) -> Option<Self> {
         Self::all().find(|brush| brush.symbol() == symbol)
     }
 

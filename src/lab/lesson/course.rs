@@ -111,9 +111,9 @@ impl Course {
                 session.play.say(format!("Press {key} to go back to step {number} of the lesson"));
             }
             _ if action.upsets_a_lesson() => {
-                let text = session
-                    .play
-                    .with_keys("That command is off during the lesson. Press {learn} to leave the lesson");
+                let text = session.play.with_keys(
+                    "That command is off during the lesson. Press {learn} to leave the lesson",
+                );
                 session.play.say(text);
             }
             _ => return false,

@@ -287,6 +287,10 @@ impl Play {
     fn report_reload(&mut self, source: Source, file: &str, outcome: Result<String, FormatError>) {
         match outcome {
             Ok(summary) => {
+                // If this file's error had stopped a save, that message is out of date too.
+                if self.notices.fault(source).is_some() {
+                    self.notices.mend(Source::Saving);
+                }
                 self.notices.mend(source);
                 let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
                 self.say(format!("Reloaded {name}: {summary}"));

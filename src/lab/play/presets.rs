@@ -10,7 +10,7 @@ use crate::lab::ghost::Ghost;
 use crate::lab::history::Step;
 use crate::lab::tuning::Numbers;
 use crate::lab::{Source, Tuning};
-use crate::sim::Params;
+use crate::sim::{Controller, Params};
 
 /// The presets file as it will be after a save.
 pub struct Draft {
@@ -57,9 +57,8 @@ impl Play {
     fn describe_reload(&self, old: &Tuning, replaced: &[String]) -> String {
         let name = self.tuning.name();
         let mut summary = if name == old.name() {
-            describe_changes(old.params(), self.tuning.params()).unwrap_or_else(|| {
-                format!("no change to {name}, the preset that you are playing")
-            })
+            describe_changes(old.params(), self.tuning.params())
+                .unwrap_or_else(|| format!("no change to {name}, the preset that you are playing"))
         } else {
             format!("`{}` is no longer in the file, so you are now playing {name}", old.name())
         };
@@ -176,31 +175,47 @@ impl Play {
         tables
     }
 
-    /// Restores the tweaks that an earlier launch of the program left unsaved. Returns whether all of them
-    /// were restored.
-    pub(in crate::lab) fn restore_tweaks(&mut self, text: &str) -> bool {
-        let tables: toml::Table = text.parse().unwrap_or_default();
-        // A tweak that was written as a TOML comment cannot be restored, so any comment counts as a failure.
-        let mut is_all_back = !tables.is_empty() && !text.contains('#');
-        for (name, table) in &tables {
-            let mut lines = table.as_table().into_iter().flatten();
-            let mut numbers = self.tuning.numbers_of(name);
-            let is_known = self.tuning.presets().get(name).is_some();
-            let is_read = lines.all(|(key, value)| {
-                numbers.own.set(key, value.to_string().trim_matches('"')).is_ok()
-            });
-            is_all_back &=
-                is_known && is_read && self.retune(self.tuning.with_numbers(&numbers)).is_ok();
+    /// Puts back the tweaks in `tables`, which an earlier lab left unsaved. Each preset's are one step to
+    /// undo. Returns what was restored in words, and whether that is all of them.
+    pub(in crate::lab) fn restore_tweaks(&mut self, tables: &toml::Table) -> (Vec<String>, bool) {
+        let in_play = self.tuning.name().to_owned();
+        let mut restored = Vec::new();
+        for (name, table) in tables {
+            // Only the ghost's table extends a preset.
+            let parent = table.get("extends").and_then(toml::Value::as_str);
+            let before = match parent {
+                Some(parent) => self.tuning.saved_numbers_of(parent),
+                None => self.tuning.numbers_of(name),
+            };
+            let is_known = self.tuning.presets().get(&before.preset).is_some();
+            let Some(after) = with_values(before.clone(), table).filter(|_| is_known) else {
+                continue;
+            };
+            let changes = describe_changes(before.own, after.own).unwrap_or_default();
+            if parent.is_some() {
+                self.pin(after);
+                restored.push("the ghost".to_owned());
+            } else if self.retune(self.tuning.with_numbers(&after).with_preset(&in_play)).is_ok() {
+                self.history.push(Step::Numbers { before, after });
+                restored.push(format!("{name} ({changes})"));
+            }
         }
-        if is_all_back {
-            self.say(format!("Your unsaved changes are restored. You are playing {}", self.tuning.title()));
-        } else {
-            self.warn(
-                "Some changes could not be restored. They will all be printed when you quit",
-            );
+        // The user was most likely playing a preset that has tweaks.
+        let tweaked = self.tuning.all_tweaked().next();
+        if let Some(tweaked) = tweaked.filter(|_| !self.tuning.has_tweaks()) {
+            let _ = self.retune(self.tuning.with_preset(&tweaked.preset));
         }
-        is_all_back
+        let is_all = restored.len() == tables.len();
+        (restored, is_all)
     }
+}
+
+/// `numbers` with the values in `table`, if they are all valid.
+fn with_values(mut numbers: Numbers, table: &toml::Value) -> Option<Numbers> {
+    for (key, value) in table.as_table()?.iter().filter(|(key, _)| *key != "extends") {
+        numbers.own.set(key, value.to_string().trim_matches('"')).ok()?;
+    }
+    Controller::new(numbers.own).is_ok().then_some(numbers)
 }
 
 fn describe_changes(before: Params, after: Params) -> Option<String> {
@@ -229,9 +244,6 @@ fn describe_save(draft: &Draft, before: &Tuning, file: &str) -> String {
     if heirs.is_empty() {
         format!("{what} to {file}")
     } else {
-        format!(
-            "{what} to {file}. These presets inherit the change: {}",
-            heirs.join(", ")
-        )
+        format!("{what} to {file}. These presets inherit the change: {}", heirs.join(", "))
     }
 }

@@ -205,7 +205,8 @@ impl Play {
         if replay.pauses_at(cursor) {
             self.transport.pause();
         } else if is_over && self.notices.latest().is_none() {
-            let advice = self.with_keys("You have the controls. Press {loop} to replay it in a loop");
+            let advice =
+                self.with_keys("You have the controls. Press {loop} to replay it in a loop");
             self.say(format!("That was the end of {}. {advice}", replay.name()));
         }
     }
@@ -251,9 +252,9 @@ impl Play {
             let buttons = loop_of(self.timeline().future(), margin);
             self.replay_from_here("your run", buttons.into(), true);
         }
-        self.say(
-            self.with_keys("Looping. Adjust a slider as you watch. To stop, press {loop} or a movement key"),
-        );
+        self.say(self.with_keys(
+            "Looping. Adjust a slider as you watch. To stop, press {loop} or a movement key",
+        ));
     }
 
     /// Adds the route that the level checker found to the run, and pauses just before the route's hardest
@@ -270,11 +271,7 @@ impl Play {
             self.transport.push(buttons, Inferred::default(), &self.setup);
         }
         self.wind_to(start + jump.tick);
-        self.say(format!(
-            "This is the route's hardest {}: {}",
-            jump.kind.noun(),
-            jump.in_words()
-        ));
+        self.say(format!("This is the route's hardest {}: {}", jump.kind.noun(), jump.in_words()));
     }
 
     pub(super) fn play_route(&mut self, report: Option<&Report>) {

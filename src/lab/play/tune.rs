@@ -83,8 +83,8 @@ impl Play {
         let outcome = self
             .tweak(|params| remedy.changes().for_each(|param| params.copy(param, &remedy.after)));
         self.remember_numbers(before);
-        let undo = self.with_keys("Press {undo} to undo it");
-        self.say(format!("Trying the remedy for {name}: {}. {undo}", remedy.by_labels()));
+        let undo = self.with_keys("press {undo} to undo");
+        self.say(format!("Remedy for {name} ({undo}): {}", remedy.by_labels()));
         self.warn_if_refused(outcome);
     }
 
@@ -165,7 +165,7 @@ impl Play {
         self.pin(self.tuning.saved_numbers_of(preset));
     }
 
-    fn pin(&mut self, numbers: Numbers) {
+    pub(super) fn pin(&mut self, numbers: Numbers) {
         self.ghost = Ghost::new(numbers);
         self.happenings.was_changed = true;
         self.rerun_ghost();
@@ -199,7 +199,10 @@ impl Play {
         }
         self.history.push(Step::Swap { ghost, replaced, left: played.preset.clone() });
         self.pin(played);
-        self.say(format!("Swapped values with the ghost. You are now playing {}", self.tuning.title()));
+        self.say(format!(
+            "Swapped values with the ghost. You are now playing {}",
+            self.tuning.title()
+        ));
     }
 
     fn swap_back(

@@ -179,6 +179,16 @@ fn the_window_of_a_jump_is_shown_whether_or_not_it_was_hit() {
 }
 
 #[test]
+fn the_window_of_a_jump_lasts_as_long_at_any_tick_rate() {
+    let seconds = |times: usize| {
+        let [rate, before, after] = [60, 30, 90].map(|ticks| ticks * times);
+        let mut rig = Rig::after(&format!("Set,tick_rate,{rate}; {before},R; {after},R,J"));
+        rig.press("<").settle().findings().take_offs().unwrap().places.len() as f32 / rate as f32
+    };
+    assert!((seconds(1) - seconds(8)).abs() < 0.03, "{} {}", seconds(1), seconds(8));
+}
+
+#[test]
 fn one_key_goes_to_the_hardest_jump() {
     let mut rig = Rig::new();
     let hardest = *rig.settle().findings().report().unwrap().hardest().unwrap();

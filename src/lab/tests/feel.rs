@@ -6,7 +6,7 @@ use crate::lab::blind::{ROUNDS, Side};
 use crate::lab::lesson::Progress;
 use crate::lab::picker::Picker;
 use crate::lab::testing::{LEVEL, Rig};
-use crate::lab::{Detail, Overlay, Row, Slider, View};
+use crate::lab::{Detail, Effect, Offer, Overlay, Row, Slider, View};
 use crate::sim::Params;
 
 fn with_presets(text: &str) -> Rig {
@@ -57,7 +57,7 @@ fn the_review_of_presses_names_the_window_that_saves_them() {
     let rig = Rig::after("1,J; 60; 49,R; 1,R,J; 5");
     assert_eq!(
         rig.play().outlook().review().unwrap(),
-        "1 of your last 2 presses did nothing. A coyote time of 0.14 s would have saved 1."
+        "1 of your last 2 jump presses did nothing. A coyote time of 0.14 s would have made 1 of your presses work."
     );
 }
 
@@ -174,4 +174,35 @@ fn a_jump_that_tuning_makes_longer_keeps_its_inferred_keys_until_it_lands() {
     assert!(
         flight.iter().all(|frame| frame.buttons.holds_jump() && frame.buttons.direction() == -1)
     );
+}
+
+#[test]
+fn undoing_a_tweak_to_the_past_gives_back_the_inputs_as_they_were_played() {
+    for (preset, keys) in [("time_to_apex = 0.8", "space left"), ("", "left space")] {
+        let mut rig = with_presets(&format!("[tight]\n{preset}"));
+        let played = rig.press(keys).wait(200).press("<").timeline().frames().to_vec();
+        rig.press("j enter 1 enter u");
+        assert_eq!(rig.timeline().frames(), played, "{keys}");
+    }
+}
+
+#[test]
+fn tuning_during_a_loop_keeps_the_rest_of_the_run() {
+    let mut rig = Rig::new();
+    rig.press("left space").wait(200).press("space").wait(200);
+    rig.press("< < e j enter 1 enter").wait(300);
+    assert_eq!(rig.timeline().end(), 400);
+    assert!(rig.transport().replay().is_some());
+}
+
+#[test]
+fn the_tweaks_of_a_killed_lab_come_back_with_its_ghost_and_settings_and_can_be_undone() {
+    let mut killed = Rig::new();
+    killed.press("b l B tab l");
+    killed.settings_mut().camera.look_ahead = 5.0;
+    let mut next = Rig::new();
+    next.show(Overlay::Offer(Offer::Restore(killed.unsaved_text())));
+    assert_eq!(next.press("enter").take_effects(), [Effect::ForgetOldTweaks]);
+    assert_eq!((next.unsaved_text(), next.tuning().name()), (killed.unsaved_text(), "low"));
+    assert!(!next.press("u u").tuning().has_tweaks());
 }

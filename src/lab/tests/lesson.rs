@@ -124,7 +124,7 @@ fn the_lesson_remembers_its_place_and_leaves_the_lab_as_it_was() {
 #[test]
 fn a_prediction_is_judged_by_what_was_measured() {
     for (key, expected) in
-        [("1", "You said longer, but it is shorter."), ("2", "As you said, it is shorter.")]
+        [("1", "You predicted longer, but it is shorter."), ("2", "You were right: it is shorter.")]
     {
         let mut rig = Rig::new();
         rig.begin_lesson(Some(5));
@@ -144,9 +144,9 @@ fn a_broken_character_shows_each_complaint_until_its_figure_is_mended() {
         rig.press(keys);
         rig.lesson().unwrap().story(&rig)
     };
-    assert!(story_after("2").starts_with("Not heavy. A standing jump"));
+    assert!(story_after("2").starts_with("No, not “heavy”. A standing jump"));
     assert!(story_after("j j j j j j enter 1 enter").contains("no control of height"));
-    assert!(story_after("k k k enter 0 enter").starts_with("The lab finds nothing"));
+    assert!(story_after("k k k enter 0 enter").starts_with("The lab finds no more"));
 }
 
 #[test]
@@ -156,4 +156,10 @@ fn a_place_that_was_kept_in_the_first_order_of_steps_is_the_same_step() {
     assert_eq!(rig.press("f1").lesson().unwrap().step().title, "Euler's short jump");
     let done = (0..STEPS.len()).filter(|&index| rig.progress().is_done(index));
     assert_eq!(done.map(|index| STEPS[index].title).collect::<Vec<_>>(), ["The heavier fall"]);
+}
+
+#[test]
+fn the_lesson_is_played_even_if_it_is_opened_from_the_editor() {
+    let mut rig = Rig::new();
+    assert!(rig.press("ctrl-e ctrl-t right").wait(10).frame().state.vx > 0.0);
 }

@@ -43,12 +43,12 @@ fn a_reload_keeps_the_run_and_the_file_wins_only_where_it_changed() {
     reload(&mut rig, "[tight]\njump_height = 4");
     assert_eq!(
         notice(&rig),
-        "Reloaded presets.toml: jump_height 3.3 → 4. Press u to get back your jump_height 3.3"
+        "Reloaded presets.toml: jump_height 3.3 → 4. Press u to restore your unsaved jump_height 3.3"
     );
     assert_eq!(
         (rig.unsaved_text().as_str(), *rig.frame()),
         (
-            "[tight]\ntime_to_apex = 0.37\n\n# An edit of the file replaced your tweak to tight:\n# jump_height = 3.3\n",
+            "[tight]\ntime_to_apex = 0.37\n\n# An edit to the file replaced this unsaved change to tight:\n# jump_height = 3.3\n",
             before
         )
     );

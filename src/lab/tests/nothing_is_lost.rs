@@ -60,7 +60,8 @@ impl Desk {
 #[test]
 fn tweaks_that_only_the_ghost_holds_are_printed_and_survive_unpinning() {
     let mut desk = Desk::new();
-    let printed = "# Held by the ghost, B:\n[tight-b]\nextends = \"tight\"\njump_height = 3.3\n";
+    let printed =
+        "# The ghost's unsaved values:\n[tight-b]\nextends = \"tight\"\njump_height = 3.3\n";
     assert_eq!(desk.rig.press("b l B").unsaved_text(), printed);
     desk.save(None);
     assert!(notice(&desk.rig).ends_with("The ghost has unsaved changes. Press B, then save"));
@@ -75,9 +76,10 @@ fn only_the_tweak_that_clashes_with_the_file_gives_way_and_undo_brings_it_back()
     desk.set("time_to_apex", "0.15");
     let before = desk.rig.tuning().params();
     desk.edit("tight", "cut_style", "'sustain'");
-    let replaced = "# An edit of the file replaced your tweak to tight:\n# time_to_apex = 0.15\n";
+    let replaced =
+        "# An edit to the file replaced this unsaved change to tight:\n# time_to_apex = 0.15\n";
     assert_eq!(desk.rig.unsaved_text(), format!("[tight]\nmax_speed = 14\n\n{replaced}"));
-    assert!(notice(&desk.rig).ends_with("Press u to get back your time_to_apex 0.15"));
+    assert!(notice(&desk.rig).ends_with("Press u to restore your unsaved time_to_apex 0.15"));
     assert_eq!(desk.rig.press("u").tuning().params(), before);
     assert!(!desk.rig.unsaved_text().contains(replaced));
 }
@@ -100,7 +102,7 @@ fn saving_says_which_other_presets_it_changes() {
     let mut desk = Desk::new();
     desk.rig.press("l");
     desk.save(None);
-    assert!(notice(&desk.rig).ends_with("That also changes the presets that extend it: heir"));
+    assert!(notice(&desk.rig).ends_with("These presets inherit the change: heir"));
 }
 
 #[test]

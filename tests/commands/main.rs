@@ -315,7 +315,8 @@ fn check_proves_its_route_and_fails_without_one() {
     );
     let table = folder.run("check gap.txt --preset tight --preset low");
     assert!(
-        table.code == 1 && table.out.contains("route found: easy (27-tick window)  no route past 12,1"),
+        table.code == 1
+            && table.out.contains("route found: easy (27-tick window)  no route past 12,1"),
         "{}",
         table.out
     );

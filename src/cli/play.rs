@@ -148,7 +148,7 @@ pub fn run(mut args: Args, start: Start) -> anyhow::Result<ExitCode> {
     let mut app = load(args, made.as_ref().or(args.level.as_ref()))?;
     if let [a, b] = &args.blind[..] {
         if start != Start::Playing {
-            bail!("--blind goes with playing, as in `feellab gaps --blind {a} {b}`");
+            bail!("--blind cannot be used with `edit` or `learn`. Use it when you play a level, as in `feellab gaps --blind {a} {b}`");
         }
         begin_blind(&mut app, &args.numbers, [a, b])?;
     }

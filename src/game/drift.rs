@@ -20,7 +20,7 @@ use crate::sim::Controller;
 pub enum Stale {
     /// A linked number cannot be found, for the reason given.
     Lost(String),
-    #[display("{label} is {value}, and the capture holds only from {} to {}", measured[0], measured[1])]
+    #[display("{label} is now {value}, but the capture is valid only from {} to {}", measured[0], measured[1])]
     OutOfRange { label: String, value: f64, measured: [f64; 2] },
     #[display("the player has changed in {_0}")]
     Changed(String),

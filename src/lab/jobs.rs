@@ -125,7 +125,8 @@ impl Jobs {
     /// Drops the results that have not been read recently. This happens only when `setup` or the selected
     /// slider has changed, so results that are on screen together never evict each other.
     pub fn forget_old(&mut self, setup: &Setup, screen: &Screen) {
-        // Each picker that opens reads its levels anew, so it counts as a change too.
+        // Opening a picker (`is_covered`) counts as a change too. The level picker reloads its levels each
+        // time, so the results for the earlier copies would pile up.
         let seen = Some((setup.clone(), screen.selected(), screen.is_covered()));
         if seen == self.last_seen {
             return;

@@ -65,8 +65,8 @@ pub fn draw(lab: &Lab, area: Rect, buffer: &mut Buffer) {
         Detail::NoSentences,
     ];
     let versions = details.map(|detail| page.lines(detail));
-    // Prefer a shorter version of the text if that leaves room for a chart of a remedy. The chart matters
-    // more than the longer sentences, or the scales of measurements that have no complaint.
+    // Prefer a shorter version of the text if that leaves room for a chart of a remedy. To make room, drop
+    // these in order: the gauges of figures without a complaint, the summary, and the comparisons with real games.
     let rows_for_chart = [GOOD_CHART, LEAST_CHART[1], LEAST_CHART[1], LEAST_CHART[1]];
     let with_chart = versions.iter().zip(rows_for_chart).find(|(lines, rows)| fits(lines, *rows));
     let with_chart = with_chart.map(|(lines, _)| lines).filter(|_| !diagnosis.symptoms.is_empty());

@@ -224,7 +224,7 @@ impl Plan {
             let [old, new] =
                 [&task.wish.measured, &outcome.params].map(|params| param.text(params));
             format!(
-                "{} goes from {old} to {new} with it, since your game has one number for both.",
+                "{} also changes, from {old} to {new}, because it depends on a number that this diff changes.",
                 param.key
             )
         };

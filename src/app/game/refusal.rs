@@ -59,9 +59,9 @@ pub fn unmade(task: &Task, values: &[f64], reach: Reach) -> Vec<String> {
             None if movers(param).next().is_none() => {
                 "your game has no linked number for it. A number that has no effect at its present value is not linked, so change such a one by hand and capture again".to_owned()
             }
-            None if wish.asks_for(param) => format!("your numbers bring it no nearer than {got}"),
+            None if wish.asks_for(param) => format!("the closest that your numbers can get is {got}"),
             None => format!(
-                "{} moves it too. To accept that, set {}={got}",
+                "changing {} also changes this parameter. To accept that, set {}={got}",
                 changed.join(" or "),
                 param.key
             ),

@@ -74,7 +74,7 @@ pub fn until_it_holds(
         };
         match trying
             .correct(values, &add)
-            .unwrap_or_else(|error| Err(vec![format!("With the added code, {error:#}.")]))
+            .unwrap_or_else(|error| Err(vec![format!("The new code could not be added or tested: {error:#}.")]))
         {
             Ok(outcome) => {
                 let proof = prove::links(

@@ -109,7 +109,7 @@ pub fn advice(finding: &Finding, one: &Checked) -> Option<(String, String)> {
             let root =
                 if manifest.root.as_os_str().is_empty() { ".".as_ref() } else { &*manifest.root };
             let command = format!("feellab capture {}", root.display());
-            (format!("Since the capture, {stale}. Can you capture it again?"), command)
+            (format!("The capture is out of date: {stale}. Can you capture your game again?"), command)
         }
         Fix::Budget => ("Can the search have more time?".to_owned(), "Raise --budget".to_owned()),
     })

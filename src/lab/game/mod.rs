@@ -97,7 +97,7 @@ impl Game {
             GameNews::Stale(stale) => {
                 if let Some(new) = stale.as_ref().filter(|_| stale != self.stale) {
                     play.warn(format!(
-                        "Since the capture, {new}. Run `feellab capture` to measure your game again"
+                        "The capture is out of date: {new}. Run `feellab capture` to measure your game again"
                     ));
                 }
                 self.stale = stale;

@@ -33,12 +33,16 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     ensure!(args.game.is_dir(), "{} is no folder", args.game.display());
     args.numbers.use_root(&args.game);
     let links = GameFiles::open(&args.game)?.links;
-    let links = links
-        .with_context(|| format!("capture it first: `feellab capture {}`", args.game.display()))?;
+    let links = links.with_context(|| {
+        format!(
+            "this game has not been captured yet, so capture it first: `feellab capture {}`",
+            args.game.display()
+        )
+    })?;
     for key in args.numbers.set_keys() {
         if links.index_of(&format!("game.{key}")).is_some() && links.index_of(key).is_none() {
             super::note(&format!(
-                "`{key}` is the lab's parameter, in the lab's units. `game.{key}` is your own number."
+                "Here `{key}` sets the lab's parameter, in the lab's units. To set your game's number of the same name, write `game.{key}`."
             ));
         }
     }

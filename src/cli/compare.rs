@@ -57,8 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         && pairs.len() < trace.len()
         && let Some(offset) = comparison.offset()
     {
-        let text =
-            format!("The whole trace is what feellab gives with {}.\n", describe_offset(offset));
+        let text = format!("The whole difference is explained by {}.\n", describe_offset(offset));
         return super::conclude(&text, false);
     }
     ensure!(
@@ -114,11 +113,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     writeln!(text, "\nfeellab has vx {:.2}, vy {:.2}, {}.", state.vx, state.vy, facts.join(", "))?;
     match &comparison.explanations()[..] {
         [] => writeln!(text, "No single known mistake gives this trace.")?,
-        found => writeln!(
-            text,
-            "The whole trace is what feellab gives with {}.",
-            found.join(", or with ")
-        )?,
+        found => {
+            writeln!(text, "The whole difference is explained by {}.", found.join(", or by "))?
+        }
     }
     super::conclude(&text, false)
 }

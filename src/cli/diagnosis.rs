@@ -28,7 +28,7 @@ fn in_brief(all: &[&(&Preset, Diagnosis)]) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    let heading = "What players of the others may complain of; --preset NAME says why";
+    let heading = "What players may complain of in the other presets; --preset NAME says why";
     format!("\n{heading}\n{}", super::table(&rows, 2))
 }
 

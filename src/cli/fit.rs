@@ -75,10 +75,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match keys[..] {
         [] => {}
         [key] => super::note(&format!(
-            "No numbers were found that give that {key}. This is the nearest."
+            "No numbers were found that give the {key} you asked for. The printed preset is the nearest."
         )),
         _ => super::note(&format!(
-            "These conflict: {}{}. This is the nearest.",
+            "These targets conflict: {}{}. The printed preset is the nearest.",
             keys.join(", "),
             why(&keys)
         )),
@@ -93,7 +93,7 @@ fn why(keys: &[&str]) -> &'static str {
     } else if has("peak_ms") && has("air_ms") && keys.len() == 2 {
         " (a jump lands well after it peaks)"
     } else if has("turn_ms") && has("top_speed_ms") {
-        " (a turn ends with a start from rest)"
+        " (turning round includes speeding up from rest)"
     } else if has("gravity") || has("take_off_speed") {
         " (any two of gravity, take-off speed, peak height and time to the peak settle the others)"
     } else {

@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     lines.extend(account(&level));
     let Some(output) = &args.output else {
         return super::print(format!(
-            "{}\n{}-o LEVEL.toml writes it\n",
+            "{}\n{}To save this level, add -o LEVEL.toml\n",
             level.grid(),
             as_text(&lines)
         ));

@@ -85,7 +85,7 @@ fn write_practice(
 fn as_text(preset: &str, metrics: &Metrics, pixels_per_tile: Option<f32>) -> String {
     let mut parts = vec![format!(
         "{}: the widest gaps in tiles, at top speed between wide floors.\n\
-         Comfortable leaves {} ticks or more to press in, and tight {}.\n",
+         A comfortable gap leaves at least {} ticks in which to press jump, and a tight gap at least {}.\n",
         printable(preset),
         metrics.sheets[0].grades[0].0,
         metrics.sheets[0].grades[1].0

@@ -83,7 +83,7 @@ enum Command {
     Fit(fit::Args),
     /// Print a preset for an engine
     Export(export::Args),
-    /// Find where a trace from your game leaves ours, and why
+    /// Find where a log from your game differs from the lab, and why
     Compare(compare::Args),
     /// Draw the run, jump and cut charts as an SVG file
     Plot(plot::Args),

@@ -44,7 +44,9 @@ impl NewPreset {
     pub fn warn_if_taken(&self, presets: &Presets) {
         if presets.get(&self.name).is_some() {
             let name = &self.name;
-            super::note(&format!("There is a preset `{name}` already: keep only one of the two"));
+            super::note(&format!(
+                "There is a preset `{name}` already. If you add this one to your presets file, rename or delete one of the two"
+            ));
         }
     }
 }

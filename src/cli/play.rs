@@ -52,7 +52,7 @@ pub struct Args {
     /// Play two presets in a hidden order, and say which feels better
     #[arg(long, value_names = ["A", "B"], num_args = 2, action = clap::ArgAction::Set, conflicts_with_all = ["replay", "ghost"])]
     blind: Vec<String>,
-    /// Keep running until told otherwise
+    /// Keep the player running after one tap, until you stop or turn
     #[arg(long, help_heading = TERMINAL)]
     sticky: bool,
     /// Delay input on purpose, to feel lag
@@ -64,7 +64,7 @@ pub struct Args {
     /// How many bytes to spend on the picture [default: auto]
     #[arg(long, value_enum, help_heading = LINKS)]
     picture: Option<Picture>,
-    /// Never ask the terminal what has arrived
+    /// Do not send the terminal the queries that detect a slow connection
     #[arg(long, help_heading = LINKS)]
     no_queries: bool,
     /// How to draw the world
@@ -91,7 +91,7 @@ pub struct TerminalArgs {
     /// Where key releases come from
     #[arg(long, value_enum, default_value_t, help_heading = TERMINAL)]
     keys: KeyMode,
-    /// This keyboard's auto-repeat, in place of learning it
+    /// Your keyboard's auto-repeat timing, which the lab otherwise measures
     #[arg(long, value_name = "DELAY_MS,INTERVAL_MS", help_heading = TERMINAL)]
     repeat: Option<RepeatTiming>,
     #[arg(long, value_enum, help = "The colours [default: mono if NO_COLOR is set]", help_heading = TERMINAL)]
@@ -148,7 +148,9 @@ pub fn run(mut args: Args, start: Start) -> anyhow::Result<ExitCode> {
     let mut app = load(args, made.as_ref().or(args.level.as_ref()))?;
     if let [a, b] = &args.blind[..] {
         if start != Start::Playing {
-            bail!("--blind cannot be used with `edit` or `learn`. Use it when you play a level, as in `feellab gaps --blind {a} {b}`");
+            bail!(
+                "--blind cannot be used with `edit` or `learn`. Use it when you play a level, as in `feellab gaps --blind {a} {b}`"
+            );
         }
         begin_blind(&mut app, &args.numbers, [a, b])?;
     }
@@ -313,7 +315,7 @@ fn load(args: &Args, level: Option<&PathBuf>) -> anyhow::Result<App> {
         if let Some(note) =
             args.numbers.override_note(&script, &preset.params).filter(|_| !args.ignore_set)
         {
-            lab.warn(format!("{note}; --ignore-set keeps yours"));
+            lab.warn(format!("{note}; --ignore-set keeps your own values"));
         }
         if args.ignore_set {
             lab.change(Play::ignore_set_lines);
@@ -359,7 +361,7 @@ fn find_level(
             find(level.into())
                 .or_else(|error| find(path.with_file_name(level)).map_err(|_| error))
                 .with_context(|| {
-                    format!("name the level that {} was recorded on", path.display())
+                    format!("cannot find the level that {} was recorded on, so name it on the command line", path.display())
                 })?
         }
         (None, None) => workspace.levels.first().map_or("playground", |file| &file.name).into(),

@@ -65,11 +65,11 @@ impl Args {
             return Err(error.in_file(&name).into());
         }
         if let Some(note) = self.numbers.override_note(&script, &preset.params) {
-            super::note(&format!("{note}; --ignore-set keeps yours"));
+            super::note(&format!("{note}; --ignore-set keeps your own values"));
         }
         if script.map_after(usize::MAX).is_some() {
             super::note(
-                "The script carries the level that it was recorded on; --ignore-set uses yours",
+                "The script contains its own copy of the level, and that copy is used; --ignore-set uses the level that you named",
             );
         }
         Ok((level, script, controller))

@@ -46,7 +46,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let args = &args;
     let min_window = args.min_window.or(args.numbers.manifest()?.for_all.min_window);
     let min_window =
-        min_window.context("give --min-window TICKS: 12 is comfortable, and 6 is tight")?;
+        min_window.context("give --min-window TICKS, the least time that the player gets to press each jump: 12 is comfortable, and 6 is tight")?;
     ensure!(
         args.max_window.is_none_or(|most| most >= min_window),
         "--max-window cannot be below --min-window"
@@ -69,7 +69,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     for (title, level) in &rooms {
         if let Some(finding) = Request::new(level, &controller, &character).obstacle() {
             super::note(&format!(
-                "{title} is unsure with any numbers: {finding}. `feellab check` says how to settle that."
+                "Cannot tune, because the result for {title} would be unsure with any numbers: {finding}. `feellab check` says how to settle that."
             ));
             return Ok(ExitCode::from(1));
         }
@@ -87,14 +87,20 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         Fault::TooHard(window) | Fault::TooEasy(Some(window)) => {
             format!("{} is in the way: its hardest jump has {}", rooms[*index].0, ticks(*window))
         }
-        Fault::TooEasy(None) => format!("{} is in the way: it needs no jump", rooms[*index].0),
+        Fault::TooEasy(None) => format!(
+            "{} is in the way: it needs no jump, so it is too easy for --max-window",
+            rooms[*index].0
+        ),
     };
     let mut comments: Vec<_> = faults.iter().map(in_the_way).collect();
     if faults.is_empty() {
         let titles: Vec<_> = rooms.iter().map(|(title, _)| title.as_str()).collect();
-        let upper = args
-            .max_window
-            .map(|most| format!(", and no route was found with more than {}", ticks(most)));
+        let upper = args.max_window.map(|most| {
+            format!(
+                ", and no route was found whose hardest jump has a window of more than {}",
+                ticks(most)
+            )
+        });
         comments.push(format!(
             "Checked: {} passes --min-window {min_window}{}",
             titles.join(", "),

@@ -45,7 +45,10 @@ pub fn values_now(links: &Links, sources: &[Source]) -> Result<Values, Stale> {
     // A number and its copies were measured together.
     for expected in links.with_values(&values) {
         if (now(&expected)? / expected.value - 1.0).abs() > 1e-5 {
-            return Err(Stale::Lost(format!("{} no longer goes with its copies", expected.place)));
+            return Err(Stale::Lost(format!(
+                "{} no longer matches the other copies of that number in your game",
+                expected.place
+            )));
         }
     }
     Ok(values)

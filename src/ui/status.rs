@@ -203,7 +203,10 @@ fn describe_window(take_offs: &TakeOffs) -> (String, Style) {
         format!("{} to release", ticks(hold))
     });
     let style = if take_offs.missed_by == 0 { theme::PLAIN } else { theme::BAD };
-    (format!("{lead}: you have {} to press{helps}; {hold}", ticks(take_offs.places.len())), style)
+    (
+        format!("{lead}: you have {} to press jump{helps}; {hold}", ticks(take_offs.places.len())),
+        style,
+    )
 }
 
 /// Returns the status lines, from top to bottom. A temporary notice normally replaces the main message. But

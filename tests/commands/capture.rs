@@ -148,7 +148,7 @@ fn a_log_that_is_upside_down_gets_advice_and_no_preset() {
 fn grades_keep_their_times_at_another_tick_rate() {
     let sheet = Folder::new().ok("metrics --preset tight --tick-rate 120");
     assert!(
-        sheet.contains("Comfortable leaves 24 ticks or more to press in, and tight 12."),
+        sheet.contains("A comfortable gap leaves at least 24 ticks in which to press jump, and a tight gap at least 12."),
         "{sheet}"
     );
 }

@@ -28,11 +28,11 @@ fn compare_names_the_mistake_by_running_it() {
     assert_eq!(compare("").code, 0);
     assert!(folder.run("compare gap.txt run.tas trace.csv").out.contains("16.00 times as large"));
     for (mistake, expected) in [
-        ("--set integrator=euler", "with Euler integration."),
-        ("--tick-rate 50", "with a tick rate of 50 Hz, not 60."),
-        ("--set cut_style=none", "with a missing jump cut."),
-        ("--set coyote_time=0", "with missing coyote time."),
-        ("--set buffer_time=0", "with a missing jump buffer."),
+        ("--set integrator=euler", "by Euler integration."),
+        ("--tick-rate 50", "by a tick rate of 50 Hz, not 60."),
+        ("--set cut_style=none", "by a missing jump cut."),
+        ("--set coyote_time=0", "by missing coyote time."),
+        ("--set buffer_time=0", "by a missing jump buffer."),
         ("--set jump_height=3", "first differs at tick 85"),
         ("--set jump_height=3", "No single known mistake"),
     ] {

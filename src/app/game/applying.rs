@@ -65,8 +65,10 @@ pub(super) struct Outcome {
 /// Changes no file. `announce` is called before any of the game's code is run.
 pub fn plan(request: &Request, announce: &dyn Fn(), progress: Progress) -> anyhow::Result<Answer> {
     let files = GameFiles::open(&request.root)?;
-    let mut links =
-        files.links.clone().context("Nothing is linked: run `feellab capture` on your game")?;
+    let mut links = files
+        .links
+        .clone()
+        .context("Your game has not been captured yet. Run `feellab capture` on it first")?;
     let stale = files.stale_links();
     if !stale.is_empty() {
         return Ok(Answer::Refused(refusal::changed_since_capture(stale)));
@@ -117,15 +119,19 @@ pub fn plan(request: &Request, announce: &dyn Fn(), progress: Progress) -> anyho
             match try_in_godot(project, program, &task, &untried.values, announce, progress)? {
                 Ok(outcome) => (
                     outcome,
-                    "It was tried in a copy of your game, which moves as the preset does.",
+                    "The change was tried in a copy of your game, which moves as the preset does.",
                 ),
                 Err(reasons) => return Ok(Answer::Refused(reasons)),
             }
         }
-        None if project.is_some() => {
-            (untried, "The result was not tried, as no Godot was found; --godot names it.")
-        }
-        None => (untried, "The result was not tried. Log some play and capture again to check it."),
+        None if project.is_some() => (
+            untried,
+            "The change was not tried in your game, because Godot was not found. Give its path with --godot.",
+        ),
+        None => (
+            untried,
+            "The change was not tried in your game. To check it once it is written, log some play and capture again.",
+        ),
     };
     Ok(Answer::Ready(Box::new(Plan::of(&task, outcome, note, stated, &followers))))
 }
@@ -230,10 +236,10 @@ impl Plan {
         };
         let mut notes: Vec<_> = followers.iter().map(follows).collect();
         if !stated.is_empty() {
-            notes.push(format!("No test sees {}, so the preset `{PRESET}` is taken as your word, and nothing is written for it.", stated.join(", ")));
+            notes.push(format!("feellab cannot measure {}, so it assumes that your game already matches the preset `{PRESET}` there, and writes no change for that.", stated.join(", ")));
         }
         if task.snippets.iter().any(|snippet| snippet.jumps()) {
-            notes.push("An added jump only sets the velocity. If yours also plays a sound or an animation, add that beside it.".to_owned());
+            notes.push("The added jump code only sets the velocity. If your own jump also plays a sound or an animation, add that to the new code.".to_owned());
         }
         if moved.iter().any(|((link, _), _)| link.place.name == PROJECT_GRAVITY) {
             notes.push(

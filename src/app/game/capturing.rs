@@ -99,7 +99,10 @@ pub fn keep(files: &GameFiles, measured: &Measured) -> anyhow::Result<Found> {
     let (params, stated) = with_stated_keys(files, &measured.capture)?;
     let (mut kept, found) = merged_links(files, measured);
     if !stated.is_empty() {
-        kept.notes.push(format!("No test sees {}, so what you stated is kept.", stated.join(", ")));
+        kept.notes.push(format!(
+            "The capture could not measure {}, so what you set in the preset is kept.",
+            stated.join(", ")
+        ));
     }
 
     let mut more = vec![
@@ -185,7 +188,7 @@ fn merged_links(files: &GameFiles, measured: &Measured) -> (Found, Vec<String>) 
             Some(_) if measured.setup.is_none() => {}
             _ => kept
                 .notes
-                .push(format!("The link of {} no longer matches, and is dropped.", old.place)),
+                .push(format!("The link to {} was removed from feellab.toml, because this capture could not confirm it.", old.place)),
         }
     }
     let quantity = |link: &Link| {

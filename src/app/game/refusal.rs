@@ -26,7 +26,10 @@ pub fn changed_since_capture(changes: Vec<String>) -> Vec<String> {
 }
 
 pub fn guessed(places: Vec<String>) -> Vec<String> {
-    listed("An earlier version guessed these links, so run `feellab capture` again first:", places)
+    listed(
+        "An earlier version of feellab only guessed what these numbers in your game control, so run `feellab capture` again first:",
+        places,
+    )
 }
 
 pub fn broke_a_script(errors: Vec<String>) -> Vec<String> {
@@ -57,7 +60,7 @@ pub fn unmade(task: &Task, values: &[f64], reach: Reach) -> Vec<String> {
         let cause = match held_back {
             Some(index) => limit(numbers[index], unbounded[index], reach),
             None if movers(param).next().is_none() => {
-                "your game has no linked number for it. A number that has no effect at its present value is not linked, so change such a one by hand and capture again".to_owned()
+                "no linked number in your game controls this parameter. If your game has such a number but its current value has no effect, change that value by hand and capture again".to_owned()
             }
             None if wish.asks_for(param) => format!("the closest that your numbers can get is {got}"),
             None => format!(
@@ -74,7 +77,7 @@ pub fn unmade(task: &Task, values: &[f64], reach: Reach) -> Vec<String> {
         format!("{} {change}: {cause}.", param.key)
     };
     listed(
-        "This cannot all be made:",
+        "The preset cannot be applied, because of these parameters:",
         wish.differences(predicted).into_iter().map(reason).collect(),
     )
 }
@@ -89,10 +92,10 @@ fn limit(link: &Link, value: f64, reach: Reach) -> String {
         }
         _ if link.is_whole && value.fract() != 0.0 => "it is declared as a whole number".to_owned(),
         _ if reach == Reach::Declared || matches!(link.effect, Effect::Named { .. }) => {
-            "one change moves a number by a factor of 100 at most".to_owned()
+            "feellab changes a number by at most a factor of 100 at a time".to_owned()
         }
         _ => format!(
-            "it was measured only from {least} to {most}, and no Godot was found to try more"
+            "the capture tested it only from {least} to {most}. Godot is needed to test other values, but was not found"
         ),
     };
     format!("{} would have to be {value}, and {cause}", link.place)
@@ -106,7 +109,11 @@ pub fn code_to_add(task: &Task, needed: &[&Snippet], is_godot: bool, can_run: bo
         return Vec::new();
     }
     if is_godot {
-        let rest = if can_run { "" } else { " It needs Godot to try it in, which --godot names." };
+        let rest = if can_run {
+            ""
+        } else {
+            " That option needs Godot to test the code, so give the path of Godot with --godot."
+        };
         return vec![format!("--add-code puts the code for {names} into the diff.{rest}")];
     }
     let Some(language) = language(task) else { return Vec::new() };

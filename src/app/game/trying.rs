@@ -72,10 +72,9 @@ pub fn until_it_holds(
                 .add(&patch, &task.snippets, &task.wish.wanted, &task.links, wording)
                 .map_err(anyhow::Error::msg)
         };
-        match trying
-            .correct(values, &add)
-            .unwrap_or_else(|error| Err(vec![format!("The new code could not be added or tested: {error:#}.")]))
-        {
+        match trying.correct(values, &add).unwrap_or_else(|error| {
+            Err(vec![format!("The new code could not be added or tested: {error:#}.")])
+        }) {
             Ok(outcome) => {
                 let proof = prove::links(
                     godot,

@@ -56,7 +56,9 @@ impl Copy {
     ) -> anyhow::Result<Self> {
         let source = fs::canonicalize(Path::new(".").join(root))?;
         let cache = etcetera::choose_base_strategy()
-            .context("there is no home folder for the copy")?
+            .context(
+                "cannot make a private copy of your game, because your home folder was not found",
+            )?
             .cache_dir();
         let all = std::path::absolute(cache.join("feellab").join("games"))?;
         let folder = all.join(format!("{:016x}", hash((&source, env!("CARGO_PKG_VERSION")))));

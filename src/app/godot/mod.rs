@@ -64,7 +64,7 @@ impl Project {
             [] => return Ok(None),
             [root] => root.clone(),
             [first, second, ..] => bail!(
-                "it has several Godot projects, such as {} and {}; name one",
+                "the game's folder has several Godot projects, such as {} and {}; give the folder of just one",
                 first.display(),
                 second.display()
             ),

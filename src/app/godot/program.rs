@@ -114,7 +114,7 @@ impl Program {
         );
         ensure!(
             !needs_c_sharp || version.contains("mono"),
-            "the project has C#, and {} is a Godot without it; --godot names the .NET build",
+            "the project uses C#, but {} is a Godot without C# support; give the path of the .NET build with --godot",
             path.display()
         );
         Ok(Self { version: version.to_owned(), path })

@@ -74,7 +74,11 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
         return super::print(TableEdit::preset(PRESET, Params::TIGHT, capture.params).snippet());
     };
-    ensure!(game.is_dir(), "{} is no folder; a trace goes after --trace", game.display());
+    ensure!(
+        game.is_dir(),
+        "{} is not a folder; if it is a log of play, put --trace before it",
+        game.display()
+    );
     let mut files = GameFiles::open(game)?;
     // A fault in the presets is found before the long part.
     files.preset()?;
@@ -85,7 +89,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let measured = if args.trace.is_some() {
         ensure!(
             args.body.is_some(),
-            "a trace does not show the body, so give its size with --body WxH"
+            "a log does not show how big the player is, so give the size with --body WxH"
         );
         let scale = scale.context("--trace needs --pixels-per-tile")?;
         let capture = of_log(args, scale, known.tick_rate)?;
@@ -151,7 +155,7 @@ fn in_godot(
         .transpose()?;
     let program = project.require_program(args.godot.as_deref())?;
     let scale = scale.or(project.facts.tile_size).unwrap_or_else(|| {
-        super::note("It has no tile map, so a tile is taken as 16 px; --pixels-per-tile sets it.");
+        super::note("No tile map was found in your game, so a tile is assumed to be 16 px. Use --pixels-per-tile to set another size.");
         16.0
     });
     super::note(&format!(
@@ -170,19 +174,21 @@ fn in_godot(
         Ok(mut measured) => {
             let is_elsewhere =
                 |level: &String| measured.setup.as_ref().is_some_and(|setup| setup.room != *level);
-            let note = level
-                .filter(is_elsewhere)
-                .map(|level| format!("{level} has no player of its own."));
+            let note = level.filter(is_elsewhere).map(|level| {
+                format!(
+                    "{level} has no player of its own, so the player was measured in another scene."
+                )
+            });
             measured.found.notes.splice(..0, note);
             Ok(Some(measured))
         }
         Err(error) => {
-            super::note(&format!("There is no preset: {error:#}."));
+            super::note(&format!("The capture failed, so no preset was saved: {error:#}."));
             for error in godot.take_errors() {
                 super::note(&format!("Your game printed: {error}"));
             }
             super::note(
-                "--player and --level say where to look. Any game can also be captured from a log, with --trace.",
+                "If the player was not found, name it with --player, and its scene with --level. Any game can also be captured from a log, with --trace.",
             );
             Ok(None)
         }

@@ -26,7 +26,7 @@ pub fn whole(measured: &Measured, kept: &Found, files: &GameFiles) -> Vec<String
     lines.extend(kept.links.iter().map(link));
     if !kept.offers.is_empty() {
         lines.push(
-            "These are not sure. Add any that is right to `links` in feellab.toml:".to_owned(),
+            "feellab is not sure what these numbers control. Add each line that is right to `links` in feellab.toml:".to_owned(),
         );
         lines.extend(kept.offers.iter().map(|offer| format!("  {},", offer.toml())));
     }
@@ -63,15 +63,15 @@ pub fn measured(capture: &Capture, pixels_per_tile: f32) -> Vec<String> {
             [figures.peak_height, params.max_speed].map(|tiles| tiles * pixels_per_tile);
         lines.push(format!("Measured at {rate} Hz: a jump of {peak:.1} px and {ticks} ticks, and a top speed of {speed:.1} px/s."));
     }
-    lines.push(format!("It has: {}.", techniques(params)));
+    lines.push(format!("The player has: {}.", techniques(params)));
     if !capture.unseen.is_empty() {
         let unseen: Vec<_> = capture.unseen.iter().map(|unseen| unseen.what).collect();
-        lines.push(format!("The log cannot tell whether it has: {}.", unseen.join("; ")));
+        lines.push(format!("The log does not show whether the player has: {}.", unseen.join("; ")));
     }
     lines.push(capture.evidence.clone());
     if !capture.unfollowed.is_empty() {
         lines.push(format!(
-            "The lab does not move as your player does in: {}.",
+            "The lab does not move as your player does in these tests: {}.",
             capture.unfollowed.join("; ")
         ));
     }

@@ -42,7 +42,7 @@ pub struct Args {
     /// Fail unless there is a route on which every jump has a window of this many ticks
     #[arg(long, value_name = "TICKS", value_parser = typed::window)]
     min_window: Option<usize>,
-    /// Count any doubt against a room, even one that the route keeps clear of
+    /// Do not pass a room if feellab is unsure how to read any part of it, even a part that the route avoids
     #[arg(long)]
     strict: bool,
     /// Fail unless every object of this name can be touched; may be repeated
@@ -169,7 +169,7 @@ fn players(
     let player = |preset: Preset| {
         if preset.name == PRESET && is_tuned {
             super::note(
-                "The preset `game` has tuning that is not applied. This checks your game's own numbers, and --preset game checks the tuning.",
+                "The preset `game` has tuning that is not applied to your game yet, so this check uses your game's own numbers. To check the tuning, add --preset game.",
             );
         }
         if let Some(caveat) = game.manifest.game.caveat().filter(|_| preset.name == PRESET) {
@@ -203,8 +203,11 @@ fn effect_of(
         report.change_since(&before, title)
     });
     let effects: Vec<_> = effects.into_iter().flatten().collect();
-    let effects =
-        if effects.is_empty() { "no room has changed".to_owned() } else { effects.join("; ") };
+    let effects = if effects.is_empty() {
+        "this does not change the result for any room".to_owned()
+    } else {
+        effects.join("; ")
+    };
     Some(format!("{changes}: {effects}"))
 }
 

@@ -94,7 +94,7 @@ pub fn advice(finding: &Finding, one: &Checked) -> Option<(String, String)> {
             let pickup = one.level()?.source.things.iter().find(|thing| thing.is_pickup);
             let others = match (&question.yes, pickup) {
                 (Answer::To(_), Some(pickup)) => format!(
-                    "another object or place; if it is won by collecting, reach = [{}]",
+                    "another object or place; if the room is won by collecting things, use reach = [{}]",
                     quoted(without_number(pickup.name()))
                 ),
                 (Answer::From(_) | Answer::To(_), _) => "another object or place".to_owned(),
@@ -109,7 +109,10 @@ pub fn advice(finding: &Finding, one: &Checked) -> Option<(String, String)> {
             let root =
                 if manifest.root.as_os_str().is_empty() { ".".as_ref() } else { &*manifest.root };
             let command = format!("feellab capture {}", root.display());
-            (format!("The capture is out of date: {stale}. Can you capture your game again?"), command)
+            (
+                format!("The capture is out of date: {stale}. Can you capture your game again?"),
+                command,
+            )
         }
         Fix::Budget => ("Can the search have more time?".to_owned(), "Raise --budget".to_owned()),
     })

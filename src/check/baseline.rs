@@ -181,7 +181,7 @@ impl Record {
     /// Each object that was touched and is not now. A new one counts only if more are missed than before.
     fn lost_objects(&self, report: &Report, level: &AnnotatedLevel) -> Vec<Loss> {
         let missed =
-            || report.things.iter().filter(|(_, is_touched)| !is_touched).map(|(thing, _)| thing);
+            || report.objects.iter().filter(|(_, is_touched)| !is_touched).map(|(thing, _)| thing);
         let is_lost = |name: &str| {
             let earlier = || self.reach.iter().filter(|object| object.name == name);
             let missed_before = earlier().filter(|object| !object.found).count();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Question;
 use crate::analysis::route::{Impasse, Jump, Shortfall, Verdict};
-use crate::formats::{FormatError, Place, Thing};
+use crate::formats::{FormatError, NamedObject, Place};
 use crate::game::drift::Stale;
 use crate::game::godot::in_game::Parting;
 
@@ -30,7 +30,7 @@ pub struct Report {
     pub is_gate: bool,
     pub unproved: Vec<Unproved>,
     /// Each object that was looked for, and whether it was touched.
-    pub things: Vec<(Thing, bool)>,
+    pub objects: Vec<(NamedObject, bool)>,
     /// The tiles of floor that were reached, and all of them.
     pub floors: Option<[usize; 2]>,
     pub traps: Vec<[i32; 2]>,
@@ -166,7 +166,7 @@ impl Report {
             verdict,
             is_gate,
             unproved: Vec::new(),
-            things: Vec::new(),
+            objects: Vec::new(),
             floors: None,
             traps: Vec::new(),
         }

@@ -16,7 +16,7 @@ pub use finding::{Bearing, Code, Finding, Fix, Outcome, Report, Standing, Unprov
 
 use crate::analysis::route::{self, Budget, Care, Verdict, Watcher};
 use crate::formats::names::without_number;
-use crate::formats::{AnnotatedLevel, Became, Doubt, Thing};
+use crate::formats::{AnnotatedLevel, Became, Doubt, NamedObject};
 use crate::game::drift::Stale;
 use crate::sim::{Controller, Level, Rect, Tile};
 use doubts::Doubts;
@@ -117,14 +117,14 @@ impl<'a> Request<'a> {
             && level.needs.reach.is_empty()
             && report.outcome() != Outcome::Error
         {
-            let bounds: Vec<_> = level.things_to_reach().map(|thing| thing.bounds).collect();
+            let bounds: Vec<_> = level.objects_to_reach().map(|thing| thing.bounds).collect();
             let Some(reach) =
                 route::reach(controller, level, &bounds, Care::Quick, budget, watcher)
             else {
                 return;
             };
-            let touched = |thing: &Thing| (thing.clone(), reach.has_touched(thing.bounds));
-            report.things = level.things_to_reach().map(touched).collect();
+            let touched = |thing: &NamedObject| (thing.clone(), reach.has_touched(thing.bounds));
+            report.objects = level.objects_to_reach().map(touched).collect();
             report.floors = Some(reach.share());
         }
     }
@@ -143,10 +143,10 @@ impl<'a> Request<'a> {
     }
 
     /// The objects that must all be within reach.
-    fn things(&self) -> Vec<&'a Thing> {
+    fn things(&self) -> Vec<&'a NamedObject> {
         let needs = &self.level.needs;
         self.level
-            .things_to_reach()
+            .objects_to_reach()
             .filter(|_| !needs.reach.is_empty() && !needs.no_route)
             .collect()
     }
@@ -221,12 +221,12 @@ impl<'a> Request<'a> {
     #[expect(clippy::option_option, reason = "the outer one says whether the search was stopped")]
     fn judge_things(
         &self,
-        things: &[&Thing],
+        things: &[&NamedObject],
         report: &mut Report,
         doubts: &Doubts,
         watcher: Watcher,
     ) -> Option<Option<Finding>> {
-        let mut untouched = |level: &Level, things: &[&'_ Thing]| {
+        let mut untouched = |level: &Level, things: &[&'_ NamedObject]| {
             let bounds: Vec<_> = things.iter().map(|thing| thing.bounds).collect();
             let reach = route::reach(
                 self.controller,
@@ -245,7 +245,7 @@ impl<'a> Request<'a> {
         if question.is_some() {
             missed = untouched(self.level, &missed.iter().collect::<Vec<_>>())?;
         }
-        report.things =
+        report.objects =
             things.iter().map(|&thing| (thing.clone(), !missed.contains(thing))).collect();
 
         let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -312,7 +312,7 @@ impl<'a> Request<'a> {
 }
 
 /// `level`, with the tiles of `thing` as its only goal.
-fn with_goal_at(level: &Level, thing: &Thing) -> Level {
+fn with_goal_at(level: &Level, thing: &NamedObject) -> Level {
     let mut changed = level.clone();
     for (place, _) in level.tiles().filter(|(_, tile)| matches!(tile, Tile::Empty | Tile::Goal)) {
         let tile =

@@ -45,13 +45,13 @@ pub(crate) struct SourceNotes {
     pub assumed: Vec<String>,
     /// Which room of its file it is, from 1, and how many there are.
     pub room: Option<[usize; 2]>,
-    pub things: Vec<Thing>,
+    pub objects: Vec<NamedObject>,
     pub coordinates: Option<Coordinates>,
 }
 
 /// An object of an imported room.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Thing {
+pub(crate) struct NamedObject {
     /// Its main name comes first.
     pub names: Vec<String>,
     /// The tile that its feet are in.
@@ -102,12 +102,12 @@ impl AnnotatedLevel {
     }
 
     /// The objects that its project wants within reach, or else its pickups.
-    pub fn things_to_reach(&self) -> impl Iterator<Item = &Thing> {
-        let is_wanted = |thing: &&Thing| match &self.needs.reach[..] {
+    pub fn objects_to_reach(&self) -> impl Iterator<Item = &NamedObject> {
+        let is_wanted = |thing: &&NamedObject| match &self.needs.reach[..] {
             [] => thing.is_pickup,
             wanted => wanted.iter().any(|wanted| thing.is_called(wanted)),
         };
-        self.source.things.iter().filter(is_wanted)
+        self.source.objects.iter().filter(is_wanted)
     }
 
     /// The moves that its file says it needs, and that `params` has off.
@@ -121,7 +121,7 @@ impl AnnotatedLevel {
     }
 }
 
-impl Thing {
+impl NamedObject {
     pub fn name(&self) -> &str {
         self.names.first().map_or("", String::as_str)
     }

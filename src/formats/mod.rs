@@ -24,7 +24,7 @@ pub(crate) mod trace;
 #[cfg(feature = "lab")]
 pub(crate) mod typed;
 
-pub(crate) use annotated::{AnnotatedLevel, Thing};
+pub(crate) use annotated::{AnnotatedLevel, NamedObject};
 pub use error::FormatError;
 pub(crate) use notes::{Became, Coordinates, Doubt, Note, Place, Reading};
 pub use presets::{Preset, Presets};

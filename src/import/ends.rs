@@ -107,7 +107,7 @@ impl End<'_> {
 
     /// Its note, and the object whose note that replaces.
     fn noted(self, became: Became, doubt: Doubt) -> (Note, Option<(Reading, Rect)>) {
-        let own = self.landmark.map(|landmark| (landmark.reading.clone(), landmark.thing.bounds));
+        let own = self.landmark.map(|landmark| (landmark.reading.clone(), landmark.object.bounds));
         let doubt = self.is_guess.then_some(doubt);
         let reading = Reading { title: self.title, name: self.name, became, doubt };
         let areas = self.cells.into_iter().map(Rect::of_tile).collect();
@@ -133,7 +133,7 @@ impl<'a> Room<'a> {
     }
 
     fn at_landmark(&self, landmark: &'a Landmark, cells: Vec<Cell>) -> End<'a> {
-        let own = landmark.thing.name();
+        let own = landmark.object.name();
         let alike = self.called(own);
         let number = 1 + alike.iter().take_while(|&&other| !std::ptr::eq(other, landmark)).count();
         let name = if alike.len() > 1 { format!("{own}:{number}") } else { own.to_owned() };
@@ -157,11 +157,11 @@ impl<'a> Room<'a> {
             plan.landmarks.iter().filter(may_be)
         };
         if let Some(best) = spawns().min_by_key(|landmark| landmark.claim) {
-            let spawn = self.with_room(best.thing.feet)?;
-            let is_elsewhere = |cell| distance(cell, best.thing.feet) >= APART;
+            let spawn = self.with_room(best.object.feet)?;
+            let is_elsewhere = |cell| distance(cell, best.object.feet) >= APART;
             let has_rival =
-                spawns().any(|other| other.claim == best.claim && is_elsewhere(other.thing.feet));
-            let is_moved = is_elsewhere(spawn) || plan.tile(best.thing.feet) == Some(Tile::Hazard);
+                spawns().any(|other| other.claim == best.claim && is_elsewhere(other.object.feet));
+            let is_moved = is_elsewhere(spawn) || plan.tile(best.object.feet) == Some(Tile::Hazard);
             let is_guess = has_rival || is_moved || best.reading.became != Became::Spawn;
             return Ok(self.at_landmark(best, vec![spawn]).guessed(is_guess));
         }
@@ -194,7 +194,7 @@ impl<'a> Room<'a> {
                         "it starts at the first of {count} called {name}; {name}:2 is the second"
                     ));
                 }
-                let spawn = self.with_room(all[0].thing.feet)?;
+                let spawn = self.with_room(all[0].object.feet)?;
                 Ok(self.at_landmark(all[0], vec![spawn]))
             }
             Named::Opening(opening) => self.enter(opening),
@@ -210,7 +210,7 @@ impl<'a> Room<'a> {
             Named::Tile(place) => self.at_cells("the given end", vec![place]),
             Named::Landmarks(all) => {
                 let furthest =
-                    all.iter().max_by_key(|landmark| distance(landmark.thing.feet, spawn));
+                    all.iter().max_by_key(|landmark| distance(landmark.object.feet, spawn));
                 let landmark = furthest.copied().unwrap_or(all[0]);
                 let goal = self.at_landmark(landmark, self.open_cells(landmark));
                 if all.len() > 1 {
@@ -248,7 +248,7 @@ impl<'a> Room<'a> {
 
     fn open_cells(&self, landmark: &Landmark) -> Vec<Cell> {
         let [columns, rows] = self.plan.size();
-        let Rect { left, right, bottom, top } = landmark.thing.bounds;
+        let Rect { left, right, bottom, top } = landmark.object.bounds;
         let within = |low: f32, high: f32, end: i32| {
             (low.floor() as i32).max(0)..(high.ceil() as i32).min(end)
         };
@@ -273,9 +273,9 @@ impl<'a> Room<'a> {
             return Some(Self::at_opening(exit, exit.places.clone()).guessed(exits.len() > 1));
         }
 
-        let apart = |landmark: &&Landmark| distance(landmark.thing.feet, spawn);
+        let apart = |landmark: &&Landmark| distance(landmark.object.feet, spawn);
         let is_door = |landmark: &&Landmark| {
-            let is = |test: fn(&str) -> bool| landmark.thing.names.iter().any(|name| test(name));
+            let is = |test: fn(&str) -> bool| landmark.object.names.iter().any(|name| test(name));
             let is_left_out = landmark.reading.became == Became::LeftOut;
             let is_door = is_left_out && is(words::is_way_out) && !is(words::is_way_in);
             let cells = self.open_cells(landmark);
@@ -289,7 +289,7 @@ impl<'a> Room<'a> {
     }
 
     fn called(&self, name: &str) -> Vec<&'a Landmark> {
-        self.plan.landmarks.iter().filter(|landmark| landmark.thing.is_called(name)).collect()
+        self.plan.landmarks.iter().filter(|landmark| landmark.object.is_called(name)).collect()
     }
 
     fn find(&self, name: &str) -> Result<Named<'a>, String> {
@@ -317,7 +317,7 @@ impl<'a> Room<'a> {
         let found = landmarks.map(Named::Landmarks).or_else(|| opening().map(Named::Opening));
         found.or_else(|| Side::named(name).map(Named::Side)).ok_or_else(|| {
             let objects =
-                self.plan.landmarks.iter().filter_map(|landmark| landmark.thing.names.first());
+                self.plan.landmarks.iter().filter_map(|landmark| landmark.object.names.first());
             let neighbours = self.openings.iter().map(|opening| &opening.neighbour);
             let mut known: Vec<_> = objects.chain(neighbours).map(String::as_str).collect();
             known.sort_unstable();

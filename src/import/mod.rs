@@ -95,7 +95,7 @@ impl Project {
         level.source.notes = plan.take_notes().collect();
         level.source.assumed = plan.assumed;
         level.source.coordinates = plan.coordinates;
-        level.source.things = plan.landmarks.into_iter().map(|landmark| landmark.thing).collect();
+        level.source.objects = plan.landmarks.into_iter().map(|landmark| landmark.object).collect();
         Ok(level)
     }
 

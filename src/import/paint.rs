@@ -9,7 +9,7 @@ use super::picture::{Grid, GridKind, Label, Object, Picture, Stamp, Travel};
 use super::plan::{Cell, Landmark, Plan};
 use super::raster;
 use super::shape::{Bounds, Point, Shape, minus, over, plus, times};
-use crate::formats::{Became, Coordinates, Doubt, FormatError, Note, Reading, Thing};
+use crate::formats::{Became, Coordinates, Doubt, FormatError, NamedObject, Note, Reading};
 use crate::sim::params::SPEED_LIMIT;
 use crate::sim::{Platform, Rect, Tile};
 
@@ -311,10 +311,11 @@ impl Painter {
         if !names.contains(&reading.name) {
             names.push(reading.name.clone());
         }
-        let thing = Thing { names, feet, bounds, is_pickup: reading.became == Became::Pickup };
+        let object =
+            NamedObject { names, feet, bounds, is_pickup: reading.became == Became::Pickup };
         self.plan.landmarks.push(Landmark {
             reading: reading.clone(),
-            thing,
+            object,
             claim: decision.claim,
         });
     }

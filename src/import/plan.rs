@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::meaning::Claim;
 use super::shape::Bounds;
-use crate::formats::{Became, Coordinates, FormatError, Note, Reading, Thing};
+use crate::formats::{Became, Coordinates, FormatError, NamedObject, Note, Reading};
 use crate::sim::{Level, Platform, Rect, Tile};
 
 /// A column and a row.
@@ -27,7 +27,7 @@ pub struct Plan {
 /// Something with a name, at which a run could start or end.
 pub struct Landmark {
     pub reading: Reading,
-    pub thing: Thing,
+    pub object: NamedObject,
     pub claim: Claim,
 }
 
@@ -57,7 +57,7 @@ impl Plan {
         let feet = level.spawn_tile().map(|tiles| tiles as i32);
         let name = "spawn".to_owned();
         plan.landmarks.push(Landmark {
-            thing: Thing {
+            object: NamedObject {
                 names: vec![name.clone()],
                 feet,
                 bounds: Rect::of_tile(feet),

@@ -56,7 +56,8 @@ impl<'a> Findings<'a> {
         let diagnosis = (screen.view() == View::Diagnosis).then(|| self.known_diagnosis());
         let diagnosis = diagnosis.flatten().transpose()?;
         self.known_report()?;
-        let wants_reach = self.shows_reach() || self.lab.level().things_to_reach().next().is_some();
+        let wants_reach =
+            self.shows_reach() || self.lab.level().objects_to_reach().next().is_some();
         if wants_reach && !self.reach_with(Care::Quick)?.is_final {
             self.reach_with(Care::Thorough)?;
         }

@@ -77,7 +77,7 @@ impl Job {
                 Answer::Report(request.check(watcher)?)
             }
             Self::Reach(Setup { controller, level }, care) => {
-                let things: Vec<_> = level.things_to_reach().map(|thing| thing.bounds).collect();
+                let things: Vec<_> = level.objects_to_reach().map(|thing| thing.bounds).collect();
                 Answer::Reach(route::reach(
                     controller,
                     level,

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use super::escape;
 use crate::analysis::route::{EASY, Jump, Reach, Route, TIGHT, at_60_hz, difficulty_word};
-use crate::formats::{AnnotatedLevel, Thing};
+use crate::formats::{AnnotatedLevel, NamedObject};
 use crate::sim::{Controller, Frame, Level, Tile};
 use crate::ui::wrap;
 
@@ -43,7 +43,7 @@ pub struct Map<'a> {
     pub route: Option<&'a Route>,
     pub reach: Option<Reach>,
     /// Each object, and whether it was touched.
-    pub things: &'a [(Thing, bool)],
+    pub objects: &'a [(NamedObject, bool)],
 }
 
 /// Draws a map in pixels, from the top left.
@@ -218,7 +218,7 @@ impl<'a> Painter<'a> {
                 self.label(place, if reach.is_complete { "×" } else { "?" }, TROUBLE);
             }
         }
-        for (thing, is_touched) in self.map.things {
+        for (thing, is_touched) in self.map.objects {
             let bounds = thing.bounds;
             let place = [bounds.left.midpoint(bounds.right), bounds.bottom];
             if *is_touched {

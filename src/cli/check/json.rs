@@ -31,7 +31,7 @@ pub fn object(one: &Checked) -> Value {
     }
     object["meant_closed"] = report.is_gate.into();
     object["traps"] = report.traps.iter().map(|&tile| place(level.place(tile))).collect();
-    let things = report.things.iter().filter(|_| !level.needs.reach.is_empty());
+    let things = report.objects.iter().filter(|_| !level.needs.reach.is_empty());
     object["reach"] = things
         .map(|(thing, is_touched)| {
             let mut object = place(level.place(thing.feet));

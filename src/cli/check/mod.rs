@@ -230,7 +230,7 @@ fn take_options(args: &Args, rooms: &mut [Room]) -> anyhow::Result<()> {
             level.needs.reach.clone_from(&args.reach);
         }
     }
-    let things = || levels.iter().flat_map(|level| &level.source.things);
+    let things = || levels.iter().flat_map(|level| &level.source.objects);
     // One room of many may well have none of what the whole project asks for.
     let is_whole = is_whole_project(args);
     let mut wanted = levels

@@ -21,7 +21,7 @@ pub fn as_svg(results: &[Checked], budget: Budget) -> String {
             controller,
             route: report.verdict.route(),
             reach,
-            things: &report.things,
+            objects: &report.objects,
         })
     });
     let mut rooms = Vec::new();

@@ -91,7 +91,7 @@ pub fn advice(finding: &Finding, one: &Checked) -> Option<(String, String)> {
     Some(match finding.fix()? {
         Fix::Answer(question) => {
             let line = manifest.line_for(&question.yes, &file.names_of(one.room.name.as_deref()));
-            let pickup = one.level()?.source.things.iter().find(|thing| thing.is_pickup);
+            let pickup = one.level()?.source.objects.iter().find(|thing| thing.is_pickup);
             let others = match (&question.yes, pickup) {
                 (Answer::To(_), Some(pickup)) => format!(
                     "another object or place; if the room is won by collecting things, use reach = [{}]",
@@ -140,8 +140,8 @@ fn left_out(one: &Checked, all: &[Checked]) -> Option<[usize; 2]> {
 /// The jumps of one room's route, and how much of a room without a goal was reached.
 fn in_detail(one: &Checked) -> String {
     let report = &one.report;
-    let touched = report.things.iter().filter(|(_, is_touched)| *is_touched).count();
-    let pickups = match report.things.len() {
+    let touched = report.objects.iter().filter(|(_, is_touched)| *is_touched).count();
+    let pickups = match report.objects.len() {
         0 => String::new(),
         count => format!(", and {touched} of {count} pickups"),
     };

@@ -57,7 +57,7 @@ impl Scene {
                 buffer[position].set_char(mark).set_style(style);
             }
         };
-        for thing in lab.level().things_to_reach() {
+        for thing in lab.level().objects_to_reach() {
             let bounds = thing.bounds;
             let middle = bounds.middle();
             match lab.findings().reach() {

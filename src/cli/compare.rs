@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         && pairs.len() < trace.len()
         && let Some(offset) = comparison.offset()
     {
-        let text = format!("The whole difference is explained by {}.\n", describe_offset(offset));
+        let text = format!("Your log matches the lab, except for {}.\n", describe_offset(offset));
         return super::conclude(&text, false);
     }
     ensure!(

@@ -204,7 +204,7 @@ pub static GROUPS: &[Group] = {
             &[once(PinGhost, "pin_ghost", "pin a ghost", "b"),
               once(SwapGhost, "swap_ghost", "swap with a ghost", "B")],
             &[once(Blind, "blind", "blind comparison of my tweak and the saved preset", "&")],
-            &[once(Mishaps, "mark_mishaps", "mark deaths and lost presses", "*")],
+            &[once(Mishaps, "mark_mishaps", "mark deaths and missed jumps", "*")],
             &[once(Forgiveness, "forgiveness", "forgiveness off, on", "f")],
             &[once(Reach, "mark_floors", "mark reachable floors", "m")],
             &[once(PlayRoute, "play_route", "play the route to the goal", "g")],

@@ -119,7 +119,7 @@ pub fn plan(request: &Request, announce: &dyn Fn(), progress: Progress) -> anyho
             match try_in_godot(project, program, &task, &untried.values, announce, progress)? {
                 Ok(outcome) => (
                     outcome,
-                    "The change was tried in a copy of your game, which moves as the preset does.",
+                    "The change was tested in a copy of your game, and it worked: the player moved as the preset does.",
                 ),
                 Err(reasons) => return Ok(Answer::Refused(reasons)),
             }

@@ -202,7 +202,7 @@ pub static STEPS: [Step; 15] = [
     Step {
         id: 13, title: "A broken character", map: BLOCK,
         feel: Broken(&[("time_to_apex", "0.5"), ("fall_multiplier", "0.7")]), sliders: TO_MEND,
-        intro: "The last three steps have characters that somebody else tuned. This one has a fault. Run and jump until you can name the fault.",
+        intro: "In this step and the next two, you fix a character that somebody else tuned. This one has a fault. Run and jump until you can name it.",
         guess: Some(Complaint(["heavy", "floaty", "slippery"])),
         change: Some((Mended, "Move sliders until the lab finds no fault")),
         deed: (ReachFlag, "Get to the flag"),

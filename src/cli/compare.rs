@@ -114,7 +114,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     match &comparison.explanations()[..] {
         [] => writeln!(text, "No single known mistake gives this trace.")?,
         found => {
-            writeln!(text, "The whole difference is explained by {}.", found.join(", or by "))?
+            writeln!(text, "The whole difference is explained by {}.", found.join(", or by "))?;
         }
     }
     super::conclude(&text, false)

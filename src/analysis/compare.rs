@@ -77,7 +77,9 @@ fn place(frame: &Frame) -> [f64; 2] {
 pub fn describe_offset(offset: i64) -> String {
     let size = offset.abs();
     let way = if offset > 0 { "high" } else { "low" };
-    format!("tick numbers in your log that are {size} too {way} (tick 0 should be the position before any input)")
+    format!(
+        "tick numbers in your log that are {size} too {way} (tick 0 should be the position before any input)"
+    )
 }
 
 impl Comparison<'_> {

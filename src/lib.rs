@@ -57,8 +57,8 @@ mod ui;
 pub use formats::{FormatError, Preset, Presets, Script};
 pub use sim::{
     Buttons, Contacts, Controller, CutStyle, DashAim, Decision, Events, Frame, Input, Integrator,
-    JumpKind, Level, LevelError, ParamError, Params, Platform, Senses, State, TICK_RATE, Tile,
-    ToApex,
+    JumpKind, Level, LevelError, ParamError, Params, Platform, Senses, State, TICK_RATE, Thing,
+    ThingKind, Tile, ToApex,
 };
 
 // For this package's own binary. It is no part of the library's API.

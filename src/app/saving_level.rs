@@ -17,7 +17,7 @@ impl App {
         let Some(level) = self.lab.play().edited_level().cloned() else { return Ok(None) };
         let file = self.level.file.clone();
         let is_toml = extension(&file.path) == "toml";
-        let fits = is_toml || level.platforms().is_empty();
+        let fits = is_toml || level.is_only_tiles();
         let is_as_written = self.lab.transport().address().options.is_empty();
         let is_own = is_as_written
             && file.open(&mut Watch::default()).map_or(is_toml, |project| project.is_own());

@@ -161,7 +161,9 @@ pub fn check_names(files: &[LevelFile], options: &Options) -> Result<(), FormatE
         .map
         .iter()
         .map(|mapping| mapping.name.trim_start_matches(import::UNNAMED).to_owned());
-    let mut wanted: Vec<_> = mapped.chain(options.layers.iter().cloned()).collect();
+    let linked =
+        || options.links.iter().flat_map(|(name, link)| [name].into_iter().chain(link.key()));
+    let mut wanted: Vec<_> = mapped.chain(options.layers.iter().chain(linked()).cloned()).collect();
     let mut known = Vec::new();
     let mut is_foreign = false;
     for file in files {
@@ -183,6 +185,10 @@ pub fn check_names(files: &[LevelFile], options: &Options) -> Result<(), FormatE
     known.sort_by_key(|name| (name.starts_with(char::is_numeric), name.clone()));
     known.dedup();
     let fix = did_you_mean_or_list(name, &known.iter().map(String::as_str).collect::<Vec<_>>());
-    let option = if options.layers.contains(name) { "layer" } else { "mapping" };
+    let option = match () {
+        () if options.layers.contains(name) => "layer",
+        () if linked().any(|own| own == name) => "thing",
+        () => "mapping",
+    };
     Err(FormatError::new(None, format!("the {option} `{name}` matches nothing in any room{fix}")))
 }

@@ -18,7 +18,8 @@ use crate::analysis::route::{self, Budget, Care, Verdict, Watcher};
 use crate::formats::names::without_number;
 use crate::formats::{AnnotatedLevel, Became, Doubt, NamedObject};
 use crate::game::drift::Stale;
-use crate::sim::{Controller, Level, Rect, Tile};
+use crate::sim::things::Things;
+use crate::sim::{Controller, Level, Thing, ThingKind, Tile};
 use doubts::Doubts;
 
 #[derive(Clone, Copy)]
@@ -81,7 +82,7 @@ impl<'a> Request<'a> {
         let mut report = Report::new(self.find(level, watcher)?, level.needs.no_route);
         report.unproved = self.unproved(&doubts);
 
-        let things = self.things();
+        let objects = self.objects();
         // Only the first question is asked, since its answer may settle the others.
         let mut questions = Vec::from_iter(self.obstacle());
         if !self.is_won_by_collecting() {
@@ -90,8 +91,8 @@ impl<'a> Request<'a> {
             }
             report.findings.push(self.route_finding(&report.verdict, &report));
         }
-        if !things.is_empty() {
-            questions.extend(self.judge_things(&things, &mut report, &doubts, watcher)?);
+        if !objects.is_empty() {
+            questions.extend(self.judge_objects(&objects, &mut report, &doubts, watcher)?);
         }
         if level.needs.is_strict {
             questions.extend(doubts.nearest_to(self.spawn(), Bearing::Avoided));
@@ -117,13 +118,13 @@ impl<'a> Request<'a> {
             && level.needs.reach.is_empty()
             && report.outcome() != Outcome::Error
         {
-            let bounds: Vec<_> = level.objects_to_reach().map(|thing| thing.bounds).collect();
+            let bounds: Vec<_> = level.objects_to_reach().map(|object| object.bounds).collect();
             let Some(reach) =
                 route::reach(controller, level, &bounds, Care::Quick, budget, watcher)
             else {
                 return;
             };
-            let touched = |thing: &NamedObject| (thing.clone(), reach.has_touched(thing.bounds));
+            let touched = |object: &NamedObject| (object.clone(), reach.has_touched(object.bounds));
             report.objects = level.objects_to_reach().map(touched).collect();
             report.floors = Some(reach.share());
         }
@@ -143,7 +144,7 @@ impl<'a> Request<'a> {
     }
 
     /// The objects that must all be within reach.
-    fn things(&self) -> Vec<&'a NamedObject> {
+    fn objects(&self) -> Vec<&'a NamedObject> {
         let needs = &self.level.needs;
         self.level
             .objects_to_reach()
@@ -158,7 +159,7 @@ impl<'a> Request<'a> {
     /// Whether the objects to reach stand in for a goal that the room does not have.
     fn is_won_by_collecting(&self) -> bool {
         self.lacks_goal()
-            && !self.things().is_empty()
+            && !self.objects().is_empty()
             && self.level.note_with(Doubt::BuriedGoal).is_none()
     }
 
@@ -184,9 +185,18 @@ impl<'a> Request<'a> {
         let Some(route) = report.verdict.route() else {
             let stuck = report.verdict.furthest().filter(|_| !report.verdict.is_cut_short());
             let rounding = |tile| doubts.rounding_nearest_to(tile).filter(|_| report.is_gate);
-            return Some(stuck.and_then(|tile| {
+            let question = stuck.and_then(|tile| {
                 doubts.nearest_to(tile, Bearing::MayHelp).or_else(|| rounding(tile))
-            }));
+            });
+            let (None, Some(stuck), Some(level)) =
+                (&question, stuck, doubts.without_unsure_edges())
+            else {
+                return Some(question);
+            };
+            let verdict = self.find(&level, watcher)?;
+            return Some(
+                verdict.route().and_then(|route| doubts.edge_in_the_way_of(&level, route, stuck)),
+            );
         };
         let Some(careful) = doubts.forbidden() else { return Some(None) };
         let replayed = route::replay(self.controller, careful, &route.buttons);
@@ -217,54 +227,55 @@ impl<'a> Request<'a> {
         Finding { code, place: tile.map(|tile| self.level.place(tile)) }
     }
 
-    /// Says which of `things` can be touched, and asks about a doubt if that hangs on one.
+    /// Says which of `objects` can be touched, and asks about a doubt if that hangs on one.
     #[expect(clippy::option_option, reason = "the outer one says whether the search was stopped")]
-    fn judge_things(
+    fn judge_objects(
         &self,
-        things: &[&NamedObject],
+        objects: &[&NamedObject],
         report: &mut Report,
         doubts: &Doubts,
         watcher: Watcher,
     ) -> Option<Option<Finding>> {
-        let mut untouched = |level: &Level, things: &[&'_ NamedObject]| {
-            let bounds: Vec<_> = things.iter().map(|thing| thing.bounds).collect();
+        let mut untouched = |level: &Level, objects: &[&'_ NamedObject]| {
+            let bounds: Vec<_> = objects.iter().map(|object| object.bounds).collect();
             let reach = route::reach(
                 self.controller,
                 level,
                 &bounds,
-                Care::ThingsOnly,
+                Care::ObjectsOnly,
                 self.budget,
                 watcher,
             )?;
-            let missed = things.iter().filter(|thing| !reach.has_touched(thing.bounds));
-            Some(missed.map(|&thing| thing.clone()).collect::<Vec<_>>())
+            let missed = objects.iter().filter(|object| !reach.has_touched(object.bounds));
+            Some(missed.map(|&object| object.clone()).collect::<Vec<_>>())
         };
-        let mut missed = untouched(doubts.forbidden().unwrap_or(self.level), things)?;
-        let question =
-            missed.first().and_then(|thing| doubts.nearest_to(thing.feet, Bearing::BeforeAnObject));
+        let mut missed = untouched(doubts.forbidden().unwrap_or(self.level), objects)?;
+        let question = missed
+            .first()
+            .and_then(|object| doubts.nearest_to(object.feet, Bearing::BeforeAnObject));
         if question.is_some() {
             missed = untouched(self.level, &missed.iter().collect::<Vec<_>>())?;
         }
         report.objects =
-            things.iter().map(|&thing| (thing.clone(), !missed.contains(thing))).collect();
+            objects.iter().map(|&object| (object.clone(), !missed.contains(object))).collect();
 
         let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for thing in &missed {
-            by_name.entry(without_number(thing.name())).or_default().push(thing.feet);
+        for object in &missed {
+            by_name.entry(without_number(object.name())).or_default().push(object.feet);
         }
         for (name, tiles) in by_name {
             let code = Code::OutOfReach { name: name.to_owned(), count: tiles.len() };
             report.findings.push(self.finding(code, tiles[0]));
         }
         if missed.is_empty() {
-            report.findings.push(Finding { code: Code::Reached(things.len()), place: None });
+            report.findings.push(Finding { code: Code::Reached(objects.len()), place: None });
         }
         let asks_for_windows =
             missed.is_empty() && self.min_window > 1 && self.is_won_by_collecting();
-        for thing in things.iter().filter(|_| asks_for_windows) {
+        for object in objects.iter().filter(|_| asks_for_windows) {
             let level = with_goal_at(
                 doubts.forbidden().filter(|_| question.is_none()).unwrap_or(self.level),
-                thing,
+                object,
             );
             let verdict = self.find(&level, watcher)?;
             if verdict.route().is_none() {
@@ -311,14 +322,17 @@ impl<'a> Request<'a> {
     }
 }
 
-/// `level`, with the tiles of `thing` as its only goal.
-fn with_goal_at(level: &Level, thing: &NamedObject) -> Level {
+/// `level`, with `object` as its only goal.
+fn with_goal_at(level: &Level, object: &NamedObject) -> Level {
     let mut changed = level.clone();
-    for (place, _) in level.tiles().filter(|(_, tile)| matches!(tile, Tile::Empty | Tile::Goal)) {
-        let tile =
-            if Rect::of_tile(place).overlaps(thing.bounds) { Tile::Goal } else { Tile::Empty };
-        // The spawn's tile cannot be changed, and need not be.
-        let _ = changed.set_tile(place[0] as usize, place[1] as usize, tile);
+    for ([column, row], _) in level.tiles().filter(|(_, tile)| *tile == Tile::Goal) {
+        // The place is inside the level, so this cannot fail.
+        let _ = changed.set_tile(column as usize, row as usize, Tile::Empty);
     }
+    let kind = ThingKind::Tile(Tile::Goal);
+    let own = level.pickup_in(object.bounds).map(|index| level.things()[index].clone());
+    let goal = own.map_or(Thing::of_rect(kind, object.bounds), |pickup| Thing { kind, ..pickup });
+    let others = level.things().iter().filter(|thing| thing.kind != kind).cloned();
+    changed.things = Things::new(others.chain([goal]).collect(), level.width());
     changed
 }

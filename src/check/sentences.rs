@@ -158,7 +158,10 @@ impl fmt::Display for Question {
             (Some(Doubt::Copies), _) => {
                 write!(f, "A script makes copies of {title}. Do they stay out of the player's way?")
             }
-            (None, _) => write!(f, "Is it safe to round {title} to whole tiles?"),
+            (None, _) => write!(
+                f,
+                "The lab has only an approximate outline of {title}. Is that close enough?"
+            ),
             _ => write!(f, "Is {title} {became}?"),
         }
     }

@@ -113,8 +113,11 @@ impl Wish<'_> {
             _ if report.outcome() != Outcome::Pass => Some(Fault::Short(Box::new(report))),
             Some(window) if window < self.min_window => Some(Fault::TooHard(window)),
             Some(window) if window <= self.max_window? => {
-                // The route that was found may have an easier one beside it.
-                let easier = check(self.max_window? + 1);
+                // The route that was found may have an easier one beside it, which only `check`'s own
+                // budget is sure to show.
+                let min_window = self.max_window? + 1;
+                let easier =
+                    Request { min_window, ..Request::new(level, controller, character) }.run();
                 easier.verdict.route().map(|route| Fault::TooEasy(route.window()))
             }
             window => self.max_window.map(|_| Fault::TooEasy(window)),

@@ -1,5 +1,6 @@
 //! `feellab export`
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,7 +12,7 @@ use super::new_preset::NewPreset;
 use super::numbers::{self, Numbers};
 use crate::app::files;
 use crate::app::workspace::Workspace;
-use crate::export::{Export, TILE_SIZES, Target, project};
+use crate::export::{Export, TILE_SIZES, Target, is_exported, project};
 use crate::formats::{AnnotatedLevel, Script, printable, typed};
 use crate::import::Options;
 use crate::sim::params::Move;
@@ -120,6 +121,25 @@ fn load_level(args: &Args, controller: &Controller) -> anyhow::Result<AnnotatedL
     if !missing.is_empty() {
         let moves = Move::list(&missing);
         super::note(&format!("{}: it needs {moves}, which this preset has off", file.name));
+    }
+    let mut left_out: BTreeMap<String, usize> = BTreeMap::new();
+    for thing in loaded.level.things().iter().filter(|thing| !is_exported(thing)) {
+        let [x, y] = thing.at;
+        let which = if thing.name.is_empty() {
+            format!("at {x},{y}")
+        } else {
+            format!("`{}`", printable(&thing.name))
+        };
+        *left_out.entry(format!("{} {which}", thing.kind.name())).or_default() += 1;
+    }
+    if !left_out.is_empty() {
+        let counted =
+            |(title, count)| if count == 1 { title } else { format!("{title} ({count})") };
+        let list = left_out.into_iter().map(counted).collect::<Vec<_>>().join("; ");
+        super::note(&format!(
+            "{}: the project leaves out these things, so add them in Godot: {list}",
+            file.name
+        ));
     }
     Ok(loaded.level)
 }

@@ -61,6 +61,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             level.name()
         ));
     }
+    if level.has_things() {
+        let count = level.things().len();
+        lines.push(format!("the grid leaves out things that are not whole tiles, or that move or have a key: {count}"));
+    }
     lines.extend(account(&level));
     let Some(output) = &args.output else {
         return super::print(format!(
@@ -71,8 +75,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
 
     let text = match extension(output).as_str() {
-        "txt" if !level.platforms().is_empty() => {
-            bail!("a .txt level cannot hold moving platforms; write a .toml")
+        "txt" if !level.is_only_tiles() => {
+            bail!(
+                "a .txt level cannot hold moving platforms, or things that do not fit whole tiles; write a .toml"
+            )
         }
         "txt" => level.grid(),
         "ldtk" | "ldtkl" | "tmx" | "tmj" | "tscn" | "world" => {

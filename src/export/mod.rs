@@ -8,7 +8,7 @@ mod rules;
 mod templates;
 mod values;
 
-pub use godot::project::{TILE_SIZES, project};
+pub use godot::project::{TILE_SIZES, is_exported, project};
 
 use minijinja::Error;
 use serde_json::{Map, Value, json};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Coordinates, Doubt, FormatError, Note, Place};
 use crate::sim::params::Move;
-use crate::sim::{Controller, Level, Params, Rect, State};
+use crate::sim::{Controller, Level, Params, Rect, State, Thing, ThingKind};
 
 #[derive(Clone, Debug)]
 pub(crate) struct AnnotatedLevel {
@@ -49,7 +49,7 @@ pub(crate) struct SourceNotes {
     pub coordinates: Option<Coordinates>,
 }
 
-/// An object of an imported room.
+/// An object of an imported room, or a thing that has a name.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct NamedObject {
     /// Its main name comes first.
@@ -67,6 +67,18 @@ impl AnnotatedLevel {
         map.hint.clone_from(&self.hint);
         let source = SourceNotes { spawn_line: None, ..self.source.clone() };
         Self { map, needs: self.needs.clone(), source }
+    }
+
+    /// Lets `--reach`, `--from` and `--to` point at the things of one of our own levels.
+    pub fn name_its_things(&mut self) {
+        let named = self.map.things().iter().filter(|thing| !thing.name.is_empty());
+        let object = |thing: &Thing| NamedObject {
+            names: vec![thing.name.clone()],
+            feet: [thing.rect().middle()[0], thing.at[1] + 0.01].map(|tiles| tiles.floor() as i32),
+            bounds: thing.sweep(),
+            is_pickup: thing.kind == ThingKind::Pickup,
+        };
+        self.source.objects = named.map(object).collect();
     }
 
     /// Whether the two differ at most in where they were read from.

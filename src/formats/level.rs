@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::table::{Document, Entry};
-use super::{AnnotatedLevel, FormatError, lines, printable, quoted, without_bom};
+use super::{AnnotatedLevel, FormatError, lines, printable, quoted, things, without_bom};
 use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::params::Move;
 use crate::sim::{Level, Platform, Tile};
@@ -29,6 +29,9 @@ built_in!(
     "slopes",
     "ladders",
     "springs",
+    "ramps",
+    "keys",
+    "saws",
     "air-jump",
     "walls",
     "slide",
@@ -42,7 +45,8 @@ built_in!(
     "momentum"
 );
 
-const KEYS: [&str; 6] = ["map", "name", "hint", "needs", "preset", "platforms"];
+const KEYS: [&str; 7] = ["map", "name", "hint", "needs", "preset", "platforms", "things"];
+const PLATFORM_KEYS: [&str; 4] = ["from", "to", "width", "speed"];
 const BACKSLASH_ADVICE: &str =
     "a backslash is an escape between \"\"\", so write the map between '''";
 
@@ -61,8 +65,8 @@ impl Level {
         Ok(AnnotatedLevel::from_grid(text)?.map)
     }
 
-    /// Reads a `.toml` level: the grid as `map`, and optionally `name`, `hint`, `needs`, `preset`
-    /// and `platforms`.
+    /// Reads a `.toml` level: the grid as `map`, and optionally `name`, `hint`, `needs`, `preset`,
+    /// `platforms` and `things`.
     ///
     /// # Errors
     /// At the first fault in it.
@@ -96,15 +100,8 @@ impl AnnotatedLevel {
         if let Some(stray) = document.entries().find(|entry| !KEYS.contains(&entry.key)) {
             return Err(stray.unknown(KEYS));
         }
-        let mut platforms = Vec::new();
-        if let Some(entry) = entry("platforms") {
-            let items = entry
-                .items()
-                .ok_or_else(|| entry.error("start each platform with [[platforms]]"))?;
-            for item in items {
-                platforms.push((item, read_platform(item)?));
-            }
-        }
+        let platforms = tables(entry("platforms"), "platform", &PLATFORM_KEYS)?;
+        let things = tables(entry("things"), "thing", &things::KEYS)?;
         let map = entry("map").ok_or_else(|| {
             FormatError::new(1, "there is no `map`; give the grid as map = '''…'''")
         })?;
@@ -114,9 +111,11 @@ impl AnnotatedLevel {
         level.hint = text_of("hint")?.unwrap_or_default();
         level.needs.preset = text_of("preset")?;
         level.needs.moves = entry("needs").map(read_moves).transpose()?.unwrap_or_default();
-        for (entry, platform) in platforms {
-            level.add_platform(platform).map_err(|error| entry.error(error))?;
+        for table in platforms {
+            level.add_platform(read_platform(table)?).map_err(|error| table.error(error))?;
         }
+        things::read(&things, &mut level)?;
+        level.name_its_things();
         Ok(level)
     }
 
@@ -136,23 +135,24 @@ impl AnnotatedLevel {
             lines.push(format!("needs = [{}]", names.join(", ")));
         }
         lines.push(format!("\nmap = '''\n{}'''", self.grid()));
-        for platform in self.platforms() {
-            lines.push("\n[[platforms]]".to_owned());
-            lines.extend(platform_fields(platform).map(|(key, value)| format!("{key} = {value}")));
+        let platforms = self.platforms().iter().map(|own| ("platforms", platform_fields(own)));
+        let things = self.things().iter().map(|own| ("things", things::fields(own)));
+        for (list, fields) in platforms.chain(things) {
+            lines.push(format!("\n[[{list}]]"));
+            lines.extend(
+                fields.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?))),
+            );
         }
         lines.join("\n").trim_start().to_owned() + "\n"
     }
 }
 
 /// Each key of a platform, with its value as TOML.
-pub(super) fn platform_fields(platform: &Platform) -> [(&'static str, String); 4] {
+pub(super) fn platform_fields(platform: &Platform) -> Vec<(&'static str, Option<String>)> {
     let point = |[x, y]: [f32; 2]| format!("[{x}, {y}]");
-    [
-        ("from", point(platform.from)),
-        ("to", point(platform.to)),
-        ("width", platform.width.to_string()),
-        ("speed", platform.speed.to_string()),
-    ]
+    let Platform { from, to, width, speed } = *platform;
+    let values = [point(from), point(to), width.to_string(), speed.to_string()];
+    PLATFORM_KEYS.into_iter().zip(values.map(Some)).collect()
 }
 
 /// Adds advice to a syntax error on a line of a `"""` map that has a backslash.
@@ -200,29 +200,33 @@ fn read_moves(needs: Entry) -> Result<Vec<Move>, FormatError> {
     needs.items().map_or_else(|| vec![needs], Iterator::collect).into_iter().map(read).collect()
 }
 
-fn read_platform(table: Entry) -> Result<Platform, FormatError> {
-    const PLATFORM_KEYS: [&str; 4] = ["from", "to", "width", "speed"];
-    let entries: Vec<_> = table.table().into_iter().flatten().collect();
-    if let Some(stray) = entries.iter().find(|entry| !PLATFORM_KEYS.contains(&entry.key)) {
-        return Err(match stray.key {
-            key if KEYS.contains(&key) => {
-                stray.error(format!("`{key}` must come before the first [[platforms]]"))
-            }
-            _ => stray.unknown(PLATFORM_KEYS),
-        });
+/// The tables of a list such as `[[platforms]]`, each of which is one `noun` and may have only these `keys`.
+fn tables<'a>(
+    list: Option<Entry<'a>>,
+    noun: &str,
+    keys: &[&str],
+) -> Result<Vec<Entry<'a>>, FormatError> {
+    let Some(list) = list else { return Ok(Vec::new()) };
+    let items =
+        list.items().ok_or_else(|| list.error(format!("start each {noun} with [[{noun}s]]")))?;
+    let tables: Vec<_> = items.collect();
+    let mut entries = tables.iter().filter_map(|table| table.table()).flatten();
+    match entries.find(|entry| !keys.contains(&entry.key)) {
+        None => Ok(tables),
+        Some(stray) if KEYS.contains(&stray.key) => {
+            Err(stray.error(format!("`{}` must come before the first [[{noun}s]]", stray.key)))
+        }
+        Some(stray) => Err(stray.unknown(keys.iter().copied())),
     }
+}
+
+fn read_platform(table: Entry) -> Result<Platform, FormatError> {
     let [from, to, width, speed] = PLATFORM_KEYS.map(|key| {
-        let entry = entries.iter().find(|entry| entry.key == key);
-        entry.ok_or_else(|| table.error(format!("this platform has no `{key}`")))
+        table.get(key).ok_or_else(|| table.error(format!("this platform has no `{key}`")))
     });
-    let point = |entry: &Entry| {
-        const POINT: &str = "two numbers, such as [4, 3]";
-        let numbers: Vec<f32> = entry.read(POINT)?;
-        numbers.try_into().map_err(|_| entry.error(format!("`{}` must be {POINT}", entry.key)))
-    };
     Ok(Platform::new(
-        point(from?)?,
-        point(to?)?,
+        from?.point()?,
+        to?.point()?,
         width?.read("a number")?,
         speed?.read("a number")?,
     ))

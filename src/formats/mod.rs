@@ -19,6 +19,7 @@ pub(crate) mod schema;
 pub(crate) mod script;
 pub(crate) mod table;
 mod text;
+mod things;
 #[cfg(feature = "lab")]
 pub(crate) mod trace;
 #[cfg(feature = "lab")]
@@ -26,7 +27,7 @@ pub(crate) mod typed;
 
 pub(crate) use annotated::{AnnotatedLevel, NamedObject};
 pub use error::FormatError;
-pub(crate) use notes::{Became, Coordinates, Doubt, Note, Place, Reading};
+pub(crate) use notes::{Became, Coordinates, Doubt, Note, Place, Reading, UnsureEdge};
 pub use presets::{Preset, Presets};
 pub use script::Script;
 #[cfg(feature = "lab")]

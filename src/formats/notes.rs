@@ -10,10 +10,20 @@ pub(crate) struct Note {
     pub reading: Reading,
     /// How many cells or objects it has.
     pub count: usize,
-    /// Whether its shapes do not fit whole tiles.
+    /// Whether the lab has only an approximation of its shapes.
     pub is_rounded: bool,
     /// What it covers, in tiles. This is kept only if the user may be asked about it.
     pub areas: Vec<Rect>,
+    pub unsure_edges: Vec<UnsureEdge>,
+}
+
+/// A piece of a curved or slanting shape. It is larger than the true shape, or is too steep for most engines.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct UnsureEdge {
+    /// The box of the thing that stands for it.
+    pub piece: Rect,
+    /// The part of that box where the game may differ.
+    pub area: Rect,
 }
 
 /// What the lab made of one thing.
@@ -126,6 +136,15 @@ impl fmt::Display for Doubt {
 }
 
 impl Note {
+    pub fn new(reading: Reading, count: usize) -> Self {
+        Self { reading, count, is_rounded: false, areas: Vec::new(), unsure_edges: Vec::new() }
+    }
+
+    /// Everywhere that a question about it is about.
+    pub fn extent(&self) -> impl Iterator<Item = Rect> {
+        self.areas.iter().copied().chain(self.unsure_edges.iter().map(|edge| edge.area))
+    }
+
     /// Such as "object Coin (9)".
     pub fn counted_title(&self) -> String {
         match self.count {
@@ -140,7 +159,7 @@ impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.counted_title(), self.reading.became.name())?;
         if self.is_rounded {
-            f.write_str(", rounded to whole tiles")?;
+            f.write_str(", with an approximate outline")?;
         }
         self.reading.doubt.map_or(Ok(()), |doubt| write!(f, "; in doubt, as {doubt}"))
     }

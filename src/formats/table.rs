@@ -98,6 +98,11 @@ impl<'a> Entry<'a> {
         Some(entries(self.text, self.value.get_ref().as_table()?))
     }
 
+    /// The entry with this key, if this is a table that has one.
+    pub fn get(self, key: &str) -> Option<Entry<'a>> {
+        self.table()?.find(|entry| entry.key == key)
+    }
+
     /// The items inside, if this is an array.
     pub fn items(self) -> Option<impl Iterator<Item = Entry<'a>>> {
         let array = self.value.get_ref().as_array()?;
@@ -112,6 +117,18 @@ impl<'a> Entry<'a> {
 
     pub fn string(self) -> Result<String, FormatError> {
         self.read("text in quotes")
+    }
+
+    /// One text, or a list of them.
+    pub fn strings(self) -> Result<Vec<String>, FormatError> {
+        self.items()
+            .map_or_else(|| Ok(vec![self.string()?]), |items| items.map(Self::string).collect())
+    }
+
+    pub fn point(self) -> Result<[f32; 2], FormatError> {
+        const POINT: &str = "two numbers, such as [4, 3]";
+        let numbers: Vec<f32> = self.read(POINT)?;
+        numbers.try_into().map_err(|_| self.error(format!("`{}` must be {POINT}", self.key)))
     }
 
     /// Sets `dial` in `target` to this value.

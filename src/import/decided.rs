@@ -1,5 +1,6 @@
 //! A picture's layers once each thing in them is decided, and the edges of the room that they make.
 
+use super::links::Member;
 use super::meaning::{self, Decision, Role};
 use super::options::Options;
 use super::picture::{Content, Grid, Layer, Object, Stamp};
@@ -34,6 +35,31 @@ impl Decided<'_> {
         let objects =
             if let Content::Objects(objects) = &self.layer.content { &objects[..] } else { &[] };
         objects.iter().zip(&self.decisions)
+    }
+
+    /// Each object, and each kind of cell that is in use.
+    pub fn members(&mut self) -> Vec<Member<'_>> {
+        let layer = self.layer;
+        let own: Vec<_> = match &layer.content {
+            Content::Objects(objects) => objects
+                .iter()
+                .map(|object| Some((&object.label, object.label.handles().collect())))
+                .collect(),
+            Content::Cells(grid) => {
+                let mut own = vec![None; grid.stamps.len()];
+                for &(_, index) in &grid.cells {
+                    let stamp = &grid.stamps[index as usize];
+                    own[index as usize].get_or_insert_with(|| {
+                        (&stamp.label, stamp.handles().chain(layer.names()).collect())
+                    });
+                }
+                own
+            }
+        };
+        let member = |(own, decision): (Option<_>, _)| {
+            own.map(|(label, names)| Member { label, names, decision })
+        };
+        own.into_iter().zip(&mut self.decisions).filter_map(member).collect()
     }
 
     /// Each kind of cell that is in use, with those cells.
@@ -91,7 +117,11 @@ pub fn extent(
             let names = || object.label.handles().chain([decision.reading.name.as_str()]);
             match decision.reading.became {
                 Became::Tile(Tile::Hazard) => hazards.push(bounds),
-                became if is_on_map(became) || names().any(|name| options.is_an_end(name)) => {
+                became
+                    if is_on_map(became)
+                        || decision.links.key.is_some()
+                        || names().any(|name| options.is_an_end(name)) =>
+                {
                     parts.push(bounds);
                 }
                 _ if names().any(words::is_way_out) => doors.push(bounds),

@@ -48,7 +48,7 @@ pub fn needs_openings(plan: &Plan, options: &Options) -> bool {
     options.from.is_some()
         || options.to.is_some()
         || plan.landmarks.iter().all(|landmark| landmark.reading.became != Became::Spawn)
-        || plan.places_of(Tile::Goal).is_empty()
+        || plan.goals().is_empty()
 }
 
 /// Gives the plan its goal, and makes a level of it. The way in comes first in `openings`.
@@ -58,11 +58,13 @@ pub fn settle(
     options: &Options,
 ) -> Result<Level, FormatError> {
     let fault = |cause| FormatError::new(None, cause);
-    let bare = plan.level([0, 0])?;
-    let is_floor = |place: &Cell| bare.has_standing_room(*place, HEADROOM);
+    let bare = plan.rounded_level()?;
+    let is_floor = |place: &Cell| {
+        bare.has_standing_room(*place, HEADROOM) && plan.has_room_among_things(*place)
+    };
     let floors = plan.places_of(Tile::Empty).into_iter().filter(is_floor).collect();
     let mut room = Room { plan, openings, floors, assumed: Vec::new() };
-    let own_goal = plan.places_of(Tile::Goal);
+    let own_goal = plan.goals();
 
     let start = match &options.from {
         Some(from) => room.start_at(from).map_err(|cause| format!("--from {from}: {cause}")),
@@ -116,7 +118,7 @@ impl End<'_> {
             reading.doubt == Some(Doubt::OwnNumbers) || doubt == Some(Doubt::GuessedGoal)
         };
         let replaced = own.filter(|(reading, _)| !keeps_note(reading));
-        (Note { reading, count: 1, is_rounded: false, areas }, replaced)
+        (Note { areas, ..Note::new(reading, 1) }, replaced)
     }
 }
 
@@ -357,13 +359,17 @@ impl<'a> Room<'a> {
         let height = self.plan.size()[1];
         let row = row.clamp(0, height - 1);
         let is_on_ladder = self.plan.tile(feet) == Some(Tile::Ladder);
+        let is_by_a_thing =
+            self.plan.tile(feet) == Some(Tile::Empty) && !self.plan.has_room_among_things(feet);
         let beside = [-1, 1]
             .map(|step| [column.saturating_add(step), row])
             .into_iter()
-            .filter(|_| is_on_ladder);
+            .filter(|_| is_on_ladder || is_by_a_thing);
         let mut places = beside.chain((row..height).map(|row| [column, row]));
-        let is_free =
-            |&place: &Cell| matches!(self.plan.tile(place), Some(Tile::Empty | Tile::Goal));
+        let is_free = |&place: &Cell| {
+            matches!(self.plan.tile(place), Some(Tile::Empty | Tile::Goal))
+                && self.plan.has_room_among_things(place)
+        };
         let [column, row] =
             places.find(is_free).ok_or("the spawn is outside the level, or inside a wall")?;
         // A player that starts right under a ceiling falls, and may be taller than a tile.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::game_table::Game;
 use super::options::Captured;
-use super::{Mapping, Options, ReadAs};
+use super::{Link, Mapping, Options, ReadAs};
 use crate::formats::table::{Document, Entry};
 use crate::formats::typed::LARGEST_WINDOW;
 use crate::formats::{FormatError, quoted, save, without_bom};
@@ -13,7 +13,7 @@ use crate::sim::{Params, params};
 
 pub const FILE: &str = "feellab.toml";
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "spring_height",
     "levels",
     "presets",
@@ -23,10 +23,12 @@ const KEYS: [&str; 11] = [
     "layers",
     "legend",
     "map",
+    "things",
     "reach",
     "rooms",
 ];
-const ROOM_KEYS: [&str; 7] = ["from", "to", "min_window", "no_route", "layers", "map", "reach"];
+const ROOM_KEYS: [&str; 8] =
+    ["from", "to", "min_window", "no_route", "layers", "map", "things", "reach"];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Manifest {
@@ -73,9 +75,9 @@ impl Manifest {
         let mut manifest = Self { root: root.to_owned(), text: text.to_owned(), ..Self::default() };
         for entry in document.entries() {
             match entry.key {
-                "levels" => manifest.levels = texts(entry)?,
+                "levels" => manifest.levels = entry.strings()?,
                 "presets" => manifest.presets_file = Some(entry.string()?),
-                "preset" => manifest.presets = texts(entry)?,
+                "preset" => manifest.presets = entry.strings()?,
                 "strict" => manifest.is_strict = entry.read("true or false")?,
                 "spring_height" => {
                     let mut params = Params::TIGHT;
@@ -190,10 +192,18 @@ impl Answers {
             key if !keys.contains(&key) => return Err(entry.unknown(keys.iter().copied())),
             "from" => self.options.from = Some(place()?),
             "to" => self.options.to = Some(place()?),
-            "reach" => self.reach = texts(entry)?,
-            "layers" => self.options.layers = texts(entry)?,
+            "reach" => self.reach = entry.strings()?,
+            "layers" => self.options.layers = entry.strings()?,
             "legend" => self.options.legend = Some(entry.string()?.into()),
             "no_route" => self.no_route = entry.read("true or false")?,
+            "things" => {
+                for named in table(entry)? {
+                    for rule in named.strings()? {
+                        let link = Link::parse(&rule).map_err(|cause| named.error(cause))?;
+                        self.options.links.push((named.key.to_owned(), link));
+                    }
+                }
+            }
             "min_window" => {
                 let ticks = entry.read::<f64>("").ok().filter(|ticks| ticks.fract() == 0.0);
                 let ticks = ticks
@@ -220,13 +230,6 @@ impl Answers {
 
 fn is_same(a: &str, b: &str) -> bool {
     a.to_lowercase() == b.to_lowercase()
-}
-
-/// One text, or a list of them.
-fn texts(entry: Entry) -> Result<Vec<String>, FormatError> {
-    entry
-        .items()
-        .map_or_else(|| Ok(vec![entry.string()?]), |items| items.map(Entry::string).collect())
 }
 
 fn table(entry: Entry<'_>) -> Result<impl Iterator<Item = Entry<'_>>, FormatError> {

@@ -2,6 +2,7 @@
 //!
 //! The user's word counts first, then the thing's own label, then its layer's.
 
+use super::links::Links;
 use super::options::{Options, ReadAs};
 use super::picture::{
     Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Stamp,
@@ -35,6 +36,9 @@ pub struct Decision {
     pub told: Option<ReadAs>,
     /// How good a spawn it is. One by its layer may be a spawn even if it was left out.
     pub claim: Claim,
+    pub links: Links,
+    /// Whether a moving platform stops the player from every side, and not only from above.
+    pub is_solid: bool,
 }
 
 /// How good a spawn's claim is, the best first.
@@ -284,7 +288,7 @@ fn of_target(target: ReadAs) -> Fate {
 impl Decision {
     fn new((became, doubt): Fate, title: &str, name: &str) -> Self {
         let reading = Reading { title: title.to_owned(), name: name.to_owned(), became, doubt };
-        Self { reading, told: None, claim: Claim::Named }
+        Self { reading, told: None, claim: Claim::Named, links: Links::default(), is_solid: false }
     }
 
     /// Takes away a doubt that the user has answered by one of `names`, and adds any that the reader had
@@ -524,8 +528,16 @@ fn of_object(
     let is_mark = object.shapes.iter().all(|shape| shape.points.len() == 1);
     let is_harmless = matches!(sense, Some(Sense::Pickup | Sense::Scenery));
     let script = (label.is_active && !is_harmless).then_some(Doubt::Script);
-    let told =
-        options.mapped(label.handles().chain([name])).filter(changes_it).map(|(_, target)| target);
+    let names = || label.handles().chain([name]);
+    let told = match options.mapped(names()).filter(changes_it) {
+        // A speed makes a platform of an object, unless that is known to be something else that can move.
+        Some((_, speed @ ReadAs::Speed(_))) => match options.mapped_kind(names()) {
+            Some(kind @ ReadAs::Tile(_)) if object.travel.is_some() => Some(kind),
+            _ if object.travel.is_some() && matches!(sense, Some(Sense::Tile(_))) => None,
+            _ => Some(speed),
+        },
+        told => told.map(|(_, target)| target),
+    };
     let (mut became, doubt) = match (sense, label.body, told.map_or(role, Role::Mapped)) {
         (.., Role::Mapped(target)) => of_target(target),
         // A layer of spawn points holds the enemies' too.
@@ -558,12 +570,15 @@ fn of_object(
         (None, None, Role::Gives(tile, doubt)) if !is_mark => (Became::Tile(tile), doubt),
         (None, ..) => UNKNOWN,
     };
+    let is_solid = became == Became::Tile(Tile::Solid)
+        || (became == Became::MovingPlatform && label.body == Some(Body::Solid));
     if object.travel.is_some() && matches!(became, Became::Tile(Tile::Solid | Tile::OneWay)) {
         became = Became::MovingPlatform;
     }
     let is_placed = matches!(became, Became::Tile(tile) if tile != Tile::Goal);
     let doubt = doubt.or((is_placed && has_unread_numbers(label)).then_some(Doubt::Properties));
     let mut decision = Decision::new((became, doubt), &shown, name);
+    decision.is_solid = is_solid;
     if said.sense.is_none() && sense == Some(Sense::Spawn) {
         decision.claim = Claim::ByLayer;
     }

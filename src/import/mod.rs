@@ -9,14 +9,15 @@ mod discover;
 mod disk;
 mod ends;
 pub mod game_table;
+mod links;
 pub mod manifest;
 mod meaning;
 mod neighbours;
 mod options;
 mod paint;
 mod picture;
+mod pieces;
 mod plan;
-mod raster;
 mod read;
 mod shape;
 #[cfg(test)]
@@ -29,7 +30,7 @@ use std::path::Path;
 pub use discover::{PassedOver, discover};
 pub use disk::{Disk, Read};
 pub use meaning::UNNAMED;
-pub use options::{Mapping, Options, ReadAs};
+pub use options::{Link, Mapping, Options, ReadAs};
 pub use read::godot::facts::{self as godot_facts};
 pub use read::{EXTENSIONS, refusal};
 

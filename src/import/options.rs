@@ -22,6 +22,10 @@ pub struct Options {
     /// moving platform's speed; may be repeated
     #[arg(long, value_name = "NAME=TILE", value_parser = Mapping::parse)]
     pub map: Vec<Mapping>,
+    /// Link an object to pickups: 'Door=until Key' opens it with every Key, and 'Exit=after Coin' makes it
+    /// appear with the last Coin. 'Pad=spring 7' throws the player 7 tiles high. May be repeated
+    #[arg(long = "thing", value_name = "NAME=RULE", value_parser = Link::parse_named)]
+    pub links: Vec<(String, Link)>,
     /// Read a text grid by this VGLC-style legend
     #[arg(long, value_name = "FILE.json")]
     pub legend: Option<PathBuf>,
@@ -51,6 +55,17 @@ pub struct Mapping {
     pub target: ReadAs,
 }
 
+/// What a room's file cannot say of an object.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Link {
+    /// It is there until every object of this name has been touched.
+    Until(String),
+    /// It is there only from then on.
+    After(String),
+    /// It throws the player this many tiles high.
+    Spring(f32),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ReadAs {
     Tile(Tile),
@@ -74,6 +89,15 @@ impl Options {
         self.map.iter().rfind(applies).map(|mapping| (mapping.name.as_str(), mapping.target))
     }
 
+    /// As `mapped`, without any speed, since a speed does not say what kind of thing moves.
+    pub(super) fn mapped_kind<'a>(&self, names: impl Iterator<Item = &'a str>) -> Option<ReadAs> {
+        let names: Vec<_> = names.collect();
+        let kinds = self.map.iter().filter(|mapping| !matches!(mapping.target, ReadAs::Speed(_)));
+        let mut applying =
+            kinds.filter(|mapping| names.iter().any(|name| is_called(name, &mapping.name)));
+        applying.next_back().map(|mapping| mapping.target)
+    }
+
     /// The points that the user has named as the start and the end, in the engine's coordinates.
     pub(super) fn points(&self) -> impl Iterator<Item = [f32; 2]> {
         self.from.iter().chain(&self.to).filter_map(|place| point(place))
@@ -90,11 +114,14 @@ impl Options {
     pub fn or(&self, defaults: &Self) -> Self {
         let either =
             |own: &[String], other: &[String]| if own.is_empty() { other } else { own }.to_vec();
+        let is_replaced = |name: &String| self.links.iter().any(|(own, _)| own == name);
+        let inherited_links = defaults.links.iter().filter(|(name, _)| !is_replaced(name));
         let inherited = defaults.map.iter().filter(|mapping| !self.map.contains(mapping));
         Self {
             rooms: either(&self.rooms, &defaults.rooms),
             layers: either(&self.layers, &defaults.layers),
             map: inherited.chain(&self.map).cloned().collect(),
+            links: inherited_links.chain(&self.links).cloned().collect(),
             legend: self.legend.clone().or_else(|| defaults.legend.clone()),
             from: self.from.clone().or_else(|| defaults.from.clone()),
             to: self.to.clone().or_else(|| defaults.to.clone()),
@@ -108,6 +135,7 @@ impl Options {
             ("level", self.rooms.clone()),
             ("layer", self.layers.clone()),
             ("map", self.map.iter().map(Mapping::to_string).collect()),
+            ("thing", self.links.iter().map(|(name, link)| format!("{name}={link}")).collect()),
             ("legend", self.legend.iter().map(|path| with_slashes(path)).collect()),
             ("from", self.from.iter().cloned().collect()),
             ("to", self.to.iter().cloned().collect()),
@@ -125,6 +153,7 @@ impl Options {
                 "level" => options.rooms.push(value),
                 "layer" => options.layers.push(value),
                 "map" => options.map.push(Mapping::parse(&value)?),
+                "thing" => options.links.push(Link::parse_named(&value)?),
                 "legend" => options.legend = Some(value.into()),
                 "from" => options.from = Some(value),
                 "to" => options.to = Some(value),
@@ -148,6 +177,42 @@ impl Mapping {
         let (name, target) = text.rsplit_once('=').unwrap_or(("", ""));
         let target = ReadAs::parse(target).map_err(|cause| format!("write NAME=TILE; {cause}"))?;
         Ok(Self { name: name.to_owned(), target })
+    }
+}
+
+impl Link {
+    /// Reads `Door=until Key`.
+    fn parse_named(text: &str) -> Result<(String, Self), String> {
+        let (name, rule) = text.split_once('=').unwrap_or_default();
+        let link = Self::parse(rule).map_err(|cause| format!("write NAME=RULE; {cause}"))?;
+        Ok((name.trim().to_owned(), link))
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let (word, rest) = text.trim().split_once(' ').unwrap_or_default();
+        let height = rest.trim().parse().ok().filter(|tiles| (0.01..=4096.0).contains(tiles));
+        match (word, height) {
+            ("until", _) => Ok(Self::Until(rest.trim().to_owned())),
+            ("after", _) => Ok(Self::After(rest.trim().to_owned())),
+            ("spring", Some(tiles)) => Ok(Self::Spring(tiles)),
+            _ => Err("a rule is `until NAME`, `after NAME`, or `spring` and a height in tiles"
+                .to_owned()),
+        }
+    }
+
+    /// The name of the pickups that it waits for.
+    pub fn key(&self) -> Option<&String> {
+        if let Self::Until(key) | Self::After(key) = self { Some(key) } else { None }
+    }
+}
+
+impl fmt::Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Until(key) => write!(f, "until {key}"),
+            Self::After(key) => write!(f, "after {key}"),
+            Self::Spring(tiles) => write!(f, "spring {tiles}"),
+        }
     }
 }
 

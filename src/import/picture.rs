@@ -120,6 +120,9 @@ pub struct Label {
     pub doubt: Option<Doubt>,
     /// The name of the node above it whose script is the cause of that doubt.
     pub scripted_by: Option<String>,
+    /// What other objects in its file call it, and the ids of those that it refers to.
+    pub id: String,
+    pub refers_to: Vec<String>,
 }
 
 #[derive(Clone, PartialEq)]

@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::meaning::Claim;
+use super::pieces::Piece;
 use super::shape::Bounds;
-use crate::formats::{Became, Coordinates, FormatError, NamedObject, Note, Reading};
-use crate::sim::{Level, Platform, Rect, Tile};
+use crate::formats::{
+    AnnotatedLevel, Became, Coordinates, FormatError, NamedObject, Note, Reading,
+};
+use crate::sim::{Level, Platform, Rect, Thing, Tile};
 
 /// A column and a row.
 pub type Cell = [i32; 2];
@@ -14,7 +17,10 @@ pub struct Plan {
     size: [usize; 2],
     /// Each tile, and how much it weighs against another that is painted over it.
     tiles: Vec<(Tile, u8)>,
+    /// The same with whole tiles in place of the things, for choosing where a run starts and ends.
+    rounded: Vec<(Tile, u8)>,
     pub platforms: Vec<Platform>,
+    pub things: Vec<Thing>,
     pub landmarks: Vec<Landmark>,
     /// Where it lies in the picture, in pixels.
     pub frame: Bounds,
@@ -37,7 +43,9 @@ impl Plan {
         Ok(Self {
             size,
             tiles: vec![(Tile::Empty, 0); size[0] * size[1]],
+            rounded: vec![(Tile::Empty, 0); size[0] * size[1]],
             platforms: Vec::new(),
+            things: Vec::new(),
             landmarks: Vec::new(),
             frame,
             coordinates: None,
@@ -47,13 +55,23 @@ impl Plan {
     }
 
     /// One of our own levels, so that it can be given other ends.
-    pub fn of_level(level: &Level) -> Result<Self, FormatError> {
+    pub fn of_level(level: &AnnotatedLevel) -> Result<Self, FormatError> {
         let size = [level.width(), level.height()];
         let mut plan = Self::new(size, Bounds::new([0.0; 2], size.map(|tiles| tiles as f32)))?;
         for (place, tile) in level.tiles() {
             plan.set(place, tile);
         }
         plan.platforms = level.platforms().to_vec();
+        for thing in level.things() {
+            let piece = Piece { rect: thing.rect(), tile: thing.kind.tile(), unsure: None };
+            plan.add_thing(thing.clone(), &piece, true);
+        }
+        for object in &level.source.objects {
+            let name = object.name().to_owned();
+            let reading =
+                Reading { title: name.clone(), name, became: Became::Scenery, doubt: None };
+            plan.landmarks.push(Landmark { reading, object: object.clone(), claim: Claim::Named });
+        }
         let feet = level.spawn_tile().map(|tiles| tiles as i32);
         let name = "spawn".to_owned();
         plan.landmarks.push(Landmark {
@@ -73,28 +91,84 @@ impl Plan {
         self.size.map(|tiles| tiles as i32)
     }
 
-    /// The tile at a place in the room.
+    /// The tile at a place in the room, or the one that is nearest to the things there.
     pub fn tile(&self, place: Cell) -> Option<Tile> {
-        self.index(place).map(|index| self.tiles[index].0)
+        self.index(place).map(|index| self.rounded[index].0)
+    }
+
+    pub fn is_solid_tile(&self, place: Cell) -> bool {
+        self.index(place).is_some_and(|index| self.tiles[index].0.is_solid())
     }
 
     pub fn set(&mut self, place: Cell, tile: Tile) {
         if let Some(index) = self.index(place) {
             self.tiles[index] = (tile, weight(tile, true));
+            self.rounded[index] = self.tiles[index];
         }
     }
 
     /// Sets a tile, unless one that matters more is there.
     pub fn paint(&mut self, place: Cell, tile: Tile, is_sure: bool) {
-        let weight = weight(tile, is_sure);
-        if let Some(index) = self.index(place).filter(|&index| weight > self.tiles[index].1) {
-            self.tiles[index] = (tile, weight);
+        let painted = (tile, weight(tile, is_sure));
+        if let Some(index) = self.index(place) {
+            for grid in [&mut self.tiles, &mut self.rounded] {
+                grid[index] = std::cmp::max_by_key(painted, grid[index], |&(_, weight)| weight);
+            }
         }
+    }
+
+    /// Adds a thing that has the shape of `piece`.
+    pub fn add_thing(&mut self, thing: Thing, piece: &Piece, is_sure: bool) {
+        let is_in_the_way = thing.path.is_empty() && !thing.is_linked();
+        for (place, tile) in piece.nearest_tiles(self.size()) {
+            let index = self.index(place).filter(|_| is_in_the_way || tile == Tile::Goal);
+            if let Some(old) = index.map(|index| &mut self.rounded[index]) {
+                // A low spike leaves the ground under it, and a goal's tile may be partly a wall.
+                let is_covered = old.0.is_solid() && tile == Tile::Hazard;
+                let painted = (tile, weight(tile, is_sure));
+                *old = if is_covered {
+                    *old
+                } else {
+                    std::cmp::max_by_key(painted, *old, |&(_, weight)| weight)
+                };
+            }
+        }
+        self.things.push(thing);
     }
 
     pub fn places_of(&self, wanted: Tile) -> Vec<Cell> {
         let place = |index: usize| [(index % self.size[0]) as i32, (index / self.size[0]) as i32];
-        (0..self.tiles.len()).filter(|&index| self.tiles[index].0 == wanted).map(place).collect()
+        (0..self.rounded.len())
+            .filter(|&index| self.rounded[index].0 == wanted)
+            .map(place)
+            .collect()
+    }
+
+    /// The place of each goal, be it a tile or a thing.
+    pub fn goals(&self) -> Vec<Cell> {
+        let things = self.things.iter().filter(|thing| thing.kind.tile() == Tile::Goal);
+        let mut places = self.places_of(Tile::Goal);
+        places.extend(things.map(|thing| thing.rect().middle().map(|tiles| tiles as i32)));
+        places
+    }
+
+    /// Whether a player of about a tile's size can start in this tile, perhaps on top of a low thing.
+    pub fn has_room_among_things(&self, place: Cell) -> bool {
+        let tile = Rect::of_tile(place).grown(-0.05, 0.0);
+        let near = || {
+            self.things.iter().filter(|thing| thing.after.is_empty() && thing.rect().overlaps(tile))
+        };
+        let is_low = |thing: &Thing| thing.rect().top < tile.top || thing.kind.tile().is_slope();
+        near().all(|thing| match thing.kind.tile() {
+            Tile::Hazard => false,
+            kind => is_low(thing) || !kind.is_solid(),
+        })
+    }
+
+    /// The room in whole tiles.
+    pub fn rounded_level(&self) -> Result<Level, FormatError> {
+        let tile_at = |column: usize, row: usize| self.rounded[row * self.size[0] + column].0;
+        Level::new(self.size, [0, 0], tile_at).map_err(|error| FormatError::new(None, error))
     }
 
     pub fn level(&self, spawn: Cell) -> Result<Level, FormatError> {
@@ -105,6 +179,7 @@ impl Plan {
         for &platform in &self.platforms {
             level.add_platform(platform).map_err(fault)?;
         }
+        level.set_things(self.things.clone()).map_err(fault)?;
         Ok(level)
     }
 
@@ -118,6 +193,7 @@ impl Plan {
             Some(old) => {
                 old.count += note.count;
                 old.areas.append(&mut note.areas);
+                old.unsure_edges.append(&mut note.unsure_edges);
             }
             None => notes.push(note),
         }
@@ -137,6 +213,7 @@ impl Plan {
         for place in self.places_of(Tile::Goal) {
             self.set(place, Tile::Empty);
         }
+        self.things.retain(|thing| thing.kind.tile() != Tile::Goal);
         let readings = self.notes.values_mut().flatten().map(|note| &mut note.reading);
         for reading in readings.filter(|reading| reading.became == Became::Tile(Tile::Goal)) {
             (reading.became, reading.doubt) = (Became::Scenery, None);

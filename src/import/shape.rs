@@ -57,22 +57,32 @@ impl Shape {
     pub fn with_holes(polygons: Vec<Self>) -> Vec<Self> {
         let bounds = |shape: &Self| Bounds::of(std::slice::from_ref(shape));
         let mut outer: Vec<Self> = Vec::new();
-        for mut polygon in polygons.into_iter().filter(|polygon| polygon.is_closed) {
+        for polygon in polygons.into_iter().filter(|polygon| polygon.is_closed) {
             let are_nested = |other: &&mut Self| {
                 let both = bounds(other).zip(bounds(&polygon));
                 both.is_some_and(|(a, b)| [a, b].contains(&a.union(b)))
             };
             match outer.iter_mut().find(are_nested) {
-                // One outline goes in to the hole, round it, and back out the same way.
-                Some(other) => {
-                    polygon.points.extend([polygon.points[0], other.points[0]]);
-                    other.points.push(other.points[0]);
-                    other.points.append(&mut polygon.points);
-                }
+                Some(other) => other.add_outline(polygon),
                 None => outer.push(polygon),
             }
         }
         outer
+    }
+
+    /// One polygon that has the outlines of all these. Where two overlap, it has a hole.
+    pub fn joined(polygons: impl Iterator<Item = Self>) -> Option<Self> {
+        polygons.filter(|polygon| polygon.is_closed).reduce(|mut all, next| {
+            all.add_outline(next);
+            all
+        })
+    }
+
+    /// The outline goes to the other one, round it, and back the same way.
+    fn add_outline(&mut self, mut other: Self) {
+        other.points.extend([other.points[0], self.points[0]]);
+        self.points.push(self.points[0]);
+        self.points.append(&mut other.points);
     }
 
     /// A polygon for each piece of a line, which reaches `margin` beyond it all round.
@@ -92,21 +102,34 @@ impl Shape {
         self.points.windows(2).map(piece).collect()
     }
 
-    /// The edges of a polygon that is hollow. A line becomes a tile thick to its right or below it,
-    /// so those that would then reach inside are moved out by `tile`.
-    pub fn hollow(&self, tile: Point) -> Vec<Self> {
-        let edges = || self.points.iter().zip(self.points.iter().cycle().skip(1));
-        let area: f32 = edges().map(|(a, b)| a[0] * b[1] - b[0] * a[1]).sum();
-        let edge = |(&a, &b): (&Point, &Point)| {
-            let [across, down] = times(minus(b, a), [area.signum(); 2]);
-            let shift = match down.abs() > 1.5 * across.abs() {
-                true if down < 0.0 => [tile[0], 0.0],
-                false if across > 0.0 => [0.0, tile[1]],
-                _ => [0.0; 2],
-            };
-            Self::line(vec![minus(a, shift), minus(b, shift)])
-        };
-        edges().map(edge).collect()
+    /// The edges of a polygon, without its inside.
+    #[must_use]
+    pub fn hollow(mut self) -> Self {
+        self.points.extend(self.points.first().copied());
+        Self { is_closed: false, ..self }
+    }
+
+    /// The part of a polygon that is inside `bounds`.
+    #[must_use]
+    pub fn clipped(&self, bounds: Bounds) -> Self {
+        let mut points = self.points.clone();
+        for (axis, limit, inwards) in [0, 1]
+            .into_iter()
+            .flat_map(|axis| [(axis, bounds.low[axis], 1.0), (axis, bounds.high[axis], -1.0)])
+        {
+            let depth = |at: &Point| (at[axis] - limit) * inwards;
+            let edges = points.iter().zip(points.iter().cycle().skip(1));
+            let kept = edges.flat_map(|(a, b)| {
+                let crosses = (depth(a) < 0.0) != (depth(b) < 0.0);
+                let share = depth(a) / (depth(a) - depth(b));
+                [
+                    (depth(a) >= 0.0).then_some(*a),
+                    crosses.then(|| plus(*a, times(minus(*b, *a), [share; 2]))),
+                ]
+            });
+            points = kept.flatten().collect();
+        }
+        Self::polygon(points)
     }
 
     #[must_use]

@@ -133,6 +133,14 @@ pub fn is_way_out(name: &str) -> bool {
     mentions(&words(name), "door doorway portal teleport teleporter gate warp")
 }
 
+pub fn is_door(name: &str) -> bool {
+    mentions(&words(name), "door gate")
+}
+
+pub fn is_switch(name: &str) -> bool {
+    mentions(&words(name), "switch lever button")
+}
+
 pub fn is_way_in(name: &str) -> bool {
     mentions(&words(name), "entrance entry start spawn")
 }

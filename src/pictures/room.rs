@@ -7,7 +7,7 @@ use std::fmt::Write;
 use super::escape;
 use crate::analysis::route::{EASY, Jump, Reach, Route, TIGHT, at_60_hz, difficulty_word};
 use crate::formats::{AnnotatedLevel, NamedObject};
-use crate::sim::{Controller, Frame, Level, Tile};
+use crate::sim::{Controller, Frame, Level, ThingKind, Tile};
 use crate::ui::wrap;
 
 const MARGIN: f32 = 16.0;
@@ -149,6 +149,7 @@ impl<'a> Painter<'a> {
     fn paint(mut self) -> String {
         self.svg += r##"<rect width="100%" height="100%" fill="#e3eef7"/>"##;
         self.tiles();
+        self.things();
         self.out_of_reach();
         let way = self.points(self.frames.iter().map(feet), " ");
         let _ = writeln!(
@@ -211,6 +212,51 @@ impl<'a> Painter<'a> {
         self.svg += "</g>\n";
     }
 
+    /// Each thing moves, comes and goes as it does on the route.
+    fn things(&mut self) {
+        let level = self.map.level;
+        for (index, thing) in level.things().iter().enumerate() {
+            let colour = match thing.kind.tile() {
+                Tile::Hazard => TROUBLE,
+                Tile::Goal => "#8250df",
+                Tile::Empty | Tile::Ladder => "#9a6700",
+                _ if thing.is_linked() => "#9a6700",
+                tile if tile == Tile::Spring || !thing.path.is_empty() => "#0072b2",
+                _ => "#6e7781",
+            };
+            let [width, height] = thing.size.map(|tiles| (tiles * self.tile * 10.0).round() / 10.0);
+            // It is drawn from its bottom left corner, and y runs down.
+            let outline = match thing.kind.tile() {
+                Tile::SlopeUp => format!("h{width}v-{height}"),
+                Tile::SlopeDown => format!("h{width}L0 -{height}"),
+                Tile::OneWay => format!("m0 -{height}h{width}v{}H0", height.min(self.tile / 4.0)),
+                Tile::Empty => {
+                    format!("m{0} 0l{0} -{1}l-{0} -{1}l-{0} {1}", width / 2.0, height / 2.0)
+                }
+                _ => format!("h{width}v-{height}H0"),
+            };
+            let [x, y] = self.at(thing.at);
+            let title = escape(&format!("{} {}", thing.kind.name(), thing.name));
+            let _ = write!(
+                self.svg,
+                r#"<path fill="{colour}" d="M0 0{outline}z" transform="translate({x} {y})"><title>{}</title>"#,
+                title.trim_end()
+            );
+            let controller = self.map.controller;
+            let corner = |frame: &Frame| controller.thing_position(level, index, &frame.state);
+            if !thing.path.is_empty() {
+                self.travel(|frame| corner(frame).unwrap_or(thing.at));
+            }
+            if thing.is_linked() || thing.kind == ThingKind::Pickup {
+                let opacity = |_: &Self, frame: &Frame| {
+                    if corner(frame).is_some() { "1" } else { ".2" }.to_owned()
+                };
+                self.animate(r#"animate attributeName="opacity""#, opacity);
+            }
+            self.svg += "</path>\n";
+        }
+    }
+
     fn out_of_reach(&mut self) {
         if let Some(reach) = &self.map.reach {
             for [column, row] in reach.missed_floors() {
@@ -218,13 +264,13 @@ impl<'a> Painter<'a> {
                 self.label(place, if reach.is_complete { "×" } else { "?" }, TROUBLE);
             }
         }
-        for (thing, is_touched) in self.map.objects {
-            let bounds = thing.bounds;
+        for (object, is_touched) in self.map.objects {
+            let bounds = object.bounds;
             let place = [bounds.left.midpoint(bounds.right), bounds.bottom];
             if *is_touched {
                 self.label(place, "◆", "#0072b2");
             } else {
-                self.label(place, &format!("× {}", thing.name()), TROUBLE);
+                self.label(place, &format!("× {}", object.name()), TROUBLE);
             }
         }
     }
@@ -261,7 +307,7 @@ impl<'a> Painter<'a> {
         let _ = writeln!(self.svg, r#"<text x="{x}" y="{y}" {look}>{}</text>"#, escape(text));
     }
 
-    /// A box whose top left is at `corner` on each tick. It waits a second at the end, and starts again.
+    /// A box whose top left is at `corner` on each tick.
     fn moving_box(&mut self, size: [f32; 2], colour: &str, corner: impl Fn(&Frame) -> [f32; 2]) {
         let [width, height] = size.map(|tiles| tiles * self.tile);
         let [x, y] = self.at(corner(&self.frames[0]));
@@ -269,17 +315,26 @@ impl<'a> Painter<'a> {
             self.svg,
             r#"<rect width="{width:.1}" height="{height:.1}" fill="{colour}" transform="translate({x} {y})">"#
         );
-        if let [_, .., last] = &self.frames[..] {
-            let rate = self.map.controller.tick_rate() as usize;
-            let frames = self.frames.iter().chain(std::iter::repeat_n(last, rate));
-            let values = self.points(frames.map(corner), ";");
-            let seconds = (self.frames.len() + rate - 1) as f32 / rate as f32;
-            let _ = write!(
-                self.svg,
-                r#"<animateTransform attributeName="transform" type="translate" dur="{seconds:.3}s" repeatCount="indefinite" values="{values}"/>"#
-            );
-        }
+        self.travel(corner);
         self.svg += "</rect>\n";
+    }
+
+    fn travel(&mut self, corner: impl Fn(&Frame) -> [f32; 2]) {
+        let place = |drawing: &Self, frame: &Frame| drawing.points([corner(frame)].into_iter(), "");
+        self.animate(r#"animateTransform attributeName="transform" type="translate""#, place);
+    }
+
+    /// Gives an attribute its `value` for each tick. It waits a second at the end, and starts again.
+    fn animate(&mut self, opening: &str, value: impl Fn(&Self, &Frame) -> String) {
+        let [_, .., last] = &self.frames[..] else { return };
+        let rate = self.map.controller.tick_rate() as usize;
+        let frames = self.frames.iter().chain(std::iter::repeat_n(last, rate));
+        let values = frames.map(|frame| value(self, frame)).collect::<Vec<_>>().join(";");
+        let seconds = (self.frames.len() + rate - 1) as f32 / rate as f32;
+        let _ = write!(
+            self.svg,
+            r#"<{opening} dur="{seconds:.3}s" repeatCount="indefinite" values="{values}"/>"#
+        );
     }
 }
 

@@ -68,12 +68,27 @@ impl Rect {
         Self { left: left - across, right: right + across, bottom: bottom - up, top: top + up }
     }
 
+    pub fn shifted(self, [dx, dy]: [f32; 2]) -> Self {
+        let Self { left, right, bottom, top } = self;
+        Self { left: left + dx, right: right + dx, bottom: bottom + dy, top: top + dy }
+    }
+
     /// The tile of this rectangle that is nearest to another tile.
     pub fn tile_nearest(self, [column, row]: [i32; 2]) -> [i32; 2] {
         let within = |tile: i32, low: f32, high: f32| {
             tile.min(high.ceil() as i32 - 1).max(low.floor() as i32)
         };
         [within(column, self.left, self.right), within(row, self.bottom, self.top)]
+    }
+
+    /// The part of it that is inside `other`.
+    pub fn within(self, other: Self) -> Self {
+        Self {
+            left: self.left.max(other.left),
+            right: self.right.min(other.right),
+            bottom: self.bottom.max(other.bottom),
+            top: self.top.min(other.top),
+        }
     }
 
     /// The smallest rectangle that holds both.

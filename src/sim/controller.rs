@@ -116,8 +116,8 @@ impl Controller {
     /// # Errors
     /// If the body would be inside a wall.
     pub fn spawn(&self, level: &Level) -> Result<State, LevelError> {
-        let [x, y] = level.spawn_point();
-        if level.blocks(self.body(x, y)) {
+        let [x, y] = self.spawn_feet(level);
+        if self.world(level, &State::new(x, y)).blocks(self.body(x, y)) {
             let Params { body_width, body_height, .. } = self.params;
             return Err(LevelError(format!(
                 "the spawn is inside a wall: a body of {body_width} × {body_height} tiles does not \
@@ -173,6 +173,11 @@ impl Controller {
             return self.take_off_speed;
         }
         launch_speed(self.gravity, self.sustain_ticks as f32 / self.tick_rate as f32, height)
+    }
+
+    /// The upward speed with which a spring throws the body, if it has a `height` of its own or not.
+    pub(crate) fn spring_speed_for(&self, height: Option<f32>) -> f32 {
+        height.map_or(self.spring_speed, |height| launch_speed(self.gravity, 0.0, height.max(0.0)))
     }
 
     /// The same controller with none of the help that [`Params::unforgiving`] takes away.

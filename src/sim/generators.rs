@@ -7,7 +7,7 @@ use proptest::sample::select;
 
 use super::dial::{Kind, Unit};
 use super::params::{PARAMS, Param};
-use super::{Buttons, Controller, Level, Params, Platform, Tile};
+use super::{Buttons, Controller, Level, Params, Platform, Thing, ThingKind, Tile};
 
 const SIZE: [usize; 2] = [16, 12];
 
@@ -93,6 +93,41 @@ pub fn level() -> impl Strategy<Value = Level> {
         for (from, to, width, speed) in platforms {
             level.add_platform(Platform::new(from, to, width, speed)).unwrap();
         }
+        level
+    })
+}
+
+/// A [`level`] with fewer tiles, and with things of every kind. Some move, and some come or go with a key.
+pub fn level_with_things() -> impl Strategy<Value = Level> {
+    let point = || [between(0.0, 16.0), between(1.0, 12.0)];
+    let kind =
+        select(ThingKind::all().chain([ThingKind::Tile(Tile::Solid); 3]).collect::<Vec<_>>());
+    let path = prop_oneof![2 => Just(Vec::new()), 1 => vec(point(), 1..3)];
+    let motion = (path, between(0.0, 12.0), between(0.0, 0.3), any::<bool>());
+    let thing = (kind, point(), [between(0.05, 4.0), between(0.05, 3.0)], motion, 0..8);
+    let thing = thing.prop_map(|(kind, at, size, (path, speed, pause, loops), link)| {
+        let key = |is_linked: bool| Vec::from_iter(is_linked.then(|| "key".to_owned()));
+        Thing {
+            path,
+            speed,
+            pause,
+            loops,
+            until: key(link == 0),
+            after: key(link == 1),
+            ..Thing::new(kind, at, size)
+        }
+    });
+    (level(), vec(thing, 0..14), point()).prop_map(|(mut level, mut things, key)| {
+        for ([column, row], _) in
+            level.clone().tiles().filter(|([column, row], _)| *row > 0 && (column + row) % 3 > 0)
+        {
+            level.set_tile(column as usize, row as usize, Tile::Empty).unwrap();
+        }
+        let spawn = super::Rect { left: 7.0, right: 10.0, bottom: 5.0, top: 8.0 };
+        things.retain(|thing| !thing.rect().overlaps(spawn));
+        things
+            .push(Thing { name: "key".to_owned(), ..Thing::new(ThingKind::Pickup, key, [3.0; 2]) });
+        level.set_things(things).unwrap();
         level
     })
 }

@@ -1,12 +1,12 @@
-//! A tile map, its spawn and its moving platforms.
+//! A tile map, its spawn, its moving platforms and its things.
 
 use std::fmt;
-use std::ops::Range;
 
 use super::params::SPEED_LIMIT;
 use super::slopes::SlopeRows;
+use super::things::Things;
 use super::tile::TileSet;
-use super::{Rect, Tile};
+use super::{Rect, Thing, ThingKind, Tile};
 
 /// A map, which no tick changes. Columns count from the left and rows from the bottom.
 /// Its sides are walls and its top is open.
@@ -22,8 +22,7 @@ pub struct Level {
     pub(super) slope_rows: SlopeRows,
     spawn: [usize; 2],
     platforms: Vec<Platform>,
-    /// The areas that a search must keep clear of, by column. It is empty for a level in play.
-    off_limits: Vec<Vec<Rect>>,
+    pub(crate) things: Things,
     pub(crate) name: String,
     pub(crate) hint: String,
 }
@@ -79,7 +78,7 @@ impl Level {
             tiles,
             spawn,
             platforms: Vec::new(),
-            off_limits: Vec::new(),
+            things: Things::default(),
             name: String::new(),
             hint: String::new(),
         })
@@ -115,6 +114,18 @@ impl Level {
             return Ok(());
         };
         Err(LevelError(fault))
+    }
+
+    /// Replaces the level's things. A [`State`](super::State) remembers the pickups that it has touched
+    /// by their order in the list.
+    ///
+    /// # Errors
+    /// If a number is out of range, an `until` or `after` names no pickup, or there are more than 16384
+    /// things or 256 pickups.
+    pub fn set_things(&mut self, things: Vec<Thing>) -> Result<(), LevelError> {
+        self.things =
+            Things::checked(things, self.width).map_err(|fault| LevelError(fault.message))?;
+        Ok(())
     }
 
     /// Changes one tile between ticks, as for a door or a block that breaks. A body that is then in a
@@ -182,36 +193,44 @@ impl Level {
         &self.hint
     }
 
-    /// Makes an area deadly, and leaves the tiles in it as they are.
-    pub(crate) fn forbid(&mut self, area: Rect) {
-        self.off_limits.resize(self.width, Vec::new());
-        let columns = self.columns_of(area);
-        self.off_limits[columns].iter_mut().for_each(|areas| areas.push(area));
+    /// The things. [`Controller::thing_position`](super::Controller::thing_position) says where one is.
+    #[must_use]
+    pub fn things(&self) -> &[Thing] {
+        &self.things.list
     }
 
     #[inline]
-    pub(crate) fn has_forbidden_areas(&self) -> bool {
-        !self.off_limits.is_empty()
+    pub(crate) fn has_things(&self) -> bool {
+        !self.things.list.is_empty()
     }
 
-    pub(crate) fn is_forbidden(&self, rect: Rect) -> bool {
-        let columns = self.off_limits.get(self.columns_of(rect)).unwrap_or_default();
-        columns.iter().flatten().any(|area| area.overlaps(rect))
+    /// Whether a bare grid can hold all of it.
+    pub(crate) fn is_only_tiles(&self) -> bool {
+        self.platforms.is_empty() && !self.has_things()
     }
 
-    fn columns_of(&self, rect: Rect) -> Range<usize> {
-        let end = (rect.right.ceil() as usize).min(self.width);
-        (rect.left as usize).min(end)..end
+    /// The index of the thing that is a pickup and whose whole way has these bounds.
+    pub(crate) fn pickup_in(&self, bounds: Rect) -> Option<usize> {
+        let is_it = |&index: &usize| {
+            self.things()[index].kind == ThingKind::Pickup
+                && self.things.facts[index].sweep == bounds
+        };
+        self.things.ever_in(bounds).find(is_it)
     }
 
-    /// Whether anything but a fall can kill.
-    pub(crate) fn has_dangers(&self) -> bool {
-        self.has(Tile::Hazard) || self.has_forbidden_areas()
+    /// The same level, in which these areas are deadly too.
+    pub(crate) fn with_hazards(&self, areas: impl Iterator<Item = Rect>) -> Self {
+        let hazards = areas.map(|area| Thing::of_rect(ThingKind::Tile(Tile::Hazard), area));
+        let all = self.things().iter().cloned().chain(hazards).collect();
+        Self { things: Things::new(all, self.width), ..self.clone() }
     }
 
     pub(crate) fn plays_like(&self, other: &Self) -> bool {
         let (own, theirs) = ((self.width, self.spawn), (other.width, other.spawn));
-        own == theirs && self.tiles == other.tiles && self.platforms == other.platforms
+        own == theirs
+            && self.tiles == other.tiles
+            && self.platforms == other.platforms
+            && self.things() == other.things()
     }
 
     pub(crate) fn spawn_tile(&self) -> [usize; 2] {
@@ -228,10 +247,17 @@ impl Level {
         self.tiles.iter().enumerate().map(move |(i, &tile)| (place(i), tile))
     }
 
+    /// The box of each goal, be it a tile or a thing.
+    pub(crate) fn goals(&self) -> impl Iterator<Item = Rect> {
+        let tiles = self.tiles().filter(|(_, tile)| *tile == Tile::Goal);
+        let things = self.things().iter().filter(|thing| thing.kind.tile() == Tile::Goal);
+        tiles.map(|(place, _)| Rect::of_tile(place)).chain(things.map(Thing::rect))
+    }
+
     /// The tiles across and up from a place to the nearest goal.
-    pub(crate) fn tiles_to_goal(&self, [column, row]: [i32; 2]) -> usize {
-        let goals = self.tiles().filter(|(_, tile)| *tile == Tile::Goal);
-        goals.map(|([x, y], _)| x.abs_diff(column) + y.abs_diff(row)).min().unwrap_or(0) as usize
+    pub(crate) fn tiles_to_goal(&self, place @ [column, row]: [i32; 2]) -> usize {
+        let goals = self.goals().map(|goal| goal.tile_nearest(place));
+        goals.map(|[x, y]| x.abs_diff(column) + y.abs_diff(row)).min().unwrap_or(0) as usize
     }
 
     /// Whether this tile has spikes that are best drawn pointing down. It makes no difference to play.
@@ -241,14 +267,15 @@ impl Level {
         self.tile(column, row) == Tile::Hazard && is_solid(row + 1) && !is_solid(row - 1)
     }
 
+    /// Whether it has this tile, or a thing that acts as one.
     #[inline]
     pub(crate) fn has(&self, tile: Tile) -> bool {
-        self.kinds.has(tile)
+        self.kinds.union(self.things.kinds).has(tile)
     }
 
     #[inline]
     pub(crate) fn has_slopes(&self) -> bool {
-        self.kinds.meets(TileSet::SLOPES)
+        self.kinds.union(self.things.kinds).meets(TileSet::SLOPES)
     }
 
     /// Whether the whole top of this tile stops feet that come from above.

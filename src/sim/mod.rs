@@ -21,17 +21,23 @@ mod run;
 mod slopes;
 mod state;
 mod step;
-
+pub(crate) mod thing;
+pub(crate) mod things;
 mod tile;
+mod world;
 
 pub use buttons::Buttons;
-pub(crate) use collision::{Rect, Side, Span};
+pub(crate) use collision::{Rect, Side};
 pub use controller::{Controller, TICK_RATE};
 pub use dial::ParamError;
 pub use level::{Level, LevelError, Platform};
 pub use params::{CutStyle, DashAim, Integrator, Params, ToApex};
 pub use rules::{Contacts, Decision, Senses};
 pub use run::Frame;
+pub(crate) use slopes::Slope;
 pub(crate) use state::Activity;
 pub use state::{Events, Input, JumpKind, State};
+pub use thing::{Thing, ThingKind};
+pub(crate) use things::Pickups;
 pub use tile::Tile;
+pub(crate) use world::Placed;

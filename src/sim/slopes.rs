@@ -11,15 +11,18 @@ pub(super) const UNDERFOOT: f32 = 2.0 * SKIN;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct SlopeRows(Vec<[u16; 2]>);
 
-/// One slope tile.
+/// One slope tile, or one thing that is a slope.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slope {
-    column: f32,
-    row: f32,
-    /// The x at which its row of tiles has no height.
+    /// The x of its left side and of its right side.
+    sides: [f32; 2],
+    bottom: f32,
+    /// The x at which it has no height. For a tile, that is the end of its row of tiles.
     tip: f32,
-    /// From the tip to the tall side, which is negative if that is on the left.
+    /// How far from the tip it has risen by one tile, which is negative if it rises to the left.
     length: f32,
+    /// The height of its tall side.
+    rise: f32,
 }
 
 impl SlopeRows {
@@ -36,14 +39,33 @@ impl SlopeRows {
 }
 
 impl Slope {
-    /// The height of its surface at `x`, or at the nearest x that is on this tile.
+    /// The slope that crosses `rect` from corner to corner, if `tile` is a slope.
+    pub(super) fn filling(rect: Rect, tile: Tile) -> Option<Self> {
+        // Both ends are level for a moment. A body may be a skin short of an end, and on a steep slope it
+        // would otherwise be too low there to step on to the next floor.
+        let sides @ [left, right] = [rect.left + UNDERFOOT, rect.right - UNDERFOOT];
+        let (tip, run) = match tile {
+            Tile::SlopeUp => (left, right - left),
+            Tile::SlopeDown => (right, left - right),
+            _ => return None,
+        };
+        let rise = rect.top - rect.bottom;
+        Some(Self { sides, bottom: rect.bottom, tip, length: run / rise, rise })
+    }
+
+    /// How far along x it takes to rise by one tile.
+    pub(super) fn run(self) -> f32 {
+        self.length.abs()
+    }
+
+    /// The height of its surface at `x`, or at the nearest x that is on it.
     pub fn height_at(self, x: f32) -> f32 {
-        self.row + self.share_at(x)
+        self.bottom + self.share_at(x)
     }
 
     /// The same height, from the tile's bottom.
     pub fn share_at(self, x: f32) -> f32 {
-        (x.clamp(self.column, self.column + 1.0) - self.tip) / self.length
+        (x.clamp(self.sides[0], self.sides[1]) - self.tip) / self.length
     }
 
     pub fn top_under(self, body: Rect) -> f32 {
@@ -52,14 +74,14 @@ impl Slope {
 
     /// The x at which its surface has this height.
     pub fn x_at(self, height: f32) -> f32 {
-        self.tip + (height - self.row) * self.length
+        self.tip + (height - self.bottom) * self.length
     }
 
     /// The rise over run of its top, for a body that moves towards `side`.
     pub fn gradient(self, body: Rect, side: Side) -> f32 {
         let edge = self.uphill_edge(body) + side.sign() * SKIN;
         // The whole row counts, or the slope would be level at each of its seams.
-        let is_on_surface = (0.0..=1.0).contains(&((edge - self.tip) / self.length));
+        let is_on_surface = (0.0..=self.rise).contains(&((edge - self.tip) / self.length));
         if is_on_surface { side.sign() / self.length } else { 0.0 }
     }
 
@@ -75,7 +97,8 @@ impl Level {
             self.slope_rows.0[row as usize * self.width() + column as usize].map(f32::from);
         let (tip, length) =
             if tile == Tile::SlopeUp { (first, length) } else { (first + length, -length) };
-        Some(Slope { column: column as f32, row: row as f32, tip, length })
+        let sides = [column as f32, column as f32 + 1.0];
+        Some(Slope { sides, bottom: row as f32, tip, length, rise: 1.0 })
     }
 
     /// The tops of the slopes under `body` in one row.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Side;
+use super::{Pickups, Side};
 
 /// What the player asks for on one tick. Make one with [`Input::new`], and then set any other fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,7 +45,7 @@ impl Input {
     }
 }
 
-/// Everything that changes from tick to tick, moving platforms included. A copy is a save point.
+/// Everything that changes from tick to tick, moving platforms and things included. A copy is a save point.
 ///
 /// Its form under `serde` may change between releases, so send it only to the same build.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ pub struct State {
     pub vy: f32,
     /// Whether the feet are on a floor.
     pub grounded: bool,
-    /// Ticks since the spawn, which place the moving platforms.
+    /// Ticks since the spawn, which place the moving platforms and things.
     pub(crate) clock: u32,
     /// The index of the platform underfoot.
     pub(crate) riding: Option<u16>,
@@ -88,6 +88,8 @@ pub struct State {
     pub(crate) floor_velocity: [f32; 2],
     /// Sideways speed kept from a platform. It moves the body, and running never sees it.
     pub(crate) drift: f32,
+    /// The pickups that have been touched since the spawn.
+    pub(crate) touched: Pickups,
 }
 
 /// What sets the body's velocity.
@@ -125,6 +127,8 @@ pub(crate) enum OneWayFloor {
     /// The tiles whose tops are at this height.
     Tiles(u16),
     Platform(u16),
+    /// This thing, and any other whose top is level with it.
+    Thing(u16),
 }
 
 /// What the body is doing, as a player would say it.
@@ -170,6 +174,7 @@ impl State {
             dropping: None,
             floor_velocity: [0.0; 2],
             drift: 0.0,
+            touched: Pickups::NONE,
         }
     }
 
@@ -239,7 +244,7 @@ pub struct Events {
     pub slid_round_corner: bool,
     /// A larger body or an edited level left the body in a wall, and it was moved out.
     pub pushed_out: bool,
-    /// The body touched a hazard or fell off the map.
+    /// The body touched a hazard, was crushed or fell off the map.
     pub died: bool,
     /// The spawn state returned, after a death or on request.
     pub respawned: bool,
@@ -257,6 +262,10 @@ pub struct Events {
     pub sprang: bool,
     /// Ledge assist lifted the feet.
     pub lifted_onto_ledge: bool,
+    /// The body touched a pickup.
+    pub picked_up: bool,
+    /// A moving solid pressed the body against another solid, which is a death.
+    pub crushed: bool,
 }
 
 /// What allowed a take-off.
@@ -314,6 +323,8 @@ impl Events {
             dropped,
             sprang,
             lifted_onto_ledge,
+            picked_up,
+            crushed,
         } = self;
         let kind = jumped.and_then(JumpKind::name);
         [
@@ -330,7 +341,9 @@ impl Events {
             (slid_round_corner, "corner"),
             (hit_ceiling, "ceiling"),
             (landed, "land"),
+            (picked_up, "pickup"),
             (reached_goal, "goal"),
+            (crushed, "crushed"),
             (died, "died"),
             (respawned, "respawn"),
         ]

@@ -1,7 +1,7 @@
 //! One tick on a level: sense, decide, move and collide.
 
-use super::body::Body;
-use super::{Controller, Events, Input, Level, Side, State, Tile};
+use super::body::{Body, movers, touch};
+use super::{Controller, Events, Input, Level, Rect, Side, State, Tile};
 
 impl Controller {
     /// Advances `state` by one tick. The same arguments always give the same result, bit for bit.
@@ -18,12 +18,13 @@ impl Controller {
     /// checkpoints. [`Events::respawned`] then means that `step` would have respawned it.
     pub fn advance(&self, level: &Level, state: &mut State, input: Input) -> Events {
         let input = input.clamped();
-        let [from_x, from_y] = [state.x, state.y];
+        let is_in_a_thing = level.has_things()
+            && self.world(level, state).thing_blocks(self.body(state.x, state.y));
         let mut body = Body::new(self, level, state);
-        let started_in = body.touched;
-        let is_stuck = level.is_blocked_by(started_in, body.rect());
+        let mut started_in = body.touched;
+        let is_stuck = is_in_a_thing || level.is_blocked_by(started_in, body.rect());
         if is_stuck {
-            let Some([x, y]) = self.way_out(level, state.x, state.y) else {
+            let Some([x, y]) = self.world(level, state).way_out(state.x, state.y) else {
                 return Events { respawned: true, ..Events::default() };
             };
             state.x = x;
@@ -31,25 +32,34 @@ impl Controller {
             body = Body::new(self, level, state);
         }
 
-        let floor_velocity = body.ride();
+        let mut floor_velocity = body.ride();
+        if level.things.any_moves {
+            floor_velocity = body.aside(movers::carry).unwrap_or(floor_velocity);
+            if body.aside(movers::push) {
+                return Events { crushed: true, died: true, respawned: true, ..Events::default() };
+            }
+        }
         let senses = body.sense(input, floor_velocity);
         let was_grounded = body.state.grounded;
         let mut decision = self.apply_rules(body.state, input, &senses);
         decision.events.pushed_out = is_stuck;
         let contacts = body.travel(&mut decision, was_grounded);
+        if level.has_things() {
+            let touch = body.aside(|body| touch::things(body, contacts.floor));
+            started_in = started_in.union(touch.started_in);
+            decision.events.picked_up = touch.picked_up;
+        }
         let touched = body.touched;
         let events = self.collide(state, decision, contacts);
 
-        let trespasses = level.has_forbidden_areas()
-            && level.is_forbidden(self.body(from_x, from_y).union(self.body(state.x, state.y)));
-        if touched.has(Tile::Hazard) || trespasses || state.y + self.params().body_height < 0.0 {
+        if touched.has(Tile::Hazard) || state.y + self.params().body_height < 0.0 {
             return Events { died: true, respawned: true, landed: false, ..events };
         }
         Events { reached_goal: touched.has(Tile::Goal) && !started_in.has(Tile::Goal), ..events }
     }
 
     /// A body at rest with the middle of its feet at a point, as at a checkpoint. It is grounded if
-    /// there is a floor there. Moving platforms are back at their start.
+    /// there is a floor there. Moving platforms and things are back at their start, and no pickup has been touched.
     #[must_use]
     pub fn spawn_at(&self, level: &Level, x: f32, y: f32) -> State {
         let mut state = State::new(x, y);
@@ -58,8 +68,18 @@ impl Controller {
     }
 
     pub(crate) fn spawn_state(&self, level: &Level) -> State {
-        let [x, y] = level.spawn_point();
+        let [x, y] = self.spawn_feet(level);
         self.spawn_at(level, x, y)
+    }
+
+    /// Where the feet start. If a solid thing fills the lower part of the spawn's tile, that is on top of it.
+    pub(super) fn spawn_feet(&self, level: &Level) -> [f32; 2] {
+        let [x, y] = level.spawn_point();
+        let body = self.body(x, y);
+        let things = self.world(level, &State::new(x, y)).things_in(Rect { top: y + 1.0, ..body });
+        let under = things.filter(|thing| thing.is_solid() && thing.is_over(body));
+        let tops = under.map(|thing| thing.top_under(body)).filter(|&top| top < y + 1.0);
+        [x, tops.fold(y, f32::max)]
     }
 
     /// Whether a jump could start on the next tick without an air jump.

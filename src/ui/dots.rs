@@ -26,6 +26,8 @@ pub enum Ink {
     Edge,
     Spring,
     Platform,
+    /// A pickup, or a thing that comes or goes with one.
+    Key,
     Goal,
     Hazard,
     /// A dash's trail, and the player's pieces after a death.
@@ -45,7 +47,7 @@ impl Ink {
         match self {
             Self::Grid | Self::Faint => theme::FAINT,
             Self::Path | Self::Platform | Self::Spring => theme::ACCENT,
-            Self::Ladder => theme::LADDER,
+            Self::Ladder | Self::Key => theme::LADDER,
             Self::Plank => theme::PLANK,
             Self::Edge => theme::LIT_EDGE,
             Self::Player | Self::Spark => theme::PLAYER,

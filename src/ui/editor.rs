@@ -7,9 +7,10 @@ use ratatui::layout::{Position, Rect};
 use super::dots::{Dots, Ink};
 use super::world::Scene;
 use super::{indent, put, theme, width};
+use crate::formats::printable;
 use crate::input::{Action, Edit};
 use crate::lab::Lab;
-use crate::lab::editor::{Brush, Editor, corners, gauge, is_in};
+use crate::lab::editor::{Brush, Editor, corners, covers, gauge, is_in};
 
 /// Paints the grid, the paths of the moving platforms, and the path of the player's last attempt. It also
 /// paints the jump arcs that start at the cursor, or else the rectangle or platform path that the user is
@@ -32,6 +33,11 @@ pub(super) fn paint(lab: &Lab, editor: &Editor, scene: &mut Scene) {
             Ink::Platform,
             2,
         );
+    }
+    for thing in level.things().iter().filter(|thing| !thing.path.is_empty()) {
+        let stops =
+            [&thing.at].into_iter().chain(&thing.path).chain(thing.loops.then_some(&thing.at));
+        scene.line(stops.map(|&at| thing.rect_at(at).middle()), Ink::Platform, 3);
     }
     scene.line(editor.path().iter().copied(), Ink::GhostPath, 2);
     if editor.anchor().is_none() {
@@ -141,6 +147,17 @@ pub(super) fn reading(lab: &Lab, editor: &Editor) -> String {
             key(Edit::Speed(-1)),
             key(Edit::Speed(1))
         ));
+    } else if let Some(thing) = level.things().iter().rfind(|thing| covers(thing, [cursor; 2])) {
+        let [width, height] = thing.size;
+        parts.push(format!("{} {width:.2} × {height:.2}", thing.kind.name()).replace(".00", ""));
+        let names = [
+            ("called", std::slice::from_ref(&thing.name)),
+            ("until", &thing.until),
+            ("after", &thing.after),
+        ];
+        let stated = names.into_iter().filter(|(_, names)| !names.concat().is_empty());
+        parts
+            .extend(stated.map(|(word, names)| format!("{word} {}", printable(&names.join(", ")))));
     } else if !(0..level.width() as i32).contains(&column) || row < 0 {
         parts.push("outside the map, which grows if you paint here".to_owned());
     } else {

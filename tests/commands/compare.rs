@@ -68,7 +68,7 @@ fn any_offset_in_ticks_is_named_and_is_never_a_match() {
     ] {
         let ran = compare(&folder, "gap.txt run.tas", "", offset);
         assert!(
-            ran.code == 1 && ran.out.contains(&format!("numbered {expected}")),
+            ran.code == 1 && ran.out.contains(&format!("that are {expected}")),
             "{}{}",
             ran.out,
             ran.err

@@ -112,6 +112,8 @@ fn a_platform_on_a_path_moves_along_it() {
                 [node name=\"Raft\" type=\"AnimatableBody2D\" parent=\"P/F\"]\n\
                 [node name=\"S\" type=\"CollisionShape2D\" parent=\"P/F/Raft\"]\nshape = SubResource(\"small\")\n";
     let level = game(&[("a", path.to_owned())]).ok("import game -o -");
+    assert!(level.contains("kind = \"solid\"\nat = [4, 3]\npath = [[8, 3]]"), "{level}");
+    let level = game(&[("a", format!("{path}one_way_collision = true\n"))]).ok("import game -o -");
     assert!(level.contains("from = [4, 4]\nto = [8, 4]"), "{level}");
 }
 

@@ -11,6 +11,7 @@ mod links;
 mod paths;
 mod projects;
 mod share;
+mod things;
 mod verdicts;
 
 use std::fs;

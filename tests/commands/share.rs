@@ -47,6 +47,10 @@ fn the_table_has_a_row_for_each_check_and_keeps_the_exit_status() {
     let ran = folder.run("check room.txt --markdown --preset tight --preset a|b");
     let rows: Vec<_> = ran.out.lines().collect();
     assert!(rows[2].starts_with("| room.txt | tight | pass | route found"), "{}", ran.out);
-    assert!(rows[3].starts_with(r"| room.txt | a\|b | **FAIL** | no route found"), "{}", ran.out);
+    assert!(
+        rows[3].starts_with(r"| room.txt | a\|b | **FAIL** | no jump can reach"),
+        "{}",
+        ran.out
+    );
     assert_eq!((ran.code, rows[5]), (1, "1 of 2 pass; 1 fail"));
 }

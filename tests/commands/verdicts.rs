@@ -91,7 +91,12 @@ fn a_gate_is_not_closed_by_a_doubt_or_by_a_search_that_was_cut_short() {
         format!("P{}{}G\n{}", ".".repeat(2000), "^".repeat(7), "#".repeat(2009)),
     );
     folder.write("game/feellab.toml", "rooms.room.no_route = true\n");
-    assert_eq!(verdict(&folder, "--budget 1 --set max_speed=8"), "1 unsure cut-short");
+    assert_eq!(verdict(&folder, "--budget 1 --set max_speed=8"), "0 pass gate-closed");
+    // With a boost, the bound proves nothing, and only a whole search can close the gate.
+    assert_eq!(
+        verdict(&folder, "--budget 1 --set max_speed=8 --set jump_boost=0.01"),
+        "1 unsure cut-short"
+    );
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod faults;
 mod move_faults;
 mod moves;
 mod rules;
+mod things;
 
 use feellab::{Controller, Events, Frame, Level, Params, Script};
 

@@ -82,7 +82,7 @@ pub fn preset_names() -> Vec<String> {
     Presets::parse(&presets_text()).unwrap().iter().map(|preset| preset.name.clone()).collect()
 }
 
-/// Each built-in level's name and text.
+/// The name and text of each built-in level that has only tiles and platforms.
 pub fn built_in_levels() -> Vec<(String, String)> {
     let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/levels")).unwrap();
     let read = |path: &Path| {
@@ -92,6 +92,7 @@ pub fn built_in_levels() -> Vec<(String, String)> {
         )
     };
     let mut levels: Vec<_> = files.map(|file| read(&file.unwrap().path())).collect();
+    levels.retain(|(_, text)| !text.contains("[[things]]"));
     levels.sort();
     levels
 }
@@ -178,7 +179,7 @@ impl Case {
     }
 
     /// The route that `check` finds, if it finds one.
-    fn proof(name: String, preset: &str, level_text: &str) -> Option<Self> {
+    pub fn proof(name: String, preset: &str, level_text: &str) -> Option<Self> {
         let folder = folder();
         fs::write(folder.path().join("level.toml"), level_text).unwrap();
         let args =

@@ -24,6 +24,7 @@ macro_rules! in_both_versions {
 in_both_versions!(
     the_character_finishes_every_built_in_level_as_the_lab_does,
     the_character_does_so_as_a_game_would_have_it,
+    the_project_has_the_things_that_stay_put,
     the_character_has_none_of_the_faults_that_the_lab_has_had,
     the_character_follows_the_lab_over_random_terrain,
     a_number_that_is_tuned_in_the_engine_acts_as_in_the_lab,
@@ -34,6 +35,12 @@ fn the_character_finishes_every_built_in_level_as_the_lab_does(godot: Godot) {
     let cases = cases::built_in();
     assert!(cases.iter().all(Case::reaches_goal));
     godot.play(cases, &SetUp::default()).require_alike("Built-in levels");
+}
+
+fn the_project_has_the_things_that_stay_put(godot: Godot) {
+    let case =
+        Case::proof("ramps".to_owned(), "tight", include_str!("../../levels/ramps.toml")).unwrap();
+    godot.play(&[case], &SetUp::default()).require_alike("Things");
 }
 
 fn the_character_does_so_as_a_game_would_have_it(godot: Godot) {
@@ -129,6 +136,31 @@ fn import_reads_a_godot_4_project_back_to_the_same_level() {
         let [level, back] = [text, back].map(|text| Level::from_toml(&text).unwrap());
         assert_eq!(describe(&level), describe(&back), "{name}");
     }
+}
+
+#[test]
+fn a_project_keeps_the_things_that_stay_put_and_names_the_others() {
+    let folder = cases::folder();
+    let folder = folder.path();
+    export(folder, "godot --project game ramps");
+    run(folder, FEELLAB, "import game/level.tscn -o back.toml");
+    let sizes = |text: &str| {
+        let level = Level::from_toml(text).unwrap();
+        let size = |thing: &feellab::Thing| {
+            format!("{:?} {:.2?} {:.2?}", thing.kind, thing.at, thing.size)
+        };
+        level.things().iter().map(size).collect::<std::collections::BTreeSet<_>>()
+    };
+    let back = fs::read_to_string(folder.join("back.toml")).unwrap();
+    assert_eq!(sizes(&back), sizes(include_str!("../../levels/ramps.toml")));
+
+    let mut command = std::process::Command::new(FEELLAB);
+    let output = command
+        .args(["export", "--to", "godot", "--project", "other", "keys"])
+        .current_dir(folder)
+        .output();
+    let said = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(said.contains("goal at 39,2; pickup `coin` (3); pickup `key`; solid `door`"), "{said}");
 }
 
 /// All of a level that play depends on.

@@ -1,22 +1,24 @@
-//! Looking for inputs that reach the goal, with the real controller.
+//! Looking for inputs that reach the goal, with the real controller. There are three parts:
 //!
-//! The search merges states that are nearly alike, so it can miss a route. What it does find is
-//! exact, and is replayed before it is reported.
+//! - `local` finds the ways off one floor, and their windows.
+//! - `graph` searches the floors and keys that those ways lead to.
+//! - `bound` works out what might be reachable at the very most. Only it can show that a level is impossible.
+//!
+//! All three use `terrain`. The search merges states that are nearly alike, so it can miss a route. What it
+//! does find is exact, and is replayed before it is reported.
 
-mod cell_set;
-mod cells;
-mod envelope;
-mod frontier;
-mod search;
+mod bound;
+mod graph;
+mod local;
 mod survey;
 mod take_off;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod verdict;
 mod windows;
 
-pub use search::{Budget, Progress};
 pub use survey::{Care, Reach, reach, traps};
 pub use take_off::{TakeOffs, take_offs};
 pub use verdict::{
@@ -26,14 +28,54 @@ pub use verdict::{
 pub use windows::{furthest_shift, of_flight as windows_of_flight};
 
 use crate::sim::{Buttons, Controller, Frame, Level, Tile};
-use cells::Grain;
-use search::{Aim, End, Search};
-use terrain::Terrain;
+use bound::Bound;
+use graph::{Aim, Effort, End, Graph};
+use local::Grain;
+use terrain::{Atlas, Place};
 
 /// Is called now and then, and stops the search by returning false.
 pub type Watcher<'a> = &'a mut dyn FnMut(Progress) -> bool;
 
-/// Looks for a route on which every press has windows of at least `min_window` ticks.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub states: usize,
+    pub column: i32,
+}
+
+/// What a search may use. Both are counted at fixed prices, so a verdict is the same on any machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub megabytes: usize,
+    pub ticks: usize,
+    /// Whether the fine grains may use all of it, and not only their usual share.
+    pub is_patient: bool,
+}
+
+impl Budget {
+    pub const DEFAULT_MEGABYTES: usize = 400;
+
+    /// That much memory, and time in proportion.
+    pub const fn of(megabytes: usize) -> Self {
+        Self { megabytes, ticks: megabytes.saturating_mul(125_000), is_patient: false }
+    }
+
+    /// The fine grains have so many states that they are given up after this much work without a new floor.
+    fn patience(self) -> usize {
+        (self.ticks / 2).min(1_250_000).max(self.ticks / 40)
+    }
+
+    fn thorough(self) -> Effort {
+        let patience = if self.is_patient { usize::MAX } else { self.patience() };
+        Effort { budget: self, grains: Grain::ALL.len(), patience, is_hasty: false }
+    }
+
+    /// For a search whose failure fails no room.
+    fn hasty(self) -> Effort {
+        Effort { budget: self, grains: 3, patience: self.patience() / 10, is_hasty: true }
+    }
+}
+
+/// Looks for the easiest route, on which every press must have windows of at least `min_window` ticks.
 /// There is no verdict if it was stopped.
 pub fn find(
     controller: &Controller,
@@ -45,65 +87,89 @@ pub fn find(
     if !level.has(Tile::Goal) {
         return Some(Verdict::NoGoal);
     }
-    if controller.spawn(level).is_err() {
+    let atlas = Atlas::new(controller, level, &[]);
+    let Ok(spawn) = controller.spawn(level) else {
         let furthest = level.spawn_tile().map(|tiles| tiles as i32);
         return Some(Verdict::NotFound(Impasse { furthest, shortfall: Shortfall::Impossible }));
+    };
+    let mut bound = Bound::new(&atlas);
+    if bound.ever_from(&spawn).is_some_and(|places| !places.contains(&Place::Goal)) {
+        let mut graph = Graph::new(&atlas, bound, Aim::Everything, None);
+        let is_stopped = graph.run(budget.hasty(), watcher) == End::Stopped;
+        let impasse =
+            Impasse { furthest: survey::nearest_floor(&graph), shortfall: Shortfall::Impossible };
+        return (!is_stopped).then_some(Verdict::NotFound(impasse));
     }
-    let terrain = Terrain::new(controller, level);
-    // Most levels are settled by the first route, and it is the cheapest to find.
-    let any = search(&terrain, 1, budget, watcher)?;
-    let jumps = any.route().map_or(&[][..], |route| &route.jumps);
-    let too_hard = jumps.iter().filter(|jump| jump.difficulty() < min_window);
-    if too_hard.clone().next().is_none() {
-        return Some(any);
+    match search(&atlas, bound, 1, budget.thorough(), watcher)? {
+        Verdict::Found(route) => eased(&atlas, route, min_window, budget, watcher),
+        other => Some(other),
     }
-    Some(match search(&terrain, min_window, budget, watcher)? {
-        Verdict::NotFound(Impasse { furthest: [column, row], .. }) => {
-            let jump = *too_hard
-                .min_by_key(|jump| (jump.column - column).abs() + (jump.row - row).abs())?;
-            Verdict::TooHard { least: min_window, jump }
-        }
-        easier => easier,
-    })
 }
 
-fn search(
-    terrain: &Terrain,
+/// Asks for `min_window`, and then for each easier grade in turn, until no such route is found.
+fn eased(
+    atlas: &Atlas,
+    mut route: Route,
     min_window: usize,
     budget: Budget,
     watcher: Watcher,
 ) -> Option<Verdict> {
-    let mut search = Search::new(terrain, &Grain::ALL, Aim::Goal { min_window });
+    while let Some(window) = route.window() {
+        let (least, effort) = match verdict::next_grade(window, atlas.controller.tick_rate()) {
+            _ if window < min_window => (min_window, budget.thorough()),
+            Some(least) => (least, budget.hasty()),
+            None => break,
+        };
+        match search(atlas, Bound::new(atlas), least, effort, watcher)? {
+            Verdict::Found(easier) => route = easier,
+            Verdict::NotFound(Impasse { furthest: [column, row], .. }) if window < min_window => {
+                let too_hard = route.jumps.iter().filter(|jump| jump.difficulty() < min_window);
+                let jump = *too_hard
+                    .min_by_key(|jump| (jump.column - column).abs() + (jump.row - row).abs())?;
+                return Some(Verdict::TooHard { least: min_window, jump });
+            }
+            _ => break,
+        }
+    }
+    Some(Verdict::Found(route))
+}
+
+fn search<'a>(
+    atlas: &'a Atlas<'a>,
+    bound: Bound<'a>,
+    least: usize,
+    effort: Effort,
+    watcher: Watcher,
+) -> Option<Verdict> {
+    let mut graph = Graph::new(atlas, bound, Aim::Goal, Some(least));
     let shortfall = loop {
-        match search.run(budget, watcher) {
+        match graph.run(effort, watcher) {
             End::Stopped => return None,
             End::Route(buttons) => {
-                let route = replay_on(terrain, buttons);
-                if let Some(route) = route.filter(|route| route.has_windows_of(min_window)) {
+                if let Some(route) =
+                    replay_on(atlas, buttons).filter(|route| route.has_windows_of(least))
+                {
                     return Some(Verdict::Found(route));
                 }
             }
-            _ if search.is_impossible() => break Shortfall::Impossible,
-            End::OutOfStates => break Shortfall::States,
+            End::Done => break Shortfall::States,
             End::OutOfBudget => break Shortfall::Budget,
         }
     };
-    let furthest = search.nearest.1.map(|tiles| (tiles + 0.001) as i32);
-    Some(Verdict::NotFound(Impasse { furthest, shortfall }))
+    Some(Verdict::NotFound(Impasse { furthest: survey::nearest_floor(&graph), shortfall }))
 }
 
 /// The route, if its inputs really reach the goal from the spawn without a death.
 pub fn replay(controller: &Controller, level: &Level, buttons: &[Buttons]) -> Option<Route> {
-    replay_on(&Terrain::new(controller, level), buttons.to_vec())
+    replay_on(&Atlas::new(controller, level, &[]), buttons.to_vec())
 }
 
-fn replay_on(terrain: &Terrain, buttons: Vec<Buttons>) -> Option<Route> {
-    let controller = terrain.controller;
-    let level = terrain.level;
+fn replay_on(atlas: &Atlas, buttons: Vec<Buttons>) -> Option<Route> {
+    let Atlas { controller, level, .. } = *atlas;
     let start = Frame::start(controller.spawn_state(level));
     let frames: Vec<_> =
         [start].into_iter().chain(start.run(controller, level, buttons.iter().copied())).collect();
     let arrives =
         frames.last()?.events.reached_goal && !frames.iter().any(|frame| frame.events.respawned);
-    arrives.then(|| Route { buttons, jumps: windows::of_route(terrain, frames) })
+    arrives.then(|| Route { buttons, jumps: windows::of_route(atlas, frames) })
 }

@@ -1,13 +1,13 @@
-//! Where the body can get to, wherever the goal is.
+//! What the graph says besides a route: the floors and objects in reach, the nearest floor, and the traps.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::cells::Grain;
-use super::frontier::Frontier;
-use super::search::{Aim, End, Search, Wanted};
-use super::terrain::{Floor, Terrain};
+use super::bound::Bound;
+use super::graph::{Aim, Effort, End, Graph};
+use super::local::Home;
+use super::terrain::{Atlas, Place};
 use super::{Budget, Watcher};
-use crate::sim::{Controller, Level, Rect};
+use crate::sim::{Controller, Level, Pickups, Rect, State};
 
 /// Which floors the search has stood on, and which objects it has touched.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,56 +28,121 @@ pub enum Care {
     Quick,
     Thorough,
     /// Thoroughly, but only until it has touched every object.
-    ThingsOnly,
+    ObjectsOnly,
 }
 
-/// Explores every floor that it can get to, and tries to touch each of `things`.
+/// Explores every floor that it can get to, and tries to touch each of `objects`.
 pub fn reach(
     controller: &Controller,
     level: &Level,
-    things: &[Rect],
+    objects: &[Rect],
     care: Care,
     budget: Budget,
     watcher: Watcher,
 ) -> Option<Reach> {
-    let terrain = Terrain::new(controller, level);
-    let grains = if care == Care::Quick { &Grain::ALL[..1] } else { &Grain::ALL[..] };
-    let mut search = Search::new(&terrain, grains, Aim::Survey);
-    let floors = if care == Care::ThingsOnly { HashSet::new() } else { terrain.floors().collect() };
-    search.wanted = Wanted { floors, things: things.to_vec() };
-    let is_complete = match search.run(budget, watcher) {
-        End::Stopped => return None,
-        end => end == End::OutOfStates,
+    let atlas = Atlas::new(controller, level, objects);
+    let aim = if care == Care::ObjectsOnly { Aim::Objects } else { Aim::Everything };
+    let effort = if care == Care::Quick {
+        Effort { grains: 1, ..budget.thorough() }
+    } else {
+        budget.thorough()
     };
+    let mut graph = Graph::new(&atlas, Bound::new(&atlas), aim, None);
+    let is_complete = match graph.run(effort, watcher) {
+        End::Stopped => return None,
+        end => end == End::Done,
+    };
+
+    let terrains: BTreeMap<_, _> =
+        graph.reached().map(|home| (home.terrain.number, &home.terrain)).collect();
+    let reached: BTreeSet<_> =
+        graph.reached().map(|home| (home.terrain.number, home.floor)).collect();
+    let mut floors = BTreeMap::new();
+    for (number, terrain) in terrains {
+        for ([column, row], floor) in terrain.standing_tiles(level.width()) {
+            *floors.entry([row, column]).or_insert(false) |=
+                reached.contains(&(number, Some(floor)));
+        }
+    }
+    let missed =
+        objects.iter().zip(&graph.tools.touched_objects).filter(|(_, is_touched)| !**is_touched);
+    let untouched: Vec<_> = missed.map(|(&object, _)| object).collect();
+    let has_all = untouched.is_empty() && floors.values().all(|&is_reached| is_reached);
     Some(Reach {
-        floors: terrain
-            .ground()
-            .map(|(tile, floor)| (tile, search.reached.contains(&floor)))
+        floors: floors
+            .into_iter()
+            .map(|([row, column], is_reached)| ([column, row], is_reached))
             .collect(),
+        untouched,
         is_complete,
-        is_final: care != Care::Quick || !is_complete || search.wanted.is_all_found(),
-        untouched: search.wanted.things,
+        is_final: care != Care::Quick || !is_complete || has_all,
     })
 }
 
-/// A tile in the middle of each floor that the search has stood on, and from which the bound on jumps
-/// shows that there is no way to the goal or to a death.
+/// A tile in the middle of each floor that the player can get to, and from which the bound shows that there
+/// is no way to the goal or to a death. That may be only with some keys touched, or with some left behind.
 pub fn traps(controller: &Controller, level: &Level, budget: Budget) -> Vec<[i32; 2]> {
-    let terrain = Terrain::new(controller, level);
-    let dead_ends = Frontier::new(&terrain).dead_ends();
-    if dead_ends.is_empty() {
+    let atlas = Atlas::new(controller, level, &[]);
+    let mut bound = Bound::new(&atlas);
+    if level.things.keys == Pickups::NONE
+        && !bound.might_have_dead_end(&controller.spawn_state(level))
+    {
         return Vec::new();
     }
-    let mut search = Search::new(&terrain, &Grain::ALL[..1], Aim::Survey);
-    search.wanted.floors.clone_from(&dead_ends);
-    search.run(budget, &mut |_| true);
-    let middle = |floor: &Floor| {
-        let tiles: Vec<_> = terrain.ground().filter(|(_, own)| own == floor).collect();
+    let mut graph = Graph::new(&atlas, bound, Aim::Everything, None);
+    graph.run(Effort { grains: 1, ..budget.thorough() }, &mut |_| true);
+    let bound = &mut graph.tools.bound;
+    let is_trapped = |state: &&State| {
+        let is_way_out = |place: &Place| matches!(place, Place::Goal | Place::Death);
+        bound.ever_from(state).is_some_and(|places| !places.iter().any(is_way_out))
+    };
+    let middle = |state: &State| {
+        let terrain = atlas.terrain(atlas.keys(state));
+        let floor = terrain.floor(state)?;
+        let tiles: Vec<_> =
+            terrain.standing_tiles(level.width()).filter(|(_, own)| *own == floor).collect();
         Some(tiles.get(tiles.len() / 2)?.0)
     };
-    let mut traps: Vec<_> = dead_ends.intersection(&search.reached).filter_map(middle).collect();
-    traps.sort_unstable();
-    traps
+    let traps: BTreeSet<_> =
+        graph.landings.values().filter(is_trapped).filter_map(middle).collect();
+    traps.into_iter().collect()
+}
+
+/// The tile, of all the floors that were reached, with the shortest way to a goal through open tiles.
+pub(super) fn nearest_floor(graph: &Graph) -> [i32; 2] {
+    let level = graph.tools.atlas.level;
+    let steps = steps_to_goal(level);
+    let goals: Vec<_> = level.goals().collect();
+    let distance = |&tile @ [column, row]: &[i32; 2]| {
+        let straight = goals.iter().map(|goal| goal.tile_nearest(tile));
+        let straight = straight.map(|[x, y]| x.abs_diff(column) + y.abs_diff(row));
+        let way = steps.get(row as usize * level.width() + column as usize).copied().flatten();
+        // If the goal is walled off, the search still has to say how near it came.
+        way.map_or_else(|| (true, straight.min()), |steps| (false, Some(steps)))
+    };
+    let points = graph
+        .reached()
+        .filter_map(|Home { terrain, floor, .. }| Some(terrain.points_on((*floor)?)));
+    let tiles = points.flatten().map(|point| point.map(|tiles| (tiles + 0.001) as i32));
+    tiles.min_by_key(distance).unwrap_or(level.spawn_tile().map(|tiles| tiles as i32))
+}
+
+/// For each tile row by row, and for the row above the level, the steps to a goal as if the player could fly.
+fn steps_to_goal(level: &Level) -> Vec<Option<u32>> {
+    let [width, height] = [level.width() as i32, level.height() as i32 + 1];
+    let mut steps = vec![None; (width * height) as usize];
+    let mut waiting: VecDeque<_> =
+        level.goals().map(|goal| (goal.middle().map(|tiles| tiles as i32), 0)).collect();
+    while let Some(([column, row], count)) = waiting.pop_front() {
+        let is_open = (0..height).contains(&row) && level.tile(column, row).is_passable();
+        if is_open && steps[(row * width + column) as usize].is_none() {
+            steps[(row * width + column) as usize] = Some(count);
+            let beside =
+                [[column - 1, row], [column + 1, row], [column, row - 1], [column, row + 1]];
+            waiting.extend(beside.map(|tile| (tile, count + 1)));
+        }
+    }
+    steps
 }
 
 impl Reach {

@@ -1,6 +1,6 @@
 //! Where one jump of a played run could have taken off, whether or not it worked.
 
-use super::terrain::Terrain;
+use super::terrain::Atlas;
 use super::windows::{Trial, furthest_shift};
 use crate::sim::{Controller, Frame, JumpKind, Level};
 
@@ -27,17 +27,17 @@ pub fn take_offs(
     mut frames: Vec<Frame>,
     press: usize,
 ) -> TakeOffs {
-    let terrain = Terrain::new(controller, level);
+    let atlas = Atlas::new(controller, level, &[]);
     let death = (press..frames.len()).find(|&tick| frames[tick].events.respawned);
     frames.truncate(death.unwrap_or(usize::MAX).max(press + 1));
     if death.is_none() {
-        Trial::extend_to_landing(&terrain, &mut frames);
+        Trial::extend_to_landing(&atlas, &mut frames);
     }
     let earliest = frames[..press]
         .iter()
         .rposition(|frame| frame.events.respawned)
         .map_or(1, |respawn| respawn + 1);
-    let trial = Trial::new(&terrain, &frames, press, earliest).held_to_the_end();
+    let trial = Trial::new(&atlas, &frames, press, earliest).held_to_the_end();
     // A jump that got nowhere is taken to be aimed at any other floor.
     let target = trial.target.filter(|_| !trial.is_pointless());
     let is_safe = |floor| target.map_or(Some(floor) != trial.origin, |target| floor == target);

@@ -104,6 +104,19 @@ pub fn at_60_hz(ticks: usize, tick_rate: u32) -> usize {
     ticks.saturating_mul(60) / tick_rate.max(1) as usize
 }
 
+/// The fewest ticks at `tick_rate` that last as long as this many at 60 Hz.
+pub fn from_60_hz(ticks: usize, tick_rate: u32) -> usize {
+    (ticks * tick_rate as usize).div_ceil(60)
+}
+
+/// The least window of the next easier grade, if there is one.
+pub fn next_grade(window: usize, tick_rate: u32) -> Option<usize> {
+    [2, TIGHT, EASY]
+        .map(|least| from_60_hz(least, tick_rate))
+        .into_iter()
+        .find(|&least| least > window)
+}
+
 /// The least window of the grade that `window` has.
 pub fn grade_of(window: usize) -> usize {
     [EASY, TIGHT, 2].into_iter().find(|&least| window >= least).unwrap_or(1)

@@ -5,9 +5,9 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::take_off::TakeOff;
-use super::terrain::{Floor, Terrain};
+use super::terrain::{Atlas, FloorName};
 use super::{Jump, Kind};
-use crate::sim::{Buttons, Controller, Frame, JumpKind, Level};
+use crate::sim::{Buttons, Controller, Frame, JumpKind, Level, State};
 
 /// A press is moved by at most a second each way. Against a wall, any later press would work.
 pub fn furthest_shift(controller: &Controller) -> usize {
@@ -20,23 +20,23 @@ fn patience(controller: &Controller) -> usize {
 }
 
 /// Every jump and dash of a run that ends in the goal. `frames[n]` is tick `n`.
-pub fn of_route(terrain: &Terrain, mut frames: Vec<Frame>) -> Vec<Jump> {
+pub fn of_route(atlas: &Atlas, mut frames: Vec<Frame>) -> Vec<Jump> {
     let presses: Vec<_> = (1..frames.len()).filter(|&tick| is_press(&frames[tick])).collect();
-    let mut visits: HashMap<Floor, [usize; 2]> = HashMap::new();
+    let mut visits: HashMap<FloorName, [usize; 2]> = HashMap::new();
     for (tick, frame) in frames.iter().enumerate() {
-        if let Some(floor) = terrain.floor(&frame.state) {
+        if let Some(floor) = atlas.floor(&frame.state) {
             visits.entry(floor).or_insert([tick; 2])[1] = tick;
         }
     }
-    Trial::extend_to_landing(terrain, &mut frames);
+    Trial::extend_to_landing(atlas, &mut frames);
 
     let jump = |press: usize| {
         let is_needless = |&landing: &usize| {
-            terrain.floor(&frames[landing].state).is_some_and(|floor| visits[&floor][0] < landing)
+            atlas.floor(&frames[landing].state).is_some_and(|floor| visits[&floor][0] < landing)
         };
         let earliest =
             last_landing(&frames, press).filter(is_needless).map_or(1, |landing| landing + 1);
-        let trial = Trial::new(terrain, &frames, press, earliest);
+        let trial = Trial::new(atlas, &frames, press, earliest);
         // Falling back to where it started is no progress, even if the route returns there.
         let comes_later = |floor| {
             Some(floor) != trial.origin
@@ -50,10 +50,10 @@ pub fn of_route(terrain: &Terrain, mut frames: Vec<Frame>) -> Vec<Jump> {
 /// The window of each press of one flight, as [`of_route`] measures it. `frames` end with the landing.
 /// Also gives the number of ticks that were run.
 pub fn of_flight(controller: &Controller, level: &Level, frames: &[Frame]) -> (Vec<usize>, usize) {
-    let terrain = Terrain::new(controller, level);
+    let atlas = Atlas::new(controller, level, &[]);
     let mut ticks_run = 0;
     let window = |press: usize| {
-        let trial = Trial::new(&terrain, frames, press, 1).held_to_the_end();
+        let trial = Trial::new(&atlas, frames, press, 1).held_to_the_end();
         let [early, late] = trial.slacks(|floor| Some(floor) == trial.target);
         ticks_run += trial.ticks_run();
         early + 1 + late
@@ -78,7 +78,7 @@ fn has_come_to_rest(frame: &Frame) -> bool {
 
 /// One press of a run, to be moved or held for another length.
 pub struct Trial<'a> {
-    terrain: &'a Terrain<'a>,
+    atlas: &'a Atlas<'a>,
     frames: &'a [Frame],
     press: usize,
     /// The press may not be moved to before this tick.
@@ -86,9 +86,9 @@ pub struct Trial<'a> {
     held: usize,
     /// The tick on which its flight ends.
     end: usize,
-    pub origin: Option<Floor>,
+    pub origin: Option<FloorName>,
     /// The floor that it lands on. After the goal, only one from which the goal is easy counts.
-    pub target: Option<Floor>,
+    pub target: Option<FloorName>,
     /// Whether its flight has a wall jump, an air jump or a dash.
     is_a_chain: bool,
     ticks_run: Cell<usize>,
@@ -113,11 +113,11 @@ enum Rest {
 impl<'a> Trial<'a> {
     /// If the goal was touched in the air, plays on to the landing, so that the last window does not
     /// depend on where the goal is.
-    pub fn extend_to_landing(terrain: &Terrain, frames: &mut Vec<Frame>) {
+    pub fn extend_to_landing(atlas: &Atlas, frames: &mut Vec<Frame>) {
         let Some(&last) = frames.last().filter(|last| !has_come_to_rest(last)) else { return };
-        let inputs = std::iter::repeat_n(last.buttons, patience(terrain.controller));
+        let inputs = std::iter::repeat_n(last.buttons, patience(atlas.controller));
         for frame in last
-            .run(terrain.controller, terrain.level, inputs)
+            .run(atlas.controller, atlas.level, inputs)
             .take_while(|frame| !frame.events.respawned)
         {
             frames.push(frame);
@@ -127,24 +127,25 @@ impl<'a> Trial<'a> {
         }
     }
 
-    pub fn new(terrain: &'a Terrain, frames: &'a [Frame], press: usize, earliest: usize) -> Self {
+    pub fn new(atlas: &'a Atlas, frames: &'a [Frame], press: usize, earliest: usize) -> Self {
         let end = (press..frames.len())
             .find(|&tick| has_come_to_rest(&frames[tick]))
             .unwrap_or(frames.len() - 1);
         let flight = &frames[press..=end];
-        let origin = frames[..press].iter().rev().find_map(|frame| terrain.floor(&frame.state));
+        let origin = frames[..press].iter().rev().find_map(|frame| atlas.floor(&frame.state));
         let wins = flight.iter().any(|frame| frame.events.reached_goal);
-        let counts =
-            |&floor: &Floor| !wins || (terrain.is_beside_goal(floor) && Some(floor) != origin);
+        let counts = |&floor: &FloorName| {
+            !wins || (atlas.is_below_goal(&frames[end].state) && Some(floor) != origin)
+        };
         Self {
-            terrain,
+            atlas,
             frames,
             press,
             earliest,
             held: hold_length(flight),
             end,
             origin,
-            target: terrain.floor(&frames[end].state).filter(counts),
+            target: atlas.floor(&frames[end].state).filter(counts),
             is_a_chain: flight.iter().any(|frame| {
                 frame.events.dashed
                     || matches!(frame.events.jumped, Some(JumpKind::Wall | JumpKind::Air))
@@ -156,7 +157,7 @@ impl<'a> Trial<'a> {
     /// A button that was still down when a flight was cut short would have stayed down.
     pub fn held_to_the_end(mut self) -> Self {
         if self.held == self.end + 1 - self.press {
-            self.held += patience(self.terrain.controller);
+            self.held += patience(self.atlas.controller);
         }
         self
     }
@@ -181,15 +182,14 @@ impl<'a> Trial<'a> {
     }
 
     /// How many ticks earlier, and how many later, the press could come.
-    fn slacks(&self, is_safe: impl Fn(Floor) -> bool + Copy) -> [usize; 2] {
-        [-1, 1].map(|direction| {
-            self.slack(direction, furthest_shift(self.terrain.controller), is_safe)
-        })
+    fn slacks(&self, is_safe: impl Fn(FloorName) -> bool + Copy) -> [usize; 2] {
+        [-1, 1]
+            .map(|direction| self.slack(direction, furthest_shift(self.atlas.controller), is_safe))
     }
 
-    fn measure(&self, is_safe: impl Fn(Floor) -> bool + Copy) -> Jump {
+    fn measure(&self, is_safe: impl Fn(FloorName) -> bool + Copy) -> Jump {
         let [early, late] = self.slacks(is_safe);
-        let unforgiving = self.terrain.controller.unforgiving();
+        let unforgiving = self.atlas.controller.unforgiving();
         let shifts = -(early as isize)..=late as isize;
         let without_help: Vec<_> =
             shifts.map(|shift| self.works(&unforgiving, shift, self.held, is_safe)).collect();
@@ -206,28 +206,16 @@ impl<'a> Trial<'a> {
                 .max()
                 .unwrap_or(0),
             hold_window: self.hold_window(usize::MAX, is_safe),
-            tick_rate: self.terrain.controller.tick_rate(),
+            tick_rate: self.atlas.controller.tick_rate(),
         }
     }
 
-    /// Whether both of its windows are at least `least`.
-    pub fn has_windows_of(&self, least: usize, is_safe: impl Fn(Floor) -> bool + Copy) -> bool {
-        let early = self.slack(-1, furthest_shift(self.terrain.controller).min(least - 1), is_safe);
-        let late =
-            self.slack(1, furthest_shift(self.terrain.controller).min(least - 1 - early), is_safe);
-        early + 1 + late >= least
-            && self.hold_window(least, is_safe).is_none_or(|window| window >= least)
-    }
-
-    /// The ticks, up to `most`, by which both the press and its release can be off either way.
-    pub fn spare_ticks(&self, most: usize, is_safe: impl Fn(Floor) -> bool + Copy) -> usize {
-        let controller = self.terrain.controller;
-        let works = |shift| self.works(controller, shift, self.held, is_safe);
-        let spare = (1..=most as isize).take_while(|&shift| works(shift) && works(-shift)).count();
-        if spare == 0 {
-            return 0;
-        }
-        self.hold_window(2 * spare, is_safe).map_or(spare, |window| spare.min(window / 2))
+    /// The smaller of its two windows, counted up to `most`.
+    pub fn difficulty(&self, most: usize, is_safe: impl Fn(FloorName) -> bool + Copy) -> usize {
+        let furthest = furthest_shift(self.atlas.controller);
+        let early = self.slack(-1, furthest.min(most - 1), is_safe);
+        let window = early + 1 + self.slack(1, furthest.min(most - 1 - early), is_safe);
+        self.hold_window(window - 1, is_safe).map_or(window, |hold| hold.min(window))
     }
 
     /// How many ticks, up to `most`, the press can move in `direction`.
@@ -235,17 +223,21 @@ impl<'a> Trial<'a> {
         &self,
         direction: isize,
         most: usize,
-        is_safe: impl Fn(Floor) -> bool + Copy,
+        is_safe: impl Fn(FloorName) -> bool + Copy,
     ) -> usize {
         let works = |ticks: &isize| {
-            self.works(self.terrain.controller, direction * ticks, self.held, is_safe)
+            self.works(self.atlas.controller, direction * ticks, self.held, is_safe)
         };
         (1..=most as isize).take_while(works).count()
     }
 
     /// How many lengths of hold in a row work, counted to about `most`. There is no such window if
     /// holding until the landing works.
-    fn hold_window(&self, most: usize, is_safe: impl Fn(Floor) -> bool + Copy) -> Option<usize> {
+    fn hold_window(
+        &self,
+        most: usize,
+        is_safe: impl Fn(FloorName) -> bool + Copy,
+    ) -> Option<usize> {
         self.hold_window_at(0, most, is_safe)
     }
 
@@ -254,9 +246,9 @@ impl<'a> Trial<'a> {
         &self,
         shift: isize,
         most: usize,
-        is_safe: impl Fn(Floor) -> bool + Copy,
+        is_safe: impl Fn(FloorName) -> bool + Copy,
     ) -> Option<usize> {
-        let works = |held: &usize| self.works(self.terrain.controller, shift, *held, is_safe);
+        let works = |held: &usize| self.works(self.atlas.controller, shift, *held, is_safe);
         let whole_flight = self.end + 1 - self.press;
         if self.held == 0 && self.kind() != Kind::Dash {
             // It was tapped and let go before the landing, and only that one tap has been run.
@@ -264,12 +256,12 @@ impl<'a> Trial<'a> {
         }
         if self.kind() == Kind::Dash
             || self.held >= whole_flight
-            || works(&(whole_flight + patience(self.terrain.controller)))
+            || works(&(whole_flight + patience(self.atlas.controller)))
         {
             return None;
         }
         let shorter = (1..self.held).rev().take(most).take_while(works).count();
-        let longer = (self.held + 1..whole_flight + patience(self.terrain.controller))
+        let longer = (self.held + 1..whole_flight + patience(self.atlas.controller))
             .take(most)
             .take_while(works)
             .count();
@@ -283,7 +275,7 @@ impl<'a> Trial<'a> {
         controller: &Controller,
         shift: isize,
         held: usize,
-        is_safe: impl Fn(Floor) -> bool + Copy,
+        is_safe: impl Fn(FloorName) -> bool + Copy,
     ) -> bool {
         self.changed(controller, shift, held, is_safe).is_some()
     }
@@ -292,9 +284,9 @@ impl<'a> Trial<'a> {
     pub fn take_off(
         &self,
         shift: isize,
-        is_safe: impl Fn(Floor) -> bool + Copy,
+        is_safe: impl Fn(FloorName) -> bool + Copy,
     ) -> Option<TakeOff> {
-        self.changed(self.terrain.controller, shift, self.held, is_safe)
+        self.changed(self.atlas.controller, shift, self.held, is_safe)
     }
 
     fn changed(
@@ -302,7 +294,7 @@ impl<'a> Trial<'a> {
         controller: &Controller,
         shift: isize,
         held: usize,
-        is_safe: impl Fn(Floor) -> bool + Copy,
+        is_safe: impl Fn(FloorName) -> bool + Copy,
     ) -> Option<TakeOff> {
         let with = |rest| self.run(controller, Change { shift, held, rest }, is_safe);
         with(Rest::Stays)
@@ -313,7 +305,7 @@ impl<'a> Trial<'a> {
         &self,
         controller: &Controller,
         change: Change,
-        is_safe: impl Fn(Floor) -> bool,
+        is_safe: impl Fn(FloorName) -> bool,
     ) -> Option<TakeOff> {
         let moved =
             self.press.checked_add_signed(change.shift).filter(|&moved| moved >= self.earliest)?;
@@ -333,7 +325,7 @@ impl<'a> Trial<'a> {
         let mut release = self.earlier_release(first, moved);
         let is_dash = self.kind() == Kind::Dash;
         let mut take_off = None;
-        for tick in first..self.end + patience(self.terrain.controller) {
+        for tick in first..self.end + patience(self.atlas.controller) {
             let (sticks, source) = self.sources(tick, moved, change.rest);
             let pressed = source.map_or(Buttons::NONE, |source| self.presses_on(source));
             let mut buttons =
@@ -350,7 +342,7 @@ impl<'a> Trial<'a> {
                 buttons = buttons | frame.buttons.jump_only();
             }
             let feet = [frame.state.x, frame.state.y];
-            frame = frame.next(controller, self.terrain.level, buttons);
+            frame = frame.next(controller, self.atlas.level, buttons);
             self.ticks_run.set(self.ticks_run.get() + 1);
 
             let (begins, buffer_left) = if is_dash {
@@ -364,19 +356,35 @@ impl<'a> Trial<'a> {
             if frame.events.respawned || (tick >= moved && take_off.is_none() && buffer_left == 0) {
                 return None;
             }
-            if take_off.is_some() && (frame.events.reached_goal || has_come_to_rest(&frame)) {
-                let is_on_safe_floor = || self.terrain.floor(&frame.state).is_some_and(&is_safe);
-                return take_off.filter(|_| frame.events.reached_goal || is_on_safe_floor());
+            if take_off.is_some() && frame.events.reached_goal {
+                return take_off;
+            } else if take_off.is_some() && has_come_to_rest(&frame) {
+                let floor = self.atlas.floor(&frame.state);
+                // Where a moving hazard passes, a short jump is not yet safe. It must run on as far as the route's.
+                let end = &self.frames[self.end];
+                let is_short =
+                    (end.state.x - frame.state.x) * f32::from(end.buttons.direction()) > 0.0;
+                if !(is_short && floor.is_some_and(FloorName::is_swept)) {
+                    return take_off
+                        .filter(|_| floor.is_some_and(&is_safe) && self.has_a_key(&frame.state));
+                }
             }
         }
         None
+    }
+
+    /// If the route's own flight touches any keys, a changed one must touch at least one of them.
+    fn has_a_key(&self, state: &State) -> bool {
+        let [before, after] =
+            [self.press - 1, self.end].map(|tick| self.atlas.keys(&self.frames[tick].state));
+        before == after || !before.holds(state.touched.shared_with(after))
     }
 
     /// When the jump button that is held before the tick `first` comes up, with the press at `moved`.
     fn earlier_release(&self, first: usize, moved: usize) -> usize {
         match first - 1 + hold_length(&self.frames[first - 1..=self.end]) {
             // It was held through a dash and up to the landing, wherever that now is.
-            release if release > self.end => self.end + patience(self.terrain.controller),
+            release if release > self.end => self.end + patience(self.atlas.controller),
             release if release == self.press => moved,
             release => release,
         }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::art;
 use super::pieces::{Form, LAYERS, Layer, Piece};
 use crate::export::{Export, Target, templates};
-use crate::sim::{Level, Platform};
+use crate::sim::{Level, Platform, Rect, Thing, ThingKind, Tile};
 
 /// The pixels to a tile that a project can have. Its pictures are stored as text.
 pub const TILE_SIZES: RangeInclusive<f32> = 4.0..=128.0;
@@ -36,6 +36,15 @@ pub fn project(export: &Export, level: &Level) -> Result<Vec<(&'static str, Stri
         ("atlas", json!({ "size": size, "pixels": pixels.join(", ") })),
         ("pieces", pieces.collect()),
         ("layers", LAYERS.iter().map(|layer| tiles.layer(layer, export.target)).collect()),
+        (
+            "things",
+            level
+                .things()
+                .iter()
+                .filter(|own| is_exported(own))
+                .map(|own| thing(own, scale))
+                .collect(),
+        ),
         ("platforms", level.platforms().iter().map(|own| platform(own, scale)).collect()),
     ];
     values.extend(more.map(|(key, value)| (key.to_owned(), value)));
@@ -66,6 +75,40 @@ fn platform(platform: &Platform, scale: f32) -> Value {
         "travel": in_pixels([to[0] - from[0], to[1] - from[1]], scale),
         "width": width * scale,
         "speed": speed * scale,
+    })
+}
+
+/// Whether a project can have this thing. The exported level has no script for keys or for paths.
+pub fn is_exported(thing: &Thing) -> bool {
+    thing.kind != ThingKind::Pickup
+        && !thing.is_linked()
+        && thing.path.is_empty()
+        && thing.height.is_none()
+        && thing.kind.tile() != Tile::Ladder
+}
+
+fn thing(thing: &Thing, scale: f32) -> Value {
+    let Rect { left, right, bottom, top } = thing.rect();
+    let tile = thing.kind.tile();
+    let corners = match tile {
+        Tile::SlopeUp => vec![[left, bottom], [right, top], [right, bottom]],
+        Tile::SlopeDown => vec![[left, bottom], [left, top], [right, bottom]],
+        _ => vec![[left, bottom], [left, top], [right, top], [right, bottom]],
+    };
+    let layer = Piece { tile, form: Form::Whole }.layer();
+    let colour = match tile {
+        Tile::Hazard => [0.85, 0.25, 0.25],
+        Tile::Goal => [0.95, 0.8, 0.25],
+        Tile::Spring => [0.37, 0.69, 0.84],
+        _ => [0.45, 0.47, 0.55],
+    };
+    json!({
+        "kind": tile.name(),
+        "outline": corners.into_iter().flat_map(|at| in_pixels(at, scale)).collect::<Vec<_>>(),
+        "group": layer.group,
+        "is_mark": layer.is_mark,
+        "is_one_way": tile == Tile::OneWay,
+        "colour": colour,
     })
 }
 

@@ -125,6 +125,8 @@ struct PlacedTile {
 
 #[derive(Deserialize)]
 struct Entity {
+    #[serde(default)]
+    iid: String,
     #[serde(rename = "__identifier")]
     name: String,
     #[serde(rename = "__tags", default)]
@@ -308,6 +310,9 @@ fn object(entity: &Entity, layer: &LdtkLayer) -> Object {
     let values = entity.fields.iter().flat_map(|field| {
         field.value.as_array().map_or(std::slice::from_ref(&field.value), Vec::as_slice)
     });
+    label.id.clone_from(&entity.iid);
+    label.refers_to =
+        values.clone().filter_map(|value| Some(value["entityIid"].as_str()?.to_owned())).collect();
     let stops: Vec<_> = [[0.0; 2]].into_iter().chain(values.filter_map(shift)).collect();
     let travel = (stops.len() > 1).then_some(Travel { stops, speed: None });
     Object { label, shapes: vec![Shape::rectangle(corner, size)], travel }

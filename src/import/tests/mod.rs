@@ -26,12 +26,18 @@ impl Disk for Files<'_> {
     }
 }
 
-/// Imports the first of `files` with options as typed, and gives its grid and its notes, or the error.
+/// Imports the first of `files` with options as typed, and gives its grid with its things, and its notes, or the error.
 fn import(files: &[(&str, &str)], options: &str) -> Result<(String, String), String> {
     let level = imported(files, options)?;
     let notes = level.source.notes.iter().map(ToString::to_string);
     let account: Vec<_> = notes.chain(level.source.assumed.iter().cloned()).collect();
-    Ok((level.grid().trim_end().replace('\n', " "), account.join("\n")))
+    let thing = |thing: &crate::sim::Thing| {
+        let [x, y, width, height] = [thing.at[0], thing.at[1], thing.size[0], thing.size[1]]
+            .map(|tiles| (tiles * 100.0).round() / 100.0);
+        format!("; {} {x},{y} {width}x{height}", thing.kind.name())
+    };
+    let things: String = level.things().iter().map(thing).collect();
+    Ok((level.grid().trim_end().replace('\n', " ") + &things, account.join("\n")))
 }
 
 fn imported(files: &[(&str, &str)], options: &str) -> Result<AnnotatedLevel, String> {

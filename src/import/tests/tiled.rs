@@ -113,8 +113,8 @@ fn layers_that_collide_are_merged_and_scenery_is_skipped() {
 fn a_tile_is_refined_by_its_label_and_its_shape() {
     let flipped = layer("Ground", "23459 11111").replace('9', &(4 | 1_u32 << 31).to_string());
     let (grid, report) = read(&[flipped], "");
-    assert_eq!(grid, r"=^/#\ #####");
-    assert_has(&report, &["layer Ground: solid, rounded to whole tiles"]);
+    assert_eq!(grid, r"=^/.\ #####; solid 3,1 1x0.44");
+    assert!(!report.contains("approximate"), "{report}");
 }
 
 #[test]
@@ -130,12 +130,24 @@ fn where_a_tileset_marks_what_collides_the_rest_is_empty() {
 #[test]
 fn objects_cover_what_the_editor_draws_and_no_thin_one_is_lost() {
     let cases = [
-        (r#"<object x="1" y="31" width="46" height="17"/>"#, "..... ###.."),
-        (r#"<object x="38" y="16" width="2" height="32"/>"#, "..#.. ..#.."),
-        (r#"<object x="48" y="16"><polyline points="0,0 0,32"/></object>"#, "...#. ...#."),
-        (r#"<object x="16" y="48"><polyline points="0,0 32,-32"/></object>"#, "../.. ./#.."),
-        (r#"<object class="platform" x="16" y="17" width="32" height="31"/>"#, ".==.. ....."),
-        (r#"<object name="spike" x="28" y="44" width="8" height="4"/>"#, "..... .^^.."),
+        (r#"<object x="1" y="31" width="46" height="17"/>"#, "..... .....; solid 0.06,0 2.88x1.06"),
+        (r#"<object x="38" y="16" width="2" height="32"/>"#, "..... .....; solid 2.38,0 0.13x2"),
+        (
+            r#"<object x="48" y="16"><polyline points="0,0 0,32"/></object>"#,
+            "..... .....; solid 2.99,0 0.02x2",
+        ),
+        (
+            r#"<object x="16" y="48"><polygon points="0,0 40,-20 40,0"/></object>"#,
+            "..... .....; slope-up 1,0 2.5x1.25",
+        ),
+        (
+            r#"<object class="platform" x="16" y="17" width="32" height="31"/>"#,
+            "..... .....; one-way 1,1.69 2x0.25",
+        ),
+        (
+            r#"<object name="spike" x="28" y="44" width="8" height="4"/>"#,
+            "..... .....; hazard 1.75,0 0.5x0.25",
+        ),
         (r#"<object x="32" y="16" width="32" height="16" rotation="90"/>"#, ".#... .#..."),
         (r#"<object gid="3" x="16" y="48"/>"#, "..... .^..."),
     ];

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::canvas::newest_key;
 use super::{Brush, Canvas, Editor, Place, Stroke, Version, Way};
 use crate::input::Edit;
 use crate::lab::session::Session;
@@ -42,7 +43,10 @@ impl Editor {
         }
         self.abandon();
         let state = play.timeline().frame().state;
-        let is_in_a_wall = play.level().blocks(play.controller().body(state.x, state.y));
+        let is_in_a_wall = play
+            .controller()
+            .world(play.level(), &state)
+            .blocks(play.controller().body(state.x, state.y));
         if play.timeline().cursor() == 0 || self.has_shifted || is_in_a_wall {
             play.respawn();
         }
@@ -83,7 +87,10 @@ impl Editor {
         let brush = if erases { Brush::ERASER } else { self.brush };
         play.clear_notice();
         self.move_to(pointer.tile, play.level());
-        if pointer.is_modified || self.anchor.is_some() || brush == Brush::Platform {
+        if pointer.is_modified
+            || self.anchor.is_some()
+            || matches!(brush, Brush::Platform | Brush::Key | Brush::Door)
+        {
             self.anchor = self.anchor.or(Some(self.cursor));
             self.stroke = Some(Stroke::FromAnchor(brush));
         } else {
@@ -124,6 +131,12 @@ impl Editor {
     /// paints only the tile at the cursor.
     fn paint_from_anchor(&mut self, brush: Brush, play: &mut Play) {
         let from = self.anchor.take().unwrap_or(self.cursor);
+        if brush == Brush::Door && newest_key(play.level().things()).is_none() {
+            return play.say(format!(
+                "A door needs a key. Press {} and place the key first",
+                Brush::Key.symbol()
+            ));
+        }
         draw(play, false, |canvas| canvas.paint(brush, from, self.cursor));
     }
 
@@ -143,6 +156,7 @@ impl Editor {
         let size = [level.width(), level.height().max(spawn[1].saturating_add(1))];
         let moved = Level::new(size, spawn, tile_at).and_then(|mut moved| {
             level.platforms().iter().try_for_each(|&platform| moved.add_platform(platform))?;
+            moved.set_things(level.things().to_vec())?;
             play.controller().spawn(&moved).map(|_| level.with_map(moved))
         });
         // Require an empty tile, because a level file cannot store a spawn and another tile in the same cell.

@@ -2,7 +2,8 @@
 
 use super::{Brush, Place};
 use crate::formats::AnnotatedLevel;
-use crate::sim::{Level, LevelError, Platform, Tile};
+use crate::formats::names::numbered;
+use crate::sim::{Level, LevelError, Platform, Rect, Thing, ThingKind, Tile};
 
 const NEW_PLATFORM: Platform = Platform::new([0.0; 2], [0.0; 2], 3.0, 3.0);
 
@@ -13,6 +14,7 @@ pub struct Canvas<'a> {
     patches: Vec<([Place; 2], Tile)>,
     spawn: Place,
     platforms: Vec<Platform>,
+    things: Vec<Thing>,
     /// The bottom left and the top right tile that the new map must include.
     reach: [Place; 2],
 }
@@ -43,11 +45,33 @@ pub fn is_in(platform: &Platform, [low, high]: [Place; 2]) -> bool {
     })
 }
 
+/// Whether a thing, at its start, overlaps the rectangle of tiles from `low` to `high`.
+pub fn covers(thing: &Thing, area: [Place; 2]) -> bool {
+    thing.rect().overlaps(rect_of(area).grown(-0.001, -0.001))
+}
+
+fn rect_of([low, high]: [Place; 2]) -> Rect {
+    Rect::of_tile(low).union(Rect::of_tile(high))
+}
+
+/// The name of the newest pickup that has one.
+pub fn newest_key(things: &[Thing]) -> Option<&String> {
+    let pickups = things.iter().filter(|thing| thing.kind == ThingKind::Pickup);
+    pickups.map(|pickup| &pickup.name).rfind(|name| !name.is_empty())
+}
+
 impl<'a> Canvas<'a> {
     pub fn new(level: &'a AnnotatedLevel) -> Self {
         let reach = [[0, 0], [level.width() as i32 - 1, level.height() as i32 - 1]];
         let spawn = level.spawn_tile().map(|tiles| tiles as i32);
-        Self { level, patches: Vec::new(), spawn, platforms: level.platforms().to_vec(), reach }
+        Self {
+            level,
+            patches: Vec::new(),
+            spawn,
+            platforms: level.platforms().to_vec(),
+            things: level.things().to_vec(),
+            reach,
+        }
     }
 
     /// Paints the rectangle of tiles whose corners are `from` and `to`. The platform brush instead adds a
@@ -57,6 +81,7 @@ impl<'a> Canvas<'a> {
         match brush {
             Brush::Tile(Tile::Empty) => {
                 self.platforms.retain(|platform| !is_in(platform, area));
+                self.erase_things(area);
                 self.patches.push((area, Tile::Empty));
                 return;
             }
@@ -64,6 +89,14 @@ impl<'a> Canvas<'a> {
             Brush::Spawn => {
                 self.spawn = to;
                 self.patches.push(([to; 2], Tile::Empty));
+            }
+            Brush::Key => self.add_key(to),
+            Brush::Door => {
+                let until = Vec::from_iter(newest_key(&self.things).cloned());
+                self.add(Thing {
+                    until,
+                    ..Thing::of_rect(ThingKind::Tile(Tile::Solid), rect_of(area))
+                });
             }
             Brush::Platform => {
                 let top = |[column, row]: Place| [column as f32, row as f32 + 1.0];
@@ -73,6 +106,37 @@ impl<'a> Canvas<'a> {
         self.reach = [corners(self.reach[0], area[0])[0], corners(self.reach[1], area[1])[1]];
     }
 
+    /// Keys that are placed before their door share a name, so that the door needs them all.
+    fn add_key(&mut self, place: Place) {
+        let has_door = |name: &String| {
+            self.things.iter().any(|thing| thing.until.contains(name) || thing.after.contains(name))
+        };
+        let is_free = |name: &String| self.things.iter().all(|thing| thing.name != *name);
+        let waiting =
+            newest_key(&self.things).filter(|name| name.starts_with("key") && !has_door(name));
+        let name =
+            waiting.cloned().or_else(|| numbered("key", '-').find(is_free)).unwrap_or_default();
+        self.add(Thing { name, ..Thing::of_rect(ThingKind::Pickup, Rect::of_tile(place)) });
+    }
+
+    /// A drag passes over one tile many times, and must add only one thing there.
+    fn add(&mut self, thing: Thing) {
+        if self.things.iter().all(|old| (old.kind, old.rect()) != (thing.kind, thing.rect())) {
+            self.things.push(thing);
+        }
+    }
+
+    /// A door whose last key is erased stays, as a wall.
+    fn erase_things(&mut self, area: [Place; 2]) {
+        self.things.retain(|thing| !covers(thing, area));
+        let pickups = self.things.iter().filter(|thing| thing.kind == ThingKind::Pickup);
+        let names: Vec<_> = pickups.map(|pickup| pickup.name.clone()).collect();
+        for thing in &mut self.things {
+            thing.until.retain(|name| names.contains(name));
+            thing.after.retain(|name| names.contains(name));
+        }
+    }
+
     pub fn platform_at(&mut self, place: Place) -> Option<&mut Platform> {
         self.platforms.iter_mut().rfind(|platform| is_in(platform, [place; 2]))
     }
@@ -80,7 +144,7 @@ impl<'a> Canvas<'a> {
     /// Builds the new level. Painting beyond the left or bottom edge grows the map and shifts its contents,
     /// so this also returns that shift in tiles. Solid tiles that would overlap the player at the spawn are
     /// not painted.
-    pub fn finish(self, body_height: f32) -> Result<(AnnotatedLevel, Place), LevelError> {
+    pub fn finish(mut self, body_height: f32) -> Result<(AnnotatedLevel, Place), LevelError> {
         let [low, high] = self.reach;
         let size = [0, 1].map(|axis| (high[axis] - low[axis] + 1) as usize);
         let head = [self.spawn[0], self.spawn[1] + body_height.ceil() as i32 - 1];
@@ -111,6 +175,8 @@ impl<'a> Canvas<'a> {
                 ..platform
             })?;
         }
+        self.things.iter_mut().for_each(|thing| thing.shift(moved([0.0; 2])));
+        level.set_things(self.things)?;
         Ok((level, low.map(|tiles| -tiles)))
     }
 }

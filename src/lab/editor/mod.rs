@@ -7,7 +7,7 @@ pub mod gauge;
 mod sketch;
 
 use canvas::Canvas;
-pub use canvas::{corners, is_in, new_level};
+pub use canvas::{corners, covers, is_in, new_level};
 pub(super) use sketch::{Sketch, Version, Way};
 
 use super::Play;
@@ -24,6 +24,9 @@ pub enum Brush {
     Tile(Tile),
     Spawn,
     Platform,
+    Key,
+    /// A wall that the newest key opens.
+    Door,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -65,7 +68,7 @@ impl Brush {
     pub fn all() -> impl Iterator<Item = Self> {
         let tiles =
             Tile::ALL.iter().copied().map(Self::Tile).filter(|&brush| brush != Self::ERASER);
-        tiles.chain([Self::Spawn, Self::Platform, Self::ERASER])
+        tiles.chain([Self::Spawn, Self::Platform, Self::Key, Self::Door, Self::ERASER])
     }
 
     pub fn with_symbol(symbol: char) -> Option<Self> {
@@ -85,6 +88,8 @@ impl Brush {
             Self::Tile(tile) => tile.symbol(),
             Self::Spawn => 'P',
             Self::Platform => 'M',
+            Self::Key => 'K',
+            Self::Door => 'D',
         }
     }
 
@@ -93,6 +98,8 @@ impl Brush {
             Self::Tile(tile) => tile.name(),
             Self::Spawn => "spawn",
             Self::Platform => "platform",
+            Self::Key => "key",
+            Self::Door => "door",
         }
     }
 }

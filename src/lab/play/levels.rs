@@ -193,6 +193,7 @@ fn describe_edit(old: &AnnotatedLevel, new: &AnnotatedLevel) -> String {
     let others = [
         (old.spawn_tile() != new.spawn_tile(), "the spawn moved"),
         (old.platforms() != new.platforms(), "platforms changed"),
+        (old.things() != new.things(), "things changed"),
         ((old.name(), old.hint()) != (new.name(), new.hint()), "the name or hint changed"),
     ];
     changes

@@ -71,6 +71,47 @@ fn the_map_grows_on_every_side_and_its_platforms_stay_put() {
 }
 
 #[test]
+fn a_door_is_opened_by_the_keys_that_were_placed_before_it() {
+    let mut rig = editing("...... P....G ######");
+    let links = |rig: &Rig| -> Vec<_> {
+        rig.level()
+            .things()
+            .iter()
+            .map(|thing| format!("{}{} {:?}", thing.name, thing.until.concat(), thing.at))
+            .collect()
+    };
+    assert!(links(rig.press("D right space")).is_empty());
+    rig.press("K space D right v up space K right space # left left left left space");
+    assert_eq!(links(&rig), ["key [2.0, 1.0]", "key [3.0, 1.0]", "key-2 [4.0, 2.0]"]);
+    assert_eq!(rig.level().things()[1].size, [1.0, 2.0]);
+    assert_eq!(links(rig.press("right right down x")), [" [3.0, 1.0]", "key-2 [4.0, 2.0]"]);
+}
+
+#[test]
+fn saving_keeps_each_thing_with_its_comments() {
+    let text = "map = 'P.'\n# first\n[[things]]\nkind = 'hazard'\nat = [1, 0]\n# second\n[[things]]\nkind = 'hazard' # hot\nat = [2.0, 0]\nsize = [1, 1]\n";
+    let old = AnnotatedLevel::from_toml(text).unwrap();
+    let saved = |grid, things: Vec<crate::sim::Thing>| {
+        let mut new = AnnotatedLevel::from_grid(grid).unwrap();
+        new.set_things(things).unwrap();
+        let saved = save_level::apply(text, &old, &new).unwrap();
+        assert_eq!(AnnotatedLevel::from_toml(&saved).unwrap().things(), new.things());
+        saved
+    };
+    let second = &text[text.find("# second").unwrap()..];
+    assert_eq!(saved("P.", old.things()[1..].to_vec()), format!("map = 'P.'\n{second}"));
+    let mut moved = old.things().to_vec();
+    for thing in &mut moved {
+        thing.shift([1.0, 0.0]);
+    }
+    let grown = saved(".P.", moved);
+    assert!(
+        grown.contains("# first\n[[things]]\nkind = 'hazard'\nat = [2, 0]\n# second"),
+        "{grown}"
+    );
+}
+
+#[test]
 fn play_from_the_cursor_respawns_there_and_is_no_edit() {
     let mut rig = editing("..... P...G #####");
     rig.press("right right enter").wait(5).press("r").wait(5);

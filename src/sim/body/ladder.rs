@@ -2,30 +2,54 @@
 
 use super::Body;
 use super::slope::Footing;
-use crate::sim::collision::{SKIN, Span, ceil, floor};
+use crate::sim::collision::{SKIN, ceil, floor};
 use crate::sim::slopes::UNDERFOOT;
-use crate::sim::{Contacts, Controller, Input, Level, Side, State, Tile};
+use crate::sim::world::{Placed, World};
+use crate::sim::{Contacts, Controller, Input, Level, Rect, Side, State, Tile};
 
-/// The column of the body's middle. Exactly between two, it is the one that the body faces.
-fn column(state: &State) -> i32 {
-    floor(state.x + state.facing() * SKIN / 2.0)
+/// The x of the upright line through the body's middle. It leans the way that the body faces, so that it
+/// is never exactly between two ladders.
+fn line(state: &State) -> f32 {
+    state.x + state.facing() * SKIN / 2.0
 }
 
-/// Whether the upright line through the body's middle overlaps a ladder.
-fn is_at(level: &Level, state: &State, span: &Span) -> bool {
+fn column(state: &State) -> i32 {
+    floor(line(state))
+}
+
+/// Whether `thing` is a ladder that the body's middle is in line with.
+pub(super) fn is_in_line(thing: Placed, state: &State) -> bool {
+    thing.acts_as(Tile::Ladder) && (thing.rect.left..thing.rect.right).contains(&line(state))
+}
+
+/// The things in `area` that are ladders in line with the body.
+fn ladders(world: World, state: State, area: Rect) -> impl Iterator<Item = Placed> {
+    world.things_in(area).filter(move |&thing| is_in_line(thing, &state))
+}
+
+/// Whether the upright line through the middle of `body` overlaps a ladder.
+fn is_at(world: World, state: &State, body: Rect) -> bool {
     let column = column(state);
-    span.rows.clone().any(|row| level.is_ladder(column, row))
+    body.rows().any(|row| world.level.is_ladder(column, row))
+        || ladders(world, *state, body).any(|ladder| ladder.is_level_with(body))
 }
 
 impl Controller {
     /// Whether up would take hold of a ladder, given the right speed and stick.
     pub(crate) fn is_at_ladder(&self, level: &Level, state: &State) -> bool {
-        level.has(Tile::Ladder) && is_at(level, state, &self.body(state.x, state.y).span())
+        level.has(Tile::Ladder)
+            && is_at(self.world(level, state), state, self.body(state.x, state.y))
     }
 }
 
-fn middle(state: &State) -> f32 {
-    column(state) as f32 + 0.5
+/// The x at which the body climbs. On a ladder that is wider than a tile, that is as near as can be.
+fn middle(body: &Body) -> f32 {
+    let state = *body.state;
+    let area = body.rect().grown(0.0, 2.0 * UNDERFOOT);
+    ladders(body.world(), state, area).next().map_or(column(&state) as f32 + 0.5, |ladder| {
+        let middle = ladder.rect.middle()[0];
+        state.x.clamp(middle.min(ladder.rect.left + 0.5), middle.max(ladder.rect.right - 0.5))
+    })
 }
 
 /// The way to the middle of a ladder that `input` could take hold of. It tries the move on a copy,
@@ -34,10 +58,10 @@ pub(super) fn sense(body: &Body, input: Input) -> Option<f32> {
     let mut state = *body.state;
     state.facing = Side::of(state.steering(input.stick)).unwrap_or(state.facing);
     let State { x, grounded, .. } = state;
-    let to_middle = middle(&state) - x;
     let mut trial = Body { state: &mut state, span: body.span.clone(), ..*body };
+    let to_middle = middle(&trial) - x;
 
-    let is_at = is_at(trial.level, trial.state, &trial.span);
+    let is_at = is_at(trial.world(), trial.state, trial.rect());
     let is_in_reach = if input.stick_y < 0.0 {
         (is_at && !grounded) || can_go_down_from_top(&trial)
     } else {
@@ -53,8 +77,12 @@ fn can_go_down_from_top(body: &Body) -> bool {
     let column = column(state);
     let is_over_floor = level.is_ladder(column, row - 1) && level.is_floor(column, row - 1);
     let is_at_a_top = (state.y - row as f32).abs() <= SKIN && is_over_floor;
-    let lowered = body.controller.body(middle(state), state.y - 2.0 * UNDERFOOT);
-    is_at_a_top && !body.level.blocks(lowered)
+    let lowered = body.controller.body(middle(body), state.y - 2.0 * UNDERFOOT);
+    let is_on_a_thing = body.things_underfoot().next().is_some();
+    let is_over_a_thing = ladders(body.world(), *state, lowered).next().is_some();
+    let leads_down = (is_on_a_thing || is_over_a_thing)
+        && body.world().has_ladder_at([line(state), lowered.bottom]);
+    (is_at_a_top || leads_down) && !body.world().blocks(lowered)
 }
 
 fn is_top(level: &Level, column: i32, row: i32) -> bool {
@@ -63,7 +91,7 @@ fn is_top(level: &Level, column: i32, row: i32) -> bool {
 
 /// Moves towards the middle of the ladder, and says whether it got there.
 pub(super) fn centre_on(body: &mut Body, is_grounded: bool) -> bool {
-    let middle = middle(body.state);
+    let middle = middle(body);
     let mut footing = if is_grounded { Footing::Follows } else { Footing::Rises };
     let is_stopped = body.slide(middle - body.state.x, &mut footing);
     !is_stopped || (middle - body.state.x).abs() <= SKIN
@@ -73,36 +101,52 @@ pub(super) fn centre_on(body: &mut Body, is_grounded: bool) -> bool {
 pub(super) fn travel(body: &mut Body, dy: f32) -> Contacts {
     let (y, mut contacts) = if dy > 0.0 { way_up(body, dy) } else { way_down(body, dy) };
     body.go_to(body.state.x, y);
-    contacts.left_ladder = !is_at(body.level, body.state, &body.span);
+    contacts.left_ladder = !is_at(body.world(), body.state, body.rect());
     contacts
 }
 
 /// The height that the feet reach, and what stops them: the ladder's top, or a ceiling.
 fn way_up(body: &Body, dy: f32) -> (f32, Contacts) {
-    let ceiling = body.level.ceiling(&body.span, body.rect().top + dy);
+    let ceiling = body.ceiling(body.rect().top + dy);
     let highest = ceiling.map_or(body.state.y + dy, |ceiling| body.flush_under(ceiling));
     let mut rows = body.span.rows.start..floor(highest + SKIN);
-    let Some(row) = rows.find(|&row| is_top(body.level, column(body.state), row)) else {
+    let row = rows.find(|&row| is_top(body.level, column(body.state), row));
+    let world = body.world();
+    let things = ladders(world, *body.state, Rect { top: highest + UNDERFOOT, ..body.rect() });
+    let tops = things.filter(|ladder| world.is_floor(ladder)).map(|ladder| ladder.rect.top);
+    let is_passed = |&top: &f32| top > body.state.y + UNDERFOOT && top <= highest + UNDERFOOT;
+    let Some(top) = tops.filter(is_passed).chain(row.map(|row| row as f32 + 1.0)).reduce(f32::min)
+    else {
         return (highest, Contacts { ceiling: ceiling.is_some(), ..Contacts::default() });
     };
-    let top = row as f32 + 1.0;
     let y = if ceiling.is_some() { top.min(highest) } else { top };
     (y, Contacts { floor: true, ..Contacts::default() })
 }
 
 /// The height that the feet reach, and whether it is a floor.
 fn way_down(body: &Body, dy: f32) -> (f32, Contacts) {
-    let level = body.level;
     let y = body.state.y;
-    let is_floor = |&row: &i32| {
-        let is_solid = body.span.columns.clone().any(|column| level.tile(column, row).is_solid());
-        let column = column(body.state);
-        is_solid || (level.tile(column, row) == Tile::OneWay && !level.is_ladder(column, row))
-    };
-    let rows = (ceil(y + dy) - 1).max(0)..body.span.rows.start;
-    let flat = rows.rev().find(is_floor).map(|row| row as f32 + 1.0);
-    let floor =
-        [flat, level.slope_below(body.rect(), y + dy)].into_iter().flatten().reduce(f32::max);
+    let floor = floor_below(body, y + dy);
     let contacts = Contacts { floor: floor.is_some(), ..Contacts::default() };
     (floor.map_or(y + dy, |floor| floor.min(y)), contacts)
+}
+
+/// The first floor that a climber meets on the way down to `bottom`. A ladder leads through a one-way floor.
+pub(super) fn floor_below(body: &Body, bottom: f32) -> Option<f32> {
+    let level = body.level;
+    let world = body.world();
+    let rect = body.rect();
+    let leads_through = |top: f32| world.has_ladder_at([line(body.state), top - UNDERFOOT]);
+    let is_floor = |&row: &i32| {
+        let is_solid = body.span.columns.clone().any(|column| level.tile(column, row).is_solid());
+        let is_one_way = level.tile(column(body.state), row) == Tile::OneWay;
+        is_solid || (is_one_way && !leads_through(row as f32 + 1.0))
+    };
+    let rows = (ceil(bottom) - 1).max(0)..body.span.rows.start;
+    let flat = rows.rev().find(is_floor).map(|row| row as f32 + 1.0);
+    let stops = |thing: &Placed| {
+        thing.is_solid() || (thing.acts_as(Tile::OneWay) && !leads_through(thing.rect.top))
+    };
+    let things = world.floors(rect, bottom).filter(stops).map(|thing| thing.top_under(rect));
+    things.chain(flat).chain(level.slope_below(rect, bottom)).reduce(f32::max)
 }

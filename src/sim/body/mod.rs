@@ -4,17 +4,20 @@ mod clear;
 mod drop;
 mod ladder;
 mod ledge;
+pub(super) mod movers;
 mod sense;
 mod slope;
 mod sweep;
+pub(super) mod touch;
 mod travel;
 
 use super::collision::Span;
 use super::tile::TileSet;
+use super::world::World;
 use super::{Controller, Level, Params, State};
 
-/// The body on its way through one tick. Of the state, it changes only the position, the clock, and
-/// the floors that it rides and drops through.
+/// The body on its way through one tick. Of the state, it changes only the position, the clock, the
+/// pickups that have been touched, and the floors that it rides and drops through.
 pub(super) struct Body<'a> {
     controller: &'a Controller,
     params: &'a Params,
@@ -22,6 +25,10 @@ pub(super) struct Body<'a> {
     pub state: &'a mut State,
     /// The tiles that the body overlaps now.
     span: Span,
+    /// Where the feet were when the tick began.
+    start: [f32; 2],
+    /// Where the feet were when corner correction or ledge assist took over, if either has.
+    helped_from: Option<[f32; 2]>,
     /// The height from which the feet come, before any platform moved.
     feet_before: f32,
     /// What the body's path has overlapped.
@@ -38,18 +45,30 @@ impl<'a> Body<'a> {
             level,
             touched: level.overlap(&span),
             span,
+            start: [state.x, state.y],
+            helped_from: None,
             feet_before: state.y,
             state,
         }
     }
 
+    /// The level on this tick, once the clock has advanced.
+    #[inline(always)]
+    fn world(&self) -> World<'a> {
+        let Self { controller, level, start: [x, y], .. } = *self;
+        let State { clock, touched, .. } = *self.state;
+        let clocks = [clock.saturating_sub(1), clock];
+        World { controller, level, touched, clocks, start: controller.body(x, y) }
+    }
+
     /// Does rare work on a copy. A body whose address is never taken stays in registers, so moves
     /// that are off and tiles that are absent cost next to nothing.
     #[inline(always)]
-    fn aside<T>(&mut self, work: impl FnOnce(&mut Body) -> T) -> T {
+    pub fn aside<T>(&mut self, work: impl FnOnce(&mut Body) -> T) -> T {
         let mut copy = Body { state: &mut *self.state, span: self.span.clone(), ..*self };
         let result = work(&mut copy);
         self.feet_before = copy.feet_before;
+        self.helped_from = copy.helped_from;
         self.touched = copy.touched;
         self.span = copy.span;
         result

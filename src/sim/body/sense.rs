@@ -1,10 +1,12 @@
 //! Finding what is near the body. Only what the rules could use on this tick is looked for.
 
 use super::{Body, drop, ladder, slope};
+use crate::sim::slopes::UNDERFOOT;
 use crate::sim::state::Motion;
+use crate::sim::world::Placed;
 use crate::sim::{Controller, Input, Level, Senses, Side, State, Tile};
 
-impl Body<'_> {
+impl<'a> Body<'a> {
     #[inline(always)]
     pub fn sense(&mut self, input: Input, floor_velocity: [f32; 2]) -> Senses {
         let Self { params, level, .. } = *self;
@@ -20,6 +22,13 @@ impl Body<'_> {
         }
         if grounded {
             senses.on_spring = level.has(Tile::Spring) && self.tiles_underfoot().has(Tile::Spring);
+            if level.has(Tile::Spring) && level.has_things() {
+                let is_spring = |thing: &Placed| thing.acts_as(Tile::Spring);
+                let spring = self.aside(|body| body.things_underfoot().find(is_spring));
+                senses.on_spring |= spring.is_some();
+                senses.spring_height =
+                    spring.and_then(|spring| level.things()[spring.index].height);
+            }
             senses.can_drop = params.drop_through
                 && input.stick_y < 0.0
                 && self.aside(|body| drop::is_possible(body));
@@ -29,12 +38,21 @@ impl Body<'_> {
         }
         senses
     }
+
+    pub(super) fn things_underfoot(&self) -> impl Iterator<Item = Placed> + use<'a> {
+        self.world().floors(self.rect(), self.state.y - UNDERFOOT)
+    }
 }
 
 impl Controller {
     /// The gaps to the walls on the left and on the right, if they are within `wall_reach`.
     pub(in crate::sim) fn walls_near(&self, level: &Level, state: &State) -> [Option<f32>; 2] {
         let body = self.body(state.x, state.y);
-        Side::BOTH.map(|side| level.distance_to_wall(body, side, self.params().wall_reach))
+        let reach = self.params().wall_reach;
+        if level.has_things() {
+            return Side::BOTH
+                .map(|side| self.world(level, state).distance_to_wall(body, side, reach));
+        }
+        Side::BOTH.map(|side| level.distance_to_wall(body, side, reach))
     }
 }

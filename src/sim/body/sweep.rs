@@ -1,7 +1,7 @@
 //! Moving the body through a level for one tick: swept, one axis at a time, ending flush.
 
-use super::Body;
 use super::slope::{self, Footing};
+use super::{Body, drop};
 use crate::sim::collision::{SKIN, Span};
 use crate::sim::slopes::UNDERFOOT;
 use crate::sim::state::OneWayFloor;
@@ -40,7 +40,7 @@ impl Body<'_> {
     /// Whether the straight way to a point has no solid in it.
     #[inline(always)]
     pub fn can_go_to(&self, x: f32, y: f32) -> bool {
-        !self.level.blocks(self.rect().union(self.controller.body(x, y)))
+        !self.world().blocks(self.rect().union(self.controller.body(x, y)))
     }
 
     /// Goes straight to a point that the caller has found to be clear.
@@ -99,9 +99,7 @@ impl Body<'_> {
         let body = self.rect();
         let y = self.state.y;
         let reached = if top > y {
-            self.level
-                .ceiling(&self.span, body.top + (top - y))
-                .map(|ceiling| self.flush_under(ceiling))
+            self.ceiling(body.top + (top - y)).map(|ceiling| self.flush_under(ceiling))
         } else {
             self.floor(top).map(|floor| floor.min(y))
         };
@@ -115,7 +113,8 @@ impl Body<'_> {
         if dx == 0.0 {
             return false;
         }
-        if self.level.has_slopes() && self.aside(|body| slope::is_near(body, dx)) {
+        let is_uneven = self.level.has_slopes() || self.level.has_things();
+        if is_uneven && self.aside(|body| slope::is_near(body, dx)) {
             return self.aside(|body| slope::slide(body, dx, footing));
         }
         let x = self.state.x;
@@ -140,12 +139,12 @@ impl Body<'_> {
     pub(super) fn rise(&mut self, rise: f32, heads_right: bool) -> Rise {
         let (x, y) = (self.state.x, self.state.y);
         let top = self.controller.body(x, y + rise).top;
-        let Some(ceiling) = self.level.ceiling(&self.span, top) else {
+        let Some(ceiling) = self.ceiling(top) else {
             self.go_to_y(y + rise);
             return Rise::Clear;
         };
-        if let Some(clear) = self.controller.way_round_corner(self.level, [x, y], top, heads_right)
-        {
+        if let Some(clear) = self.world().way_round_corner([x, y], top, heads_right) {
+            self.helped_from = Some([x, y]);
             self.go_to(clear, y);
             self.go_to(clear, y + rise);
             Rise::RoundCorner
@@ -155,6 +154,15 @@ impl Body<'_> {
         }
     }
 
+    /// The y of the first ceiling that the head meets on its way up to `top`.
+    #[inline(always)]
+    pub fn ceiling(&self, top: f32) -> Option<f32> {
+        if self.level.has_things() {
+            return self.world().ceiling(self.rect(), top);
+        }
+        self.level.ceiling(&self.span, top)
+    }
+
     #[inline(always)]
     pub fn flush_under(&self, ceiling: f32) -> f32 {
         (ceiling - self.params.body_height).max(self.state.y)
@@ -162,7 +170,22 @@ impl Body<'_> {
 
     /// The y of the first floor that the feet meet on their way down to `bottom`.
     #[inline(always)]
-    fn floor(&self, bottom: f32) -> Option<f32> {
+    pub(super) fn floor(&mut self, bottom: f32) -> Option<f32> {
+        let tiles = self.tile_floor(bottom);
+        if !self.level.has_things() {
+            return tiles;
+        }
+        self.aside(|body| {
+            let rect = body.rect();
+            let things =
+                body.world().floors(rect, bottom).filter(|&thing| !drop::ignores(body, thing));
+            things.map(|thing| thing.top_under(rect)).chain(tiles).reduce(f32::max)
+        })
+    }
+
+    /// As `floor`, without the things.
+    #[inline(always)]
+    pub(super) fn tile_floor(&self, bottom: f32) -> Option<f32> {
         let mut flat = self.level.floor(&self.span, bottom);
         if let Some(OneWayFloor::Tiles(height)) = self.state.dropping
             && flat == Some(height.into())

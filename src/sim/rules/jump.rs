@@ -17,7 +17,7 @@ pub(super) fn take_off(tick: &mut Tick) {
     let wall = wall::look(tick);
 
     if tick.senses.on_spring && tick.state.grounded {
-        launch(tick, tick.controller.spring_speed);
+        launch(tick, tick.controller.spring_speed_for(tick.senses.spring_height));
         tick.state.is_in_jump = false;
         tick.state.throw_speed = tick.state.vy;
         super::refill(tick.state);

@@ -16,6 +16,8 @@ pub struct Senses {
     pub ladder: Option<f32>,
     /// Whether the floor underfoot is a spring.
     pub on_spring: bool,
+    /// How high that spring throws the body, if not by `spring_height`.
+    pub spring_height: Option<f32>,
     /// Whether only one-way floors are underfoot. On [`Events::dropped`], let the body through them.
     pub can_drop: bool,
     /// The rise over run of the floor in the direction of the stick.

@@ -9,6 +9,7 @@ use ratatui::style::Style;
 use super::{CELL, Scene};
 use crate::analysis::mishaps;
 use crate::analysis::route::Reach;
+use crate::formats::Note;
 use crate::lab::Lab;
 use crate::ui::theme;
 
@@ -51,14 +52,15 @@ impl Scene {
     /// Marks the objects that the player should be able to reach, such as pickups. An object's mark is dim if
     /// the route search has found no way to that object. If the lab is asking the user about some objects,
     /// those get a `?`.
-    pub(super) fn mark_things(&self, lab: &Lab, area: Rect, buffer: &mut Buffer) {
+    pub(super) fn mark_objects(&self, lab: &Lab, area: Rect, buffer: &mut Buffer) {
         let mut mark = |point: [f32; 2], mark: char, style: Style| {
             if let Some(position) = self.cell_at(point, area) {
                 buffer[position].set_char(mark).set_style(style);
             }
         };
-        for thing in lab.level().objects_to_reach() {
-            let bounds = thing.bounds;
+        // A pickup that is one of the level's things is drawn as a thing.
+        let all = lab.level().objects_to_reach().map(|object| object.bounds);
+        for bounds in all.filter(|&bounds| lab.level().pickup_in(bounds).is_none()) {
             let middle = bounds.middle();
             match lab.findings().reach() {
                 Some(reach) if !reach.has_touched(bounds) => mark(middle, '◇', theme::FAINT),
@@ -67,7 +69,7 @@ impl Scene {
         }
         let asked = lab.screen().question().map(|question| &question.about);
         let notes = lab.level().source.notes.iter().filter(|note| Some(&note.reading) == asked);
-        for area in notes.flat_map(|note| &note.areas) {
+        for area in notes.flat_map(Note::extent) {
             mark(area.middle(), '?', theme::CURSOR);
         }
     }

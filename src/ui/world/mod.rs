@@ -4,6 +4,7 @@ mod border;
 mod grace;
 mod marks;
 mod player;
+mod things;
 mod tiles;
 
 use std::ops::RangeInclusive;
@@ -36,7 +37,7 @@ pub fn draw(lab: &Lab, layout: &Layout, buffer: &mut Buffer) {
     if lab.screen().shows(Layer::Mishaps) {
         scene.mark_mishaps(lab, layout.world(), buffer);
     }
-    scene.mark_things(lab, layout.world(), buffer);
+    scene.mark_objects(lab, layout.world(), buffer);
     if let Some(editor) = lab.editor() {
         editor::draw_cursor(editor, &scene, layout.world(), buffer);
     } else if let Some(frame) = lab.play().ghost().and_then(|ghost| ghost.frame()) {
@@ -91,10 +92,10 @@ impl Scene {
         })
     }
 
-    /// Paints the tiles and the moving platforms. The platforms are painted at their positions on the tick of
-    /// `state`.
+    /// Paints the tiles, the things and the moving platforms, as they are on the tick of `state`.
     pub fn paint_level(&mut self, lab: &Lab, state: &State) {
         self.tiles(lab);
+        self.things(lab, state);
         for platform in lab.level().platforms() {
             let [left, top] = self.at(lab.controller().platform_position(platform, state));
             let thickness = self.scale / 4 + 1;

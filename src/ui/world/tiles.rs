@@ -83,19 +83,19 @@ impl Scene {
 }
 
 /// Whether a dot is part of a one-way floor, which is drawn as a thin board with one peg under each tile.
-fn is_plank(x: i32, y: i32, scale: i32) -> bool {
+pub(super) fn is_plank(x: i32, y: i32, scale: i32) -> bool {
     let underside = scale - 1 - scale / 8;
     y >= underside || (y == underside - 1 && x == 0)
 }
 
 /// Whether a dot is part of a spike. Each tile has one spike, whose base is on the tile's bottom edge.
-fn is_spike(x: i32, y: i32, scale: i32) -> bool {
+pub(super) fn is_spike(x: i32, y: i32, scale: i32) -> bool {
     y < 2 * x.min(scale - 1 - x) + 1
 }
 
 /// Whether a dot is part of a ladder, which is drawn as two rails with rungs between them. The rungs are two
 /// dots apart on the smallest tiles, and further apart on larger ones.
-fn is_ladder(x: i32, y: i32, scale: i32) -> bool {
+pub(super) fn is_ladder(x: i32, y: i32, scale: i32) -> bool {
     let inset = scale / 8;
     let from_rail = x.min(scale - 1 - x) - inset;
     from_rail == 0 || (from_rail > 0 && (scale - 1 - y) % (2 + inset) == 0)
@@ -103,7 +103,7 @@ fn is_ladder(x: i32, y: i32, scale: i32) -> bool {
 
 /// Whether a dot is part of a spring, which is drawn as a top plate and a bottom plate with an X-shaped coil
 /// between them.
-fn is_spring(x: i32, y: i32, scale: i32) -> bool {
+pub(super) fn is_spring(x: i32, y: i32, scale: i32) -> bool {
     let is_plate = y == 0 || y >= scale - 1 - scale / 8;
     is_plate || x == y || x == scale - 1 - y
 }

@@ -320,8 +320,7 @@ impl Walk<'_> {
     }
 
     fn object(&mut self, node: &Node, here: &Above, mut label: Label) -> Result<(), FormatError> {
-        let tile = self.picture.tile_size.unwrap_or([16.0; 2]);
-        let outlines = outline::of_body(node, here.transform, tile, &mut self.project)?;
+        let outlines = outline::of_body(node, here.transform, &mut self.project)?;
         // A script that states its travel has been understood.
         label.is_active &= here.travel.is_none();
         let mut add = |label: Label, shapes| {

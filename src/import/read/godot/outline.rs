@@ -22,11 +22,10 @@ impl Stops {
     pub const ALL: [Self; 3] = [Self::Always, Self::FromAbove, Self::FromOneSide];
 }
 
-/// The shapes of `body` in the world. A hollow one is a `tile` thick.
+/// The shapes of `body` in the world.
 pub fn of_body(
     body: &Node,
     transform: Transform,
-    tile: Point,
     project: &mut Project,
 ) -> Result<Vec<(Stops, Shape)>, FormatError> {
     let mut shapes = Vec::new();
@@ -44,7 +43,7 @@ pub fn of_body(
             ("CollisionPolygon2D", Some(polygon), _) => {
                 let polygon = placed(&Shape::polygon(polygon.points()));
                 let is_hollow = text::number(&child.fields, "build_mode") == Some(1.0);
-                if is_hollow { polygon.hollow(tile) } else { vec![polygon] }
+                vec![if is_hollow { polygon.hollow() } else { polygon }]
             }
             ("CollisionShape2D", _, Some(shape)) => {
                 let Some(shape) = project.resource(shape, &child.file)? else { continue };

@@ -10,6 +10,7 @@ use crate::formats::FormatError;
 use crate::import::picture::{Label, Object, Travel};
 use crate::import::read::beside;
 use crate::import::shape::{Bounds, Point, Shape, minus, over, plus, times, turned};
+use crate::import::words::{self, Sense};
 
 /// Templates do not nest in Tiled, so a chain this long has come round to its start.
 const LONGEST_CHAIN: usize = 8;
@@ -25,6 +26,9 @@ pub fn read(
         return Ok(None);
     }
     let mut label = label(&entry);
+    label.id = number(&entry["id"]).to_string();
+    // An object property of 0 refers to nothing.
+    label.refers_to = references(&entry).filter(|&id| id != 0).map(|id| id.to_string()).collect();
     let shapes = match tile {
         Some(tile) => {
             let stated = pair(&entry, "width", "height");
@@ -126,13 +130,32 @@ fn placed(shape: &Shape, entry: &Value) -> Shape {
     shape.map(|at| plus(turned(at, angle), place))
 }
 
+/// The ids of the objects that its properties refer to.
+fn references(entry: &Value) -> impl Iterator<Item = u32> {
+    let properties =
+        list(&entry["properties"]).iter().filter(|property| property["type"] == "object");
+    properties.map(|property| number(&property["value"]) as u32)
+}
+
 /// The way along a line, or to a point, that a property refers to.
 fn along_path(entry: &Value, map: &Map) -> Option<Travel> {
-    let references =
-        list(&entry["properties"]).iter().filter(|property| property["type"] == "object");
-    let targets =
-        references.filter_map(|property| map.objects.get(&(number(&property["value"]) as u32)));
-    let path = targets.map(|target| outline(target)).find(|shape| !shape.is_closed)?;
+    let targets = references(entry).filter_map(|id| map.objects.get(&id));
+    // A key or a door may be drawn as a point too, and then the reference is a link.
+    let is_linked = |target: &&&Value| {
+        let is_part = |name| {
+            words::is_door(name)
+                || words::is_switch(name)
+                || matches!(
+                    words::sense(name),
+                    Some(Sense::Pickup | Sense::Tile(crate::sim::Tile::Goal))
+                )
+        };
+        label(target).handles().any(is_part)
+    };
+    let path = targets
+        .filter(|target| !is_linked(target))
+        .map(|target| outline(target))
+        .find(|shape| !shape.is_closed)?;
     let start = if path.points.len() > 1 { path.points[0] } else { pair(entry, "x", "y") };
     let stops = [start].into_iter().chain(path.points).map(|at| minus(at, start));
     Some(Travel { stops: stops.collect(), speed: None })

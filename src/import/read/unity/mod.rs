@@ -13,7 +13,7 @@ use crate::formats::{Doubt, FormatError};
 use crate::import::discover::PassedOver;
 use crate::import::disk::folders_above;
 use crate::import::picture::{Body, Content, Grid, GridKind, Label, Layer, Picture, Stamp, Stamps};
-use crate::import::shape::{Bounds, Point, Shape, times};
+use crate::import::shape::{Bounds, Point, Shape, minus, over, plus, times};
 use crate::import::words::{self, Sense};
 use crate::import::{Disk, Read};
 use objects::GameObject;
@@ -124,6 +124,12 @@ pub fn scene(path: &Path, text: &str, read: Read) -> Result<Picture, FormatError
     picture.no_room =
         is_bare.then_some(PassedOver::NoGround).or(is_menu.then_some(PassedOver::Menu));
     Ok(picture)
+}
+
+fn is_in_composite(collider: &Value) -> bool {
+    ["m_UsedByComposite", "m_CompositeOperation"]
+        .iter()
+        .any(|key| yaml::flag(&collider[key], false))
 }
 
 /// Whether Unity itself may move an object, or push what touches it.
@@ -281,10 +287,7 @@ impl Walk<'_> {
         here: &Above<'a>,
     ) -> Option<Body> {
         // The settings of a composite count for each collider that has joined it.
-        let is_part = ["m_UsedByComposite", "m_CompositeOperation"]
-            .iter()
-            .any(|key| yaml::flag(&collider[key], false));
-        let composite = here.composite.filter(|_| is_part);
+        let composite = here.composite.filter(|_| is_in_composite(collider));
         let collider =
             composite.and_then(|owner| owner.component("CompositeCollider2D")).unwrap_or(collider);
         let object = composite.unwrap_or(object);
@@ -377,24 +380,42 @@ impl Walk<'_> {
         };
         let mut stamps = Stamps::new();
         let mut cells = Vec::new();
+        let cell_size = times(here.cell, scale);
+        // The scene has no sprite's outline, but a composite collider keeps the outline of all its tiles.
+        let is_part = collider.is_some_and(is_in_composite);
+        let outlines = here
+            .composite
+            .filter(|_| is_part)
+            .map(GameObject::composite_outlines)
+            .unwrap_or_default();
+        let corners: usize = outlines.iter().map(|outline| outline.points.len()).sum();
+        self.picture.count_cells(tiles.len() * (corners / 64))?;
         for tile in tiles.iter().filter(|tile| shape_of(tile) != 0) {
             let id = yaml::text(&tile["second"]["m_TileIndex"]);
+            let [column, row] = objects::point(&tile["first"]);
+            let corner = plus(object.transform.origin, times([column, row - 1.0], cell_size));
+            let parts = outlines.iter().filter(|_| shape_of(tile) == 1);
+            let parts = parts.map(|outline| outline.clipped(Bounds::new(corner, cell_size)));
+            let shape = Shape::joined(parts.map(|part| part.map(|at| minus(at, corner))));
+            let points = shape.iter().flat_map(|shape| &shape.points);
+            let key: Vec<_> = points
+                .map(|&at| over(at, cell_size).map(|share| (share * 256.0).round() as i16))
+                .collect();
             let stamp = || {
                 Ok(Stamp {
                     label: Label { body: Some(body), ..Label::default() },
                     id: format!("t{id}"),
-                    is_rounded: body == Body::Solid && shape_of(tile) == 1,
+                    is_rounded: body == Body::Solid && shape_of(tile) == 1 && shape.is_none(),
+                    shapes: shape.iter().cloned().collect(),
                     ..Stamp::default()
                 })
             };
-            let [column, row] = objects::point(&tile["first"]);
-            cells.push(([column as i32, (row - 1.0) as i32], stamps.index(id, stamp)?));
+            cells.push(([column as i32, (row - 1.0) as i32], stamps.index((id, key), stamp)?));
         }
         if label.is_active {
             (label.scripted_by, label.doubt) = (None, Some(Doubt::Script));
         }
         label.is_active = body == Body::Open;
-        let cell_size = times(here.cell, scale);
         self.picture.tile_size = Some(cell_size);
         let grid = Grid {
             kind: GridKind::Bodies,

@@ -108,6 +108,18 @@ impl<'a> GameObject<'a> {
         self.all(class).next()
     }
 
+    /// The outlines that its composite collider had when the scene was saved, in the world.
+    pub fn composite_outlines(&self) -> Vec<Shape> {
+        let Some(composite) = self.component("CompositeCollider2D") else { return Vec::new() };
+        let offset = point(&composite["m_Offset"]);
+        let in_world = |corner| self.transform.apply(plus(point(corner), offset));
+        let paths = yaml::list(&composite["m_CompositePaths"]["m_Paths"]);
+        paths
+            .iter()
+            .map(|path| Shape::polygon(yaml::list(path).iter().map(in_world).collect()))
+            .collect()
+    }
+
     /// What one of its colliders covers in the world.
     pub fn shapes(&self, collider: &Part) -> Vec<Shape> {
         let fields = &collider.fields;

@@ -1,35 +1,36 @@
-//! Drawing a picture's layers onto one grid of tiles.
+//! Drawing a picture's layers onto one grid of tiles. What does not fit whole tiles becomes things.
 
-use std::ops::Range;
+mod course;
+mod place;
 
 use super::decided::{Decided, corner_of, decide, extent, top};
+use super::links;
 use super::meaning::{self, Decision, Role};
 use super::options::{Options, ReadAs};
-use super::picture::{Grid, GridKind, Label, Object, Picture, Stamp, Travel};
-use super::plan::{Cell, Landmark, Plan};
-use super::raster;
+use super::picture::{Grid, GridKind, Label, Object, Picture, Stamp};
+use super::pieces::Piece;
+use super::plan::{Landmark, Plan};
 use super::shape::{Bounds, Point, Shape, minus, over, plus, times};
 use crate::formats::{Became, Coordinates, Doubt, FormatError, NamedObject, Note, Reading};
-use crate::sim::params::SPEED_LIMIT;
 use crate::sim::{Platform, Rect, Tile};
+use course::Course;
 
-/// Tiles times corners, summed over all shapes. It keeps a file of huge objects from taking hours.
-const MOST_WORK: usize = 50_000_000;
 /// Cells of one kind that count as objects. More than this are a stretch of water or the like.
-const MOST_THINGS: usize = 500;
-/// Tiles a second, for a moving platform that does not say.
-const USUAL_SPEED: f32 = 3.0;
+const MOST_OBJECTS: usize = 500;
 
 struct Painter {
     plan: Plan,
     tile_size: Point,
     work: usize,
+    /// The pieces that will be plain things, and whether each is free of doubt. They are joined at the end.
+    loose: [Vec<Piece>; 2],
 }
 
 pub fn paint(picture: &Picture, options: &Options) -> Result<Plan, FormatError> {
     let decide = |(layer, role): (_, Role)| decide(layer, role, options);
-    let layers: Vec<_> =
+    let mut layers: Vec<_> =
         picture.layers.iter().zip(meaning::roles(picture, options)).map(decide).collect();
+    links::settle(&mut layers.iter_mut().flat_map(Decided::members).collect::<Vec<_>>(), options);
     let main = layers.iter().filter_map(|layer| Some((layer.solid_cells()?, layer.grid()?)));
     let main = main.max_by_key(|(cells, _)| *cells).map(|(_, grid)| grid);
     let cell_size = main.filter(|_| !picture.is_tile_size_fixed).map(|grid| grid.cell_size);
@@ -62,10 +63,10 @@ pub fn paint(picture: &Picture, options: &Options) -> Result<Plan, FormatError> 
             became: Became::Scenery,
             doubt: None,
         };
-        plan.note(Note { reading, count: 1, is_rounded: false, areas: Vec::new() });
+        plan.note(Note::new(reading, 1));
     }
 
-    let mut painter = Painter { plan, tile_size, work: 0 };
+    let mut painter = Painter { plan, tile_size, work: 0, loose: Default::default() };
     // Hazards and goals go round the ground, so that must be there first.
     for is_late in [false, true] {
         let is_due = |decision: &Decision| {
@@ -83,6 +84,7 @@ pub fn paint(picture: &Picture, options: &Options) -> Result<Plan, FormatError> 
         {
             painter.object(object, decision)?;
         }
+        painter.add_loose_pieces();
     }
     Ok(painter.plan)
 }
@@ -93,12 +95,10 @@ impl Painter {
         over(minus(at, self.plan.frame.low), self.tile_size)
     }
 
-    fn clip(&self) -> [Range<i32>; 2] {
-        self.plan.size().map(|tiles| 0..tiles)
-    }
-
-    fn flipped(&self, [column, row]: [i32; 2]) -> Cell {
-        [column, (self.plan.size()[1] - 1).saturating_sub(row)]
+    /// In tiles from the room's bottom left corner.
+    fn upright(&self, at: Point) -> Point {
+        let [x, down] = self.in_tiles(at);
+        [x, self.plan.size()[1] as f32 - down]
     }
 
     /// In tiles from the room's bottom left corner. A mark or a line gets a little thickness.
@@ -133,36 +133,39 @@ impl Painter {
         decision: &Decision,
         cells: &[[i32; 2]],
     ) -> Result<(), FormatError> {
-        let shift = self.in_tiles(grid.origin);
-        let is_on_grid = grid.cell_size == self.tile_size
-            && shift.iter().all(|tiles| (tiles - tiles.round()).abs() < 0.1);
         let whole_cell = [Shape::rectangle([0.0; 2], grid.cell_size)];
         let shapes = if stamp.shapes.is_empty() { &whole_cell[..] } else { &stamp.shapes };
         let at = |&cell: &[i32; 2]| -> Vec<_> {
             shapes.iter().map(|shape| shape.map(|at| plus(at, corner_of(grid, cell)))).collect()
         };
-        let own: Vec<_> =
-            shapes.iter().map(|shape| shape.map(|at| over(at, grid.cell_size))).collect();
-        let is_small = Bounds::of(&own).is_some_and(|bounds| {
-            bounds.low.iter().chain(&bounds.high).all(|tiles| (-0.45..1.45).contains(tiles))
-        });
         let reading = decision.reading.clone();
-        let mut note =
-            Note { reading, count: cells.len(), is_rounded: stamp.is_rounded, areas: Vec::new() };
+        let mut note = Note { is_rounded: stamp.is_rounded, ..Note::new(reading, cells.len()) };
         match note.reading.became {
-            Became::Tile(tile) if is_on_grid && is_small => {
-                let (tile, is_exact) = raster::of_one_tile(&own, tile);
-                note.is_rounded |= !is_exact;
-                let moved = |cell: &[i32; 2]| {
-                    [0, 1].map(|axis| cell[axis].saturating_add(shift[axis].round() as i32))
-                };
-                let tiles: Vec<_> =
-                    cells.iter().map(|cell| (self.flipped(moved(cell)), tile)).collect();
-                self.put(&tiles, &mut note);
-            }
             Became::Tile(tile) => {
-                let shapes: Vec<_> = cells.iter().map(at).collect();
-                self.area(&shapes, tile, &mut note)?;
+                // Each cell has the same pieces, so they are cut once, for the cell in column 0 and row 0.
+                let own = if tile.is_slope() { &whole_cell[..] } else { shapes };
+                let own: Vec<_> =
+                    own.iter().map(|shape| shape.map(|at| plus(at, grid.origin))).collect();
+                let mut own =
+                    self.pieces(&own, if tile.is_slope() { Tile::Solid } else { tile })?;
+                own.iter_mut().filter(|_| tile.is_slope()).for_each(|piece| piece.tile = tile);
+                let [width, height] = over(grid.cell_size, self.tile_size);
+                let pieces = cells.iter().flat_map(|&[column, row]| {
+                    own.iter().map(move |piece| {
+                        piece.shifted([column as f32 * width, -row as f32 * height])
+                    })
+                });
+                self.spend(own.len() * cells.len())?;
+                self.put(pieces.collect(), None, decision, &mut note)?;
+                if stamp.is_rounded {
+                    note.areas.extend(cells.iter().flat_map(|cell| self.areas(&at(cell))));
+                }
+            }
+            Became::Pickup if decision.links.key.is_some() => {
+                for cell in cells {
+                    self.key(&at(cell), None, decision);
+                    self.landmark(&stamp.label, &at(cell), &note.reading, decision);
+                }
             }
             Became::Scenery => {}
             became => {
@@ -173,7 +176,7 @@ impl Painter {
                 if note.reading.doubt.is_some() {
                     note.areas = cells.iter().flat_map(|cell| self.areas(&at(cell))).collect();
                 }
-                for cell in cells.iter().filter(|_| cells.len() <= MOST_THINGS) {
+                for cell in cells.iter().filter(|_| cells.len() <= MOST_OBJECTS) {
                     self.landmark(&stamp.label, &at(cell), &note.reading, decision);
                 }
             }
@@ -185,28 +188,50 @@ impl Painter {
     fn object(&mut self, object: &Object, decision: &Decision) -> Result<(), FormatError> {
         let Object { label, shapes, travel } = object;
         let reading = decision.reading.clone();
-        let mut note = Note { reading, count: 1, is_rounded: false, areas: self.areas(shapes) };
+        let mut note = Note { areas: self.areas(shapes), ..Note::new(reading, 1) };
         let is_mark = shapes.iter().all(|shape| shape.points.len() == 1);
-        let mut doubt = None;
-        match (note.reading.became, travel.as_ref().zip(Bounds::of(shapes))) {
-            (Became::MovingPlatform, Some((travel, bounds))) => {
-                doubt = self.mover(label, travel, bounds, decision.told);
+        let course =
+            travel.as_ref().map(|travel| Course::of(label, travel, decision.told, self.tile_size));
+        let mut doubt = course.as_ref().and_then(|course| course.doubt);
+        let mut tile = if let Became::Tile(tile) = note.reading.became { Some(tile) } else { None };
+        match (note.reading.became, course.as_ref().zip(Bounds::of(shapes))) {
+            (Became::MovingPlatform, Some((course, bounds))) => {
+                let rect = self.rect(bounds);
+                let has_width = bounds.size()[0] > 0.0;
+                doubt = if has_width { doubt } else { Some(Doubt::Motion) };
+                match course
+                    .ends()
+                    .filter(|_| !decision.is_solid && !decision.links.needs_a_thing())
+                {
+                    Some(ends) => {
+                        let [from, to] = ends.map(|shift| plus(self.upright(bounds.low), shift));
+                        let width = if has_width { rect.right - rect.left } else { 1.0 };
+                        self.plan.platforms.push(Platform::new(from, to, width, course.speed));
+                    }
+                    None => tile = Some(if decision.is_solid { Tile::Solid } else { Tile::OneWay }),
+                }
             }
             (Became::MovingPlatform, None) => {
                 note.reading.became = Became::Tile(Tile::OneWay);
+                tile = Some(Tile::OneWay);
                 doubt = Some(Doubt::Motion);
             }
-            (Became::Tile(tile), Some(_)) if tile != Tile::Goal => doubt = Some(Doubt::Motion),
             (Became::Tile(Tile::Hazard), None) if is_mark => doubt = Some(Doubt::Ambiguous),
-            _ => {}
+            (Became::Pickup, _) if decision.links.key.is_some() => {
+                self.key(shapes, course.as_ref(), decision);
+            }
+            (Became::Tile(tile), _) if tile != Tile::Goal => {}
+            _ => doubt = None,
         }
         // To say that it is a floor says nothing of its speed, and its speed says nothing of its path.
         let is_open = matches!(decision.told, None | Some(ReadAs::Speed(_)))
             || matches!(doubt, Some(Doubt::Speed(_)));
         note.reading.doubt = note.reading.doubt.or(doubt.filter(|_| is_open));
-        if let Became::Tile(tile) = note.reading.became {
+        if let Some(tile) = tile {
             let true_areas = std::mem::take(&mut note.areas);
-            self.area(std::slice::from_ref(shapes), tile, &mut note)?;
+            let pieces = self.pieces(shapes, tile)?;
+            // A point that a goal refers to is more often where it leads than where it goes.
+            self.put(pieces, course.as_ref().filter(|_| tile != Tile::Goal), decision, &mut note)?;
             note.areas.extend(true_areas.into_iter().filter(|_| travel.is_some()));
         }
         if let Some((travel, start)) =
@@ -233,68 +258,18 @@ impl Painter {
             |doubt: &mut Doubt| *doubt == Doubt::BuriedGoal && decision.told == Some(ReadAs::AsIs);
         note.reading.doubt.take_if(is_confirmed);
         // Only a thing that may be asked about needs its areas.
-        if note.reading.doubt.is_none() && (!note.is_rounded || decision.told.is_some()) {
+        if decision.told == Some(ReadAs::AsIs) {
+            note.unsure_edges.clear();
+        }
+        if note.reading.doubt.is_none()
+            && (!note.is_rounded || decision.told.is_some() || !note.unsure_edges.is_empty())
+        {
             note.areas.clear();
         }
         if matches!(note.reading.doubt, Some(Doubt::Copies | Doubt::MissingFile)) {
             note.areas.push(self.rect(self.plan.frame));
         }
         self.plan.note(note);
-    }
-
-    /// Paints each of `things`, which is the shapes of one object or cell.
-    fn area(
-        &mut self,
-        things: &[Vec<Shape>],
-        tile: Tile,
-        note: &mut Note,
-    ) -> Result<(), FormatError> {
-        let mut all = Vec::new();
-        for shapes in things {
-            let shapes: Vec<_> =
-                shapes.iter().map(|shape| shape.map(|at| self.in_tiles(at))).collect();
-            for shape in &shapes {
-                let Some(bounds) = Bounds::of(std::slice::from_ref(shape)) else { continue };
-                let [columns, rows] = raster::span(bounds, &self.clip());
-                self.work += (columns.len() + 1) * (rows.len() + 1) * shape.points.len();
-            }
-            if self.work > MOST_WORK {
-                return Err(FormatError::new(
-                    None,
-                    "its objects are too many and too large to draw",
-                ));
-            }
-            let raster = raster::of_shapes(&shapes, tile, &self.clip());
-            note.is_rounded |= !raster.is_exact && tile != Tile::Goal;
-            let mut tiles: Vec<_> =
-                raster.tiles.into_iter().map(|(cell, tile)| (self.flipped(cell), tile)).collect();
-            // A zone that dips into the ground leaves the ground there. One that is all ground takes it.
-            let is_ground =
-                |&(place, _): &(Cell, Tile)| self.plan.tile(place).is_some_and(Tile::is_solid);
-            if tile == Tile::Hazard && !tiles.iter().all(is_ground) {
-                tiles.retain(|tile| !is_ground(tile));
-            }
-            all.append(&mut tiles);
-        }
-        self.put(&all, note);
-        Ok(())
-    }
-
-    fn put(&mut self, tiles: &[(Cell, Tile)], note: &mut Note) {
-        for &(place, tile) in tiles {
-            self.plan.paint(place, tile, note.reading.doubt.is_none());
-        }
-        let shows = |&(place, tile): &(Cell, Tile)| {
-            self.plan.tile(place).is_some_and(|there| there == tile || tile != Tile::Goal)
-        };
-        if !tiles.iter().any(shows) {
-            if note.reading.became == Became::Tile(Tile::Goal) {
-                note.reading.doubt = Some(Doubt::BuriedGoal);
-            }
-            note.reading.became = Became::Hidden;
-            note.is_rounded = false;
-        }
-        note.areas.extend(tiles.iter().map(|&(place, _)| Rect::of_tile(place)));
     }
 
     fn landmark(
@@ -318,39 +293,5 @@ impl Painter {
             object,
             claim: decision.claim,
         });
-    }
-
-    /// Adds a moving platform, and returns any doubt about how it moves.
-    fn mover(
-        &mut self,
-        label: &Label,
-        travel: &Travel,
-        bounds: Bounds,
-        told: Option<ReadAs>,
-    ) -> Option<Doubt> {
-        let height = self.plan.size()[1] as f32;
-        let stop = |shift: &Point| {
-            let [x, y] = self.in_tiles(plus(bounds.low, *shift));
-            [x, height - y]
-        };
-        let stops: Vec<_> = travel.stops.iter().map(stop).collect();
-        let &from = stops.first()?;
-        let distance = |to: &&Point| (to[0] - from[0]).hypot(to[1] - from[1]);
-        let &to = stops.iter().max_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-        let tile = self.tile_size[0];
-        let known = if let Some(ReadAs::Speed(speed)) = told { Some(speed) } else { travel.speed };
-        // A bare number is pixels a second, unless that would be a crawl.
-        let bare = label.number("speed").filter(|&speed| speed > 0.0);
-        let bare = bare.map(|speed| if speed < tile / 2.0 { speed * tile } else { speed });
-        let speed = known.or(bare).unwrap_or(USUAL_SPEED * tile);
-        let width = Some(bounds.size()[0] / tile).filter(|&width| width > 0.0);
-        let tiles_a_second = (speed / tile).min(SPEED_LIMIT);
-        self.plan.platforms.push(Platform::new(from, to, width.unwrap_or(1.0), tiles_a_second));
-
-        let is_straight = stops.iter().all(|&stop| stop == from || stop == to);
-        if !is_straight || width.is_none() {
-            return Some(Doubt::Motion);
-        }
-        (known.is_none() && told != Some(ReadAs::AsIs)).then_some(Doubt::Speed(speed))
     }
 }

@@ -1,0 +1,361 @@
+//! The graph of stops, and the search through it. A stop is a floor together with the keys that have been
+//! touched, and its ways out come from a local solver.
+//!
+//! The stop that seems nearest to the target is solved first. An exit whose presses are tight waits while
+//! easier ones are looked for. A finer grain is tried only once every coarser one has run out.
+
+mod stage;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, HashMap};
+
+use super::bound::Bound;
+use super::local::{Cell, CellSet, Cells, Exit, Grain, Home, Price, Solver, Tools, feet};
+use super::terrain::{Atlas, Place};
+use super::tree::{Node, Segment, Tree};
+use super::verdict::{EASY, TIGHT, at_60_hz, from_60_hz};
+use super::{Budget, Progress, Watcher};
+use crate::sim::{Buttons, Frame, State};
+pub use stage::Aim;
+use stage::Stages;
+
+/// The price of another arrival at a stop that already has one.
+const AGAIN: f32 = 5.0;
+
+/// How hard a search tries.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub budget: Budget,
+    /// How many of [`Grain::ALL`] it uses.
+    pub grains: usize,
+    /// It gives up after this much work without a new stop.
+    pub patience: usize,
+    /// Whether the coarsest grain gives up too. Each grain then has that patience to itself.
+    pub is_hasty: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum End {
+    Route(Vec<Buttons>),
+    /// There is nothing left that is worth trying.
+    Done,
+    OutOfBudget,
+    Stopped,
+}
+
+pub struct Graph<'a> {
+    pub tools: Tools<'a>,
+    stages: Stages<'a>,
+    stops: Vec<Stop<'a>>,
+    /// Each stop's index, by its stage and its floor.
+    index: HashMap<(usize, Option<usize>), usize>,
+    /// Each exit that waits to be judged or taken, with the stop that it leaves.
+    exits: Vec<(Exit, usize)>,
+    queue: BinaryHeap<Reverse<(Rank, Job)>>,
+    /// A stop that needs many arrivals takes only one in each cell.
+    arrival_cells: CellSet,
+    /// The least window that a press may have. Without one, windows are not measured.
+    least: Option<usize>,
+    /// For each stage and floor that any exit has come to, the state there.
+    pub landings: BTreeMap<(usize, usize), State>,
+    /// The work that had been done when its patience began to run out. A new stop restores that patience.
+    stuck_since: Option<usize>,
+    solver_sizes: usize,
+    column: i32,
+}
+
+struct Stop<'a> {
+    stage: usize,
+    home: Home,
+    cells: Cells<'a>,
+    arrivals: Vec<Node>,
+    /// One for each grain that has been started.
+    solvers: Vec<Solver<'a>>,
+    /// Whether the queue has a job for each grain.
+    is_queued: [bool; Grain::ALL.len()],
+}
+
+/// The grain, the keys that are still missing, and the bits of the estimated price, which sort as it does.
+type Rank = (usize, u32, u32);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Job {
+    /// These two hold an index into `exits`.
+    Take(usize),
+    Judge(usize),
+    /// An index into `stops`.
+    Solve(usize),
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(atlas: &'a Atlas<'a>, bound: Bound<'a>, aim: Aim, least: Option<usize>) -> Self {
+        let touched_objects = vec![false; atlas.objects.len()];
+        let tools = Tools {
+            atlas,
+            bound,
+            tree: Tree::default(),
+            touched_objects,
+            ends_at_goal: aim == Aim::Goal,
+        };
+        let mut graph = Self {
+            tools,
+            stages: Stages::new(atlas, aim),
+            stops: Vec::new(),
+            index: HashMap::new(),
+            exits: Vec::new(),
+            queue: BinaryHeap::new(),
+            arrival_cells: CellSet::default(),
+            least,
+            landings: BTreeMap::new(),
+            stuck_since: None,
+            solver_sizes: 0,
+            column: 0,
+        };
+        let spawn = atlas.controller.spawn_state(atlas.level);
+        graph.tools.touch_objects(&spawn);
+        graph.arrive(None, Frame::start(spawn));
+        graph
+    }
+
+    /// Searches until it has a route or has to end. After a route it can be run again for another.
+    pub fn run(&mut self, effort: Effort, watcher: Watcher) -> End {
+        let mut next_report = 0;
+        while let Some(Reverse(((grain, ..), job))) = self.queue.pop() {
+            if grain > 0 || effort.is_hasty {
+                self.stuck_since = self.stuck_since.or(Some(self.work()));
+            }
+            let is_tired =
+                self.stuck_since.is_some_and(|since| self.work() - since > effort.patience);
+            if grain >= effort.grains
+                || (is_tired && !effort.is_hasty)
+                || self.stages.has_all(&self.tools)
+            {
+                break;
+            } else if is_tired {
+                self.queue.retain(|Reverse(((other, ..), _))| *other > grain);
+                self.stuck_since = None;
+                continue;
+            }
+            match job {
+                Job::Solve(stop) => self.solve(stop, grain),
+                Job::Judge(exit) => self.judge(exit, grain),
+                Job::Take(exit) => {
+                    let Exit { node, frame, .. } = self.exits[exit].0;
+                    if self.wins(&frame) {
+                        return End::Route(self.tools.tree.inputs_to(node, usize::MAX).1);
+                    } else if self.priority_of(&frame, grain).is_some() {
+                        let stop = self.arrive(Some(node), frame);
+                        self.arrival_cells.insert(self.stops[stop].cell(&frame, grain));
+                    }
+                }
+            }
+            if self.work() >= next_report {
+                next_report = self.work() + 20_000;
+                if self.bytes() / 1_000_000 >= effort.budget.megabytes
+                    || self.work() >= effort.budget.ticks
+                {
+                    return End::OutOfBudget;
+                }
+                if !watcher(Progress { states: self.solver_sizes, column: self.column }) {
+                    return End::Stopped;
+                }
+            }
+        }
+        End::Done
+    }
+
+    /// The floor of each stop.
+    pub fn reached(&self) -> impl Iterator<Item = &Home> {
+        self.stops.iter().map(|stop| &stop.home)
+    }
+
+    /// The work so far, in units that each take about as long as a plain tick.
+    fn work(&self) -> usize {
+        let Atlas { controller, level, .. } = *self.tools.atlas;
+        let params = controller.params();
+        let swept = params.body_width
+            + params.sprint_speed().max(params.max_speed) * controller.seconds(1) as f32;
+        let tick_price = 1
+            + level.platforms().len() / 12
+            + usize::from(level.has_things())
+            + (swept * params.body_height / 12.0) as usize;
+        self.tools.tree.ticks_run * tick_price + self.tools.bound.work() + self.stages.work
+    }
+
+    /// An overestimate of the memory in use. The prices are fixed, so a verdict is the same on any machine.
+    fn bytes(&self) -> usize {
+        (self.tools.tree.segments.len() + self.exits.len()) * 240
+            + self.solver_sizes * 48
+            + self.tools.atlas.bytes()
+    }
+
+    fn wins(&self, frame: &Frame) -> bool {
+        self.tools.ends_at_goal && frame.events.reached_goal
+    }
+
+    fn push(&mut self, grain: usize, state: &State, price: f32, job: Job) {
+        let missing =
+            self.tools.atlas.level.things.keys.count() - self.tools.atlas.keys(state).count();
+        self.queue.push(Reverse(((grain, missing, price.to_bits()), job)));
+    }
+
+    /// Returns the index of the stop.
+    fn arrive(&mut self, parent: Option<Node>, frame: Frame) -> usize {
+        let (stage, home) = self.stages.of(&frame.state, &mut self.tools.bound);
+        let index = *self.index.entry((stage, home.floor)).or_insert(self.stops.len());
+        self.stages.reach(&home, &frame.state, &mut self.tools);
+        if index == self.stops.len() {
+            self.stuck_since = None;
+            self.column = frame.state.x as i32;
+            let is_queued = [false; _];
+            let area =
+                home.floor.map_or(feet(&frame.state), |floor| home.terrain.floors[floor].area);
+            let cells = Cells::new(self.tools.atlas, area);
+            self.stops.push(Stop {
+                stage,
+                home,
+                cells,
+                arrivals: Vec::new(),
+                solvers: Vec::new(),
+                is_queued,
+            });
+        }
+        let segment = self.tools.tree.segments.len() as u32;
+        self.tools.tree.segments.push(Segment {
+            parent,
+            start: frame,
+            buttons: frame.buttons,
+            ticks: 0,
+        });
+        let node = Node { segment, ticks: 0, time: parent.map_or(0, |parent| parent.time) };
+        let stop = &mut self.stops[index];
+        stop.arrivals.push(node);
+        stop.solvers.iter_mut().for_each(|solver| solver.arrive(&self.tools, node));
+        for grain in 0..=stop.solvers.len().min(Grain::ALL.len() - 1) {
+            self.plan(index, grain);
+        }
+        index
+    }
+
+    /// Queues the next step of a stop's solver, which need not have been started.
+    fn plan(&mut self, index: usize, grain: usize) {
+        let stop = &mut self.stops[index];
+        let price = stop.solvers.get(grain).map_or(Some(0), Solver::next_price);
+        if let Some(price) = price.filter(|_| grain < Grain::ALL.len() && !stop.is_queued[grain]) {
+            stop.is_queued[grain] = true;
+            let state = self.tools.tree.segments[stop.arrivals[0].segment as usize].start.state;
+            let distance = self.stages.distance(stop.stage, stop.home.floor);
+            self.push(grain, &state, distance + f32::from(price), Job::Solve(index));
+        }
+    }
+
+    fn solve(&mut self, index: usize, grain: usize) {
+        let Self { tools, stages, stops, .. } = self;
+        let stop = &mut stops[index];
+        stop.is_queued[grain] = false;
+        if grain == stop.solvers.len() {
+            let mut solver = Solver::new(stop.home.clone(), stop.cells.at(Grain::ALL[grain]));
+            stop.arrivals.iter().for_each(|&node| solver.arrive(tools, node));
+            stop.solvers.push(solver);
+            self.plan(index, grain + 1);
+            return self.plan(index, grain);
+        }
+        let wanted = stages.wanted_from(stop.stage, stop.home.floor, grain, &tools.touched_objects);
+        if wanted.is_empty() {
+            return;
+        }
+        let solver = &mut stop.solvers[grain];
+        self.solver_sizes = self.solver_sizes.saturating_sub(solver.size());
+        let exits = solver.advance(tools, &wanted);
+        self.solver_sizes += solver.size();
+        self.offer(exits, index, grain);
+        self.plan(index, grain);
+    }
+
+    /// Queues the exits that lead somewhere wanted. Of a row of presses that land on one floor, the middle
+    /// of its first second comes first, since that is where a player would aim.
+    fn offer(&mut self, exits: Vec<Exit>, stop: usize, grain: usize) {
+        let mut rows: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for exit in exits {
+            let (stage, home) = self.stages.of(&exit.frame.state, &mut self.tools.bound);
+            if let Some(floor) = home.floor {
+                self.landings.entry((stage, floor)).or_insert(exit.frame.state);
+            }
+            if let Some(priority) = self.priority_of(&exit.frame, grain) {
+                let way = (exit.frame.buttons.direction(), exit.price);
+                rows.entry((stage, home.floor, way)).or_default().push((exit, priority));
+            }
+        }
+        for row in rows.into_values() {
+            let soon = row[0].0.node.time + self.tools.atlas.controller.tick_rate();
+            let middle = row.iter().skip(1).take_while(|(exit, _)| exit.node.time <= soon).count()
+                as f32
+                / 2.0;
+            for (place, (exit, priority)) in row.into_iter().enumerate() {
+                let places_off = (place as f32 - middle).abs();
+                let off_centre = places_off / (places_off + 1.0);
+                let price = priority + f32::from(exit.price) + off_centre;
+                let job = if self.least.is_some() { Job::Judge } else { Job::Take };
+                self.push(grain, &exit.frame.state, price, job(self.exits.len()));
+                self.exits.push((exit, stop));
+            }
+        }
+    }
+
+    /// How far from the target an exit seems to end, if it is still worth taking.
+    fn priority_of(&mut self, frame: &Frame, grain: usize) -> Option<f32> {
+        if self.wins(frame) {
+            return Some(0.0);
+        }
+        let (stage, home) = self.stages.of(&frame.state, &mut self.tools.bound);
+        let floor = home.floor?;
+        let distance = self.stages.distance(stage, Some(floor));
+        let is_wanted =
+            self.stages.is_wanted(stage, Place::Floor(floor), grain, &self.tools.touched_objects);
+        let Some(stop) = self.index.get(&(stage, Some(floor))).map(|&index| &self.stops[index])
+        else {
+            return is_wanted.then_some(distance);
+        };
+        let is_new = || !self.arrival_cells.contains(&stop.cell(frame, grain));
+        // On a floor where the player has come to rest, walking gives every state but this.
+        let is_tapped = frame.state.buffer_left > 0 && !frame.buttons.holds_jump();
+        let can_differ = is_tapped || !self.stages.is_settled(stage, floor);
+        (is_wanted && can_differ && is_new()).then_some(distance + AGAIN)
+    }
+
+    /// Drops an exit whose presses are too tight, and makes any other wait for as long as they were tight.
+    fn judge(&mut self, index: usize, grain: usize) {
+        let (exit, from) = self.exits[index];
+        let Some(priority) = self.priority_of(&exit.frame, grain) else { return };
+        let (stage, home) = self.stages.of(&exit.frame.state, &mut self.tools.bound);
+        let is_again = !self.wins(&exit.frame) && self.index.contains_key(&(stage, home.floor));
+        let tick_rate = self.tools.atlas.controller.tick_rate();
+        let least = self.least.unwrap_or(1);
+        let is_revisit = self.stops[from].arrivals[0].time != exit.since
+            || self.stops[from].home.keys.count() > 0;
+        // Another arrival at a stop is a last resort, so its window matters only if there is a limit.
+        let enough =
+            if is_again && least == 1 { 1 } else { least.max(from_60_hz(EASY, tick_rate)) };
+        let window = self.tools.window(&exit, [least, enough], is_revisit);
+        let wait: Price = match at_60_hz(window, tick_rate) {
+            _ if window < least => return,
+            EASY.. => 0,
+            TIGHT.. => 4,
+            2.. => 7,
+            _ => 10,
+        };
+        self.push(
+            grain,
+            &exit.frame.state,
+            priority + f32::from(exit.price.saturating_add(wait)),
+            Job::Take(index),
+        );
+    }
+}
+
+impl Stop<'_> {
+    fn cell(&self, frame: &Frame, grain: usize) -> Cell {
+        let cell = self.cells.at(Grain::ALL[grain]).of(&frame.state, frame.buttons, true);
+        cell.and(self.stage as i32).and(grain as i32)
+    }
+}

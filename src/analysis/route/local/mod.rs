@@ -1,0 +1,403 @@
+//! The local solver: from one floor, which floors and things can be reached, and with what window?
+//!
+//! It holds an input until something happens, and then goes back and changes the input at each point along
+//! the way. The plainest play comes first: a walk, then a run and a full jump, then a jump that is steered
+//! once, and so on. It drops a flight as soon as the bound shows that it cannot get to anything wanted.
+
+mod cells;
+mod changes;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::rc::Rc;
+
+pub use cells::{Cell, CellSet, Cells, Focus, Grain, feet};
+pub use changes::Price;
+
+use super::bound::{Bound, Hope, Wanted};
+use super::terrain::{Atlas, Terrain};
+use super::tree::{Node, Segment, Tree};
+use super::windows::{Trial, is_press, last_landing};
+use crate::sim::{Buttons, Frame, Pickups, State};
+use cells::CellMap;
+use changes::Change;
+
+/// No input is held for more than this many seconds.
+const LONGEST_HOLD: f32 = 600.0;
+
+/// What all the solvers of one search share.
+pub struct Tools<'a> {
+    pub atlas: &'a Atlas<'a>,
+    pub bound: Bound<'a>,
+    pub tree: Tree,
+    /// For each of the atlas's objects, whether any flight has touched it.
+    pub touched_objects: Vec<bool>,
+    pub ends_at_goal: bool,
+}
+
+/// Where a solver works.
+#[derive(Clone)]
+pub struct Home {
+    pub terrain: Rc<Terrain>,
+    /// There is none for a spawn in the air.
+    pub floor: Option<usize>,
+    pub keys: Pickups,
+}
+
+/// The end of a way off the floor: a landing, a step on to another floor, a new key, or the goal.
+#[derive(Clone, Copy)]
+pub struct Exit {
+    pub node: Node,
+    pub frame: Frame,
+    pub price: Price,
+    /// When the player arrived on the floor that this leaves.
+    pub since: u32,
+}
+
+pub struct Solver<'a> {
+    home: Home,
+    cells: Cells<'a>,
+    taken: CellSet,
+    hopes: CellMap<Hope>,
+    last_hope: Option<(Cell, bool)>,
+    /// For each cell that an air jump or a dash starts in, how far on the best such start was.
+    records: CellMap<f32>,
+    waiting: BinaryHeap<Reverse<(Price, u32, Change, Style)>>,
+    exits: Vec<Exit>,
+}
+
+/// How a segment came about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Style {
+    price: Price,
+    /// Whether it has not been steered in the air. Such a flight is never merged with another, so that no
+    /// plain jump is lost to rounding.
+    is_plain: bool,
+    since: u32,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(home: Home, cells: Cells<'a>) -> Self {
+        Self {
+            home,
+            cells,
+            taken: CellSet::default(),
+            hopes: CellMap::default(),
+            last_hope: None,
+            records: CellMap::default(),
+            waiting: BinaryHeap::new(),
+            exits: Vec::new(),
+        }
+    }
+
+    /// Adds a state to start from. It is the end of the segment of no length that `node` is on.
+    pub fn arrive(&mut self, tools: &Tools, node: Node) {
+        let style = Style { price: 0, is_plain: true, since: node.time };
+        self.plan(tools, node.segment, style, false);
+    }
+
+    /// The price of what it would try next, unless it has tried everything.
+    pub fn next_price(&self) -> Option<Price> {
+        self.waiting.peek().map(|Reverse((price, ..))| *price)
+    }
+
+    pub fn size(&self) -> usize {
+        self.taken.len() + self.hopes.len() + self.records.len() + self.waiting.len()
+    }
+
+    /// Goes along one segment again, and makes one kind of change at each point. Returns the exits found.
+    pub fn advance(&mut self, tools: &mut Tools, wanted: &Wanted) -> Vec<Exit> {
+        let Some(Reverse((_, index, change, style))) = self.waiting.pop() else {
+            return Vec::new();
+        };
+        let Segment { parent, start: mut frame, buttons, ticks: length } =
+            tools.tree.segments[index as usize];
+        let time = parent.map_or(0, |parent| parent.time);
+        let mut inputs = Vec::new();
+        let mut last = None;
+        for ticks in length.min(1)..=length {
+            if ticks > 0 {
+                tools.tree.step(tools.atlas, &mut frame, buttons);
+            }
+            let is_near = self.has_hope(tools, &frame.state, wanted);
+            let has_footing = frame.state.has_footing();
+            let is_at_edge = i32::from(self.is_at_edge(tools, &frame.state));
+            let cell = Some(self.cells.of(&frame.state, buttons, is_near).and(is_at_edge));
+            let is_timed = style.is_plain
+                && !has_footing
+                && (change >= Change::Jump || frame.state.is_jumping());
+            let is_new_place =
+                std::mem::replace(&mut last, cell) != cell || is_timed || ticks == length;
+            if !is_new_place || !(is_near || (has_footing && change == Change::Steer)) {
+                continue;
+            }
+            let steers = matches!(change, Change::Steer | Change::SteerFirst);
+            if steers
+                && !has_footing
+                && self.needs_a_move(tools, &frame.state, wanted) != (change == Change::SteerFirst)
+            {
+                continue;
+            }
+            change.inputs(tools.atlas, self.cells.grain, &frame, &mut inputs);
+            if length == 0 && change == Change::Steer && !has_footing {
+                inputs.push((frame.buttons, 0));
+            }
+            let is_in_air =
+                !has_footing && (change != Change::Jump || frame.state.coyote_left == 0);
+            for (changed, extra) in inputs.drain(..) {
+                let is_release = self.cells.grain.is_fine()
+                    && changed.without_jump() == buttons.without_jump()
+                    && (!changed.holds_jump() || ticks == 1);
+                let is_steering = steers && !has_footing && !(is_release && style.is_plain);
+                let is_plain = style.is_plain && !is_steering;
+                let style = Style {
+                    price: style.price.saturating_add(change.price(is_in_air) + extra),
+                    is_plain,
+                    ..style
+                };
+                let is_new = if is_in_air && !is_steering {
+                    self.sets_record(tools, frame, changed, is_plain)
+                } else {
+                    let phase =
+                        if steers { 0 } else { 2 * self.cells.phase(&frame.state) + is_at_edge };
+                    let is_fine = is_near && !(steers && self.cells.grain.focus == Focus::RunUps);
+                    self.taken.insert(
+                        self.cells.of(&frame.state, changed, is_fine).and(phase).and(if steers {
+                            0
+                        } else {
+                            change as i32
+                        }),
+                    )
+                };
+                if is_new {
+                    let from = Node { segment: index, ticks, time: time + ticks };
+                    self.hold(tools, from, frame, changed, style, wanted);
+                }
+            }
+        }
+        std::mem::take(&mut self.exits)
+    }
+
+    /// A press in the air sets the velocity, so all those from one place are alike. Of plain flights, one
+    /// that is higher or further on than the earlier ones counts too, as the longest jumps depend on that.
+    fn sets_record(
+        &mut self,
+        tools: &mut Tools,
+        mut frame: Frame,
+        press: Buttons,
+        is_plain: bool,
+    ) -> bool {
+        tools.tree.step(tools.atlas, &mut frame, press);
+        let state = &frame.state;
+        let score = state.y + 2.0 * state.x * f32::from(press.direction());
+        let record = self.records.entry(self.cells.of(state, press, true)).or_insert(f32::MIN);
+        let is_better = *record == f32::MIN || (is_plain && score > *record + 0.01);
+        *record = record.max(score);
+        is_better
+    }
+
+    /// Holds `buttons` until the player exits, dies, stops, or comes to where an earlier segment has been.
+    fn hold(
+        &mut self,
+        tools: &mut Tools,
+        from: Node,
+        start: Frame,
+        buttons: Buttons,
+        style: Style,
+        wanted: &Wanted,
+    ) {
+        let atlas = tools.atlas;
+        let segment = tools.tree.segments.len() as u32;
+        let mut frame = start;
+        let mut last = Cell::default();
+        let mut ticks = 0;
+        let mut exit = None;
+        let mut is_flight = false;
+        while (ticks as usize) < atlas.controller.ticks(LONGEST_HOLD) {
+            let before = frame.state;
+            tools.tree.step(atlas, &mut frame, buttons);
+            if frame.events.respawned {
+                break;
+            }
+            let state = &frame.state;
+            tools.touch_objects(state);
+            if self.is_exit(tools, &before, &frame) {
+                let node = Node { segment, ticks: ticks + 1, time: from.time + ticks + 1 };
+                exit = Some(Exit { node, frame, price: style.price, since: style.since });
+                break;
+            }
+            let has_footing = state.has_footing();
+            is_flight |= ticks == 0 && !has_footing;
+            let is_near = self.has_hope(tools, state, wanted);
+            let cell = self.cells.of(state, buttons, is_near).and(self.cells.phase(state)).and(0);
+            let has_merged =
+                std::mem::replace(&mut last, cell) != cell && !self.taken.insert(cell) && ticks > 0;
+            let is_still = State { clock: before.clock, ..*state } == before
+                && !self.cells.has_mover_near(state);
+            if (has_merged && (has_footing || !style.is_plain))
+                || is_still
+                || !(is_near || has_footing)
+            {
+                break;
+            }
+            ticks += 1;
+        }
+        if ticks > 0 || exit.is_some() {
+            tools.tree.segments.push(Segment { parent: Some(from), start, buttons, ticks });
+            self.exits.extend(exit);
+        }
+        if ticks > 0 {
+            self.plan(tools, segment, style, is_flight);
+        }
+        if let Some(exit) = exit.filter(|exit| {
+            self.cells.grain.focus == Focus::Taps && exit.frame.events.landed && ticks > 0
+        }) {
+            self.exits.extend(tools.tapped(&exit));
+        }
+    }
+
+    /// Whether this is the last tick on the floor, which is the best one for many a press.
+    fn is_at_edge(&self, tools: &Tools, state: &State) -> bool {
+        let next = state.x + state.vx * tools.atlas.controller.seconds(1) as f32;
+        let area = self.home.floor.map(|floor| self.home.terrain.floors[floor].area);
+        state.grounded && area.is_some_and(|area| !(area.left..=area.right).contains(&next))
+    }
+
+    fn is_exit(&self, tools: &Tools, before: &State, frame: &Frame) -> bool {
+        let state = &frame.state;
+        if frame.events.reached_goal && tools.ends_at_goal {
+            return true;
+        }
+        let is_elsewhere = || {
+            tools.atlas.keys(state) != self.home.keys
+                || self
+                    .home
+                    .terrain
+                    .floor(state)
+                    .is_some_and(|floor| Some(floor) != self.home.floor)
+        };
+        state.has_footing() && (!before.has_footing() || is_elsewhere())
+    }
+
+    fn plan(&mut self, tools: &Tools, segment: u32, style: Style, is_flight: bool) {
+        let params = tools.atlas.controller.params();
+        let can_jump = !is_flight
+            || params.air_jumps > 0
+            || params.has_wall_jump()
+            || tools.tree.segments[segment as usize].start.state.coyote_left > 0;
+        let steers = self.cells.grain.focus != Focus::RunUps;
+        let has_moves = params.air_jumps > 0 || params.has_dash();
+        let changes = [
+            (Change::Steer, steers || !is_flight),
+            (Change::SteerFirst, steers && has_moves),
+            (Change::Jump, can_jump),
+            (Change::Dash, params.has_dash()),
+        ];
+        for (change, _) in changes.into_iter().filter(|(_, is_possible)| *is_possible) {
+            let price = style.price.saturating_add(change.price(is_flight));
+            self.waiting.push(Reverse((price, segment, change, style)));
+        }
+    }
+
+    /// Whether a flight is hopeless without an air jump or a dash.
+    fn needs_a_move(&mut self, tools: &mut Tools, state: &State, wanted: &Wanted) -> bool {
+        let mut spent = State { air_jumps_used: u16::MAX, ..*state };
+        spent.dash.used = u16::MAX;
+        self.cells.has_move(state) && !self.has_hope(tools, &spent, wanted)
+    }
+
+    /// Whether the flight that `state` is in, or a jump from it, might get to something wanted.
+    #[inline]
+    fn has_hope(&mut self, tools: &mut Tools, state: &State, wanted: &Wanted) -> bool {
+        // A key that was touched in this flight is worth landing with, and may have changed the terrain.
+        if tools.atlas.keys(state) != self.home.keys {
+            return true;
+        }
+        let (cell, slack) = self.cells.for_bound(state);
+        if let Some((_, has_hope)) = self.last_hope.filter(|(last, _)| *last == cell) {
+            return has_hope;
+        }
+        let mut ask = || tools.bound.hope(&self.home.terrain, state, slack, wanted);
+        let hope = self.hopes.entry(cell).or_insert_with(&mut ask);
+        if matches!(*hope, Hope::For(place) if !wanted.has(place)) {
+            *hope = ask();
+        }
+        let has_hope = !matches!(hope, Hope::None);
+        self.last_hope = Some((cell, has_hope));
+        has_hope
+    }
+}
+
+impl Tools<'_> {
+    /// The same landing with jump tapped just before it. The buffered jump then starts with the button
+    /// already up, so it is lower than any other, and may pass under spikes.
+    fn tapped(&mut self, exit: &Exit) -> Option<Exit> {
+        let Segment { start: mut frame, buttons, .. } =
+            self.tree.segments[exit.node.segment as usize];
+        let mut node = Node { ticks: exit.node.ticks - 2, time: exit.node.time - 2, ..exit.node };
+        for _ in 0..node.ticks {
+            self.tree.step(self.atlas, &mut frame, buttons);
+        }
+        let released = buttons.without_jump();
+        for buttons in [released | frame.buttons.fresh_jump(), released] {
+            let segment = self.tree.segments.len() as u32;
+            self.tree.segments.push(Segment {
+                parent: Some(node),
+                start: frame,
+                buttons,
+                ticks: 1,
+            });
+            self.tree.step(self.atlas, &mut frame, buttons);
+            node = Some(Node { segment, ticks: 1, time: node.time + 1 })
+                .filter(|_| !frame.events.respawned)?;
+        }
+        (frame.state.grounded && frame.state.buffer_left > 0).then_some(Exit {
+            node,
+            frame,
+            ..*exit
+        })
+    }
+
+    #[inline]
+    pub fn touch_objects(&mut self, state: &State) {
+        let level = self.atlas.level;
+        for (&object, is_touched) in self.atlas.objects.iter().zip(&mut self.touched_objects) {
+            // A pickup of the level's own may be elsewhere on its way, or not there yet.
+            let is_taken = |index: usize| state.touched.holds(level.things.facts[index].own);
+            *is_touched |= object.overlaps(self.atlas.controller.body(state.x, state.y))
+                && level.pickup_in(object).is_none_or(is_taken);
+        }
+    }
+
+    /// The smallest window of the presses that lead to `exit`, counted up to `enough`. Counting stops at
+    /// one that is below `least`. If the route has been on this floor before, no press may come before its arrival.
+    pub fn window(&mut self, exit: &Exit, [least, enough]: [usize; 2], is_revisit: bool) -> usize {
+        let atlas = self.atlas;
+        if enough == 1 {
+            return 1;
+        }
+        let length = (exit.node.time - exit.since) as usize;
+        let (start, inputs) = self.tree.inputs_to(exit.node, length + enough);
+        let mut frames = vec![start];
+        frames.extend(start.run(atlas.controller, atlas.level, inputs));
+        let presses: Vec<_> =
+            (frames.len() - length..frames.len()).filter(|&tick| is_press(&frames[tick])).collect();
+        Trial::extend_to_landing(atlas, &mut frames);
+        self.tree.ticks_run += frames.len();
+
+        let mut window = enough;
+        // The last press has the shortest trials, and is as likely as any to settle it.
+        for press in presses.into_iter().rev() {
+            let earliest = last_landing(&frames, press)
+                .filter(|_| is_revisit)
+                .map_or(1, |landing| landing + 1);
+            let trial = Trial::new(atlas, &frames, press, earliest);
+            window = trial.difficulty(window, |floor| Some(floor) == trial.target);
+            self.tree.ticks_run += trial.ticks_run();
+            if window < least.max(2) {
+                break;
+            }
+        }
+        window
+    }
+}

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 pub use doubts::Question;
 pub use finding::{Bearing, Code, Finding, Fix, Outcome, Report, Standing, Unproved};
 
-use crate::analysis::route::{self, Budget, Care, Verdict, Watcher};
+use crate::analysis::route::{self, Budget, Care, Jump, Route, Verdict, Watcher};
 use crate::formats::names::without_number;
 use crate::formats::{AnnotatedLevel, Became, Doubt, NamedObject};
 use crate::game::drift::Stale;
@@ -166,7 +166,11 @@ impl<'a> Request<'a> {
     fn find(&self, level: &Level, watcher: Watcher) -> Option<Verdict> {
         // A gate must have no route at all, and only a search that ends by itself can show that.
         let is_gate = self.level.needs.no_route;
-        let budget = Budget { is_patient: is_gate, ..self.budget };
+        let budget = Budget {
+            is_patient: is_gate,
+            takes_first_route: is_gate || self.budget.takes_first_route,
+            ..self.budget
+        };
         route::find(self.controller, level, self.least_window(), budget, watcher)
     }
 
@@ -200,7 +204,10 @@ impl<'a> Request<'a> {
         };
         let Some(careful) = doubts.forbidden() else { return Some(None) };
         let replayed = route::replay(self.controller, careful, &route.buttons);
-        let verdict = match replayed.filter(|route| route.has_windows_of(self.least_window())) {
+        let grade = |route: &Route| route.hardest().map(Jump::grade);
+        let is_as_easy =
+            |own: &Route| own.has_windows_of(self.least_window()) && grade(own) == grade(route);
+        let verdict = match replayed.filter(is_as_easy) {
             Some(route) => Verdict::Found(route),
             None => self.find(careful, watcher)?,
         };

@@ -100,7 +100,10 @@ impl Wish<'_> {
         let mut budget = Budget::of(Budget::DEFAULT_MEGABYTES);
         let length = level.width().max(level.height()).max(50);
         match effort {
-            Effort::AnyRoute => budget.ticks = length * TICKS_A_COLUMN / 2,
+            Effort::AnyRoute => {
+                budget.ticks = length * TICKS_A_COLUMN / 2;
+                budget.takes_first_route = true;
+            }
             Effort::EasierRoute => budget.ticks = 2 * length * TICKS_A_COLUMN,
             Effort::FullBudget => {}
         }

@@ -3,7 +3,7 @@
 //! A shape is first cut into upright slices at each of its corners, so that the top and the bottom of each
 //! slice are straight. A slanting top of a solid becomes a ramp. Any other slant becomes small steps.
 
-use super::shape::{Point, Shape};
+use super::shape::{Bounds, Point, Shape};
 use crate::sim::thing::LEAST_SIZE;
 use crate::sim::{Rect, Tile};
 
@@ -37,7 +37,12 @@ struct Slice {
 /// The pieces of `shapes`, which act as `tile`.
 pub fn of(shapes: &[Shape], tile: Tile) -> Vec<Piece> {
     let mut pieces = Vec::new();
-    for shape in shapes.iter().flat_map(with_area) {
+    for mut shape in shapes.iter().flat_map(with_area) {
+        // Only the size of these matters, and a ladder in slices would be several ladders.
+        let is_boxed = matches!(tile, Tile::Ladder | Tile::Spring | Tile::Goal);
+        if let Some(bounds) = Bounds::of(std::slice::from_ref(&shape)).filter(|_| is_boxed) {
+            shape = Shape::rectangle(bounds.low, bounds.size());
+        }
         slices(&shape).for_each(|slice| slice.cut(tile, &mut pieces));
     }
     merged(pieces)

@@ -37,6 +37,8 @@ pub enum Job {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
+    /// Takes the first route, so that there is something to show while an easier one is looked for.
+    FirstRoute,
     Full,
     /// A shorter search. It is used for a slider's track, where the level is checked once for each value
     /// along the track.
@@ -70,6 +72,7 @@ impl Job {
         Some(match self {
             Self::Check(Setup { controller, level }, character, effort) => {
                 let mut budget = budget_for(level);
+                budget.takes_first_route = *effort == Effort::FirstRoute;
                 if *effort == Effort::Brief {
                     budget.ticks = BRIEF_TICKS;
                 }

@@ -190,7 +190,7 @@ impl Track {
 
     /// The thing's bottom left corner.
     pub(super) fn position(&self, seconds: f64) -> [f32; 2] {
-        let time = seconds % self.period();
+        let time = time_into(self.period(), seconds);
         let returning = (time - self.trip - self.pause).clamp(0.0, self.trip);
         let along = ((time.min(self.trip) - returning) * self.speed) as f32;
         let next = self.stops.partition_point(|&(_, distance)| distance <= along).max(1);
@@ -199,4 +199,10 @@ impl Track {
         let share = (along - start) / (end - start);
         [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
     }
+}
+
+/// The remainder of `seconds` after whole periods. The operator `%` is a slow library call.
+#[inline]
+pub(crate) fn time_into(period: f64, seconds: f64) -> f64 {
+    (seconds - (seconds / period) as i64 as f64 * period).max(0.0)
 }

@@ -33,6 +33,9 @@ use graph::{Aim, Effort, End, Graph};
 use local::Grain;
 use terrain::{Atlas, Place};
 
+/// The patience of a search, unless its budget is far smaller or larger than the default.
+const USUAL_PATIENCE: usize = 1_250_000;
+
 /// Is called now and then, and stops the search by returning false.
 pub type Watcher<'a> = &'a mut dyn FnMut(Progress) -> bool;
 
@@ -47,8 +50,10 @@ pub struct Progress {
 pub struct Budget {
     pub megabytes: usize,
     pub ticks: usize,
-    /// Whether the fine grains may use all of it, and not only their usual share.
+    /// Whether it may use all of that without reaching a new floor, and not only its usual share.
     pub is_patient: bool,
+    /// Whether it stops at the first route that is easy enough, and looks for no easier one.
+    pub takes_first_route: bool,
 }
 
 impl Budget {
@@ -56,22 +61,26 @@ impl Budget {
 
     /// That much memory, and time in proportion.
     pub const fn of(megabytes: usize) -> Self {
-        Self { megabytes, ticks: megabytes.saturating_mul(125_000), is_patient: false }
-    }
-
-    /// The fine grains have so many states that they are given up after this much work without a new floor.
-    fn patience(self) -> usize {
-        (self.ticks / 2).min(1_250_000).max(self.ticks / 40)
+        Self {
+            megabytes,
+            ticks: megabytes.saturating_mul(125_000),
+            is_patient: false,
+            takes_first_route: false,
+        }
     }
 
     fn thorough(self) -> Effort {
-        let patience = if self.is_patient { usize::MAX } else { self.patience() };
-        Effort { budget: self, grains: Grain::ALL.len(), patience, is_hasty: false }
+        let usual = (self.ticks / 8).min(USUAL_PATIENCE).max(self.ticks / 40);
+        Effort {
+            budget: self,
+            grains: Grain::ALL.len(),
+            patience: if self.is_patient { self.ticks } else { usual },
+        }
     }
 
     /// For a search whose failure fails no room.
-    fn hasty(self) -> Effort {
-        Effort { budget: self, grains: 3, patience: self.patience() / 10, is_hasty: true }
+    fn quick(self, grains: usize) -> Effort {
+        Effort { budget: self, grains, patience: (self.ticks / 40).min(USUAL_PATIENCE / 5) }
     }
 }
 
@@ -95,7 +104,7 @@ pub fn find(
     let mut bound = Bound::new(&atlas);
     if bound.ever_from(&spawn).is_some_and(|places| !places.contains(&Place::Goal)) {
         let mut graph = Graph::new(&atlas, bound, Aim::Everything, None);
-        let is_stopped = graph.run(budget.hasty(), watcher) == End::Stopped;
+        let is_stopped = graph.run(budget.quick(3), watcher) == End::Stopped;
         let impasse =
             Impasse { furthest: survey::nearest_floor(&graph), shortfall: Shortfall::Impossible };
         return (!is_stopped).then_some(Verdict::NotFound(impasse));
@@ -115,12 +124,12 @@ fn eased(
     watcher: Watcher,
 ) -> Option<Verdict> {
     while let Some(window) = route.window() {
-        let (least, effort) = match verdict::next_grade(window, atlas.controller.tick_rate()) {
-            _ if window < min_window => (min_window, budget.thorough()),
-            Some(least) => (least, budget.hasty()),
-            None => break,
+        let least = match verdict::next_grade(window, atlas.controller.tick_rate()) {
+            _ if window < min_window => min_window,
+            Some(least) if !budget.takes_first_route => least,
+            _ => break,
         };
-        match search(atlas, Bound::new(atlas), least, effort, watcher)? {
+        match search(atlas, Bound::new(atlas), least, budget.thorough(), watcher)? {
             Verdict::Found(easier) => route = easier,
             Verdict::NotFound(Impasse { furthest: [column, row], .. }) if window < min_window => {
                 let too_hard = route.jumps.iter().filter(|jump| jump.difficulty() < min_window);

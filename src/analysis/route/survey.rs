@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::bound::Bound;
-use super::graph::{Aim, Effort, End, Graph};
+use super::graph::{Aim, End, Graph};
 use super::local::Home;
 use super::terrain::{Atlas, Place};
 use super::{Budget, Watcher};
@@ -42,11 +42,7 @@ pub fn reach(
 ) -> Option<Reach> {
     let atlas = Atlas::new(controller, level, objects);
     let aim = if care == Care::ObjectsOnly { Aim::Objects } else { Aim::Everything };
-    let effort = if care == Care::Quick {
-        Effort { grains: 1, ..budget.thorough() }
-    } else {
-        budget.thorough()
-    };
+    let effort = if care == Care::Quick { budget.quick(1) } else { budget.thorough() };
     let mut graph = Graph::new(&atlas, Bound::new(&atlas), aim, None);
     let is_complete = match graph.run(effort, watcher) {
         End::Stopped => return None,
@@ -75,7 +71,7 @@ pub fn reach(
             .collect(),
         untouched,
         is_complete,
-        is_final: care != Care::Quick || !is_complete || has_all,
+        is_final: care != Care::Quick || has_all,
     })
 }
 
@@ -90,7 +86,7 @@ pub fn traps(controller: &Controller, level: &Level, budget: Budget) -> Vec<[i32
         return Vec::new();
     }
     let mut graph = Graph::new(&atlas, bound, Aim::Everything, None);
-    graph.run(Effort { grains: 1, ..budget.thorough() }, &mut |_| true);
+    graph.run(budget.quick(1), &mut |_| true);
     let bound = &mut graph.tools.bound;
     let is_trapped = |state: &&State| {
         let is_way_out = |place: &Place| matches!(place, Place::Goal | Place::Death);

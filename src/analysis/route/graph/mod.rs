@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
 use super::bound::Bound;
-use super::local::{Cell, CellSet, Cells, Exit, Grain, Home, Price, Solver, Tools, feet};
+use super::local::{Cell, CellSet, Cells, Exit, Focus, Grain, Home, Price, Solver, Tools, feet};
 use super::terrain::{Atlas, Place};
 use super::tree::{Node, Segment, Tree};
 use super::verdict::{EASY, TIGHT, at_60_hz, from_60_hz};
@@ -28,10 +28,9 @@ pub struct Effort {
     pub budget: Budget,
     /// How many of [`Grain::ALL`] it uses.
     pub grains: usize,
-    /// It gives up after this much work without a new stop.
+    /// The fine grains have so many states that they are given up after this much work without a new stop.
+    /// The coarse grain should run out by itself. It gets four times as long, and is then out of budget.
     pub patience: usize,
-    /// Whether the coarsest grain gives up too. Each grain then has that patience to itself.
-    pub is_hasty: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -59,7 +58,9 @@ pub struct Graph<'a> {
     /// For each stage and floor that any exit has come to, the state there.
     pub landings: BTreeMap<(usize, usize), State>,
     /// The work that had been done when its patience began to run out. A new stop restores that patience.
-    stuck_since: Option<usize>,
+    stuck_since: usize,
+    /// Whether a fine grain has been used since the last new stop.
+    has_gone_fine: bool,
     solver_sizes: usize,
     column: i32,
 }
@@ -107,7 +108,8 @@ impl<'a> Graph<'a> {
             arrival_cells: CellSet::default(),
             least,
             landings: BTreeMap::new(),
-            stuck_since: None,
+            stuck_since: 0,
+            has_gone_fine: false,
             solver_sizes: 0,
             column: 0,
         };
@@ -121,20 +123,16 @@ impl<'a> Graph<'a> {
     pub fn run(&mut self, effort: Effort, watcher: Watcher) -> End {
         let mut next_report = 0;
         while let Some(Reverse(((grain, ..), job))) = self.queue.pop() {
-            if grain > 0 || effort.is_hasty {
-                self.stuck_since = self.stuck_since.or(Some(self.work()));
+            // The fine grains start their own count, which goes on through any coarse work that they cause.
+            if grain > 0 && !std::mem::replace(&mut self.has_gone_fine, true) {
+                self.stuck_since = self.work();
             }
-            let is_tired =
-                self.stuck_since.is_some_and(|since| self.work() - since > effort.patience);
-            if grain >= effort.grains
-                || (is_tired && !effort.is_hasty)
-                || self.stages.has_all(&self.tools)
-            {
+            let patience = effort.patience.saturating_mul(if self.has_gone_fine { 1 } else { 4 });
+            let is_tired = self.work() - self.stuck_since > patience;
+            if grain >= effort.grains || self.stages.has_all(&self.tools) {
                 break;
             } else if is_tired {
-                self.queue.retain(|Reverse(((other, ..), _))| *other > grain);
-                self.stuck_since = None;
-                continue;
+                return if self.has_gone_fine { End::Done } else { End::OutOfBudget };
             }
             match job {
                 Job::Solve(stop) => self.solve(stop, grain),
@@ -205,7 +203,8 @@ impl<'a> Graph<'a> {
         let index = *self.index.entry((stage, home.floor)).or_insert(self.stops.len());
         self.stages.reach(&home, &frame.state, &mut self.tools);
         if index == self.stops.len() {
-            self.stuck_since = None;
+            self.stuck_since = self.work();
+            self.has_gone_fine = false;
             self.column = frame.state.x as i32;
             let is_queued = [false; _];
             let area =
@@ -261,7 +260,8 @@ impl<'a> Graph<'a> {
             return self.plan(index, grain);
         }
         let wanted = stages.wanted_from(stop.stage, stop.home.floor, grain, &tools.touched_objects);
-        if wanted.is_empty() {
+        // A tapped jump is graded as exact, so it is of no use where windows must be wider.
+        if wanted.is_empty() || (Grain::ALL[grain].focus == Focus::Taps && self.least > Some(1)) {
             return;
         }
         let solver = &mut stop.solvers[grain];
@@ -355,7 +355,7 @@ impl<'a> Graph<'a> {
 
 impl Stop<'_> {
     fn cell(&self, frame: &Frame, grain: usize) -> Cell {
-        let cell = self.cells.at(Grain::ALL[grain]).of(&frame.state, frame.buttons, true);
+        let cell = self.cells.at(Grain::ALL[grain]).of(&frame.state, true);
         cell.and(self.stage as i32).and(grain as i32)
     }
 }

@@ -8,7 +8,7 @@ use std::collections::{BinaryHeap, HashMap};
 use std::rc::Rc;
 
 use crate::analysis::route::bound::{Bound, Wanted};
-use crate::analysis::route::local::{Focus, Grain, Home, Tools};
+use crate::analysis::route::local::{Cells, Focus, Grain, Home, Tools};
 use crate::analysis::route::terrain::{Atlas, Footing, Place, Terrain};
 use crate::sim::{Buttons, Frame, Pickups, State};
 
@@ -220,28 +220,33 @@ fn has_as_many(sets: &[Pickups], keys: Pickups) -> bool {
     sets.iter().any(|more| more.holds(keys))
 }
 
-/// Whether a player who arrives in `state` can brake, wait, and reach top speed on this floor.
+/// Whether a player who arrives in `state` can brake, wait for whatever moves, and reach top speed.
 fn can_settle(tools: &mut Tools, home: &Home, state: &State) -> bool {
     let controller = tools.atlas.controller;
     let params = controller.params();
     let Some(floor) = home.floor.map(|floor| &home.terrain.floors[floor]) else { return false };
     let run_up = params.sprint_speed() * params.accel_time * params.sprint_multiplier;
-    let is_long = floor.area.right - floor.area.left >= run_up;
-    let stops = |buttons: Buttons| {
+    let wait = match floor.footing {
+        _ if floor.area.right - floor.area.left < run_up && floor.footing != Footing::Ladder => {
+            return false;
+        }
+        Footing::Steady | Footing::Ladder => 0.0,
+        Footing::Moving => Cells::new(tools.atlas, floor.area).longest_period(),
+        Footing::Swept | Footing::Spring => return false,
+    };
+    let stays = |braking: Buttons| {
         let mut frame = Frame::start(*state);
-        for _ in 0..controller.ticks(20.0) {
+        let mut buttons = braking;
+        for tick in 0..controller.ticks(60.0) {
             tools.tree.step(tools.atlas, &mut frame, buttons);
+            buttons = buttons.when(frame.state.vx * state.vx > 0.0);
             if frame.events.respawned || home.terrain.floor(&frame.state) != home.floor {
                 return false;
-            } else if frame.state.vx * state.vx <= 0.0 {
+            } else if frame.state.vx * state.vx <= 0.0 && tick >= controller.ticks(wait) {
                 return true;
             }
         }
         false
     };
-    let against = Buttons::towards(if state.vx > 0.0 { -1 } else { 1 });
-    floor.footing == Footing::Ladder
-        || (floor.footing == Footing::Steady
-            && is_long
-            && [Buttons::NONE, against].into_iter().any(stops))
+    [Buttons::NONE, Buttons::towards(if state.vx > 0.0 { -1 } else { 1 })].into_iter().any(stays)
 }

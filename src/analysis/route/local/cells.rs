@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use crate::analysis::route::bound::Slack;
 use crate::analysis::route::terrain::Atlas;
-use crate::sim::{Buttons, Controller, Rect, State};
+use crate::sim::thing::time_into;
+use crate::sim::{Buttons, Controller, Pickups, Rect, State};
 
 /// How finely states are told apart.
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +66,7 @@ pub struct Cells<'a> {
     pub grain: Grain,
     /// Classes of horizontal speed. A slow start needs more, or a longer run-up would look no better.
     run_speeds: f32,
+    has_keys: bool,
     /// The moving platforms and things that could matter to a flight from one floor.
     movers: Rc<[Mover]>,
 }
@@ -127,6 +129,7 @@ impl<'a> Cells<'a> {
             controller,
             grain: Grain::ALL[0],
             run_speeds: 1.0,
+            has_keys: level.things.keys != Pickups::NONE,
             movers: platforms.chain(things).collect(),
         }
     }
@@ -139,10 +142,17 @@ impl<'a> Cells<'a> {
         Self { grain, run_speeds, movers: self.movers.clone(), ..*self }
     }
 
-    /// The cell of a state that goes on holding `buttons`. Far from any jump that could matter, a floor's
-    /// cells are coarse at every grain.
+    /// The cell of a state that goes on holding `buttons`, given the cell of the state alone.
     #[inline]
-    pub fn of(&self, state: &State, buttons: Buttons, is_near: bool) -> Cell {
+    pub fn holding(&self, cell: Cell, state: &State, buttons: Buttons) -> Cell {
+        let hold_matters = state.vy > 0.0 || self.controller.params().apex_on_fall;
+        let sticks = i32::from(buttons.direction() + 1) * 3 + i32::from(buttons.vertical() + 1);
+        cell.and(pack(sticks, [buttons.holds_jump() && hold_matters, buttons.has(Buttons::SPRINT)]))
+    }
+
+    /// Far from any jump that could matter, a floor's cells are coarse at every grain.
+    #[inline]
+    pub fn of(&self, state: &State, is_near: bool) -> Cell {
         // Every field is named, so that a new one has to be given a place in the cell, or a reason.
         let State {
             x,
@@ -179,11 +189,8 @@ impl<'a> Cells<'a> {
             (false, _) => in_air,
         };
         let up = if state.is_climbing() { across.min(6.0) } else { in_air };
-        let hold_matters = vy > 0.0 || self.controller.params().apex_on_fall;
         let flags = [
             grounded,
-            buttons.holds_jump() && hold_matters,
-            buttons.has(Buttons::SPRINT),
             cut_armed && vy > 0.0,
             sustain_left > 0,
             buffer_left > 0 && grounded,
@@ -191,20 +198,23 @@ impl<'a> Cells<'a> {
             dash.ticks_left > 0,
             drift != 0.0,
         ];
-        let sticks = i32::from(buttons.direction() + 1) * 3 + i32::from(buttons.vertical() + 1);
-        let flags = flags
-            .into_iter()
-            .fold(sticks * 3 + motion as i32, |bits, flag| bits * 2 + i32::from(flag));
         let timer = match () {
             () if state.is_dashing() => dash.ticks_left,
             () if state.has_footing() => 0,
             () => coyote_left,
         };
-        let used =
-            i32::from(air_jumps_used.min(7) * 4 + dash.used.min(3)) + 32 * touched.count() as i32;
+        let used = i32::from(air_jumps_used.min(7) * 4 + dash.used.min(3));
+        let keys = if self.has_keys { touched.count() as i32 } else { 0 };
+        let flags = pack((keys * 32 + used) * 3 + motion as i32, flags);
         let rise = (vy / self.controller.take_off_speed() * speeds + 1024.0) as i32;
         let place = [(x * across) as i32, ((y + 128.0) * up) as i32];
-        let cell = Cell::of([place[0], place[1], self.run(state), rise, flags, timer as i32, used]);
+        let cell = Cell::of([
+            place[0],
+            place[1],
+            self.run(state).wrapping_mul(4096).wrapping_add(rise),
+            flags,
+            timer as i32,
+        ]);
         self.with_movers(cell, state, if can_jump { across.min(6.0) } else { in_air / 3.0 })
     }
 
@@ -216,8 +226,8 @@ impl<'a> Cells<'a> {
         {
             return 0;
         }
-        let ticks = f64::from(state.x / state.vx.abs()) / self.controller.seconds(1);
-        (ticks.fract() as f32 * self.grain.phases) as i32
+        let ticks = state.x / state.vx.abs() * self.controller.tick_rate() as f32;
+        (fraction(ticks) * self.grain.phases) as i32
     }
 
     /// The cell for which the bound is asked once whether there is any hope, and that cell's size.
@@ -239,9 +249,9 @@ impl<'a> Cells<'a> {
         ];
         let used =
             i32::from(state.air_jumps_used.min(255)) * 256 + i32::from(state.dash.used.min(255));
-        let flags = flags.into_iter().fold(used, |bits, flag| bits * 2 + i32::from(flag));
+        let flags = pack(used, flags);
         let slack =
-            [1.0 / cells, (1.0 - place[1].fract()) / cells, (1.0 - place[2].fract()) * speed];
+            [1.0 / cells, (1.0 - fraction(place[1])) / cells, (1.0 - fraction(place[2])) * speed];
         (Cell::of(place.map(|at| at as i32)).and(flags), slack)
     }
 
@@ -262,6 +272,11 @@ impl<'a> Cells<'a> {
         (class as i32).saturating_add(1) * share.signum() as i32
     }
 
+    /// The seconds after which each mover nearby has been all along its way.
+    pub fn longest_period(&self) -> f32 {
+        self.movers.iter().map(|mover| mover.period as f32).fold(0.0, f32::max)
+    }
+
     pub fn has_mover_near(&self, state: &State) -> bool {
         self.movers.iter().any(|mover| mover.near.overlaps(feet(state)))
     }
@@ -270,6 +285,9 @@ impl<'a> Cells<'a> {
     /// tile. With every mover counted, time would never repeat, and the states would have no end.
     #[inline]
     fn with_movers(&self, cell: Cell, state: &State, grain: f32) -> Cell {
+        if self.movers.is_empty() {
+            return cell;
+        }
         let mut nearest: [Option<(f32, &Mover)>; 2] = [None; 2];
         for mover in self.movers.iter().filter(|mover| mover.near.overlaps(feet(state))) {
             let sweep = mover.sweep;
@@ -283,7 +301,7 @@ impl<'a> Cells<'a> {
             }
         }
         nearest.into_iter().flatten().fold(cell, |cell, (_, mover)| {
-            let way = self.controller.seconds(state.clock) % mover.period * mover.speed;
+            let way = time_into(mover.period, self.controller.seconds(state.clock)) * mover.speed;
             cell.and((way as f32 * grain) as i32)
         })
     }
@@ -291,4 +309,15 @@ impl<'a> Cells<'a> {
 
 pub fn feet(state: &State) -> Rect {
     Rect { left: state.x, right: state.x, bottom: state.y, top: state.y }
+}
+
+#[inline]
+fn pack<const N: usize>(number: i32, flags: [bool; N]) -> i32 {
+    flags.into_iter().fold(number, |bits, flag| bits * 2 + i32::from(flag))
+}
+
+/// As `f32::fract`, which is a slow library call.
+#[inline]
+fn fraction(number: f32) -> f32 {
+    number - number as i32 as f32
 }

@@ -23,10 +23,15 @@ pub enum Change {
 }
 
 impl Change {
+    pub fn steers(self) -> bool {
+        self < Self::Jump
+    }
+
     pub fn price(self, is_in_air: bool) -> Price {
         match (self, is_in_air) {
             (Self::Steer, false) | (Self::Jump, _) => 1,
-            (Self::Steer, true) | (Self::Dash, _) => 3,
+            (Self::Steer | Self::Dash, true) => 3,
+            (Self::Dash, false) => 4,
             (Self::SteerFirst, _) => 7,
         }
     }
@@ -43,12 +48,11 @@ impl Change {
             Self::Steer | Self::SteerFirst if frame.state.is_dashing() => {}
             Self::Steer if frame.state.has_footing() => walks(atlas, frame, inputs),
             Self::Steer if grain.focus == Focus::RunUps => {}
-            Self::SteerFirst if frame.state.has_footing() => {}
             Self::Steer | Self::SteerFirst => steers(atlas, grain, frame, inputs),
             Self::Jump => jumps(atlas, frame, inputs),
             Self::Dash => dashes(atlas, frame, inputs),
         }
-        if grain.focus == Focus::RunUps && self >= Self::Jump {
+        if grain.focus == Focus::RunUps && !self.steers() {
             let state = &frame.state;
             let is_flat_out =
                 !state.grounded || state.vx.abs() >= atlas.controller.params().max_speed * 0.99;

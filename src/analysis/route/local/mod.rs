@@ -23,7 +23,7 @@ use cells::CellMap;
 use changes::Change;
 
 /// No input is held for more than this many seconds.
-const LONGEST_HOLD: f32 = 600.0;
+const LONGEST_HOLD: u32 = 600;
 
 /// What all the solvers of one search share.
 pub struct Tools<'a> {
@@ -119,63 +119,70 @@ impl<'a> Solver<'a> {
             if ticks > 0 {
                 tools.tree.step(tools.atlas, &mut frame, buttons);
             }
-            let is_near = self.has_hope(tools, &frame.state, wanted);
-            let has_footing = frame.state.has_footing();
-            let is_at_edge = i32::from(self.is_at_edge(tools, &frame.state));
-            let cell = Some(self.cells.of(&frame.state, buttons, is_near).and(is_at_edge));
-            let is_timed = style.is_plain
-                && !has_footing
-                && (change >= Change::Jump || frame.state.is_jumping());
-            let is_new_place =
-                std::mem::replace(&mut last, cell) != cell || is_timed || ticks == length;
-            if !is_new_place || !(is_near || (has_footing && change == Change::Steer)) {
-                continue;
-            }
-            let steers = matches!(change, Change::Steer | Change::SteerFirst);
-            if steers
-                && !has_footing
-                && self.needs_a_move(tools, &frame.state, wanted) != (change == Change::SteerFirst)
-            {
+            let state = &frame.state;
+            let Some(cell) = self.branching_cell(tools, state, change, wanted) else { continue };
+            // In a plain flight, the very tick of a press or a release can matter.
+            let is_timed =
+                style.is_plain && !state.has_footing() && (!change.steers() || state.is_jumping());
+            if last.replace(cell) == Some(cell) && !is_timed && ticks < length {
                 continue;
             }
             change.inputs(tools.atlas, self.cells.grain, &frame, &mut inputs);
-            if length == 0 && change == Change::Steer && !has_footing {
-                inputs.push((frame.buttons, 0));
+            if length == 0 && change == Change::Steer && !state.has_footing() {
+                inputs.push((buttons, 0));
             }
             let is_in_air =
-                !has_footing && (change != Change::Jump || frame.state.coyote_left == 0);
+                !state.has_footing() && (change != Change::Jump || state.coyote_left == 0);
             for (changed, extra) in inputs.drain(..) {
-                let is_release = self.cells.grain.is_fine()
-                    && changed.without_jump() == buttons.without_jump()
+                // Letting go of jump leaves a flight plain, and so does pressing it again at once for the hang.
+                let only_cuts = changed.without_jump() == buttons.without_jump()
                     && (!changed.holds_jump() || ticks == 1);
-                let is_steering = steers && !has_footing && !(is_release && style.is_plain);
-                let is_plain = style.is_plain && !is_steering;
-                let style = Style {
-                    price: style.price.saturating_add(change.price(is_in_air) + extra),
-                    is_plain,
-                    ..style
-                };
-                let is_new = if is_in_air && !is_steering {
+                let stays_plain =
+                    !(is_in_air && change.steers()) || (only_cuts && self.cells.grain.is_fine());
+                let is_plain = style.is_plain && stays_plain;
+                let is_new = if is_in_air && (is_plain || !change.steers()) {
                     self.sets_record(tools, frame, changed, is_plain)
                 } else {
-                    let phase =
-                        if steers { 0 } else { 2 * self.cells.phase(&frame.state) + is_at_edge };
-                    let is_fine = is_near && !(steers && self.cells.grain.focus == Focus::RunUps);
-                    self.taken.insert(
-                        self.cells.of(&frame.state, changed, is_fine).and(phase).and(if steers {
-                            0
-                        } else {
-                            change as i32
-                        }),
-                    )
+                    self.taken.insert(self.cells.holding(cell, state, changed))
                 };
                 if is_new {
+                    let price = style.price.saturating_add(change.price(is_in_air) + extra);
                     let from = Node { segment: index, ticks, time: time + ticks };
-                    self.hold(tools, from, frame, changed, style, wanted);
+                    self.hold(
+                        tools,
+                        from,
+                        frame,
+                        changed,
+                        Style { price, is_plain, ..style },
+                        wanted,
+                    );
                 }
             }
         }
         std::mem::take(&mut self.exits)
+    }
+
+    /// The cell in which a change is tried only once, if it is worth trying in `state` at all.
+    #[inline]
+    fn branching_cell(
+        &mut self,
+        tools: &mut Tools,
+        state: &State,
+        change: Change,
+        wanted: &Wanted,
+    ) -> Option<Cell> {
+        let has_hope = self.has_hope(tools, state, wanted);
+        if !change.steers() {
+            let phase = 2 * self.cells.phase(state) + i32::from(self.is_at_edge(tools, state));
+            return has_hope.then(|| self.cells.of(state, true).and(phase).and(change as i32));
+        }
+        let is_due = if state.has_footing() {
+            change == Change::Steer
+        } else {
+            has_hope && self.needs_a_move(tools, state, wanted) == (change == Change::SteerFirst)
+        };
+        let is_fine = has_hope && self.cells.grain.focus != Focus::RunUps;
+        is_due.then(|| self.cells.of(state, is_fine).and(0))
     }
 
     /// A press in the air sets the velocity, so all those from one place are alike. Of plain flights, one
@@ -190,7 +197,10 @@ impl<'a> Solver<'a> {
         tools.tree.step(tools.atlas, &mut frame, press);
         let state = &frame.state;
         let score = state.y + 2.0 * state.x * f32::from(press.direction());
-        let record = self.records.entry(self.cells.of(state, press, true)).or_insert(f32::MIN);
+        let record = self
+            .records
+            .entry(self.cells.holding(self.cells.of(state, true), state, press))
+            .or_insert(f32::MIN);
         let is_better = *record == f32::MIN || (is_plain && score > *record + 0.01);
         *record = record.max(score);
         is_better
@@ -209,11 +219,11 @@ impl<'a> Solver<'a> {
         let atlas = tools.atlas;
         let segment = tools.tree.segments.len() as u32;
         let mut frame = start;
-        let mut last = Cell::default();
+        let mut last = None;
         let mut ticks = 0;
         let mut exit = None;
         let mut is_flight = false;
-        while (ticks as usize) < atlas.controller.ticks(LONGEST_HOLD) {
+        while ticks < LONGEST_HOLD * atlas.controller.tick_rate() {
             let before = frame.state;
             tools.tree.step(atlas, &mut frame, buttons);
             if frame.events.respawned {
@@ -228,16 +238,18 @@ impl<'a> Solver<'a> {
             }
             let has_footing = state.has_footing();
             is_flight |= ticks == 0 && !has_footing;
-            let is_near = self.has_hope(tools, state, wanted);
-            let cell = self.cells.of(state, buttons, is_near).and(self.cells.phase(state)).and(0);
-            let has_merged =
-                std::mem::replace(&mut last, cell) != cell && !self.taken.insert(cell) && ticks > 0;
-            let is_still = State { clock: before.clock, ..*state } == before
-                && !self.cells.has_mover_near(state);
-            if (has_merged && (has_footing || !style.is_plain))
-                || is_still
-                || !(is_near || has_footing)
-            {
+            let has_hope = self.has_hope(tools, state, wanted);
+            let is_still = || {
+                State { clock: before.clock, ..*state } == before
+                    && !self.cells.has_mover_near(state)
+            };
+            if (has_footing && is_still()) || !(has_footing || has_hope) {
+                break;
+            }
+            let cell = self.cells.of(state, has_hope).and(self.cells.phase(state));
+            let is_taken = last.replace(cell) != Some(cell)
+                && !self.taken.insert(self.cells.holding(cell, state, buttons));
+            if is_taken && ticks > 0 && (has_footing || !style.is_plain) {
                 break;
             }
             ticks += 1;

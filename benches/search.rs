@@ -21,6 +21,7 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     fs::write(folder.join("presets.toml"), "[tight]").unwrap();
+    first_verdicts();
     let this = PathBuf::from(env!("CARGO_BIN_EXE_feellab"));
     for build in
         [Some(this), std::env::var_os("FEELLAB_BASELINE").map(PathBuf::from)].into_iter().flatten()
@@ -33,6 +34,23 @@ fn main() {
         #[cfg(target_os = "linux")]
         full_budget(&build, folder);
     }
+}
+
+/// How long the lab takes to show a verdict after a slider moves. Each is the best of five.
+fn first_verdicts() {
+    let time = |verdict: &dyn Fn() -> bool| {
+        let start = Instant::now();
+        assert!(verdict());
+        start.elapsed()
+    };
+    let best = |(name, verdict)| ((0..5).map(|_| time(&verdict)).min().unwrap(), name);
+    let mut times: Vec<_> = feellab::bench::first_verdicts().map(best).collect();
+    times.sort();
+    println!(
+        "first verdicts: median {:.0?}, slowest {:.0?}",
+        times[times.len() / 2].0,
+        &times[times.len() - 5..]
+    );
 }
 
 /// The time taken, and the report.

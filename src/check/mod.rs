@@ -337,8 +337,9 @@ fn with_goal_at(level: &Level, object: &NamedObject) -> Level {
         let _ = changed.set_tile(column as usize, row as usize, Tile::Empty);
     }
     let kind = ThingKind::Tile(Tile::Goal);
-    let own = level.pickup_in(object.bounds).map(|index| level.things()[index].clone());
-    let goal = own.map_or(Thing::of_rect(kind, object.bounds), |pickup| Thing { kind, ..pickup });
+    let own = level.thing_in(object.bounds).map(|index| level.things()[index].clone());
+    let goal =
+        own.map_or(Thing::of_rect(kind, object.bounds), |own| Thing { kind, height: None, ..own });
     let others = level.things().iter().filter(|thing| thing.kind != kind).cloned();
     changed.things = Things::new(others.chain([goal]).collect(), level.width());
     changed

@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     if level.has_things() {
         let count = level.things().len();
-        lines.push(format!("the grid leaves out things that are not whole tiles, or that move or have a key: {count}"));
+        lines.push(format!("it also has things that a grid of tiles cannot show: {count}"));
     }
     lines.extend(account(&level));
     let Some(output) = &args.output else {

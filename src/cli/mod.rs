@@ -238,5 +238,8 @@ mod tests {
     #[test]
     fn the_command_line_is_consistent() {
         Cli::command().debug_assert();
+        for (name, _) in crate::formats::level::BUILT_IN {
+            assert!(Cli::command().find_subcommand(name).is_none(), "{name} is a command too");
+        }
     }
 }

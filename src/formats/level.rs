@@ -30,7 +30,7 @@ built_in!(
     "ladders",
     "springs",
     "ramps",
-    "keys",
+    "doors",
     "saws",
     "air-jump",
     "walls",

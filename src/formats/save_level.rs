@@ -1,13 +1,16 @@
 //! Writing an edited map back into a level's file, with everything else as it was.
 
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike};
+use std::collections::HashMap;
+
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, TableLike};
 
 use super::level::platform_fields;
 use super::save::{rewrite, set};
 use super::{AnnotatedLevel, FormatError, things};
 
 /// The keys of a platform or a thing, each with its value as TOML if it has one.
-type Fields = Vec<(&'static str, Option<String>)>;
+type Fields = Vec<Field>;
+type Field = (&'static str, Option<String>);
 
 /// `text`, which holds the level `old`, with the map, the platforms and the things of `new`.
 pub fn apply(
@@ -38,27 +41,29 @@ fn set_list(
         return Ok(());
     }
     let origins = origins(old, new, has_grown);
-    let mut is_kept = (0..).map(|index| origins.binary_search(&index).is_ok());
     let item = document.entry(key).or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
     let mut tables: Vec<&mut dyn TableLike> = Vec::new();
     if let Item::ArrayOfTables(list) = item {
-        list.retain(|_| is_kept.next() == Some(true));
-        list.extend((list.len()..new.len()).map(|_| Table::new()));
+        let own = |origin: &Option<usize>| origin.and_then(|origin| list.get(origin).cloned());
+        *list = origins.iter().map(|origin| own(origin).unwrap_or_default()).collect();
         tables.extend(list.iter_mut().map(|table| table as &mut dyn TableLike));
     } else if let Some(list) = item.as_array_mut() {
-        list.retain(|_| is_kept.next() == Some(true));
-        list.extend((list.len()..new.len()).map(|_| InlineTable::new()));
+        let own = |origin: &Option<usize>| origin.and_then(|origin| list.get(origin).cloned());
+        let values: Vec<_> =
+            origins.iter().map(|origin| own(origin).unwrap_or(InlineTable::new().into())).collect();
+        list.clear();
+        for value in values {
+            list.push_formatted(value);
+        }
         tables.extend(
             list.iter_mut()
                 .filter_map(|value| Some(value.as_inline_table_mut()? as &mut dyn TableLike)),
         );
     }
-    for (index, (table, fields)) in tables.into_iter().zip(new).enumerate() {
-        let before = origins.get(index).map(|&origin| &old[origin]);
+    for ((table, fields), origin) in tables.into_iter().zip(new).zip(origins) {
         // A value that has not changed stays as the user wrote it.
-        for (key, value) in
-            fields.iter().filter(|field| before.is_none_or(|old| !old.contains(field)))
-        {
+        let has_changed = |field: &&Field| origin.is_none_or(|origin| !old[origin].contains(field));
+        for (key, value) in fields.iter().filter(has_changed) {
             match value {
                 Some(value) => set(table, key, value)?,
                 None => drop(table.remove(key)),
@@ -68,22 +73,27 @@ fn set_list(
     Ok(())
 }
 
-/// For each of the first of `new`, the index of the one in `old` that it was before the edits. So each table
-/// stays with its platform or thing, and so do its comments. Edits keep the order, and add only at the end.
-fn origins(old: &[Fields], new: &[Fields], has_grown: bool) -> Vec<usize> {
-    let mut origins = Vec::new();
-    let mut next = 0;
-    for (index, fields) in new.iter().enumerate() {
-        // Those that could be skipped without leaving too few for the rest of `new`.
-        let spare = (old.len() - next).saturating_sub(new.len() - index);
-        // A map that has grown may have moved everything, so then an equal place proves nothing.
-        let same = (next..old.len()).filter(|_| !has_grown).find(|&origin| old[origin] == *fields);
-        let likeness =
-            |origin: &usize| old[*origin].iter().filter(|field| fields.contains(field)).count();
-        let most_alike = || (next..old.len()).take(spare + 1).rev().max_by_key(likeness);
-        let Some(origin) = same.or_else(most_alike) else { break };
-        origins.push(origin);
-        next = origin + 1;
+/// For each of `new`, the index of the one in `old` that it was before the edits, unless it has been added.
+/// So each table stays with its platform or thing, and so do its comments.
+fn origins(old: &[Fields], new: &[Fields], has_grown: bool) -> Vec<Option<usize>> {
+    // These are what an edit can change. A map that grows may move everything, so then a place says nothing.
+    let moved: &[&str] = if has_grown { &["at", "path", "from", "to"] } else { &[] };
+    let edited = [moved, &["until", "after", "width", "speed"]].concat();
+    let mut origins = vec![None; new.len()];
+    let mut is_taken = vec![false; old.len()];
+    for ignored in [moved, &edited] {
+        let rest = |fields: &Fields| -> Fields {
+            fields.iter().filter(|(key, _)| !ignored.contains(key)).cloned().collect()
+        };
+        let mut free: HashMap<_, Vec<_>> = HashMap::new();
+        for origin in (0..old.len()).rev().filter(|&origin| !is_taken[origin]) {
+            free.entry(rest(&old[origin])).or_default().push(origin);
+        }
+        for (fields, origin) in new.iter().zip(&mut origins).filter(|(_, origin)| origin.is_none())
+        {
+            *origin = free.get_mut(&rest(fields)).and_then(Vec::pop);
+            origin.inspect(|&origin| is_taken[origin] = true);
+        }
     }
     origins
 }

@@ -4,10 +4,13 @@ use super::table::Entry;
 use super::{FormatError, quoted};
 use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::things::Things;
-use crate::sim::{Level, Thing, ThingKind};
+use crate::sim::{Level, Rect, Thing, ThingKind};
 
 pub(super) const KEYS: [&str; 11] =
     ["name", "kind", "at", "size", "until", "after", "path", "speed", "pause", "loop", "height"];
+
+/// A thing that is further than this from the map was probably given in pixels.
+const MARGIN: f32 = 40.0;
 
 /// Gives `level` the things that `tables` describe.
 pub(super) fn read(tables: &[Entry], level: &mut Level) -> Result<(), FormatError> {
@@ -16,7 +19,17 @@ pub(super) fn read(tables: &[Entry], level: &mut Level) -> Result<(), FormatErro
         let table = tables[fault.index];
         table.get(fault.key).unwrap_or(table).error(fault.message)
     })?;
-    Ok(())
+    let map =
+        Rect { left: 0.0, right: level.width() as f32, bottom: 0.0, top: level.height() as f32 };
+    let stray = level
+        .things
+        .facts
+        .iter()
+        .position(|facts| !facts.sweep.overlaps(map.grown(MARGIN, MARGIN)));
+    stray.map_or(Ok(()), |index| {
+        Err(tables[index]
+            .error("this thing is far outside the map; `at` counts tiles from the bottom left"))
+    })
 }
 
 fn read_one(table: Entry) -> Result<Thing, FormatError> {
@@ -39,6 +52,9 @@ fn read_one(table: Entry) -> Result<Thing, FormatError> {
     }
     if !thing.path.is_empty() && table.get("speed").is_none() {
         return Err(table.error("this thing has a `path`, so it needs a `speed` in tiles a second"));
+    }
+    if let Some(speed) = table.get("speed").filter(|_| table.get("path").is_none()) {
+        return Err(speed.error("this thing has a `speed`, so it needs a `path` to follow"));
     }
     Ok(thing)
 }
@@ -70,7 +86,7 @@ pub(super) fn fields(thing: &Thing) -> Vec<(&'static str, Option<String>)> {
         names(&thing.until),
         names(&thing.after),
         list(thing.path.iter().copied().map(point).collect()),
-        (thing.speed != 0.0 || !thing.path.is_empty()).then(|| thing.speed.to_string()),
+        (!thing.path.is_empty()).then(|| thing.speed.to_string()),
         (thing.pause != 0.0).then(|| thing.pause.to_string()),
         thing.loops.then(|| "true".to_owned()),
         thing.height.map(|tiles| tiles.to_string()),

@@ -57,7 +57,12 @@ impl Decided<'_> {
             }
         };
         let member = |(own, decision): (Option<_>, _)| {
-            own.map(|(label, names)| Member { label, names, decision })
+            own.map(|(label, names)| Member {
+                label,
+                names,
+                is_object: layer.grid().is_none(),
+                decision,
+            })
         };
         own.into_iter().zip(&mut self.decisions).filter_map(member).collect()
     }

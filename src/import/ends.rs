@@ -80,7 +80,14 @@ pub fn settle(
         None => None,
     };
 
-    let goal_cells = goal.iter().flat_map(|goal| goal.cells.clone()).collect::<Vec<_>>();
+    // An end that moves, or that waits for a key, must go on doing so.
+    let landmark = goal.as_ref().and_then(|goal| goal.landmark).filter(|_| options.to.is_some());
+    let goal_things = landmark.map_or(0..0, |landmark| landmark.things.clone());
+    let goal_cells = goal
+        .iter()
+        .filter(|_| goal_things.is_empty())
+        .flat_map(|goal| goal.cells.clone())
+        .collect::<Vec<_>>();
     let start = start.noted(Became::Spawn, Doubt::GuessedSpawn);
     let goal = goal.map(|goal| goal.noted(Became::Tile(Tile::Goal), Doubt::GuessedGoal));
     let (notes, replaced): (Vec<_>, Vec<_>) = [start].into_iter().chain(goal).unzip();
@@ -90,7 +97,7 @@ pub fn settle(
         plan.withdraw(&reading, bounds);
     }
     if options.to.is_some() {
-        plan.clear_goals();
+        plan.replace_goals(goal_things);
     }
     for note in notes {
         plan.note(note);
@@ -159,7 +166,7 @@ impl<'a> Room<'a> {
             plan.landmarks.iter().filter(may_be)
         };
         if let Some(best) = spawns().min_by_key(|landmark| landmark.claim) {
-            let spawn = self.with_room(best.object.feet)?;
+            let spawn = self.with_room(best.object.feet, best.object.bounds)?;
             let is_elsewhere = |cell| distance(cell, best.object.feet) >= APART;
             let has_rival =
                 spawns().any(|other| other.claim == best.claim && is_elsewhere(other.object.feet));
@@ -186,7 +193,7 @@ impl<'a> Room<'a> {
     fn start_at(&mut self, name: &str) -> Result<End<'a>, String> {
         match self.find(name)? {
             Named::Tile(place) => {
-                let spawn = self.with_room(place)?;
+                let spawn = self.with_room(place, Rect::of_tile(place))?;
                 Ok(self.at_cells("the given start", vec![spawn]))
             }
             Named::Landmarks(all) => {
@@ -196,7 +203,7 @@ impl<'a> Room<'a> {
                         "it starts at the first of {count} called {name}; {name}:2 is the second"
                     ));
                 }
-                let spawn = self.with_room(all[0].object.feet)?;
+                let spawn = self.with_room(all[0].object.feet, all[0].object.bounds)?;
                 Ok(self.at_landmark(all[0], vec![spawn]))
             }
             Named::Opening(opening) => self.enter(opening),
@@ -241,6 +248,9 @@ impl<'a> Room<'a> {
                 }
             }
         };
+        if goal.landmark.is_some_and(|landmark| !landmark.things.is_empty()) {
+            return Ok(goal);
+        }
         if goal.cells.contains(&spawn) {
             return Err("the run starts there".to_owned());
         }
@@ -355,16 +365,17 @@ impl<'a> Room<'a> {
     }
 
     /// The tile that the feet are in, or the nearest free one.
-    fn with_room(&mut self, feet @ [column, row]: Cell) -> Result<Cell, String> {
+    fn with_room(&mut self, feet @ [column, row]: Cell, bounds: Rect) -> Result<Cell, String> {
         let height = self.plan.size()[1];
         let row = row.clamp(0, height - 1);
         let is_on_ladder = self.plan.tile(feet) == Some(Tile::Ladder);
         let is_by_a_thing =
-            self.plan.tile(feet) == Some(Tile::Empty) && !self.plan.has_room_among_things(feet);
-        let beside = [-1, 1]
-            .map(|step| [column.saturating_add(step), row])
-            .into_iter()
-            .filter(|_| is_on_ladder || is_by_a_thing);
+            !self.plan.is_solid_tile(feet) && !self.plan.has_room_among_things(feet);
+        let beside =
+            [-1, 1].map(|step| [column.saturating_add(step), row]).into_iter().filter(|&place| {
+                (is_on_ladder || is_by_a_thing)
+                    && !self.plan.is_walled_off(bounds.middle()[0], place)
+            });
         let mut places = beside.chain((row..height).map(|row| [column, row]));
         let is_free = |&place: &Cell| {
             matches!(self.plan.tile(place), Some(Tile::Empty | Tile::Goal))

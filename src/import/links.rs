@@ -26,6 +26,7 @@ pub struct Member<'a> {
     pub label: &'a Label,
     /// Every name by which the user may point at it.
     pub names: Vec<&'a str>,
+    pub is_object: bool,
     pub decision: &'a mut Decision,
 }
 
@@ -54,8 +55,13 @@ pub fn settle(members: &mut [Member], options: &Options) {
     let mut waiting: BTreeMap<usize, Vec<(usize, Way)>> = BTreeMap::new();
     let mut is_told = vec![false; members.len()];
     for link in &options.links {
+        // Where an object and some tiles share a name, the user means the object, and not the ground.
         let called = |name| {
-            (0..members.len()).filter(|&index| members[index].is_called(name)).collect::<Vec<_>>()
+            let mut all: Vec<_> =
+                (0..members.len()).filter(|&index| members[index].is_called(name)).collect();
+            let has_object = all.iter().any(|&index| members[index].is_object);
+            all.retain(|&index| members[index].is_object == has_object);
+            all
         };
         let (way, key) = match &link.1 {
             Link::Until(key) => (Way::Until, key),
@@ -77,13 +83,17 @@ pub fn settle(members: &mut [Member], options: &Options) {
         }
     }
     for (key, door, way) in stated(members).into_iter().filter(|&(_, door, _)| !is_told[door]) {
-        waiting.entry(key).or_default().push((door, way));
-        members[door].become_a_door(way, true);
+        if let Some(way) = way {
+            waiting.entry(key).or_default().push((door, way));
+            members[door].become_a_door(way, true);
+        } else if members[door].decision.told.is_none() {
+            members[door].decision.reading.doubt.get_or_insert(Doubt::Properties);
+        }
     }
 
     // An object without a name that another refers to is a path for that one.
     let targets: Vec<_> = members.iter().flat_map(|member| &member.label.refers_to).collect();
-    for Member { label, names, decision } in &mut *members {
+    for Member { label, names, decision, .. } in &mut *members {
         let is_unknown = decision.reading.doubt == Some(Doubt::UnknownName) && names.is_empty();
         if is_unknown && decision.reading.became == Became::LeftOut && targets.contains(&&label.id)
         {
@@ -114,8 +124,9 @@ pub fn settle(members: &mut [Member], options: &Options) {
     }
 }
 
-/// Each key with a door or an exit that it refers to, or that refers to it.
-fn stated(members: &[Member]) -> Vec<(usize, usize, Way)> {
+/// Each key with a thing that it refers to, or that refers to it. What the link does is known only for a
+/// door or an exit.
+fn stated(members: &[Member]) -> Vec<(usize, usize, Option<Way>)> {
     let with_ids = members.iter().enumerate().filter(|(_, member)| !member.label.id.is_empty());
     let by_id: BTreeMap<_, _> = with_ids.map(|(index, member)| (&member.label.id, index)).collect();
     let pairs = members.iter().enumerate().flat_map(|(index, member)| {
@@ -129,11 +140,12 @@ fn stated(members: &[Member]) -> Vec<(usize, usize, Way)> {
         let is_key = members[key].decision.reading.became == Became::Pickup
             || is_named(key, words::is_switch);
         let way = match members[door].decision.reading.became {
-            Became::Tile(Tile::Goal) => Way::After,
+            Became::Tile(Tile::Goal) => Some(Way::After),
             Became::Tile(Tile::Solid) if members[door].label.handles().any(words::is_door) => {
-                Way::Until
+                Some(Way::Until)
             }
-            Became::LeftOut if is_named(door, words::is_door) => Way::Until,
+            Became::LeftOut if is_named(door, words::is_door) => Some(Way::Until),
+            Became::Tile(_) | Became::MovingPlatform => None,
             _ => return None,
         };
         (is_key && key != door).then_some((key, door, way))
@@ -152,11 +164,10 @@ impl Member<'_> {
 
     /// Without a key in this room, the player may bring one from another, so a door stays in doubt.
     fn become_a_door(&mut self, way: Way, has_key: bool) {
-        let is_exit = way == Way::After && self.names.iter().any(|name| words::is_way_out(name));
         let is_told = self.decision.told.is_some();
         let reading = &mut self.decision.reading;
         if matches!(reading.became, Became::LeftOut | Became::Scenery) && !is_told {
-            reading.became = Became::Tile(if is_exit { Tile::Goal } else { Tile::Solid });
+            reading.became = Became::Tile(Tile::Solid);
         }
         let is_answered = |doubt: &mut Doubt| {
             matches!(

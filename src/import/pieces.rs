@@ -38,9 +38,16 @@ struct Slice {
 pub fn of(shapes: &[Shape], tile: Tile) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for mut shape in shapes.iter().flat_map(with_area) {
-        // Only the size of these matters, and a ladder in slices would be several ladders.
-        let is_boxed = matches!(tile, Tile::Ladder | Tile::Spring | Tile::Goal);
-        if let Some(bounds) = Bounds::of(std::slice::from_ref(&shape)).filter(|_| is_boxed) {
+        // A ladder in slices would be several ladders, so one that nearly fills its box becomes that box.
+        let area = |Slice { sides, top, bottom }| {
+            (sides[1] - sides[0]) * (top[0] + top[1] - bottom[0] - bottom[1]) / 2.0
+        };
+        let is_boxed = |bounds: &Bounds| {
+            matches!(tile, Tile::Ladder | Tile::Spring)
+                && slices(&shape).map(area).sum::<f32>()
+                    >= 0.75 * bounds.size()[0] * bounds.size()[1]
+        };
+        if let Some(bounds) = Bounds::of(std::slice::from_ref(&shape)).filter(is_boxed) {
             shape = Shape::rectangle(bounds.low, bounds.size());
         }
         slices(&shape).for_each(|slice| slice.cut(tile, &mut pieces));
@@ -92,7 +99,15 @@ fn slices(shape: &Shape) -> impl Iterator<Item = Slice> {
         };
         let mut lines: Vec<_> = crossed.map(|(a, b)| sides.map(|x| height(a, b, x))).collect();
         lines.sort_unstable_by(|a, b| (a[0] + a[1]).total_cmp(&(b[0] + b[1])));
-        let pairs = lines.chunks_exact(2).filter(|pair| pair[0] != pair[1]);
+        // An edge that the outline follows both ways, as it does to get to a hole, is no edge.
+        let is_same =
+            |a: &[f32; 2], b: &[f32; 2]| (a[0] - b[0]).abs() + (a[1] - b[1]).abs() < 0.001;
+        let lines: Vec<_> = lines
+            .chunk_by(is_same)
+            .filter(|same| same.len() % 2 == 1)
+            .map(|same| same[0])
+            .collect();
+        let pairs = lines.chunks_exact(2);
         pairs.map(|pair| Slice { sides, bottom: pair[0], top: pair[1] }).collect::<Vec<_>>()
     };
     (1..xs.len()).flat_map(move |index| between([xs[index - 1], xs[index]]))

@@ -1,6 +1,7 @@
 //! A room as our tiles, on its way to being a level. Rows count from the bottom.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::meaning::Claim;
 use super::pieces::Piece;
@@ -8,7 +9,7 @@ use super::shape::Bounds;
 use crate::formats::{
     AnnotatedLevel, Became, Coordinates, FormatError, NamedObject, Note, Reading,
 };
-use crate::sim::{Level, Platform, Rect, Thing, Tile};
+use crate::sim::{Level, Platform, Rect, Thing, ThingKind, Tile};
 
 /// A column and a row.
 pub type Cell = [i32; 2];
@@ -35,6 +36,8 @@ pub struct Landmark {
     pub reading: Reading,
     pub object: NamedObject,
     pub claim: Claim,
+    /// The indices of the things that it became, if it moves or depends on a key.
+    pub things: Range<usize>,
 }
 
 impl Plan {
@@ -68,9 +71,15 @@ impl Plan {
         }
         for object in &level.source.objects {
             let name = object.name().to_owned();
+            let things = level.thing_in(object.bounds).map_or(0..0, |index| index..index + 1);
             let reading =
                 Reading { title: name.clone(), name, became: Became::Scenery, doubt: None };
-            plan.landmarks.push(Landmark { reading, object: object.clone(), claim: Claim::Named });
+            plan.landmarks.push(Landmark {
+                reading,
+                object: object.clone(),
+                claim: Claim::Named,
+                things,
+            });
         }
         let feet = level.spawn_tile().map(|tiles| tiles as i32);
         let name = "spawn".to_owned();
@@ -83,6 +92,7 @@ impl Plan {
             },
             reading: Reading { title: name.clone(), name, became: Became::Spawn, doubt: None },
             claim: Claim::Named,
+            things: 0..0,
         });
         Ok(plan)
     }
@@ -165,6 +175,17 @@ impl Plan {
         })
     }
 
+    /// Whether a solid thing stands between `x` and the middle of a tile, in that tile's row.
+    pub fn is_walled_off(&self, x: f32, place: Cell) -> bool {
+        let tile = Rect::of_tile(place);
+        let middle = tile.middle()[0];
+        let way =
+            Rect { left: x.min(middle), right: x.max(middle), bottom: tile.top - 0.01, ..tile };
+        self.things.iter().any(|thing| {
+            thing.kind.tile().is_solid() && thing.after.is_empty() && thing.rect().overlaps(way)
+        })
+    }
+
     /// The room in whole tiles.
     pub fn rounded_level(&self) -> Result<Level, FormatError> {
         let tile_at = |column: usize, row: usize| self.rounded[row * self.size[0] + column].0;
@@ -209,11 +230,28 @@ impl Plan {
     }
 
     /// Makes scenery of the room's own goals, since the user has named another end.
-    pub fn clear_goals(&mut self) {
+    /// The things `end` are that end, if it has any. A pickup among them stays, as it may be a key.
+    pub fn replace_goals(&mut self, end: Range<usize>) {
+        let as_goal = |thing: &Thing| Thing {
+            kind: ThingKind::Tile(Tile::Goal),
+            height: None,
+            ..thing.clone()
+        };
+        let goals: Vec<_> = self.things[end.clone()].iter().map(as_goal).collect();
+        let kept: Vec<_> =
+            self.things.drain(end).filter(|thing| thing.kind == ThingKind::Pickup).collect();
         for place in self.places_of(Tile::Goal) {
             self.set(place, Tile::Empty);
         }
-        self.things.retain(|thing| thing.kind.tile() != Tile::Goal);
+        // `--reach` may still ask for an old goal, so one that moves or waits for a key stays, as a pickup.
+        self.things.retain(|thing| {
+            thing.kind.tile() != Tile::Goal || thing.is_linked() || !thing.path.is_empty()
+        });
+        for old in self.things.iter_mut().filter(|thing| thing.kind.tile() == Tile::Goal) {
+            old.kind = ThingKind::Pickup;
+            old.name.clear();
+        }
+        self.things.extend(kept.into_iter().chain(goals));
         let readings = self.notes.values_mut().flatten().map(|note| &mut note.reading);
         for reading in readings.filter(|reading| reading.became == Became::Tile(Tile::Goal)) {
             (reading.became, reading.doubt) = (Became::Scenery, None);

@@ -8,7 +8,7 @@ use super::picker::{Picker, Status};
 use super::{Lab, Layer, Overlay, Setup, Slider, View};
 use crate::analysis::diagnosis::{Diagnosis, Remedy};
 use crate::analysis::metrics::Metrics;
-use crate::analysis::route::{Care, EASY, Reach, TakeOffs, at_60_hz};
+use crate::analysis::route::{Care, Reach, TakeOffs};
 use crate::check::grade::Grade;
 use crate::check::{Character, Report, Standing};
 use crate::sim::params::{PARAMS, Param};
@@ -105,18 +105,11 @@ impl<'a> Findings<'a> {
     /// The level checker's report on the current level with the current parameters. Until the search
     /// for an easier route has ended, it has the first route that was found.
     pub fn report(self) -> Option<&'a Report> {
-        self.known_report().or_else(|_| self.first_report()).ok()
+        self.lab.jobs.best_report(&self.setup(), &self.character())
     }
 
     fn known_report(self) -> Known<&'a Report> {
-        let first = self.first_report()?;
-        let may_be_eased =
-            first.hardest().is_some_and(|jump| at_60_hz(jump.difficulty(), jump.tick_rate) < EASY);
-        if may_be_eased { self.lab.jobs.report(self.setup(), &self.character()) } else { Ok(first) }
-    }
-
-    fn first_report(self) -> Known<&'a Report> {
-        self.lab.jobs.report_with(Effort::FirstRoute, self.setup(), &self.character())
+        self.lab.jobs.final_report(self.setup(), &self.character())
     }
 
     /// Returns the status to show beside an entry in the picker's list. A [`Status::Route`] is replaced by

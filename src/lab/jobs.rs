@@ -9,7 +9,7 @@ use super::screen::Screen;
 use super::{Setup, Slider};
 use crate::analysis::diagnosis::{Diagnosis, diagnose};
 use crate::analysis::metrics::{Metrics, metrics};
-use crate::analysis::route::{self, Budget, Care, Reach, TakeOffs};
+use crate::analysis::route::{self, Budget, Care, EASY, Reach, TakeOffs, at_60_hz};
 use crate::check::{Character, Report, Request};
 use crate::sim::params::PARAMS;
 use crate::sim::{Controller, Frame, Level};
@@ -149,6 +149,20 @@ impl Jobs {
 
     pub fn report(&self, setup: Setup, character: &Character) -> Known<&Report> {
         self.report_with(Effort::Full, setup, character)
+    }
+
+    /// The same as the full report. It asks for the first route first, and for no more if that is easy.
+    pub fn final_report(&self, setup: Setup, character: &Character) -> Known<&Report> {
+        let first = self.report_with(Effort::FirstRoute, setup.clone(), character)?;
+        let may_be_eased =
+            first.hardest().is_some_and(|jump| at_60_hz(jump.difficulty(), jump.tick_rate) < EASY);
+        if may_be_eased { self.report(setup, character) } else { Ok(first) }
+    }
+
+    /// The full report if it is known, and otherwise the one with the first route.
+    pub fn best_report(&self, setup: &Setup, character: &Character) -> Option<&Report> {
+        let with = |effort| self.report_with(effort, setup.clone(), character).ok();
+        with(Effort::Full).or_else(|| with(Effort::FirstRoute))
     }
 
     pub fn report_with(

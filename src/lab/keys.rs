@@ -161,7 +161,7 @@ impl Lab {
             }
             _ => {
                 let character = self.game.character(session.play.tuning());
-                let report = self.jobs.report(session.play.setup().clone(), &character).ok();
+                let report = self.jobs.best_report(session.play.setup(), &character);
                 session.play.act(action, at, report, &mut self.preferences.in_use);
             }
         }

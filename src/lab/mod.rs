@@ -357,7 +357,7 @@ impl Lab {
         let Session { play, screen } = &mut self.session;
         let character = self.game.character(play.tuning());
         play.update_rooms(&self.jobs, &character.once_tweaked());
-        if let Ok(report) = self.jobs.report(play.setup().clone(), &character) {
+        if let Ok(report) = self.jobs.final_report(play.setup().clone(), &character) {
             self.game.tell_effect(report, play);
             if !self.editor.is_open() {
                 self.questions.ask(report, play, screen);

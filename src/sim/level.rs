@@ -209,13 +209,9 @@ impl Level {
         self.platforms.is_empty() && !self.has_things()
     }
 
-    /// The index of the thing that is a pickup and whose whole way has these bounds.
-    pub(crate) fn pickup_in(&self, bounds: Rect) -> Option<usize> {
-        let is_it = |&index: &usize| {
-            self.things()[index].kind == ThingKind::Pickup
-                && self.things.facts[index].sweep == bounds
-        };
-        self.things.ever_in(bounds).find(is_it)
+    /// The index of the thing whose whole way has these bounds.
+    pub(crate) fn thing_in(&self, bounds: Rect) -> Option<usize> {
+        self.things.ever_in(bounds).find(|&index| self.things.facts[index].sweep == bounds)
     }
 
     /// The same level, in which these areas are deadly too.

@@ -12,6 +12,9 @@ use super::{Rect, Thing, ThingKind};
 
 pub(crate) const MOST_THINGS: usize = 16_384;
 pub(crate) const MOST_PICKUPS: usize = 256;
+/// The most pairs of a thing and a side of a thing within a tile of it along x. The route search needs memory
+/// for each.
+const MOST_CROWDING: usize = 2_000_000;
 /// The level is divided into bands of this many columns, and each band lists the things that can be in it.
 const BAND: f32 = 4.0;
 
@@ -84,7 +87,26 @@ impl Things {
                 }
             }
         }
-        Ok(Self::new(list, width))
+        let things = Self::new(list, width);
+        things.most_crowded().map_or(Ok(things), |index| {
+            let message =
+                "too many things are above one another; make them fewer or narrower".to_owned();
+            Err(ThingFault { index, key: "size", message })
+        })
+    }
+
+    /// A thing with very many sides of other things above or below it, if the level has too many of those.
+    fn most_crowded(&self) -> Option<usize> {
+        let mut sides: Vec<_> =
+            self.facts.iter().flat_map(|facts| [facts.sweep.left, facts.sweep.right]).collect();
+        sides.sort_unstable_by(f32::total_cmp);
+        sides.dedup();
+        let up_to = |x: f32| sides.partition_point(|&side| side <= x);
+        let crowd = |&index: &usize| {
+            up_to(self.facts[index].sweep.right + 1.0) - up_to(self.facts[index].sweep.left - 1.0)
+        };
+        let total: usize = (0..self.list.len()).map(|index| crowd(&index)).sum();
+        (0..self.list.len()).max_by_key(crowd).filter(|_| total > MOST_CROWDING)
     }
 
     /// As `checked`, for things that are known to be valid.

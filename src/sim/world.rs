@@ -15,6 +15,8 @@ pub(crate) struct World<'a> {
     pub(super) clocks: [u32; 2],
     /// The body before the things last moved.
     pub(super) start: Rect,
+    /// A thing that is pushing the body, and so is not in its way.
+    pub(super) pusher: Option<usize>,
 }
 
 /// A thing in its place.
@@ -40,14 +42,23 @@ impl Controller {
     #[inline]
     pub(crate) fn world<'a>(&'a self, level: &'a Level, state: &State) -> World<'a> {
         let start = self.body(state.x, state.y);
-        World { controller: self, level, touched: state.touched, clocks: [state.clock; 2], start }
+        World {
+            controller: self,
+            level,
+            touched: state.touched,
+            clocks: [state.clock; 2],
+            start,
+            pusher: None,
+        }
     }
 }
 
 impl World<'_> {
     /// The things that are in `area`, or that have just moved through it.
     pub fn things_in(self, area: Rect) -> impl Iterator<Item = Placed> {
-        let placed = self.level.things.ever_in(area).filter_map(move |index| self.placed(index));
+        let indices =
+            self.level.things.ever_in(area).filter(move |&index| Some(index) != self.pusher);
+        let placed = indices.filter_map(move |index| self.placed(index));
         placed.filter(move |thing| thing.rect.union(thing.earlier).overlaps(area))
     }
 

@@ -45,6 +45,13 @@ fn a_wall_is_judged_by_its_true_height() {
 }
 
 #[test]
+fn the_spawn_is_not_moved_through_a_thin_wall() {
+    let wall = r#"<object name="Wall" x="97" y="0" width="3" height="112"/>"#;
+    assert_eq!(outcome(&hall(wall), ""), "pass");
+    assert_eq!(outcome(&hall(&wall.replace("97", "108")), ""), "fail");
+}
+
+#[test]
 fn a_property_that_refers_to_a_door_makes_a_key() {
     let link = r#"<properties><property name="opens" type="object" value="7"/></properties>"#;
     let outcomes = [16, 400].map(|x| outcome(&hall(&(key_at(x, link) + DOOR)), ""));
@@ -84,6 +91,27 @@ fn the_project_file_can_state_the_links() {
     assert_eq!(outcome(&folder, ""), "fail");
     folder.write("game/feellab.toml", "things.Exit = 'after Kye'");
     assert!(folder.run("check game").err.contains("`Kye` matches nothing"));
+}
+
+#[test]
+fn an_end_or_an_object_that_is_named_still_waits_for_its_key() {
+    let folder = hall(&key_at(16, "").replace(r#"y="96""#, r#"y="0""#));
+    folder.write("game/feellab.toml", "things.Exit = 'after Key'");
+    assert_eq!(outcome(&folder, "--to Exit"), "fail");
+    assert_eq!(outcome(&folder, "--to Spawn --from 20,1 --reach Exit"), "fail");
+}
+
+#[test]
+fn a_door_that_shuts_is_no_goal_and_an_odd_link_is_a_question() {
+    let folder = hall(
+        &(key_at(200, "")
+            .replace(r#"y="96" width="16" height="16""#, r#"y="0" width="16" height="112""#)
+            + DOOR),
+    );
+    folder.write("game/feellab.toml", "things.Door = 'after Key'");
+    assert_eq!(outcome(&folder, ""), "fail");
+    let link = r#"<properties><property name="opens" type="object" value="7"/></properties>"#;
+    assert_eq!(outcome(&hall(&(key_at(16, link) + &DOOR.replace("Door", "Wall"))), ""), "unsure");
 }
 
 #[test]
@@ -128,7 +156,7 @@ fn a_saw_follows_its_path_once_its_speed_is_known() {
 #[test]
 fn the_things_of_our_own_levels_can_be_named_and_drawn() {
     let folder = Folder::new();
-    assert!(folder.ok("check keys --reach coin --from key --svg keys.svg").contains("pass"));
+    assert!(folder.ok("check doors --reach coin --from key --svg keys.svg").contains("pass"));
     assert_eq!(folder.read("keys.svg").matches(r#"attributeName="opacity""#).count(), 6);
-    assert!(folder.ok("check keys --to key").contains("route found"));
+    assert!(folder.ok("check doors --to key").contains("route found"));
 }

@@ -79,6 +79,13 @@ fn a_moving_solid_pushes_the_body_and_crushes_it_against_a_wall() {
 }
 
 #[test]
+fn a_fast_thin_wall_cannot_pass_through_the_body() {
+    let wall =
+        with(&["kind = 'solid', at = [9, 1], size = [0.1, 9], path = [[1, 1]], speed = 120"]);
+    assert_near(last(&run(&wall, "4")).x, 0.65, 0.001);
+}
+
+#[test]
 fn a_fast_hazard_cannot_pass_through_the_body() {
     let bullet = with(&[
         "kind = 'hazard', at = [5, 1.5], size = [0.1, 0.1], path = [[-20, 1.5]], speed = 400",
@@ -125,6 +132,8 @@ fn a_wrong_thing_is_refused_with_its_cause() {
         ("kind = 'solid', at = [1, 1], until = ['kye']", "there is no pickup called `kye`"),
         ("kind = 'solid', at = [1, 1], path = [[2, 2]]", "needs a `speed`"),
         ("kind = 'solid', at = [1, 1], path = [2, 2], speed = 1", "a list of places"),
+        ("kind = 'solid', at = [1, 1], speed = 1", "needs a `path`"),
+        ("kind = 'solid', at = [320, 96]", "far outside the map"),
         ("kind = 'solid', at = [1, 1], height = 3", "only for a spring"),
     ];
     for (thing, cause) in cases {

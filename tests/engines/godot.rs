@@ -156,7 +156,7 @@ fn a_project_keeps_the_things_that_stay_put_and_names_the_others() {
 
     let mut command = std::process::Command::new(FEELLAB);
     let output = command
-        .args(["export", "--to", "godot", "--project", "other", "keys"])
+        .args(["export", "--to", "godot", "--project", "other", "doors"])
         .current_dir(folder)
         .output();
     let said = String::from_utf8(output.unwrap().stderr).unwrap();

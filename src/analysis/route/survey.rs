@@ -7,7 +7,7 @@ use super::graph::{Aim, End, Graph};
 use super::local::Home;
 use super::terrain::{Atlas, Place};
 use super::{Budget, Watcher};
-use crate::sim::{Controller, Level, Pickups, Rect, State};
+use crate::sim::{Controller, Level, Pickups, Rect, State, Tile};
 
 /// Which floors the search has stood on, and which objects it has touched.
 #[derive(Clone, Debug, PartialEq)]
@@ -107,12 +107,14 @@ pub fn traps(controller: &Controller, level: &Level, budget: Budget) -> Vec<[i32
 /// The tile, of all the floors that were reached, with the shortest way to a goal through open tiles.
 pub(super) fn nearest_floor(graph: &Graph) -> [i32; 2] {
     let level = graph.tools.atlas.level;
-    let steps = steps_to_goal(level);
-    let goals: Vec<_> = level.goals().collect();
+    let keys = graph.reached().map(|home| home.keys).max_by_key(|keys| keys.count());
+    let goals = goals_or_their_keys(level, keys.unwrap_or_default());
+    let steps = steps_to(&goals, level);
     let distance = |&tile @ [column, row]: &[i32; 2]| {
         let straight = goals.iter().map(|goal| goal.tile_nearest(tile));
         let straight = straight.map(|[x, y]| x.abs_diff(column) + y.abs_diff(row));
-        let way = steps.get(row as usize * level.width() + column as usize).copied().flatten();
+        let index = usize::try_from(row * level.width() as i32 + column).ok();
+        let way = index.and_then(|index| *steps.get(index)?);
         // If the goal is walled off, the search still has to say how near it came.
         way.map_or_else(|| (true, straight.min()), |steps| (false, Some(steps)))
     };
@@ -123,12 +125,23 @@ pub(super) fn nearest_floor(graph: &Graph) -> [i32; 2] {
     tiles.min_by_key(distance).unwrap_or(level.spawn_tile().map(|tiles| tiles as i32))
 }
 
+/// If the goal has not appeared, what stops the player is the keys that it waits for.
+fn goals_or_their_keys(level: &Level, keys: Pickups) -> Vec<Rect> {
+    let all = || level.things().iter().zip(&level.things.facts);
+    let waiting =
+        all().filter(|(thing, facts)| thing.kind.tile() == Tile::Goal && !facts.has_come(keys));
+    let wanted = waiting.fold(Pickups::NONE, |wanted, (_, facts)| wanted.union(facts.after));
+    let missing = all().filter(|(_, facts)| wanted.holds(facts.own) && !keys.holds(facts.own));
+    let missing: Vec<_> = missing.map(|(_, facts)| facts.sweep).collect();
+    if missing.is_empty() { level.goals().collect() } else { missing }
+}
+
 /// For each tile row by row, and for the row above the level, the steps to a goal as if the player could fly.
-fn steps_to_goal(level: &Level) -> Vec<Option<u32>> {
+fn steps_to(goals: &[Rect], level: &Level) -> Vec<Option<u32>> {
     let [width, height] = [level.width() as i32, level.height() as i32 + 1];
     let mut steps = vec![None; (width * height) as usize];
     let mut waiting: VecDeque<_> =
-        level.goals().map(|goal| (goal.middle().map(|tiles| tiles as i32), 0)).collect();
+        goals.iter().map(|goal| (goal.middle().map(|tiles| tiles as i32), 0)).collect();
     while let Some(([column, row], count)) = waiting.pop_front() {
         let is_open = (0..height).contains(&row) && level.tile(column, row).is_passable();
         if is_open && steps[(row * width + column) as usize].is_none() {

@@ -163,8 +163,9 @@ impl Painter {
             }
             Became::Pickup if decision.links.key.is_some() => {
                 for cell in cells {
+                    let first_thing = self.plan.things.len();
                     self.key(&at(cell), None, decision);
-                    self.landmark(&stamp.label, &at(cell), &note.reading, decision);
+                    self.landmark(&stamp.label, &at(cell), &note.reading, decision, first_thing);
                 }
             }
             Became::Scenery => {}
@@ -177,7 +178,13 @@ impl Painter {
                     note.areas = cells.iter().flat_map(|cell| self.areas(&at(cell))).collect();
                 }
                 for cell in cells.iter().filter(|_| cells.len() <= MOST_OBJECTS) {
-                    self.landmark(&stamp.label, &at(cell), &note.reading, decision);
+                    self.landmark(
+                        &stamp.label,
+                        &at(cell),
+                        &note.reading,
+                        decision,
+                        self.plan.things.len(),
+                    );
                 }
             }
         }
@@ -187,6 +194,7 @@ impl Painter {
 
     fn object(&mut self, object: &Object, decision: &Decision) -> Result<(), FormatError> {
         let Object { label, shapes, travel } = object;
+        let first_thing = self.plan.things.len();
         let reading = decision.reading.clone();
         let mut note = Note { areas: self.areas(shapes), ..Note::new(reading, 1) };
         let is_mark = shapes.iter().all(|shape| shape.points.len() == 1);
@@ -248,7 +256,7 @@ impl Painter {
             };
             note.areas = vec![travel.stops.iter().map(moved).fold(start, Rect::union)];
         }
-        self.landmark(label, shapes, &note.reading, decision);
+        self.landmark(label, shapes, &note.reading, decision, first_thing);
         self.finish(note, decision);
         Ok(())
     }
@@ -278,10 +286,14 @@ impl Painter {
         shapes: &[Shape],
         reading: &Reading,
         decision: &Decision,
+        first_thing: usize,
     ) {
         let Some(bounds) = Bounds::of(shapes).map(|bounds| self.rect(bounds)) else { return };
         let middle = bounds.left.midpoint(bounds.right);
         let feet = [middle, bounds.bottom + 0.01].map(|tiles| tiles.floor() as i32);
+        let things = first_thing..self.plan.things.len();
+        let bounds =
+            if let [thing] = &self.plan.things[things.clone()] { thing.sweep() } else { bounds };
         let mut names: Vec<_> = label.handles().map(str::to_owned).collect();
         if !names.contains(&reading.name) {
             names.push(reading.name.clone());
@@ -292,6 +304,7 @@ impl Painter {
             reading: reading.clone(),
             object,
             claim: decision.claim,
+            things,
         });
     }
 }

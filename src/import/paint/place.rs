@@ -79,7 +79,7 @@ impl Painter {
             }
             shows = true;
             note.areas.push(piece.rect);
-            if let Some(area) = piece.unsure {
+            if let Some(area) = piece.unsure.filter(|_| piece.tile != Tile::Goal) {
                 note.is_rounded = true;
                 note.unsure_edges.push(UnsureEdge { area, piece: piece.rect });
             }

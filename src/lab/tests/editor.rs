@@ -100,6 +100,9 @@ fn saving_keeps_each_thing_with_its_comments() {
     };
     let second = &text[text.find("# second").unwrap()..];
     assert_eq!(saved("P.", old.things()[1..].to_vec()), format!("map = 'P.'\n{second}"));
+    let mut restored = old.things().to_vec();
+    restored.insert(0, crate::sim::Thing::new(crate::sim::ThingKind::Pickup, [0.0; 2], [1.0; 2]));
+    assert!(saved("P.", restored).ends_with(&text[text.find("# first").unwrap()..]));
     let mut moved = old.things().to_vec();
     for thing in &mut moved {
         thing.shift([1.0, 0.0]);

@@ -145,7 +145,9 @@ pub(super) fn floor_below(body: &Body, bottom: f32) -> Option<f32> {
     let rows = (ceil(bottom) - 1).max(0)..body.span.rows.start;
     let flat = rows.rev().find(is_floor).map(|row| row as f32 + 1.0);
     let stops = |thing: &Placed| {
-        thing.is_solid() || (thing.acts_as(Tile::OneWay) && !leads_through(thing.rect.top))
+        let is_under_middle = (thing.rect.left..thing.rect.right).contains(&line(body.state));
+        thing.is_solid()
+            || (thing.acts_as(Tile::OneWay) && is_under_middle && !leads_through(thing.rect.top))
     };
     let things = world.floors(rect, bottom).filter(stops).map(|thing| thing.top_under(rect));
     things.chain(flat).chain(level.slope_below(rect, bottom)).reduce(f32::max)

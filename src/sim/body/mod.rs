@@ -29,6 +29,7 @@ pub(super) struct Body<'a> {
     start: [f32; 2],
     /// Where the feet were when corner correction or ledge assist took over, if either has.
     helped_from: Option<[f32; 2]>,
+    pusher: Option<usize>,
     /// The height from which the feet come, before any platform moved.
     feet_before: f32,
     /// What the body's path has overlapped.
@@ -47,6 +48,7 @@ impl<'a> Body<'a> {
             span,
             start: [state.x, state.y],
             helped_from: None,
+            pusher: None,
             feet_before: state.y,
             state,
         }
@@ -58,7 +60,14 @@ impl<'a> Body<'a> {
         let Self { controller, level, start: [x, y], .. } = *self;
         let State { clock, touched, .. } = *self.state;
         let clocks = [clock.saturating_sub(1), clock];
-        World { controller, level, touched, clocks, start: controller.body(x, y) }
+        World {
+            controller,
+            level,
+            touched,
+            clocks,
+            start: controller.body(x, y),
+            pusher: self.pusher,
+        }
     }
 
     /// Does rare work on a copy. A body whose address is never taken stays in registers, so moves

@@ -54,7 +54,16 @@ pub fn push(body: &mut Body) -> bool {
         if thing.is_solid() || lifts {
             let ways = ways_out(thing, world.start, body.rect());
             let shortest = ways.min_by(|a, b| (a[0] + a[1]).abs().total_cmp(&(b[0] + b[1]).abs()));
-            shove(body, shortest.unwrap_or_default());
+            let [dx, dy] = shortest.unwrap_or_default();
+            let [x, y] = [body.state.x + dx, body.state.y + dy];
+            body.pusher = Some(thing.index);
+            shove(body, [dx, dy]);
+            body.pusher = None;
+            // A thin thing may have gone right past a body that could not give way.
+            let short_by = if dx == 0.0 { body.state.y - y } else { body.state.x - x };
+            if thing.is_solid() && short_by.abs() > 2.0 * UNDERFOOT {
+                return true;
+            }
         }
     }
     has_met_one && world.blocks(body.rect())

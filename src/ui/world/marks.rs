@@ -58,9 +58,9 @@ impl Scene {
                 buffer[position].set_char(mark).set_style(style);
             }
         };
-        // A pickup that is one of the level's things is drawn as a thing.
+        // An object that is one of the level's things is drawn as a thing.
         let all = lab.level().objects_to_reach().map(|object| object.bounds);
-        for bounds in all.filter(|&bounds| lab.level().pickup_in(bounds).is_none()) {
+        for bounds in all.filter(|&bounds| lab.level().thing_in(bounds).is_none()) {
             let middle = bounds.middle();
             match lab.findings().reach() {
                 Some(reach) if !reach.has_touched(bounds) => mark(middle, '◇', theme::FAINT),

@@ -142,7 +142,7 @@ impl Envelope {
 }
 
 impl Arc {
-    /// Holds jump until the flight has fallen through the whole level, or for a minute.
+    /// Follows the flight until it has fallen through the whole level, or for a minute.
     fn of(
         controller: &Controller,
         level: &Level,
@@ -158,13 +158,21 @@ impl Arc {
             sustain_left: sustain,
             ..State::new(0.0, head_start)
         };
+        let held = Input::new(0.0, true, false);
         let mut arc = Self { speeds: vec![state.vy], heights: vec![0.0], apex: 0 };
         while state.y > lowest && arc.heights.len() < controller.ticks(60.0) {
-            // A player who is slow enough to hang can end the tick faster than one who is not quite.
-            let hanging = tick(controller, State { vy: state.vy.min(hang_speed), ..state }, 0.0);
-            state = tick(controller, state, 0.0);
-            state.vy = state.vy.max(hanging.vy);
-            state.y = state.y.max(hanging.y);
+            // A player who is slow enough to hang can end the tick faster than one who is not quite. With some
+            // presets, so can one who lets go of jump or holds down.
+            let released = Input::default();
+            let others = [
+                tick(controller, State { vy: state.vy.min(hang_speed), ..state }, held),
+                tick(controller, state, released),
+                tick(controller, State { is_in_jump: false, ..state }, released),
+                tick(controller, state, Input { stick_y: -1.0, ..held }),
+            ];
+            state = tick(controller, state, held);
+            state.vy = others.iter().map(|other| other.vy).fold(state.vy, f32::max);
+            state.y = others.iter().map(|other| other.y).fold(state.y, f32::max);
             if state.y > arc.heights[arc.apex] {
                 arc.apex = arc.heights.len();
             }
@@ -192,6 +200,7 @@ impl Arc {
 /// The distance gained over the `steady` speed, in the air, by whichever stick keeps the most of a `fast`
 /// start. There is none if that speed can be kept for seconds.
 fn surplus(controller: &Controller, fast: f32, steady: f32) -> Option<f32> {
+    let sprint_held = controller.params().sprint_multiplier > 1.0;
     let mut vx = fast;
     let mut tiles = 0.0;
     for _ in 0..controller.ticks(3.0) {
@@ -200,18 +209,16 @@ fn surplus(controller: &Controller, fast: f32, steady: f32) -> Option<f32> {
         }
         tiles += (vx - steady) * controller.seconds(1) as f32;
         let start = State { vx, ..State::new(0.0, 0.0) };
-        let speeds = [-1.0, 0.0, 1.0].map(|stick| tick(controller, start, stick).vx.abs());
+        let speeds = [-1.0, 0.0, 1.0].map(|stick| {
+            tick(controller, start, Input { stick, sprint_held, ..Input::default() }).vx.abs()
+        });
         vx = speeds.into_iter().fold(0.0, f32::max);
     }
     None
 }
 
-/// One tick in open air, with jump and the run button held.
-fn tick(controller: &Controller, mut state: State, stick: f32) -> State {
-    let input = Input {
-        sprint_held: controller.params().sprint_multiplier > 1.0,
-        ..Input::new(stick, true, false)
-    };
+/// One tick in open air.
+fn tick(controller: &Controller, mut state: State, input: Input) -> State {
     let decision = controller.decide(&mut state, input, &Senses::default());
     state.y += decision.velocity[1] * controller.seconds(1) as f32;
     controller.collide(&mut state, decision, Contacts::default());

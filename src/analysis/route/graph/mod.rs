@@ -17,7 +17,7 @@ use super::verdict::{EASY, TIGHT, at_60_hz, from_60_hz};
 use super::{Budget, Progress, Watcher};
 use crate::sim::{Buttons, Frame, State};
 pub use stage::Aim;
-use stage::Stages;
+use stage::{FAR, Stages};
 
 /// The price of another arrival at a stop that already has one.
 const AGAIN: f32 = 5.0;
@@ -128,13 +128,16 @@ impl<'a> Graph<'a> {
                 self.stuck_since = self.work();
             }
             let patience = effort.patience.saturating_mul(if self.has_gone_fine { 1 } else { 4 });
-            let is_tired = self.work() - self.stuck_since > patience;
+            let spent = self.work() - self.stuck_since;
             if grain >= effort.grains || self.stages.has_all(&self.tools) {
                 break;
-            } else if is_tired {
+            } else if spent > patience {
                 return if self.has_gone_fine { End::Done } else { End::OutOfBudget };
             }
             match job {
+                // Run-ups with air moves are so many that they must leave some time for the later grains.
+                Job::Solve(_)
+                    if Grain::ALL[grain].focus == Focus::RunUps && spent > patience / 5 * 3 => {}
                 Job::Solve(stop) => self.solve(stop, grain),
                 Job::Judge(exit) => self.judge(exit, grain),
                 Job::Take(exit) => {
@@ -194,6 +197,7 @@ impl<'a> Graph<'a> {
     fn push(&mut self, grain: usize, state: &State, price: f32, job: Job) {
         let missing =
             self.tools.atlas.level.things.keys.count() - self.tools.atlas.keys(state).count();
+        let missing = if price >= FAR { u32::MAX } else { missing };
         self.queue.push(Reverse(((grain, missing, price.to_bits()), job)));
     }
 
@@ -209,7 +213,7 @@ impl<'a> Graph<'a> {
             let is_queued = [false; _];
             let area =
                 home.floor.map_or(feet(&frame.state), |floor| home.terrain.floors[floor].area);
-            let cells = Cells::new(self.tools.atlas, area);
+            let cells = Cells::new(self.tools.atlas, area, home.keys);
             self.stops.push(Stop {
                 stage,
                 home,
@@ -320,15 +324,22 @@ impl<'a> Graph<'a> {
         // On a floor where the player has come to rest, walking gives every state but this.
         let is_tapped = frame.state.buffer_left > 0 && !frame.buttons.holds_jump();
         let can_differ = is_tapped || !self.stages.is_settled(stage, floor);
-        (is_wanted && can_differ && is_new()).then_some(distance + AGAIN)
+        let is_worth_taking = is_wanted && can_differ && is_new();
+        is_worth_taking.then(|| distance + f32::from(self.is_repeat(&frame.state)) * AGAIN)
+    }
+
+    /// Whether the player has been at this stop before. The first arrival that can stay there counts as new.
+    fn is_repeat(&mut self, state: &State) -> bool {
+        let (stage, home) = self.stages.of(state, &mut self.tools.bound);
+        self.index.contains_key(&(stage, home.floor))
+            && !self.stages.would_settle(&home, state, &mut self.tools)
     }
 
     /// Drops an exit whose presses are too tight, and makes any other wait for as long as they were tight.
     fn judge(&mut self, index: usize, grain: usize) {
         let (exit, from) = self.exits[index];
         let Some(priority) = self.priority_of(&exit.frame, grain) else { return };
-        let (stage, home) = self.stages.of(&exit.frame.state, &mut self.tools.bound);
-        let is_again = !self.wins(&exit.frame) && self.index.contains_key(&(stage, home.floor));
+        let is_again = !self.wins(&exit.frame) && self.is_repeat(&exit.frame.state);
         let tick_rate = self.tools.atlas.controller.tick_rate();
         let least = self.least.unwrap_or(1);
         let is_revisit = self.stops[from].arrivals[0].time != exit.since
@@ -339,6 +350,7 @@ impl<'a> Graph<'a> {
         let window = self.tools.window(&exit, [least, enough], is_revisit);
         let wait: Price = match at_60_hz(window, tick_rate) {
             _ if window < least => return,
+            _ if enough == 1 => 0,
             EASY.. => 0,
             TIGHT.. => 4,
             2.. => 7,

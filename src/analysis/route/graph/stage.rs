@@ -13,7 +13,7 @@ use crate::analysis::route::terrain::{Atlas, Footing, Place, Terrain};
 use crate::sim::{Buttons, Frame, Pickups, State};
 
 /// The distance of a floor from which the bound shows no way to the target.
-const FAR: f32 = 1e6;
+pub const FAR: f32 = 1e6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aim {
@@ -141,13 +141,19 @@ impl<'a> Stages<'a> {
     /// Records an arrival on a floor.
     pub fn reach(&mut self, home: &Home, state: &State, tools: &mut Tools) {
         let Some(floor) = home.floor else { return };
+        let settles = self.would_settle(home, state, tools);
         let known = &mut self.floors[home.terrain.number][floor];
         if !known.reached_with.contains(&home.keys) {
             known.reached_with.push(home.keys);
         }
-        if !known.settled_with.contains(&home.keys) && can_settle(tools, home, state) {
-            known.settled_with.push(home.keys);
-        }
+        known.settled_with.extend(settles.then_some(home.keys));
+    }
+
+    /// Whether this would be the first arrival that can stay on its floor.
+    pub fn would_settle(&self, home: &Home, state: &State, tools: &mut Tools) -> bool {
+        let known = home.floor.map(|floor| &self.floors[home.terrain.number][floor]);
+        known.is_some_and(|known| !known.settled_with.contains(&home.keys))
+            && can_settle(tools, home, state)
     }
 
     pub fn has_all(&self, tools: &Tools) -> bool {
@@ -174,7 +180,11 @@ impl<'a> Stages<'a> {
 
     pub fn is_settled(&self, stage: usize, floor: usize) -> bool {
         let Stage { terrain, keys, .. } = &self.all[stage];
+        // A key that lies on the floor may have to be jumped over.
+        let is_in_the_way =
+            |&index: &u32| !keys.holds(self.atlas.level.things.facts[index as usize].own);
         has_as_many(&self.floors[terrain.number][floor].settled_with, *keys)
+            && !terrain.floors[floor].keys_underfoot.iter().any(is_in_the_way)
     }
 
     fn is_new(&self, stage: usize, place: Place, grain: usize, touched_objects: &[bool]) -> bool {
@@ -230,8 +240,11 @@ fn can_settle(tools: &mut Tools, home: &Home, state: &State) -> bool {
         _ if floor.area.right - floor.area.left < run_up && floor.footing != Footing::Ladder => {
             return false;
         }
-        Footing::Steady | Footing::Ladder => 0.0,
-        Footing::Moving => Cells::new(tools.atlas, floor.area).longest_period(),
+        Footing::Steady => 0.0,
+        Footing::Ladder if !floor.lifts => 0.0,
+        Footing::Moving | Footing::Ladder => {
+            Cells::new(tools.atlas, floor.area, home.keys).longest_period()
+        }
         Footing::Swept | Footing::Spring => return false,
     };
     let stays = |braking: Buttons| {

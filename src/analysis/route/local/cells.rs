@@ -104,8 +104,8 @@ impl Hasher for AlreadyHashed {
 }
 
 impl<'a> Cells<'a> {
-    /// `floor` is where the flights start.
-    pub fn new(atlas: &Atlas<'a>, floor: Rect) -> Self {
+    /// `floor` is where the flights start, and `keys` are those that have been touched by then.
+    pub fn new(atlas: &Atlas<'a>, floor: Rect, keys: Pickups) -> Self {
         let Atlas { controller, level, .. } = *atlas;
         let params = controller.params();
         let reach = (2.0 * params.time_to_apex() * params.sprint_speed()).clamp(2.0, 20.0);
@@ -121,7 +121,11 @@ impl<'a> Cells<'a> {
                 platform.speed,
             )
         });
-        let things = level.things().iter().zip(&level.things.facts);
+        let things = level
+            .things()
+            .iter()
+            .zip(&level.things.facts)
+            .filter(|(_, facts)| facts.is_there(keys));
         let things = things.filter_map(|(thing, facts)| {
             mover(facts.sweep, facts.track.as_ref()?.period(), thing.speed)
         });

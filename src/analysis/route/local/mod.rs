@@ -15,7 +15,7 @@ pub use cells::{Cell, CellSet, Cells, Focus, Grain, feet};
 pub use changes::Price;
 
 use super::bound::{Bound, Hope, Wanted};
-use super::terrain::{Atlas, Terrain};
+use super::terrain::{Atlas, Footing, Terrain};
 use super::tree::{Node, Segment, Tree};
 use super::windows::{Trial, is_press, last_landing};
 use crate::sim::{Buttons, Frame, Pickups, State};
@@ -64,6 +64,7 @@ pub struct Solver<'a> {
     records: CellMap<f32>,
     waiting: BinaryHeap<Reverse<(Price, u32, Change, Style)>>,
     exits: Vec<Exit>,
+    arrivals: u32,
 }
 
 /// How a segment came about.
@@ -87,12 +88,16 @@ impl<'a> Solver<'a> {
             records: CellMap::default(),
             waiting: BinaryHeap::new(),
             exits: Vec::new(),
+            arrivals: 0,
         }
     }
 
     /// Adds a state to start from. It is the end of the segment of no length that `node` is on.
     pub fn arrive(&mut self, tools: &Tools, node: Node) {
-        let style = Style { price: 0, is_plain: true, since: node.time };
+        // The first arrival nearly always serves, so the later ones must not crowd it out.
+        self.arrivals += 1;
+        let price = 3 * self.arrivals.ilog2() as Price;
+        let style = Style { price, is_plain: true, since: node.time };
         self.plan(tools, node.segment, style, false);
     }
 
@@ -128,7 +133,11 @@ impl<'a> Solver<'a> {
                 continue;
             }
             change.inputs(tools.atlas, self.cells.grain, &frame, &mut inputs);
-            if length == 0 && change == Change::Steer && !state.has_footing() {
+            // An arrival in the air or in a dash can also just go on.
+            if length == 0
+                && change == Change::Steer
+                && (!state.has_footing() || state.is_dashing())
+            {
                 inputs.push((buttons, 0));
             }
             let is_in_air =
@@ -222,6 +231,7 @@ impl<'a> Solver<'a> {
         let mut last = None;
         let mut ticks = 0;
         let mut exit = None;
+        let exits_before = self.exits.len();
         let mut is_flight = false;
         while ticks < LONGEST_HOLD * atlas.controller.tick_rate() {
             let before = frame.state;
@@ -233,8 +243,14 @@ impl<'a> Solver<'a> {
             tools.touch_objects(state);
             if self.is_exit(tools, &before, &frame) {
                 let node = Node { segment, ticks: ticks + 1, time: from.time + ticks + 1 };
-                exit = Some(Exit { node, frame, price: style.price, since: style.since });
-                break;
+                let own = Exit { node, frame, price: style.price, since: style.since };
+                // A run goes on through a moving hazard's way, since only getting across shows that it was well timed.
+                if !self.runs_through_danger(tools, &before, &frame) {
+                    exit = Some(own);
+                    break;
+                } else if self.home.terrain.floor(&before) == self.home.floor {
+                    self.exits.push(own);
+                }
             }
             let has_footing = state.has_footing();
             is_flight |= ticks == 0 && !has_footing;
@@ -254,7 +270,7 @@ impl<'a> Solver<'a> {
             }
             ticks += 1;
         }
-        if ticks > 0 || exit.is_some() {
+        if ticks > 0 || exit.is_some() || self.exits.len() > exits_before {
             tools.tree.segments.push(Segment { parent: Some(from), start, buttons, ticks });
             self.exits.extend(exit);
         }
@@ -273,6 +289,17 @@ impl<'a> Solver<'a> {
         let next = state.x + state.vx * tools.atlas.controller.seconds(1) as f32;
         let area = self.home.floor.map(|floor| self.home.terrain.floors[floor].area);
         state.grounded && area.is_some_and(|area| !(area.left..=area.right).contains(&next))
+    }
+
+    fn runs_through_danger(&self, tools: &Tools, before: &State, frame: &Frame) -> bool {
+        let Home { terrain, keys, .. } = &self.home;
+        let is_swept = terrain
+            .floor(&frame.state)
+            .is_some_and(|floor| terrain.floors[floor].footing == Footing::Swept);
+        is_swept
+            && before.grounded
+            && !frame.events.reached_goal
+            && tools.atlas.keys(&frame.state) == *keys
     }
 
     fn is_exit(&self, tools: &Tools, before: &State, frame: &Frame) -> bool {
@@ -306,7 +333,11 @@ impl<'a> Solver<'a> {
             (Change::Dash, params.has_dash()),
         ];
         for (change, _) in changes.into_iter().filter(|(_, is_possible)| *is_possible) {
-            let price = style.price.saturating_add(change.price(is_flight));
+            // The coarse grain and the run-ups have tried the likely air moves, so a fine one tries steering first.
+            let is_air_move = change > Change::Jump || change == Change::SteerFirst;
+            let is_late = is_air_move && self.cells.grain.is_fine() && steers;
+            let price =
+                style.price.saturating_add(change.price(is_flight) + 6 * Price::from(is_late));
             self.waiting.push(Reverse((price, segment, change, style)));
         }
     }
@@ -372,12 +403,19 @@ impl Tools<'_> {
 
     #[inline]
     pub fn touch_objects(&mut self, state: &State) {
-        let level = self.atlas.level;
-        for (&object, is_touched) in self.atlas.objects.iter().zip(&mut self.touched_objects) {
-            // A pickup of the level's own may be elsewhere on its way, or not there yet.
-            let is_taken = |index: usize| state.touched.holds(level.things.facts[index].own);
-            *is_touched |= object.overlaps(self.atlas.controller.body(state.x, state.y))
-                && level.pickup_in(object).is_none_or(is_taken);
+        let Atlas { controller, level, objects, .. } = *self.atlas;
+        for (&object, is_touched) in objects.iter().zip(&mut self.touched_objects) {
+            let body = controller.body(state.x, state.y);
+            // One of the level's own things may be elsewhere on its way, or not there yet.
+            let is_there = |index: usize| {
+                let own = level.things.facts[index].own;
+                let rect = controller
+                    .thing_position(level, index, state)
+                    .map(|at| level.things()[index].rect_at(at));
+                (own != Pickups::NONE && state.touched.holds(own))
+                    || rect.is_some_and(|rect| rect.overlaps(body))
+            };
+            *is_touched |= object.overlaps(body) && level.thing_in(object).is_none_or(is_there);
         }
     }
 

@@ -98,6 +98,7 @@ impl Builder<'_> {
             lifts,
             is_below_goal: false,
             has_low_hazard: false,
+            keys_underfoot: Vec::new(),
         });
         self.terrain.floors.len() - 1
     }
@@ -149,21 +150,20 @@ impl Builder<'_> {
             .strips
             .push(Strip { spans: first..self.terrain.spans.len(), ..Strip::default() });
 
+        // Ground under a flat obstacle is in no span. Under a slope it may seem to be.
+        obstacles.retain(|(_, [left, right])| left != right);
         let is_buried = |own: [f32; 2]| {
             obstacles.iter().any(|&(bottom, other)| {
                 let above = [other[0] - own[0], other[1] - own[1]];
                 bottom < lowest(own) && lowest(above) >= -STEP && above[0].max(above[1]) > STEP
             })
         };
-        let is_swept = |height: f32| {
-            blocks.iter().any(|block| {
-                let is_in_the_way = block.is_solid() || block.tile == Tile::Hazard;
-                let heights = block.rect.bottom - self.size[1]..block.rect.top - STEP;
-                is_in_the_way
-                    && matches!(block.role, Role::Moving { .. })
-                    && heights.contains(&height)
-            })
+        let sweeps = |block: &&&Block| {
+            matches!(block.role, Role::Moving { .. })
+                && (block.is_solid() || block.tile == Tile::Hazard)
         };
+        let swept = |block: &&Block| block.rect.bottom - self.size[1]..block.rect.top - STEP;
+        let swept: Vec<_> = blocks.iter().filter(sweeps).map(swept).collect();
         let ground = |block: &&Block| {
             let holds_feet = block.is_solid() || matches!(block.tile, Tile::OneWay | Tile::Ladder);
             let heights = tops(block);
@@ -175,7 +175,7 @@ impl Builder<'_> {
                     return None;
                 }
                 Tile::Spring => Footing::Spring,
-                _ if is_swept(heights[0]) => Footing::Swept,
+                _ if swept.iter().any(|range| range.contains(&heights[0])) => Footing::Swept,
                 _ => Footing::Steady,
             };
             Some(Ground { heights, footing, floor: 0 })
@@ -199,9 +199,12 @@ impl Builder<'_> {
             let is_around = |&span: &usize| {
                 self.terrain.spans[span].low <= top && bottom <= self.terrain.spans[span].high
             };
-            let Some(span) = self.terrain.strips[strip].spans.clone().find(is_around) else {
+            // A steep ramp may pass from one span into the next.
+            let spans: Vec<_> =
+                self.terrain.strips[strip].spans.clone().filter(is_around).collect();
+            if spans.is_empty() {
                 continue;
-            };
+            }
             let area = Rect {
                 left: self.terrain.cuts[strip],
                 right: self.terrain.cuts[strip + 1],
@@ -217,10 +220,12 @@ impl Builder<'_> {
             };
             let floor = &mut self.terrain.floors[ground.floor];
             floor.area = floor.area.union(area);
-            floor.starts.push((span, top));
             floor.lifts |= left != right;
             let zone = Zone { place: Place::Floor(ground.floor), low: bottom, high: top };
-            self.terrain.spans[span].zones.push(zone);
+            for span in spans {
+                floor.starts.push((span, top.min(self.terrain.spans[span].high)));
+                self.terrain.spans[span].zones.push(zone);
+            }
             self.terrain.strips[strip].ground.push(ground);
         }
     }
@@ -244,13 +249,10 @@ impl Builder<'_> {
             self.mark(area.grown(TOUCH, TOUCH), Place::Death);
         }
         if block.tile == Tile::Hazard {
-            let heights = area.bottom - 0.4 * params.jump_height..area.bottom;
-            let strips =
-                self.strips_under(area.grown(params.max_speed * params.time_to_apex(), 0.0));
-            let Terrain { strips: all, floors, .. } = &mut self.terrain;
-            for ground in all[strips].iter().flat_map(|strip| &strip.ground) {
-                floors[ground.floor].has_low_hazard |= heights.contains(&ground.heights[0]);
-            }
+            let below =
+                Rect { bottom: area.bottom - 0.4 * params.jump_height, top: area.bottom, ..area };
+            let near = below.grown(params.max_speed * params.time_to_apex(), 0.0);
+            self.change_floors_in(near, |floor| floor.has_low_hazard = true);
         }
         if block.is_solid() && params.uses_walls() {
             self.mark(area.grown(params.wall_reach + TOUCH, -2.0 * STEP), Place::Wall);
@@ -259,6 +261,7 @@ impl Builder<'_> {
         let inside = area.grown(-SHRINK / 4.0, 0.0);
         if let Role::Key(index) = block.role {
             self.mark(inside, Place::Key(index));
+            self.change_floors_in(inside, |floor| floor.keys_underfoot.push(index));
         } else if block.tile == Tile::Goal {
             self.terrain.lowest_goal = self.terrain.lowest_goal.min(area.bottom);
             let lowest = area.bottom - params.jump_height + 0.1;
@@ -271,6 +274,15 @@ impl Builder<'_> {
                         floors[floor].is_below_goal |= floors[floor].footing <= Footing::Spring;
                     }
                 }
+            }
+        }
+    }
+
+    fn change_floors_in(&mut self, area: Rect, change: impl Fn(&mut Floor)) {
+        let strips = self.strips_under(area);
+        for ground in self.terrain.strips[strips].iter().flat_map(|strip| &strip.ground) {
+            if (area.bottom..area.top).contains(&ground.heights[0]) {
+                change(&mut self.terrain.floors[ground.floor]);
             }
         }
     }

@@ -87,6 +87,8 @@ pub struct Floor {
     pub is_below_goal: bool,
     /// Whether a hazard hangs so low nearby that only the very lowest jumps pass under it.
     pub has_low_hazard: bool,
+    /// The keys that walking along it touches, by their indices among the things.
+    pub keys_underfoot: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -131,8 +133,9 @@ impl Terrain {
                 |ground: &&Ground| (self.height_of(ground, strip, state.x) - state.y).abs() < 0.02;
             let Strip { ground, areas, .. } = &self.strips[strip];
             let holds = |&floor: &usize| {
-                let Floor { footing, area, .. } = self.floors[floor];
-                (footing == Footing::Ladder) == state.is_climbing() && area.overlaps(feet)
+                let Floor { footing, area, lifts, .. } = self.floors[floor];
+                (if state.is_climbing() { footing == Footing::Ladder } else { lifts })
+                    && area.overlaps(feet)
             };
             let ground = ground.iter().filter(|_| state.grounded).find(is_underfoot);
             ground.map(|ground| ground.floor).or_else(|| areas.iter().copied().find(holds))

@@ -96,6 +96,26 @@ fn a_key_that_is_touched_too_soon_makes_a_trap() {
 }
 
 #[test]
+fn a_key_that_would_shut_the_way_is_jumped_over() {
+    let things = [
+        "name = 'key', kind = 'pickup', at = [8, 1]",
+        "kind = 'solid', at = [20, 1], size = [1, 9], after = 'key'",
+    ];
+    assert_eq!(route(&[], &level(OPEN, &things)).jumps.len(), 1);
+}
+
+#[test]
+fn a_steep_ramp_that_passes_a_ledge_leads_up() {
+    let map = ".\n.........G\n\n\n\n\n\n\n\n\nP\n##########";
+    let ramp = [
+        "kind = 'slope-up', at = [5, 1], size = [0.4, 9]",
+        "kind = 'solid', at = [5.4, 1], size = [4.6, 9]",
+    ];
+    route(&[], &level(map, &ramp));
+    route(&[], &level(map, &[ramp[0], ramp[1], "kind = 'solid', at = [5.1, 3], size = [1, 0.2]"]));
+}
+
+#[test]
 fn a_pickup_that_never_appears_is_not_reached() {
     let things = [
         "name = 'high', kind = 'pickup', at = [5, 12]",

@@ -17,10 +17,24 @@ impl Controller {
     /// As [`Controller::step`], but the body stays where it died, for a game with its own lives and
     /// checkpoints. [`Events::respawned`] then means that `step` would have respawned it.
     pub fn advance(&self, level: &Level, state: &mut State, input: Input) -> Events {
+        if level.has_things() {
+            self.tick::<true>(level, state, input)
+        } else {
+            self.tick::<false>(level, state, input)
+        }
+    }
+
+    #[inline(always)]
+    fn tick<const HAS_THINGS: bool>(
+        &self,
+        level: &Level,
+        state: &mut State,
+        input: Input,
+    ) -> Events {
         let input = input.clamped();
-        let is_in_a_thing = level.has_things()
-            && self.world(level, state).thing_blocks(self.body(state.x, state.y));
-        let mut body = Body::new(self, level, state);
+        let is_in_a_thing =
+            HAS_THINGS && self.world(level, state).thing_blocks(self.body(state.x, state.y));
+        let mut body = Body::new(self, level, state, HAS_THINGS);
         let mut started_in = body.touched;
         let is_stuck = is_in_a_thing || level.is_blocked_by(started_in, body.rect());
         if is_stuck {
@@ -29,11 +43,11 @@ impl Controller {
             };
             state.x = x;
             state.y = y;
-            body = Body::new(self, level, state);
+            body = Body::new(self, level, state, HAS_THINGS);
         }
 
         let mut floor_velocity = body.ride();
-        if level.things.any_moves {
+        if HAS_THINGS && level.things.any_moves {
             floor_velocity = body.aside(movers::carry).unwrap_or(floor_velocity);
             if body.aside(movers::push) {
                 return Events { crushed: true, died: true, respawned: true, ..Events::default() };
@@ -44,7 +58,7 @@ impl Controller {
         let mut decision = self.apply_rules(body.state, input, &senses);
         decision.events.pushed_out = is_stuck;
         let contacts = body.travel(&mut decision, was_grounded);
-        if level.has_things() {
+        if HAS_THINGS {
             let touch = body.aside(|body| touch::things(body, contacts.floor));
             started_in = started_in.union(touch.started_in);
             decision.events.picked_up = touch.picked_up;
@@ -63,7 +77,7 @@ impl Controller {
     #[must_use]
     pub fn spawn_at(&self, level: &Level, x: f32, y: f32) -> State {
         let mut state = State::new(x, y);
-        state.grounded = Body::new(self, level, &mut state).fall(0.0);
+        state.grounded = Body::new(self, level, &mut state, level.has_things()).fall(0.0);
         state
     }
 

@@ -28,10 +28,16 @@ fn ladders(world: World, state: State, area: Rect) -> impl Iterator<Item = Place
 }
 
 /// Whether the upright line through the middle of `body` overlaps a ladder.
+#[inline(always)]
 fn is_at(world: World, state: &State, body: Rect) -> bool {
     let column = column(state);
     body.rows().any(|row| world.level.is_ladder(column, row))
-        || ladders(world, *state, body).any(|ladder| ladder.is_level_with(body))
+        || (world.level.has_things() && is_at_a_thing(world, state, body))
+}
+
+#[inline(never)]
+fn is_at_a_thing(world: World, state: &State, body: Rect) -> bool {
+    ladders(world, *state, body).any(|ladder| ladder.is_level_with(body))
 }
 
 impl Controller {
@@ -43,13 +49,17 @@ impl Controller {
 }
 
 /// The x at which the body climbs. On a ladder that is wider than a tile, that is as near as can be.
+#[inline(always)]
 fn middle(body: &Body) -> f32 {
-    let state = *body.state;
+    let of_a_thing = if body.has_things { middle_of_a_thing(body) } else { None };
+    of_a_thing.unwrap_or(column(body.state) as f32 + 0.5)
+}
+
+fn middle_of_a_thing(body: &Body) -> Option<f32> {
     let area = body.rect().grown(0.0, 2.0 * UNDERFOOT);
-    ladders(body.world(), state, area).next().map_or(column(&state) as f32 + 0.5, |ladder| {
-        let middle = ladder.rect.middle()[0];
-        state.x.clamp(middle.min(ladder.rect.left + 0.5), middle.max(ladder.rect.right - 0.5))
-    })
+    let ladder = ladders(body.world(), *body.state, area).next()?.rect;
+    let middle = ladder.middle()[0];
+    Some(body.state.x.clamp(middle.min(ladder.left + 0.5), middle.max(ladder.right - 0.5)))
 }
 
 /// The way to the middle of a ladder that `input` could take hold of. It tries the move on a copy,
@@ -59,15 +69,15 @@ pub(super) fn sense(body: &Body, input: Input) -> Option<f32> {
     state.facing = Side::of(state.steering(input.stick)).unwrap_or(state.facing);
     let State { x, grounded, .. } = state;
     let mut trial = Body { state: &mut state, span: body.span.clone(), ..*body };
-    let to_middle = middle(&trial) - x;
 
-    let is_at = is_at(trial.world(), trial.state, trial.rect());
+    let is_at = || is_at(trial.world(), trial.state, trial.rect());
     let is_in_reach = if input.stick_y < 0.0 {
-        (is_at && !grounded) || can_go_down_from_top(&trial)
+        (!grounded && is_at()) || can_go_down_from_top(&trial)
     } else {
-        is_at
+        is_at()
     };
-    (is_in_reach && centre_on(&mut trial, grounded)).then_some(to_middle)
+    let to_middle = is_in_reach.then(|| middle(&trial) - x)?;
+    centre_on(&mut trial, grounded).then_some(to_middle)
 }
 
 fn can_go_down_from_top(body: &Body) -> bool {
@@ -77,12 +87,17 @@ fn can_go_down_from_top(body: &Body) -> bool {
     let column = column(state);
     let is_over_floor = level.is_ladder(column, row - 1) && level.is_floor(column, row - 1);
     let is_at_a_top = (state.y - row as f32).abs() <= SKIN && is_over_floor;
-    let lowered = body.controller.body(middle(body), state.y - 2.0 * UNDERFOOT);
+    let lowered = || body.controller.body(middle(body), state.y - 2.0 * UNDERFOOT);
+    (is_at_a_top || (body.has_things && thing_leads_down(body, lowered())))
+        && !body.world().blocks(lowered())
+}
+
+/// Whether a ladder goes down to `lowered`, where the ladder or the floor over it is a thing.
+fn thing_leads_down(body: &Body, lowered: Rect) -> bool {
     let is_on_a_thing = body.things_underfoot().next().is_some();
-    let is_over_a_thing = ladders(body.world(), *state, lowered).next().is_some();
-    let leads_down = (is_on_a_thing || is_over_a_thing)
-        && body.world().has_ladder_at([line(state), lowered.bottom]);
-    (is_at_a_top || leads_down) && !body.world().blocks(lowered)
+    let is_over_a_thing = ladders(body.world(), *body.state, lowered).next().is_some();
+    (is_on_a_thing || is_over_a_thing)
+        && body.world().has_ladder_at([line(body.state), lowered.bottom])
 }
 
 fn is_top(level: &Level, column: i32, row: i32) -> bool {

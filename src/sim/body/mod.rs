@@ -22,6 +22,8 @@ pub(super) struct Body<'a> {
     controller: &'a Controller,
     params: &'a Params,
     level: &'a Level,
+    /// Whether the level has things. Each tick is compiled for both answers, so tiles alone pay nothing for them.
+    has_things: bool,
     pub state: &'a mut State,
     /// The tiles that the body overlaps now.
     span: Span,
@@ -38,12 +40,18 @@ pub(super) struct Body<'a> {
 
 impl<'a> Body<'a> {
     #[inline(always)]
-    pub fn new(controller: &'a Controller, level: &'a Level, state: &'a mut State) -> Self {
+    pub fn new(
+        controller: &'a Controller,
+        level: &'a Level,
+        state: &'a mut State,
+        has_things: bool,
+    ) -> Self {
         let span = controller.body(state.x, state.y).span();
         Self {
             controller,
             params: controller.params(),
             level,
+            has_things,
             touched: level.overlap(&span),
             span,
             start: [state.x, state.y],

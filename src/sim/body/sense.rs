@@ -22,7 +22,7 @@ impl<'a> Body<'a> {
         }
         if grounded {
             senses.on_spring = level.has(Tile::Spring) && self.tiles_underfoot().has(Tile::Spring);
-            if level.has(Tile::Spring) && level.has_things() {
+            if self.has_things && level.has(Tile::Spring) {
                 let is_spring = |thing: &Placed| thing.acts_as(Tile::Spring);
                 let spring = self.aside(|body| body.things_underfoot().find(is_spring));
                 senses.on_spring |= spring.is_some();

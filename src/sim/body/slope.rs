@@ -55,8 +55,8 @@ pub(super) fn is_near(body: &Body, dx: f32) -> bool {
     let path = body.rect().union(body.controller.body(body.state.x + dx, body.state.y));
     let columns = floor(path.left - SKIN)..ceil(path.right + SKIN);
     let rows = body.span.rows.start - 1..body.span.rows.end + 1;
-    let mut things = body.world().things_in(path.grown(2.0 * SKIN, 2.0 * UNDERFOOT));
-    things.any(Placed::is_solid)
+    let things = || body.world().things_in(path.grown(2.0 * SKIN, 2.0 * UNDERFOOT));
+    (body.has_things && things().any(Placed::is_solid))
         || body.level.overlap(&Span { columns, rows }).meets(TileSet::SLOPES)
 }
 
@@ -87,6 +87,15 @@ fn piece(body: &Body, side: Side) -> Piece {
         Side::Right => (first as f32 + 1.0 - rect.left).min(last as f32 + 1.0 - rect.right),
         Side::Left => (rect.left - first as f32).min(rect.right - last as f32),
     };
+    if body.has_things {
+        length = length.min(length_among_things(body, side));
+    }
+    Piece { side, columns: first..last + 1, length }
+}
+
+fn length_among_things(body: &Body, side: Side) -> f32 {
+    let rect = body.rect();
+    let mut length = f32::MAX;
     for thing in things_near(body) {
         let sides = [thing.rect.left, thing.rect.right].into_iter();
         let ways = sides.flat_map(|x| [rect.left, rect.right].map(|edge| (x - edge) * side.sign()));
@@ -94,7 +103,7 @@ fn piece(body: &Body, side: Side) -> Piece {
         // No piece rises or falls by more than a tile.
         length = thing.slope().map_or(length, |slope| length.min(slope.run().max(UNDERFOOT)));
     }
-    Piece { side, columns: first..last + 1, length }
+    length
 }
 
 /// The things that one piece could bring the body to.
@@ -117,7 +126,7 @@ fn is_walled(body: &Body, piece: &Piece) -> bool {
     let rect = body.rect();
     let is_wall =
         |thing: Placed| thing.is_solid() && !thing.is_over(rect) && thing.is_level_with(rect);
-    if things_along(body, piece).any(is_wall) {
+    if body.has_things && things_along(body, piece).any(is_wall) {
         return true;
     }
     let entered = piece.columns.clone().filter(|column| !body.span.columns.contains(column));
@@ -133,33 +142,40 @@ fn solid_top(body: &Body, column: i32, row: i32) -> Option<Top> {
     flat.or_else(|| body.level.slope(column, row).map(Top::Sloped))
 }
 
-/// The tops that are underfoot, or low enough to be reached within a piece.
-fn tops<'a>(
-    body: &'a Body,
+/// The greatest `measure` of the tops that are underfoot, or low enough to be reached within a piece.
+#[inline]
+fn greatest(
+    body: &Body,
     piece: &Piece,
     with_one_way: bool,
-) -> impl Iterator<Item = Top> + use<'a> {
+    measure: impl Fn(Top) -> Option<f32>,
+) -> Option<f32> {
     let rect = body.rect();
+    let measure = |top: Top| measure(top).filter(|_| top.under(rect) <= rect.bottom + UNDERFOOT);
     let feet_row = floor(body.state.y + UNDERFOOT);
-    let tiles = piece
-        .columns
-        .clone()
-        .flat_map(move |column| (feet_row - 2..=feet_row).map(move |row| (column, row)));
-    let top = move |(column, row): (i32, i32)| {
+    let top = |column: i32, row: i32| {
         let is_dropped = body.state.dropping == Some(OneWayFloor::Tiles((row + 1) as u16));
         let is_one_way = with_one_way && !is_dropped && body.level.is_floor(column, row);
         solid_top(body, column, row).or(is_one_way.then_some(Top::Flat(row as f32 + 1.0)))
     };
-    let counts = move |thing: &Placed| {
+    let mut of_tiles = None;
+    for column in piece.columns.clone() {
+        for row in feet_row - 2..=feet_row {
+            if let Some(value) = top(column, row).and_then(measure) {
+                of_tiles = Some(of_tiles.map_or(value, |most| value.max(most)));
+            }
+        }
+    }
+    if !body.has_things {
+        return of_tiles;
+    }
+    let counts = |thing: &Placed| {
         thing.is_solid()
             || (with_one_way && body.world().is_floor(thing) && !drop::ignores(body, *thing))
     };
     let things = things_along(body, piece).filter(counts);
-    let things = things.map(|thing| thing.slope().map_or(Top::Flat(thing.rect.top), Top::Sloped));
-    tiles
-        .filter_map(top)
-        .chain(things)
-        .filter(move |top| top.under(rect) <= rect.bottom + UNDERFOOT)
+    let tops = things.map(|thing| thing.slope().map_or(Top::Flat(thing.rect.top), Top::Sloped));
+    tops.filter_map(measure).chain(of_tiles).reduce(f32::max)
 }
 
 /// Goes to `to`, up or down with the ground. Returns false if the head stopped it on the way.
@@ -168,9 +184,9 @@ fn cross(body: &mut Body, piece: &Piece, to: f32, footing: &mut Footing) -> bool
     let y = body.state.y;
     let follows = matches!(footing, Footing::Follows | Footing::OnSlope);
     let is_on_ground =
-        follows && tops(body, piece, true).any(|top| top.under(from) >= y - UNDERFOOT);
+        follows && greatest(body, piece, true, |top| Some(top.under(from))) >= Some(y - UNDERFOOT);
     let arrived = body.controller.body(to, y);
-    let ground = tops(body, piece, is_on_ground).map(|top| top.under(arrived)).reduce(f32::max);
+    let ground = greatest(body, piece, is_on_ground, |top| Some(top.under(arrived)));
     let Some(ground) = ground.filter(|&ground| ground > y || is_on_ground) else {
         body.go_to(to, y);
         return true;
@@ -181,11 +197,14 @@ fn cross(body: &mut Body, piece: &Piece, to: f32, footing: &mut Footing) -> bool
 
     let span = Span { columns: piece.columns.clone(), rows: body.span.rows.clone() };
     let top = body.controller.body(to, ground).top - SKIN;
-    let undersides =
-        things_along(body, piece).filter_map(|thing| thing.underside_between(from.top, top));
-    let ceiling = undersides.chain(body.level.ceiling(&span, top)).reduce(f32::min);
+    let mut ceiling = body.level.ceiling(&span, top);
+    if body.has_things {
+        let undersides =
+            things_along(body, piece).filter_map(|thing| thing.underside_between(from.top, top));
+        ceiling = undersides.chain(ceiling).reduce(f32::min);
+    }
     // Among things, a gap can be too low by less than a skin. A body that is in one must be able to leave it.
-    if ceiling.is_some() && (ground - y).abs() <= UNDERFOOT && body.level.has_things() {
+    if ceiling.is_some() && (ground - y).abs() <= UNDERFOOT && body.has_things {
         body.go_to(to, y);
         return true;
     }
@@ -207,12 +226,15 @@ fn furthest_below(body: &Body, piece: &Piece, to: f32, limit: f32) -> f32 {
     let x = body.state.x;
     let arrived = body.controller.body(to, limit);
     let half_width = (body.params.body_width / 2.0).copysign(to - x);
-    let too_high = tops(body, piece, false).filter(|top| top.under(arrived) > limit);
-    let stops = too_high.map(|top| match top {
+    let stop = |top: Top| match top {
         Top::Flat(_) => x,
         Top::Sloped(slope) => (slope.x_at(limit) - half_width).clamp(x.min(to), x.max(to)),
-    });
-    stops.min_by(|a, b| (a - x).abs().total_cmp(&(b - x).abs())).unwrap_or(x)
+    };
+    // The nearest stop is the one that is furthest back.
+    let back = -piece.side.sign();
+    let nearest =
+        greatest(body, piece, false, |top| (top.under(arrived) > limit).then(|| back * stop(top)));
+    nearest.map_or(x, |nearest| back * nearest)
 }
 
 /// The rise over run of the feet's path in the direction of `stick`.
@@ -220,11 +242,10 @@ pub(super) fn gradient(body: &Body, stick: f32) -> f32 {
     let (Some(side), None) = (Side::of(stick), body.state.riding) else { return 0.0 };
     let rect = body.rect();
     let piece = piece(body, side);
-    let underfoot =
-        tops(body, &piece, true).filter(|top| top.under(rect) >= rect.bottom - UNDERFOOT);
-    let gradients = underfoot.map(|top| match top {
-        Top::Flat(_) => 0.0,
-        Top::Sloped(slope) => slope.gradient(rect, side),
-    });
-    gradients.reduce(f32::max).unwrap_or(0.0)
+    let gradient = |top: Top| match top {
+        _ if top.under(rect) < rect.bottom - UNDERFOOT => None,
+        Top::Flat(_) => Some(0.0),
+        Top::Sloped(slope) => Some(slope.gradient(rect, side)),
+    };
+    greatest(body, &piece, true, gradient).unwrap_or(0.0)
 }

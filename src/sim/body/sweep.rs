@@ -40,7 +40,8 @@ impl Body<'_> {
     /// Whether the straight way to a point has no solid in it.
     #[inline(always)]
     pub fn can_go_to(&self, x: f32, y: f32) -> bool {
-        !self.world().blocks(self.rect().union(self.controller.body(x, y)))
+        let way = self.rect().union(self.controller.body(x, y));
+        !(self.level.blocks(way) || (self.has_things && self.world().thing_blocks(way)))
     }
 
     /// Goes straight to a point that the caller has found to be clear.
@@ -113,7 +114,7 @@ impl Body<'_> {
         if dx == 0.0 {
             return false;
         }
-        let is_uneven = self.level.has_slopes() || self.level.has_things();
+        let is_uneven = self.level.has_slopes() || self.has_things;
         if is_uneven && self.aside(|body| slope::is_near(body, dx)) {
             return self.aside(|body| slope::slide(body, dx, footing));
         }
@@ -157,7 +158,7 @@ impl Body<'_> {
     /// The y of the first ceiling that the head meets on its way up to `top`.
     #[inline(always)]
     pub fn ceiling(&self, top: f32) -> Option<f32> {
-        if self.level.has_things() {
+        if self.has_things {
             return self.world().ceiling(self.rect(), top);
         }
         self.level.ceiling(&self.span, top)
@@ -172,7 +173,7 @@ impl Body<'_> {
     #[inline(always)]
     pub(super) fn floor(&mut self, bottom: f32) -> Option<f32> {
         let tiles = self.tile_floor(bottom);
-        if !self.level.has_things() {
+        if !self.has_things {
             return tiles;
         }
         self.aside(|body| {

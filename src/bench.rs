@@ -154,6 +154,27 @@ impl Write for Counter {
     }
 }
 
+/// For each built-in level, a function that finds the first verdict that the lab shows, with the level's own
+/// preset. It says whether there is a route.
+///
+/// # Panics
+/// If a built-in level or preset cannot be read.
+pub fn first_verdicts() -> impl Iterator<Item = (&'static str, impl Fn() -> bool)> {
+    let presets = crate::Presets::built_in().unwrap();
+    crate::formats::level::BUILT_IN.iter().map(move |&(name, text)| {
+        let level = crate::formats::AnnotatedLevel::from_toml(text).unwrap();
+        let preset = level.needs.preset.as_ref().map(|name| presets.get(name).unwrap().params);
+        let controller = Controller::new(preset.unwrap_or(Params::TIGHT)).unwrap();
+        let verdict = move || {
+            let mut request =
+                crate::check::Request::new(&level, &controller, &crate::check::Character::Chosen);
+            request.budget.takes_first_route = true;
+            request.run().verdict.route().is_some()
+        };
+        (name, verdict)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -177,25 +198,4 @@ mod tests {
             assert_eq!(workload.frame(), 0, "an unchanged frame costs nothing");
         }
     }
-}
-
-/// For each built-in level, a function that finds the first verdict that the lab shows, with the level's own
-/// preset. It says whether there is a route.
-///
-/// # Panics
-/// If a built-in level or preset cannot be read.
-pub fn first_verdicts() -> impl Iterator<Item = (&'static str, impl Fn() -> bool)> {
-    let presets = crate::Presets::built_in().unwrap();
-    crate::formats::level::BUILT_IN.iter().map(move |&(name, text)| {
-        let level = crate::formats::AnnotatedLevel::from_toml(text).unwrap();
-        let preset = level.needs.preset.as_ref().map(|name| presets.get(name).unwrap().params);
-        let controller = Controller::new(preset.unwrap_or(Params::TIGHT)).unwrap();
-        let verdict = move || {
-            let mut request =
-                crate::check::Request::new(&level, &controller, &crate::check::Character::Chosen);
-            request.budget.takes_first_route = true;
-            request.run().verdict.route().is_some()
-        };
-        (name, verdict)
-    })
 }

@@ -183,7 +183,7 @@ impl Facts {
 }
 
 impl Pickups {
-    pub const NONE: Self = Self([0; _]);
+    pub const NONE: Self = Self([0; MOST_PICKUPS / 32]);
 
     #[inline]
     pub fn union(self, other: Self) -> Self {

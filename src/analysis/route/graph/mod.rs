@@ -210,7 +210,7 @@ impl<'a> Graph<'a> {
             self.stuck_since = self.work();
             self.has_gone_fine = false;
             self.column = frame.state.x as i32;
-            let is_queued = [false; _];
+            let is_queued = [false; Grain::ALL.len()];
             let area =
                 home.floor.map_or(feet(&frame.state), |floor| home.terrain.floors[floor].area);
             let cells = Cells::new(self.tools.atlas, area, home.keys);
@@ -329,10 +329,10 @@ impl<'a> Graph<'a> {
     }
 
     /// Whether the player has been at this stop before. The first arrival that can stay there counts as new.
-    fn is_repeat(&mut self, state: &State) -> bool {
-        let (stage, home) = self.stages.of(state, &mut self.tools.bound);
+    fn is_repeat(&mut self, arrival: &State) -> bool {
+        let (stage, home) = self.stages.of(arrival, &mut self.tools.bound);
         self.index.contains_key(&(stage, home.floor))
-            && !self.stages.would_settle(&home, state, &mut self.tools)
+            && !self.stages.would_settle(&home, arrival, &mut self.tools)
     }
 
     /// Drops an exit whose presses are too tight, and makes any other wait for as long as they were tight.

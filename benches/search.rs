@@ -29,10 +29,11 @@ fn main() {
         println!("{}", build.display());
         fixed_levels(&build, folder);
         project(&build, &folder.join("game"));
-        known_routes(&build, folder);
-        any_goals(&build, folder);
+        let times = [known_routes(&build, folder), any_goals(&build, folder)].concat();
+        println!("  both kinds of random level together:");
+        print_times(times);
         #[cfg(target_os = "linux")]
-        full_budget(&build, folder);
+        walled_in(&build, folder);
     }
 }
 
@@ -134,9 +135,10 @@ fn as_tiled(grid: &str) -> String {
     )
 }
 
-/// A search that cannot end: slow to speed up, with three air jumps, and the goal walled in.
+/// A player who is slow to speed up and has three air jumps, and a goal that is walled in. Without a proof,
+/// a search would never run out of states.
 #[cfg(target_os = "linux")]
-fn full_budget(build: &Path, folder: &Path) {
+fn walled_in(build: &Path, folder: &Path) {
     let sky = format!("{}#.\n", ".".repeat(598));
     let level = format!("{}P{}#G\n{}", sky.repeat(60), ".".repeat(597), "#".repeat(600));
     let roof = format!("{}##\n", ".".repeat(598));
@@ -158,7 +160,7 @@ fn full_budget(build: &Path, folder: &Path) {
         std::thread::sleep(Duration::from_millis(5));
     }
     let verdict = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
-    println!("  full budget: {:.1?}, {peak}, {}", start.elapsed(), verdict.trim());
+    println!("  walled in: {:.1?}, {peak}, {}", start.elapsed(), verdict.trim());
 }
 
 /// Pipes of up to four tiles, and pits. A `last_gap` comes just before the goal.
@@ -184,7 +186,7 @@ fn pipes(columns: usize, last_gap: usize) -> String {
 }
 
 /// Each level's goal is where random play landed, so each has a route.
-fn known_routes(build: &Path, folder: &Path) {
+fn known_routes(build: &Path, folder: &Path) -> Vec<(Duration, u64)> {
     let mut times = Vec::new();
     let mut missed = Vec::new();
     for seed in 0..RANDOM_LEVELS {
@@ -201,11 +203,12 @@ fn known_routes(build: &Path, folder: &Path) {
         times.len() - missed.len(),
         times.len()
     );
-    print_times(times);
+    print_times(times.clone());
+    times
 }
 
 /// Each level's goal is anywhere at all, so many have no route. Those are the slow ones.
-fn any_goals(build: &Path, folder: &Path) {
+fn any_goals(build: &Path, folder: &Path) -> Vec<(Duration, u64)> {
     let mut times = Vec::new();
     for seed in 0..200 {
         let random = &mut Random(seed);
@@ -221,7 +224,9 @@ fn any_goals(build: &Path, folder: &Path) {
         |key, value: bool| times.iter().filter(|(.., verdict)| verdict[key] == value).count();
     let (none, impossible) = (count("found", false), count("impossible", true));
     println!("  any goal: no route in {none} of {}, {impossible} of them impossible", times.len());
-    print_times(times.into_iter().map(|(time, seed, _)| (time, seed)).collect());
+    let times: Vec<_> = times.into_iter().map(|(time, seed, _)| (time, seed)).collect();
+    print_times(times.clone());
+    times
 }
 
 fn print_times(mut times: Vec<(Duration, u64)>) {

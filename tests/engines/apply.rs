@@ -10,7 +10,7 @@ fn only_the_numbers_that_move_the_player_are_written() {
     let game = Game::captured(PLAYER);
     let before = game.files();
     let change = "apply game --set max_speed=10 --set leap=-400";
-    assert!(game.ok(change).contains("The change was tried in a copy of your game, which moves"));
+    assert!(game.ok(change).contains("tested in a copy of your game, and it worked"));
     assert_eq!(game.files(), before);
 
     game.ok(&format!("{change} --write"));

@@ -57,6 +57,10 @@ dash_end = 2
 
 const SEEDS: u64 = 60;
 
+/// A random run that strays in every engine, and by how many tiles. A rising platform is 0.0002 tiles above the
+/// ground that the body runs on. The lab rides it from that tick, and an engine from the next.
+pub const PLATFORM_LEVEL_WITH_THE_GROUND: (&str, f32) = ("proof 31", 17.06);
+
 pub struct Case {
     pub name: String,
     pub preset: String,

@@ -40,12 +40,16 @@ fn the_character_finishes_every_built_in_level_as_the_lab_does(godot: Godot) {
 fn the_project_has_the_things_that_stay_put(godot: Godot) {
     let case =
         Case::proof("ramps".to_owned(), "tight", include_str!("../../levels/ramps.toml")).unwrap();
-    godot.play(&[case], &SetUp::default()).require_alike("Things");
+    let tally = godot.play(&[case], &SetUp::default());
+    tally.require_near("Things", &[]);
+    // The lab rounds a ramp's ends by a few thousandths of a tile, and the engine does not.
+    assert!(tally.widest < 0.002);
 }
 
 fn the_character_does_so_as_a_game_would_have_it(godot: Godot) {
     let set_up = SetUp { is_as_in_a_game: true, ..SetUp::default() };
-    godot.play(cases::built_in(), &set_up).require_near("As in a game", &[]);
+    // The default margin of a one-way floor lets the body over the wall beside it a tick early.
+    godot.play(cases::built_in(), &set_up).require_near("As in a game", &[("corners", 0.16)]);
 }
 
 fn the_character_has_none_of_the_faults_that_the_lab_has_had(godot: Godot) {
@@ -54,11 +58,9 @@ fn the_character_has_none_of_the_faults_that_the_lab_has_had(godot: Godot) {
 
 fn the_character_follows_the_lab_over_random_terrain(godot: Godot) {
     let tally = godot.play(cases::random(), &SetUp::default());
-    // In these a platform presses the body against a ceiling, and the engine pushes it aside.
-    let mut excused = vec![("proof 4", 0.16), ("play 47", 0.43)];
+    // In the first, a platform presses the body against a ceiling, and the engine pushes it aside.
+    let mut excused = vec![("play 47", 0.43), cases::PLATFORM_LEVEL_WITH_THE_GROUND];
     if godot == Godot::Three {
-        // A toe is a ten-thousandth of a tile short of a spring, for one tick.
-        excused.push(("proof 15", 0.52));
         // A toe is on the last 0.007 tiles of a platform, and against a wall. The engine loses that floor.
         excused.push(("play 58", 4.98));
     }

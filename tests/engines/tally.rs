@@ -19,7 +19,7 @@ pub struct Tally {
     runs: usize,
     ticks: usize,
     /// The largest error of the runs that stayed within the tolerance.
-    widest: f32,
+    pub widest: f32,
     /// The runs that did not, each with its largest error.
     strayed: Vec<(String, f32)>,
     /// The runs with a tick whose signals or footing are not the lab's, or that is a little off.

@@ -152,7 +152,8 @@ fn another_script_can_teleport_the_component_by_its_transform() {
 fn the_component_follows_the_lab_over_random_terrain() {
     for geometry in GEOMETRIES {
         let tally = play_all(cases::random(), geometry);
-        tally.require_near(&format!("Mono, random terrain, {geometry}"), &[]);
+        let title = format!("Mono, random terrain, {geometry}");
+        tally.require_near(&title, &[cases::PLATFORM_LEVEL_WITH_THE_GROUND]);
         tally.require_every_move();
     }
 }

@@ -42,7 +42,7 @@ fn the_project_has_the_things_that_stay_put(godot: Godot) {
         Case::proof("ramps".to_owned(), "tight", include_str!("../../levels/ramps.toml")).unwrap();
     let tally = godot.play(&[case], &SetUp::default());
     tally.require_near("Things", &[]);
-    // The lab rounds a ramp's ends by a few thousandths of a tile, and the engine does not.
+    // In the lab, each end of a ramp is level for a few thousandths of a tile. In the engine it is not.
     assert!(tally.widest < 0.002);
 }
 

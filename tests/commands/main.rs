@@ -50,6 +50,20 @@ impl Folder {
         folder
     }
 
+    /// A folder with one Tiled room, which is 30 tiles of 16 px wide. Its bottom row is ground.
+    fn with_flat_room(name: &str, rows: usize, object_group: &str) -> Self {
+        let tiles = "0,".repeat(30 * (rows - 1)) + &["1"; 30].join(",");
+        let map = format!(
+            r#"<map orientation="orthogonal" width="30" height="{rows}" tilewidth="16" tileheight="16">
+<tileset firstgid="1" tilewidth="16" tileheight="16"/>
+<layer name="Ground" width="30" height="{rows}"><data encoding="csv">{tiles}</data></layer>
+{object_group}</map>"#
+        );
+        let folder = Self::new();
+        folder.write(name, map);
+        folder
+    }
+
     fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

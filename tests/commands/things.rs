@@ -6,19 +6,11 @@ use super::Folder;
 
 /// A Tiled hall of 30 × 8 tiles of 16 px, with a floor at y = 112, a spawn and an exit.
 fn hall(objects: &str) -> Folder {
-    let ground = format!("{}{}", "0,".repeat(210), ["1"; 30].join(","));
-    let folder = Folder::new();
-    folder.write(
-        "game/hall.tmx",
-        format!(
-            r#"<map orientation="orthogonal" width="30" height="8" tilewidth="16" tileheight="16">
-            <tileset firstgid="1" tilewidth="16" tileheight="16"/>
-            <layer name="Ground" width="30" height="8"><data encoding="csv">{ground}</data></layer>
-            <objectgroup><object name="Spawn" x="96" y="96" width="16" height="16"/>
-            <object name="Exit" x="464" y="96" width="16" height="16"/>{objects}</objectgroup></map>"#
-        ),
+    let group = format!(
+        r#"<objectgroup><object name="Spawn" x="96" y="96" width="16" height="16"/>
+        <object name="Exit" x="464" y="96" width="16" height="16"/>{objects}</objectgroup>"#
     );
-    folder
+    Folder::with_flat_room("game/hall.tmx", 8, &group)
 }
 
 fn outcome(folder: &Folder, options: &str) -> String {

@@ -10,18 +10,10 @@ const GOAL: &str = r#"<object name="goal" x="464" y="64" width="16" height="16"/
 
 /// A flat Tiled room of 30 tiles, with a spawn at its left.
 fn room(objects: &str) -> Folder {
-    let folder = Folder::new();
-    let tiles = "0,".repeat(150) + &["1"; 30].join(",");
-    folder.write(
-        "game/room.tmx",
-        format!(
-            r#"<map orientation="orthogonal" width="30" height="6" tilewidth="16" tileheight="16">
-<tileset firstgid="1" tilewidth="16" tileheight="16"/>
-<layer name="Ground" width="30" height="6"><data encoding="csv">{tiles}</data></layer>
-<objectgroup name="Spawns"><object name="Player" x="8" y="80"/>{objects}</objectgroup></map>"#
-        ),
+    let group = format!(
+        r#"<objectgroup name="Spawns"><object name="Player" x="8" y="80"/>{objects}</objectgroup>"#
     );
-    folder
+    Folder::with_flat_room("game/room.tmx", 6, &group)
 }
 
 /// An object from the floor to far above any jump.

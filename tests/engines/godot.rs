@@ -44,6 +44,7 @@ fn the_project_has_the_things_that_stay_put(godot: Godot) {
     tally.require_near("Things", &[]);
     // In the lab, each end of a ramp is level for a few thousandths of a tile. In the engine it is not.
     assert!(tally.widest < 0.002);
+    assert_eq!(tally.unlike_ticks, 0);
 }
 
 fn the_character_does_so_as_a_game_would_have_it(godot: Godot) {

@@ -20,7 +20,9 @@ pub struct Tally {
     ticks: usize,
     /// The largest error of the runs that stayed within the tolerance.
     pub widest: f32,
-    /// The runs that did not, each with its largest error.
+    /// How many ticks have signals or a footing that are not the lab's.
+    pub unlike_ticks: usize,
+    /// The runs that left the tolerance, each with its largest error.
     strayed: Vec<(String, f32)>,
     /// The runs with a tick whose signals or footing are not the lab's, or that is a little off.
     uneven: Vec<String>,
@@ -47,6 +49,7 @@ impl Tally {
             let heard: BTreeSet<_> = words[3..].iter().copied().collect();
             let expected = signals(frame.events);
             let is_alike = heard == expected && (words[2] == "1") == frame.state.grounded;
+            self.unlike_ticks += usize::from(!is_alike);
             if first_fault.is_none() && (error > EXACT || !is_alike) {
                 first_fault = Some(format!("tick {tick}, `{line}` for {ours:?} {expected:?}"));
             }

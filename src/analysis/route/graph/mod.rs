@@ -4,34 +4,26 @@
 //! The stop that seems nearest to the target is solved first. An exit whose presses are tight waits while
 //! easier ones are looked for. A finer grain is tried only once every coarser one has run out.
 
+mod queue;
 mod stage;
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashMap};
+use std::collections::{BTreeMap, HashMap};
+use std::ops::ControlFlow;
 
 use super::bound::Bound;
 use super::local::{Cell, CellSet, Cells, Exit, Focus, Grain, Home, Price, Solver, Tools, feet};
 use super::terrain::{Atlas, Place};
 use super::tree::{Node, Segment, Tree};
 use super::verdict::{EASY, TIGHT, at_60_hz, from_60_hz};
-use super::{Budget, Progress, Watcher};
+use super::{Progress, Watcher};
 use crate::sim::{Buttons, Frame, State};
+pub use queue::Effort;
+use queue::{Job, Queue};
 pub use stage::Aim;
 use stage::{FAR, Stages};
 
 /// The price of another arrival at a stop that already has one.
 const AGAIN: f32 = 5.0;
-
-/// How hard a search tries.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    pub budget: Budget,
-    /// How many of [`Grain::ALL`] it uses.
-    pub grains: usize,
-    /// The fine grains have so many states that they are given up after this much work without a new stop.
-    /// The coarse grain should run out by itself. It gets four times as long, and is then out of budget.
-    pub patience: usize,
-}
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum End {
@@ -50,17 +42,13 @@ pub struct Graph<'a> {
     index: HashMap<(usize, Option<usize>), usize>,
     /// Each exit that waits to be judged or taken, with the stop that it leaves.
     exits: Vec<(Exit, usize)>,
-    queue: BinaryHeap<Reverse<(Rank, Job)>>,
+    queue: Queue,
     /// A stop that needs many arrivals takes only one in each cell.
     arrival_cells: CellSet,
     /// The least window that a press may have. Without one, windows are not measured.
     least: Option<usize>,
     /// For each stage and floor that any exit has come to, the state there.
     pub landings: BTreeMap<(usize, usize), State>,
-    /// The work that had been done when its patience began to run out. A new stop restores that patience.
-    stuck_since: usize,
-    /// Whether a fine grain has been used since the last new stop.
-    has_gone_fine: bool,
     solver_sizes: usize,
     column: i32,
 }
@@ -74,18 +62,6 @@ struct Stop<'a> {
     solvers: Vec<Solver<'a>>,
     /// Whether the queue has a job for each grain.
     is_queued: [bool; Grain::ALL.len()],
-}
-
-/// The grain, the keys that are still missing, and the bits of the estimated price, which sort as it does.
-type Rank = (usize, u32, u32);
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Job {
-    /// These two hold an index into `exits`.
-    Take(usize),
-    Judge(usize),
-    /// An index into `stops`.
-    Solve(usize),
 }
 
 impl<'a> Graph<'a> {
@@ -104,12 +80,11 @@ impl<'a> Graph<'a> {
             stops: Vec::new(),
             index: HashMap::new(),
             exits: Vec::new(),
-            queue: BinaryHeap::new(),
+            queue: Queue::default(),
             arrival_cells: CellSet::default(),
             least,
             landings: BTreeMap::new(),
-            stuck_since: 0,
-            has_gone_fine: false,
+
             solver_sizes: 0,
             column: 0,
         };
@@ -122,22 +97,13 @@ impl<'a> Graph<'a> {
     /// Searches until it has a route or has to end. After a route it can be run again for another.
     pub fn run(&mut self, effort: Effort, watcher: Watcher) -> End {
         let mut next_report = 0;
-        while let Some(Reverse(((grain, ..), job))) = self.queue.pop() {
-            // The fine grains start their own count, which goes on through any coarse work that they cause.
-            if grain > 0 && !std::mem::replace(&mut self.has_gone_fine, true) {
-                self.stuck_since = self.work();
-            }
-            let patience = effort.patience.saturating_mul(if self.has_gone_fine { 1 } else { 4 });
-            let spent = self.work() - self.stuck_since;
-            if grain >= effort.grains || self.stages.has_all(&self.tools) {
-                break;
-            } else if spent > patience {
-                return if self.has_gone_fine { End::Done } else { End::OutOfBudget };
-            }
+        while !self.stages.has_all(&self.tools) {
+            let work_before = self.work();
+            let (grain, job) = match self.queue.pop(effort) {
+                ControlFlow::Continue(next) => next,
+                ControlFlow::Break(end) => return end,
+            };
             match job {
-                // Run-ups with air moves are so many that they must leave some time for the later grains.
-                Job::Solve(_)
-                    if Grain::ALL[grain].focus == Focus::RunUps && spent > patience / 5 * 3 => {}
                 Job::Solve(stop) => self.solve(stop, grain),
                 Job::Judge(exit) => self.judge(exit, grain),
                 Job::Take(exit) => {
@@ -150,6 +116,7 @@ impl<'a> Graph<'a> {
                     }
                 }
             }
+            self.queue.spend(grain, self.work() - work_before);
             if self.work() >= next_report {
                 next_report = self.work() + 20_000;
                 if self.bytes() / 1_000_000 >= effort.budget.megabytes
@@ -198,7 +165,7 @@ impl<'a> Graph<'a> {
         let missing =
             self.tools.atlas.level.things.keys.count() - self.tools.atlas.keys(state).count();
         let missing = if price >= FAR { u32::MAX } else { missing };
-        self.queue.push(Reverse(((grain, missing, price.to_bits()), job)));
+        self.queue.push(grain, (missing, price.to_bits()), job);
     }
 
     /// Returns the index of the stop.
@@ -207,8 +174,7 @@ impl<'a> Graph<'a> {
         let index = *self.index.entry((stage, home.floor)).or_insert(self.stops.len());
         self.stages.reach(&home, &frame.state, &mut self.tools);
         if index == self.stops.len() {
-            self.stuck_since = self.work();
-            self.has_gone_fine = false;
+            self.queue.restore_patience();
             self.column = frame.state.x as i32;
             let is_queued = [false; Grain::ALL.len()];
             let area =
@@ -276,8 +242,7 @@ impl<'a> Graph<'a> {
         self.plan(index, grain);
     }
 
-    /// Queues the exits that lead somewhere wanted. Of a row of presses that land on one floor, the middle
-    /// of its first second comes first, since that is where a player would aim.
+    /// Queues the exits that lead somewhere wanted.
     fn offer(&mut self, exits: Vec<Exit>, stop: usize, grain: usize) {
         let mut rows: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for exit in exits {
@@ -290,20 +255,32 @@ impl<'a> Graph<'a> {
                 rows.entry((stage, home.floor, way)).or_default().push((exit, priority));
             }
         }
-        for row in rows.into_values() {
-            let soon = row[0].0.node.time + self.tools.atlas.controller.tick_rate();
-            let middle = row.iter().skip(1).take_while(|(exit, _)| exit.node.time <= soon).count()
-                as f32
-                / 2.0;
-            for (place, (exit, priority)) in row.into_iter().enumerate() {
-                let places_off = (place as f32 - middle).abs();
-                let off_centre = places_off / (places_off + 1.0);
-                let price = priority + f32::from(exit.price) + off_centre;
+        for mut row in rows.into_values() {
+            let order = self.order(&mut row, Grain::ALL[grain].focus);
+            for ((exit, priority), delay) in row.into_iter().zip(order) {
+                let price = priority + f32::from(exit.price) + delay;
                 let job = if self.least.is_some() { Job::Judge } else { Job::Take };
                 self.push(grain, &exit.frame.state, price, job(self.exits.len()));
                 self.exits.push((exit, stop));
             }
         }
+    }
+
+    /// How long each of a row of presses that land on one floor should wait for its turn.
+    fn order(&self, row: &mut [(Exit, f32)], focus: Focus) -> Vec<f32> {
+        let places = (0..row.len()).map(|place| place as f32);
+        if focus == Focus::RunUps {
+            // The press that carries furthest leaves the most room for the one before it.
+            let reach =
+                |exit: &Exit| exit.frame.state.x * f32::from(exit.frame.buttons.direction());
+            row.sort_by(|(one, _), (other, _)| reach(other).total_cmp(&reach(one)));
+            return places.map(|place| 2.0 * place).collect();
+        }
+        // A player would aim at the middle of the row's first second.
+        let soon = row[0].0.node.time + self.tools.atlas.controller.tick_rate();
+        let middle =
+            row.iter().skip(1).take_while(|(exit, _)| exit.node.time <= soon).count() as f32 / 2.0;
+        places.map(|place| (place - middle).abs()).map(|off| off / (off + 1.0)).collect()
     }
 
     /// How far from the target an exit seems to end, if it is still worth taking.

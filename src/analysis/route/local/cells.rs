@@ -36,7 +36,7 @@ impl Grain {
     /// Most levels yield to the first. Each of the others is tried only when those before it have failed.
     pub const ALL: [Self; 7] = [
         Self { on_floor: 3.0, in_air: 1.5, speeds: 3.0, phases: 1.0, focus: Focus::Anything },
-        Self { on_floor: 30.0, in_air: 5.0, speeds: 8.0, phases: 16.0, focus: Focus::RunUps },
+        Self { on_floor: 30.0, in_air: 16.0, speeds: 8.0, phases: 16.0, focus: Focus::RunUps },
         Self { on_floor: 10.0, in_air: 3.0, speeds: 6.0, phases: 2.0, focus: Focus::Anything },
         Self { on_floor: 12.0, in_air: 2.5, speeds: 5.0, phases: 1.0, focus: Focus::Taps },
         Self { on_floor: 24.0, in_air: 7.0, speeds: 10.0, phases: 6.0, focus: Focus::Anything },
@@ -66,7 +66,9 @@ pub struct Cells<'a> {
     pub grain: Grain,
     /// Classes of horizontal speed. A slow start needs more, or a longer run-up would look no better.
     run_speeds: f32,
-    has_keys: bool,
+    all_keys: Pickups,
+    /// The keys that were touched before the flights start.
+    keys: Pickups,
     /// The moving platforms and things that could matter to a flight from one floor.
     movers: Rc<[Mover]>,
 }
@@ -133,7 +135,8 @@ impl<'a> Cells<'a> {
             controller,
             grain: Grain::ALL[0],
             run_speeds: 1.0,
-            has_keys: level.things.keys != Pickups::NONE,
+            all_keys: level.things.keys,
+            keys,
             movers: platforms.chain(things).collect(),
         }
     }
@@ -186,6 +189,9 @@ impl<'a> Cells<'a> {
             dropping: _,
         } = *state;
         let Grain { on_floor, in_air, speeds, .. } = self.grain;
+        // A flight with a new key has only to land. Few get that far, so more of them can be tried.
+        let has_new_key = touched.shared_with(self.all_keys) != self.keys;
+        let in_air = if has_new_key && self.grain.is_fine() { 3.0 * in_air } else { in_air };
         let can_jump = state.has_footing() || coyote_left > 0;
         let across = match (can_jump, is_near) {
             (true, true) => on_floor,
@@ -208,7 +214,7 @@ impl<'a> Cells<'a> {
             () => coyote_left,
         };
         let used = i32::from(air_jumps_used.min(7) * 4 + dash.used.min(3));
-        let keys = if self.has_keys { touched.count() as i32 } else { 0 };
+        let keys = if self.all_keys == Pickups::NONE { 0 } else { touched.count() as i32 };
         let flags = pack((keys * 32 + used) * 3 + motion as i32, flags);
         let rise = (vy / self.controller.take_off_speed() * speeds + 1024.0) as i32;
         let place = [(x * across) as i32, ((y + 128.0) * up) as i32];
@@ -219,7 +225,13 @@ impl<'a> Cells<'a> {
             flags,
             timer as i32,
         ]);
-        self.with_movers(cell, state, if can_jump { across.min(6.0) } else { in_air / 3.0 })
+        let timing = match () {
+            () if !can_jump => in_air / 3.0,
+            // A player who stands and waits can choose the very tick to set off.
+            () if state.vx == 0.0 && self.grain.focus == Focus::Anything => across,
+            () => across.min(6.0),
+        };
+        self.with_movers(cell, state, timing)
     }
 
     /// Which class the ticks of a run at top speed fall in. It stays the same all along the run.

@@ -20,6 +20,9 @@ pub enum Change {
     SteerFirst,
     Jump,
     Dash,
+    /// The same two where they cannot be part of the longest jump. Its grain leaves them until last.
+    EarlyJump,
+    EarlyDash,
 }
 
 impl Change {
@@ -27,12 +30,21 @@ impl Change {
         self < Self::Jump
     }
 
+    pub fn dashes(self) -> bool {
+        matches!(self, Self::Dash | Self::EarlyDash)
+    }
+
+    pub fn is_early(self) -> bool {
+        self > Self::Dash
+    }
+
     pub fn price(self, is_in_air: bool) -> Price {
         match (self, is_in_air) {
             (Self::Steer, false) | (Self::Jump, _) => 1,
             (Self::Steer | Self::Dash, true) => 3,
             (Self::Dash, false) => 4,
-            (Self::SteerFirst, _) => 7,
+            (Self::SteerFirst | Self::EarlyJump, _) => 7,
+            (Self::EarlyDash, _) => 10,
         }
     }
 
@@ -49,8 +61,8 @@ impl Change {
             Self::Steer if frame.state.has_footing() => walks(atlas, frame, inputs),
             Self::Steer if grain.focus == Focus::RunUps => {}
             Self::Steer | Self::SteerFirst => steers(atlas, grain, frame, inputs),
-            Self::Jump => jumps(atlas, frame, inputs),
-            Self::Dash => dashes(atlas, frame, inputs),
+            Self::Jump | Self::EarlyJump => jumps(atlas, frame, inputs),
+            Self::Dash | Self::EarlyDash => dashes(atlas, frame, inputs),
         }
         if grain.focus == Focus::RunUps && !self.steers() {
             let state = &frame.state;

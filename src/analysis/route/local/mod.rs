@@ -125,7 +125,7 @@ impl<'a> Solver<'a> {
                 tools.tree.step(tools.atlas, &mut frame, buttons);
             }
             let state = &frame.state;
-            let Some(cell) = self.branching_cell(tools, state, change, wanted) else { continue };
+            let Some(cell) = self.branching_cell(tools, &frame, change, wanted) else { continue };
             // In a plain flight, the very tick of a press or a release can matter.
             let is_timed =
                 style.is_plain && !state.has_footing() && (!change.steers() || state.is_jumping());
@@ -176,14 +176,22 @@ impl<'a> Solver<'a> {
     fn branching_cell(
         &mut self,
         tools: &mut Tools,
-        state: &State,
+        frame: &Frame,
         change: Change,
         wanted: &Wanted,
     ) -> Option<Cell> {
+        let state = &frame.state;
         let has_hope = self.has_hope(tools, state, wanted);
         if !change.steers() {
-            let phase = 2 * self.cells.phase(state) + i32::from(self.is_at_edge(tools, state));
-            return has_hope.then(|| self.cells.of(state, true).and(phase).and(change as i32));
+            let is_run_up = self.cells.grain.focus == Focus::RunUps;
+            let is_early = is_run_up && !self.is_for_distance(tools, frame, change);
+            let phase = match () {
+                // A dash sets the speed, so the run before it does not matter.
+                () if is_run_up && change.dashes() => 0,
+                () => 2 * self.cells.phase(state) + i32::from(self.is_at_edge(tools, state, 0.0)),
+            };
+            let is_due = has_hope && is_early == change.is_early();
+            return is_due.then(|| self.cells.of(state, true).and(phase).and(change as i32));
         }
         let is_due = if state.has_footing() {
             change == Change::Steer
@@ -254,7 +262,10 @@ impl<'a> Solver<'a> {
             }
             let has_footing = state.has_footing();
             is_flight |= ticks == 0 && !has_footing;
-            let has_hope = self.has_hope(tools, state, wanted);
+            // Following a flight that nothing steers or stops takes less time than asking the bound about it.
+            let is_unsteered =
+                !has_footing && state.vx != 0.0 && self.cells.grain.focus == Focus::RunUps;
+            let has_hope = is_unsteered || self.has_hope(tools, state, wanted);
             let is_still = || {
                 State { clock: before.clock, ..*state } == before
                     && !self.cells.has_mover_near(state)
@@ -284,9 +295,21 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Whether this is the last tick on the floor, which is the best one for many a press.
-    fn is_at_edge(&self, tools: &Tools, state: &State) -> bool {
-        let next = state.x + state.vx * tools.atlas.controller.seconds(1) as f32;
+    /// Whether a press now could be part of the longest jump: it comes at the edge, or after a jump.
+    fn is_for_distance(&self, tools: &Tools, frame: &Frame, change: Change) -> bool {
+        let state = &frame.state;
+        let dash = tools.atlas.controller.params().dash_distance;
+        if state.grounded {
+            self.is_at_edge(tools, state, if change.dashes() { dash } else { 0.0 })
+        } else {
+            frame.buttons.holds_jump() || (state.coyote_left > 0 && !change.dashes())
+        }
+    }
+
+    /// Whether the floor ends within `distance` or within a tick. Its last tick is the best one for many a press.
+    fn is_at_edge(&self, tools: &Tools, state: &State, distance: f32) -> bool {
+        let step = state.vx * tools.atlas.controller.seconds(1) as f32;
+        let next = state.x + step.abs().max(distance).copysign(step);
         let area = self.home.floor.map(|floor| self.home.terrain.floors[floor].area);
         state.grounded && area.is_some_and(|area| !(area.left..=area.right).contains(&next))
     }
@@ -330,11 +353,13 @@ impl<'a> Solver<'a> {
             (Change::Steer, steers || !is_flight),
             (Change::SteerFirst, steers && has_moves),
             (Change::Jump, can_jump),
+            (Change::EarlyJump, can_jump && !steers),
             (Change::Dash, params.has_dash()),
+            (Change::EarlyDash, params.has_dash() && !steers),
         ];
         for (change, _) in changes.into_iter().filter(|(_, is_possible)| *is_possible) {
             // The coarse grain and the run-ups have tried the likely air moves, so a fine one tries steering first.
-            let is_air_move = change > Change::Jump || change == Change::SteerFirst;
+            let is_air_move = matches!(change, Change::Dash | Change::SteerFirst);
             let is_late = is_air_move && self.cells.grain.is_fine() && steers;
             let price =
                 style.price.saturating_add(change.price(is_flight) + 6 * Price::from(is_late));

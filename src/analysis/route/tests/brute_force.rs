@@ -134,6 +134,11 @@ fn it_finds_what_brute_force_finds_among_things() {
 }
 
 #[test]
+fn it_finds_a_start_on_the_very_tick_and_a_narrow_way_down_from_a_key() {
+    assert_eq!(compare([36, 95].into_iter().map(room_with_things)), (Vec::new(), 2));
+}
+
+#[test]
 #[ignore = "it takes minutes"]
 fn it_finds_what_brute_force_finds_in_many_more_rooms() {
     let spiky = (0..150).flat_map(|seed| [4, 2].map(|spikes| small_room(seed, spikes)));

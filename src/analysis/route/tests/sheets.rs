@@ -60,8 +60,14 @@ fn a_sample_of_the_gaps_on_the_metrics_sheets_have_their_window() {
 #[test]
 fn a_jump_with_an_air_jump_or_a_dash_has_the_window_that_its_sheet_gives() {
     let presets = crate::formats::Presets::built_in().unwrap();
-    let cases =
-        [("floaty", 23, 13, 8, 15), ("floaty", 40, 26, -5, 15), ("celeste-moves", 23, 11, 7, 13)];
+    let cases = [
+        ("floaty", 40, 13, 8, 16),
+        ("floaty", 23, 14, 8, 8),
+        ("floaty", 40, 26, -5, 16),
+        ("celeste-moves", 23, 11, 7, 13),
+        ("celeste-moves", 23, 14, 6, 8),
+        ("celeste-moves", 23, 17, 2, 5),
+    ];
     for (preset, run_up, gap, rise, least) in cases {
         let controller = Controller::new(presets.get(preset).unwrap().params).unwrap();
         let level = obstacle(run_up, gap, rise);

@@ -11,6 +11,8 @@ use crate::analysis::route::local::Grain;
 /// Places in [`Grain::ALL`].
 const COARSE: usize = 0;
 const RUN_UPS: usize = 1;
+/// The work that the coarse grain does alone, which is enough for nearly every jump.
+const HEAD_START: usize = 100_000;
 
 /// How hard a search tries.
 #[derive(Clone, Copy)]
@@ -78,14 +80,16 @@ impl Queue {
     /// The coarsest grain that has jobs and patience left.
     fn turn(&self, Effort { grains, patience, .. }: Effort) -> ControlFlow<End, usize> {
         let has_jobs = |grain: usize| grain < grains && !self.jobs[grain].is_empty();
-        // Air moves give the first two grains so many states that each must leave time for the next.
-        let is_run_up_due = has_jobs(RUN_UPS) && self.spent[RUN_UPS] <= patience / 5 * 3;
-        let coarse_patience = if is_run_up_due { patience } else { patience.saturating_mul(4) };
+        let [coarse, run_ups, ..] = self.spent;
+        // Air moves give the first two grains so many states that they must share the time, and leave some.
+        let has_run_ups = has_jobs(RUN_UPS) && run_ups <= patience / 5 * 3;
+        let is_coarse_due = coarse <= patience.saturating_mul(4)
+            && (!has_run_ups || coarse <= HEAD_START + run_ups);
         let finer = (RUN_UPS + 1..grains).find(|&grain| has_jobs(grain));
         match () {
             () if self.spent[RUN_UPS..].iter().sum::<usize>() > patience => Break(End::Done),
-            () if has_jobs(COARSE) && self.spent[COARSE] <= coarse_patience => Continue(COARSE),
-            () if is_run_up_due => Continue(RUN_UPS),
+            () if has_jobs(COARSE) && is_coarse_due => Continue(COARSE),
+            () if has_run_ups => Continue(RUN_UPS),
             () if has_jobs(COARSE) => Break(End::OutOfBudget),
             () => finer.map_or(Break(End::Done), Continue),
         }

@@ -226,6 +226,7 @@ impl<'a> Cells<'a> {
             timer as i32,
         ]);
         let timing = match () {
+            () if self.grain.focus == Focus::RunUps => 1.0,
             () if !can_jump => in_air / 3.0,
             // A player who stands and waits can choose the very tick to set off.
             () if state.vx == 0.0 && self.grain.focus == Focus::Anything => across,
@@ -273,7 +274,13 @@ impl<'a> Cells<'a> {
 
     #[inline]
     pub fn has_move(&self, state: &State) -> bool {
-        self.controller.air_jumps_left(state) > 0 || self.controller.dashes_left(state) > 0
+        self.moves_left(state).contains(&true)
+    }
+
+    /// Whether an air jump is left, and whether a dash is.
+    #[inline]
+    pub fn moves_left(&self, state: &State) -> [bool; 2] {
+        [self.controller.air_jumps_left(state) > 0, self.controller.dashes_left(state) > 0]
     }
 
     /// Rest and top speed are classes of their own, since those are the speeds people jump at.

@@ -89,7 +89,8 @@ impl<'a> Solver<'a> {
         self.arrivals += 1;
         let price = 3 * self.arrivals.ilog2() as Price;
         let style = Style { price, is_plain: true, since: node.time };
-        self.plan(tools, node.segment, style, false);
+        let state = &tools.tree.segments[node.segment as usize].start.state;
+        self.plan(tools, node.segment, style, false, self.cells.moves_left(state));
     }
 
     /// The price of what it would try next, unless it has tried everything.
@@ -232,6 +233,7 @@ impl<'a> Solver<'a> {
         let mut exit = None;
         let exits_before = self.exits.len();
         let mut is_flight = false;
+        let mut moves = [false; 2];
         while ticks < LONGEST_HOLD * atlas.controller.tick_rate() {
             let before = frame.state;
             tools.tree.step(atlas, &mut frame, buttons);
@@ -253,6 +255,7 @@ impl<'a> Solver<'a> {
             }
             let has_footing = state.has_footing();
             is_flight |= ticks == 0 && !has_footing;
+            moves = [0, 1].map(|kind| moves[kind] || self.cells.moves_left(state)[kind]);
             // Following a flight that nothing steers or stops takes less time than asking the bound about it.
             let is_unsteered =
                 !has_footing && state.vx != 0.0 && self.cells.grain.focus == Focus::RunUps;
@@ -277,7 +280,7 @@ impl<'a> Solver<'a> {
             self.exits.extend(exit);
         }
         if ticks > 0 {
-            self.plan(tools, segment, style, is_flight);
+            self.plan(tools, segment, style, is_flight, moves);
         }
         if let Some(exit) = exit.filter(|exit| {
             self.cells.grain.focus == Focus::Taps && exit.frame.events.landed && ticks > 0
@@ -332,21 +335,27 @@ impl<'a> Solver<'a> {
         state.has_footing() && (!before.has_footing() || is_elsewhere())
     }
 
-    fn plan(&mut self, tools: &Tools, segment: u32, style: Style, is_flight: bool) {
-        let params = tools.atlas.controller.params();
+    /// Queues the changes that might be made along a segment, on which an air jump or a dash may be left.
+    fn plan(
+        &mut self,
+        tools: &Tools,
+        segment: u32,
+        style: Style,
+        is_flight: bool,
+        [can_air_jump, can_dash]: [bool; 2],
+    ) {
         let can_jump = !is_flight
-            || params.air_jumps > 0
-            || params.has_wall_jump()
+            || can_air_jump
+            || tools.atlas.controller.params().has_wall_jump()
             || tools.tree.segments[segment as usize].start.state.coyote_left > 0;
         let steers = self.cells.grain.focus != Focus::RunUps;
-        let has_moves = params.air_jumps > 0 || params.has_dash();
         let changes = [
             (Change::Steer, steers || !is_flight),
-            (Change::SteerFirst, steers && has_moves),
+            (Change::SteerFirst, steers && (can_air_jump || can_dash)),
             (Change::Jump, can_jump),
             (Change::EarlyJump, can_jump && !steers),
-            (Change::Dash, params.has_dash()),
-            (Change::EarlyDash, params.has_dash() && !steers),
+            (Change::Dash, can_dash),
+            (Change::EarlyDash, can_dash && !steers),
         ];
         for (change, _) in changes.into_iter().filter(|(_, is_possible)| *is_possible) {
             // The coarse grain and the run-ups have tried the likely air moves, so a fine one tries steering first.

@@ -87,10 +87,10 @@ impl Queue {
             && (!has_run_ups || coarse <= HEAD_START + run_ups);
         let finer = (RUN_UPS + 1..grains).find(|&grain| has_jobs(grain));
         match () {
-            () if self.spent[RUN_UPS..].iter().sum::<usize>() > patience => Break(End::Done),
             () if has_jobs(COARSE) && is_coarse_due => Continue(COARSE),
             () if has_run_ups => Continue(RUN_UPS),
             () if has_jobs(COARSE) => Break(End::OutOfBudget),
+            () if self.spent[RUN_UPS..].iter().sum::<usize>() > patience => Break(End::Done),
             () => finer.map_or(Break(End::Done), Continue),
         }
     }

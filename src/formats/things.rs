@@ -6,8 +6,10 @@ use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::things::Things;
 use crate::sim::{Level, Rect, Thing, ThingKind};
 
-pub(super) const KEYS: [&str; 11] =
-    ["name", "kind", "at", "size", "until", "after", "path", "speed", "pause", "loop", "height"];
+pub(super) const KEYS: [&str; 12] = [
+    "name", "kind", "at", "size", "until", "after", "path", "speed", "times", "pause", "loop",
+    "height",
+];
 
 /// A thing that is further than this from the map was probably given in pixels.
 const MARGIN: f32 = 40.0;
@@ -44,13 +46,14 @@ fn read_one(table: Entry) -> Result<Thing, FormatError> {
             "after" => thing.after = entry.strings()?,
             "path" => thing.path = path(entry)?,
             "speed" => thing.speed = entry.read("a number")?,
+            "times" => thing.times = entry.read("a list of seconds")?,
             "pause" => thing.pause = entry.read("a number")?,
             "loop" => thing.loops = entry.read("true or false")?,
             "height" => thing.height = Some(entry.read("a number")?),
             _ => {}
         }
     }
-    if !thing.path.is_empty() && table.get("speed").is_none() {
+    if !thing.path.is_empty() && table.get("speed").is_none() && thing.times.is_empty() {
         return Err(table.error("this thing has a `path`, so it needs a `speed` in tiles a second"));
     }
     if let Some(speed) = table.get("speed").filter(|_| table.get("path").is_none()) {
@@ -86,7 +89,8 @@ pub(super) fn fields(thing: &Thing) -> Vec<(&'static str, Option<String>)> {
         names(&thing.until),
         names(&thing.after),
         list(thing.path.iter().copied().map(point).collect()),
-        (!thing.path.is_empty()).then(|| thing.speed.to_string()),
+        (!thing.path.is_empty() && thing.times.is_empty()).then(|| thing.speed.to_string()),
+        list(thing.times.iter().map(f32::to_string).collect()),
         (thing.pause != 0.0).then(|| thing.pause.to_string()),
         thing.loops.then(|| "true".to_owned()),
         thing.height.map(|tiles| tiles.to_string()),

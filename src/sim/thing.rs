@@ -24,6 +24,9 @@ pub struct Thing {
     pub path: Vec<[f32; 2]>,
     /// Tiles a second along the path.
     pub speed: f32,
+    /// In place of `speed`, the second at which it comes to each place of the path. The last place must be `at`,
+    /// and from there it starts again.
+    pub times: Vec<f32>,
     /// The seconds for which it waits whenever it comes to an end of the path.
     pub pause: f32,
     /// Whether it goes from the last place of the path straight to `at`, instead of turning round.
@@ -62,6 +65,7 @@ impl Thing {
             after: Vec::new(),
             path: Vec::new(),
             speed: 0.0,
+            times: Vec::new(),
             pause: 0.0,
             loops: false,
             height: None,
@@ -86,6 +90,16 @@ impl Thing {
     /// The smallest box that holds it wherever it goes.
     pub(crate) fn sweep(&self) -> Rect {
         self.path.iter().map(|&at| self.rect_at(at)).fold(self.rect(), Rect::union)
+    }
+
+    /// The most tiles that it goes in a second.
+    pub(crate) fn top_speed(&self) -> f32 {
+        let stops = || [(&self.at, &0.0)].into_iter().chain(self.path.iter().zip(&self.times));
+        let legs = stops().zip(stops().skip(1));
+        let speeds = legs.map(|((from, start), (to, end))| {
+            (to[0] - from[0]).hypot(to[1] - from[1]) / (end - start)
+        });
+        speeds.reduce(f32::max).unwrap_or(self.speed)
     }
 
     /// Whether pickups decide if it is there.
@@ -115,6 +129,8 @@ impl Thing {
             ("path", format!("has {} places; the limit is {LONGEST_PATH}", self.path.len()))
         } else if !self.path.iter().all(is_place) {
             ("path", format!("must hold numbers from -{FURTHEST} to {FURTHEST}"))
+        } else if let Some(rule) = self.fault_of_times() {
+            ("times", rule)
         } else if !(0.0..=SPEED_LIMIT).contains(&self.speed) {
             ("speed", format!("must be from 0 to {SPEED_LIMIT}"))
         } else if !(0.0..=LONGEST_PAUSE).contains(&self.pause) {
@@ -127,6 +143,22 @@ impl Thing {
             return None;
         };
         Some((key, format!("a thing's `{key}` {rule}")))
+    }
+
+    fn fault_of_times(&self) -> Option<String> {
+        let rises = [&0.0].into_iter().chain(&self.times).is_sorted_by(|early, late| early < late);
+        let &last = self.times.last()?;
+        Some(if self.times.len() != self.path.len() || self.path.last() != Some(&self.at) {
+            "needs one number for each place of a `path` that ends at `at`".to_owned()
+        } else if self.speed != 0.0 || self.pause != 0.0 {
+            "cannot go with `speed` or `pause`".to_owned()
+        } else if !rises || last > LONGEST_PAUSE {
+            format!("must rise from above 0 to at most {LONGEST_PAUSE} seconds")
+        } else if self.top_speed() > SPEED_LIMIT {
+            format!("would move it faster than {SPEED_LIMIT} tiles a second")
+        } else {
+            return None;
+        })
     }
 }
 
@@ -157,7 +189,7 @@ impl ThingKind {
 /// Where a moving thing is at any time.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Track {
-    /// Each place, with the distance to it along the track.
+    /// Each place, with the distance to it along the track. For a thing with `times`, a second counts as a tile.
     stops: Vec<([f32; 2], f32)>,
     speed: f64,
     /// The seconds from one end to the other, without the pause.
@@ -169,6 +201,10 @@ pub(crate) struct Track {
 impl Track {
     pub(super) fn of(thing: &Thing) -> Option<Self> {
         let mut stops = vec![(thing.at, 0.0)];
+        if let Some(&last) = thing.times.last() {
+            stops.extend(thing.path.iter().copied().zip(thing.times.iter().copied()));
+            return Some(Self { stops, speed: 1.0, trip: last.into(), pause: 0.0, loops: true });
+        }
         for &to in thing.path.iter().chain(thing.loops.then_some(&thing.at)) {
             let &(from, so_far) = stops.last()?;
             let [dx, dy] = [to[0] - from[0], to[1] - from[1]];

@@ -123,8 +123,25 @@ fn a_path_is_followed_back_or_in_a_loop_with_a_pause_at_each_end() {
 }
 
 #[test]
+fn a_thing_with_times_waits_and_changes_speed_as_they_say() {
+    let controller = Controller::new(Params::TIGHT).unwrap();
+    let mut thing = Thing::new(ThingKind::Tile(Tile::Hazard), [20.0, 5.0], [1.0; 2]);
+    thing.path = vec![[20.0, 5.0], [24.0, 5.0], [20.0, 5.0]];
+    thing.times = vec![2.0, 6.0, 8.0];
+    let mut level = Level::from_grid(FLAT).unwrap();
+    level.set_things(vec![thing]).unwrap();
+    let frames: Vec<_> = Script::parse("720").unwrap().play(&controller, &level).unwrap().collect();
+    let x_at = |second: usize| {
+        controller.thing_position(&level, 0, &frames[second * 60 - 1].state).unwrap()[0]
+    };
+    assert_eq!([1, 3, 7, 9, 12].map(x_at), [20.0, 21.0, 22.0, 20.0, 22.0]);
+}
+
+#[test]
 fn a_wrong_thing_is_refused_with_its_cause() {
     let cases = [
+        ("kind = 'solid', at = [1, 1], path = [[2, 1]], times = [1]", "ends at `at`"),
+        ("kind = 'solid', at = [1, 1], path = [[2, 1], [1, 1]], times = [2, 1]", "must rise"),
         ("kind = 'soild', at = [1, 1]", "did you mean `solid`"),
         ("kind = 'solid'", "this thing has no `at`"),
         ("kind = 'solid', at = [1, nan]", "`at` must be numbers"),

@@ -2,7 +2,7 @@
 //! come from running the real rules.
 
 use crate::sim::params::SPEED_LIMIT;
-use crate::sim::{Contacts, Controller, CutStyle, Input, Level, Senses, State, Tile};
+use crate::sim::{Contacts, Controller, CutStyle, Input, Level, Senses, State, Thing, Tile};
 
 /// With more air jumps or dashes than this, the bound is only a guide.
 pub const MOST_MOVES: u16 = 3;
@@ -56,7 +56,7 @@ impl Envelope {
         let only_if = |holds: bool, value: f32| if holds { value } else { 0.0 };
         let things = level.things().iter();
         let movers = level.platforms().iter().map(|platform| platform.speed);
-        let movers = movers.chain(things.clone().map(|thing| thing.speed));
+        let movers = movers.chain(things.clone().map(Thing::top_speed));
         let momentum = (params.platform_momentum * movers.fold(0.0, f32::max)).min(SPEED_LIMIT);
         let ramps = things.clone().filter(|thing| thing.kind.tile().is_slope());
         let gradients = ramps.map(|ramp| 2.0 * ramp.size[1] / ramp.size[0]);

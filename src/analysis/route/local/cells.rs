@@ -129,7 +129,7 @@ impl<'a> Cells<'a> {
             .zip(&level.things.facts)
             .filter(|(_, facts)| facts.is_there(keys));
         let things = things.filter_map(|(thing, facts)| {
-            mover(facts.sweep, facts.track.as_ref()?.period(), thing.speed)
+            mover(facts.sweep, facts.track.as_ref()?.period(), thing.top_speed())
         });
         Self {
             controller,

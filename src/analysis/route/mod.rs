@@ -115,6 +115,23 @@ pub fn find(
     }
 }
 
+/// The first route that is found from `start`, with windows of at least `least` ticks.
+pub fn onwards(
+    controller: &Controller,
+    level: &Level,
+    start: Frame,
+    least: usize,
+    watcher: Watcher,
+) -> Option<Route> {
+    let mut atlas = Atlas::new(controller, level, &[]);
+    atlas.start = start;
+    let effort = Budget::of(Budget::DEFAULT_MEGABYTES).thorough();
+    match search(&atlas, Bound::new(&atlas), least, effort, watcher)? {
+        Verdict::Found(route) => Some(route),
+        _ => None,
+    }
+}
+
 /// Asks for `min_window`, and then for each easier grade in turn, until no such route is found.
 fn eased(
     atlas: &Atlas,
@@ -174,8 +191,7 @@ pub fn replay(controller: &Controller, level: &Level, buttons: &[Buttons]) -> Op
 }
 
 fn replay_on(atlas: &Atlas, buttons: Vec<Buttons>) -> Option<Route> {
-    let Atlas { controller, level, .. } = *atlas;
-    let start = Frame::start(controller.spawn_state(level));
+    let Atlas { controller, level, start, .. } = *atlas;
     let frames: Vec<_> =
         [start].into_iter().chain(start.run(controller, level, buttons.iter().copied())).collect();
     let arrives =

@@ -88,9 +88,8 @@ impl<'a> Graph<'a> {
             solver_sizes: 0,
             column: 0,
         };
-        let spawn = atlas.controller.spawn_state(atlas.level);
-        graph.tools.touch_objects(&spawn);
-        graph.arrive(None, Frame::start(spawn));
+        graph.tools.touch_objects(&atlas.start.state);
+        graph.arrive(None, atlas.start);
         graph
     }
 

@@ -7,13 +7,15 @@ use std::rc::Rc;
 use super::blocks::Presence;
 use super::{FloorName, Terrain, build};
 use crate::sim::things::Facts;
-use crate::sim::{Controller, Level, Pickups, Rect, State};
+use crate::sim::{Controller, Frame, Level, Pickups, Rect, State};
 
 pub struct Atlas<'a> {
     pub controller: &'a Controller,
     pub level: &'a Level,
     /// The boxes that a survey tries to touch.
     pub objects: &'a [Rect],
+    /// Where its searches start, which is the spawn unless it is changed.
+    pub start: Frame,
     by_presence: RefCell<HashMap<Vec<Presence>, Rc<Terrain>>>,
     by_keys: RefCell<HashMap<[Pickups; 2], Rc<Terrain>>>,
 }
@@ -24,6 +26,7 @@ impl<'a> Atlas<'a> {
             controller,
             level,
             objects,
+            start: Frame::start(controller.spawn_state(level)),
             by_presence: RefCell::default(),
             by_keys: RefCell::default(),
         }

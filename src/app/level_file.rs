@@ -156,7 +156,9 @@ impl LevelFile {
         let loaded = project.level(room, &options, watch);
         let loaded = loaded.map_err(|error| self.blame(error)).map(|mut level| {
             level.needs.min_window = answers.min_window;
-            level.needs.reach = answers.reach;
+            if !answers.reach.is_empty() {
+                level.needs.reach = answers.reach;
+            }
             level.needs.no_route = answers.no_route;
             if let Some(manifest) = &self.manifest {
                 level.needs.is_strict = manifest.is_strict;

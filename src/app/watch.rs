@@ -63,6 +63,11 @@ impl Disk for Watch {
         Self::read(self, path)
     }
 
+    fn bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
+        self.add(path);
+        path.is_file().then(|| fs::read(path).ok())?
+    }
+
     fn peek(&self, path: &Path) -> Option<String> {
         path.is_file().then(|| files::read(path).ok())?
     }

@@ -75,7 +75,10 @@ impl Workspace {
         if workspace.levels.is_empty() {
             let found = import::discover(root, &mut Watch::default())?;
             workspace.passed_over = found.passed_over;
-            found.rooms.iter().try_for_each(|path| workspace.add(path))?;
+            let mut surveyed = import::survey::scenes_of(root, &Watch::default());
+            surveyed.retain(|scene| scene.is_file());
+            workspace.passed_over.retain(|(_, file)| !surveyed.contains(file));
+            found.rooms.iter().chain(&surveyed).try_for_each(|path| workspace.add(path))?;
         }
         for file in &mut workspace.levels {
             file.is_of_a_game = true;

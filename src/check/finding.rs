@@ -3,11 +3,10 @@
 use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
-use super::Question;
+use super::{InGame, Question};
 use crate::analysis::route::{Impasse, Jump, Shortfall, Verdict};
 use crate::formats::{FormatError, NamedObject, Place};
 use crate::game::drift::Stale;
-use crate::game::godot::in_game::Parting;
 
 /// A room's outcome is the last of these that any of its findings calls for.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -51,7 +50,12 @@ pub enum Code {
     /// All of so many objects can be touched.
     Reached(usize),
     Traps(usize),
+    /// The goal did nothing in a survey, and is known only by this name.
+    GoalByName(String),
+    /// The game itself has finished the room.
     ConfirmedInGame,
+    /// In the game, the player got to a goal that is only a place.
+    ReachedInGame,
     NoGoal,
     NoRoute,
     Impossible,
@@ -64,7 +68,7 @@ pub enum Code {
         name: String,
         count: usize,
     },
-    PartedInGame(Parting),
+    PartedInGame(InGame),
     /// The search used up its budget.
     CutShort,
     Doubt(Question, Bearing),
@@ -123,7 +127,8 @@ impl Code {
             Self::GateClosed => ("gate-closed", Outcome::Pass),
             Self::Reached(_) => ("reached", Outcome::Pass),
             Self::Traps(_) => ("trap", Outcome::Pass),
-            Self::ConfirmedInGame => ("confirmed-in-game", Outcome::Pass),
+            Self::GoalByName(_) => ("goal-by-name", Outcome::Pass),
+            Self::ConfirmedInGame | Self::ReachedInGame => ("confirmed-in-game", Outcome::Pass),
             Self::NoGoal => ("no-goal", Outcome::Fail),
             Self::NoRoute => ("no-route", Outcome::Fail),
             Self::Impossible => ("impossible", Outcome::Fail),

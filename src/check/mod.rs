@@ -6,6 +6,7 @@ pub mod baseline;
 mod doubts;
 mod finding;
 pub mod grade;
+mod in_game;
 mod sentences;
 pub mod tune;
 
@@ -14,12 +15,14 @@ use std::collections::BTreeMap;
 pub use doubts::Question;
 pub use finding::{Bearing, Code, Finding, Fix, Outcome, Report, Standing, Unproved};
 
+pub use in_game::InGame;
+
 use crate::analysis::route::{self, Budget, Care, Jump, Route, Verdict, Watcher};
 use crate::formats::names::without_number;
 use crate::formats::{AnnotatedLevel, Became, Doubt, NamedObject};
 use crate::game::drift::Stale;
 use crate::sim::things::Things;
-use crate::sim::{Controller, Level, Thing, ThingKind, Tile};
+use crate::sim::{Controller, Level, Rect, Thing, ThingKind, Tile};
 use doubts::Doubts;
 
 #[derive(Clone, Copy)]
@@ -94,6 +97,10 @@ impl<'a> Request<'a> {
         if !objects.is_empty() {
             questions.extend(self.judge_objects(&objects, &mut report, &doubts, watcher)?);
         }
+        let by_name = level.source.surveyed.as_ref().and_then(|survey| survey.goal_by_name.clone());
+        if let Some(name) = by_name.filter(|_| report.verdict.route().is_some()) {
+            report.findings.push(Finding { code: Code::GoalByName(name), place: None });
+        }
         if level.needs.is_strict {
             questions.extend(doubts.nearest_to(self.spawn(), Bearing::Avoided));
         }
@@ -141,6 +148,12 @@ impl<'a> Request<'a> {
         let (note, bearing) =
             end.or(self.level.note_with(Doubt::OwnNumbers).zip(Some(Bearing::Needed)))?;
         doubts::ask(self.level, self.controller, note, self.spawn(), bearing)
+    }
+
+    /// The boxes of the objects to take, if the room is won by collecting.
+    pub fn pickups_to_win(&self) -> Vec<Rect> {
+        let objects = self.objects().into_iter().filter(|_| self.is_won_by_collecting());
+        objects.map(|object| object.bounds).collect()
     }
 
     /// The objects that must all be within reach.

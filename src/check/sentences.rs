@@ -37,7 +37,12 @@ impl fmt::Display for Finding {
                     "{floors} at {place}: a floor from which the player can neither finish nor die"
                 )
             }
-            Code::ConfirmedInGame => write!(f, "the route also works in your game"),
+            Code::GoalByName(name) => write!(
+                f,
+                "`{name}` is taken as the goal for its name alone, because touching it did nothing"
+            ),
+            Code::ConfirmedInGame => write!(f, "finished in the game"),
+            Code::ReachedInGame => write!(f, "the player also gets there in the game"),
             Code::NoGoal => write!(f, "the level has no goal"),
             Code::NoRoute => write!(f, "no route found past {place}"),
             Code::Impossible => {

@@ -1,11 +1,13 @@
 //! A level, with what its file and its project say about it. No tick depends on any of that.
 
+use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use super::names::without_number;
 use super::{Coordinates, Doubt, FormatError, Note, Place};
 use crate::sim::params::Move;
-use crate::sim::{Controller, Level, Params, Rect, State, Thing, ThingKind};
+use crate::sim::{Controller, Level, Params, Rect, State, Thing, ThingKind, Tile};
 
 #[derive(Clone, Debug)]
 pub(crate) struct AnnotatedLevel {
@@ -47,6 +49,30 @@ pub(crate) struct SourceNotes {
     pub room: Option<[usize; 2]>,
     pub objects: Vec<NamedObject>,
     pub coordinates: Option<Coordinates>,
+    /// There is none unless it was read from a survey of the running room.
+    pub surveyed: Option<Surveyed>,
+}
+
+/// What a survey knows of a room beside its things.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Surveyed {
+    /// Each parameter that the captured player has another value for here, with that value as it is typed.
+    pub own_numbers: Vec<(String, String)>,
+    /// Whether all that the player can do in it is to collect things.
+    pub is_won_by_collecting: bool,
+    /// What is read as a goal for its name, although nothing happened when the player touched it.
+    pub goal_by_name: Option<String>,
+    /// For each exit, the scene that it opens, if it opens one.
+    pub exits: Vec<Option<String>>,
+    pub presses: Vec<Press>,
+}
+
+/// A key that a door or a pickup waits for, while the player is in a box.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Press {
+    pub key: String,
+    /// In the engine's pixels.
+    pub corners: [[f32; 2]; 2],
 }
 
 /// An object of an imported room, or a thing that has a name.
@@ -79,6 +105,33 @@ impl AnnotatedLevel {
             is_pickup: thing.kind == ThingKind::Pickup,
         };
         self.source.objects = named.map(object).collect();
+    }
+
+    /// A room in which a survey found no exit is finished when every pickup is taken.
+    pub fn ask_for_pickups_without_exit(&mut self) {
+        let has_goal = self.has(Tile::Goal) && self.note_with(Doubt::GuessedGoal).is_none();
+        if !has_goal
+            && self.source.surveyed.as_ref().is_some_and(|surveyed| surveyed.is_won_by_collecting)
+        {
+            let pickups = self.source.objects.iter().filter(|object| object.is_pickup);
+            let names: BTreeSet<_> = pickups.map(|pickup| without_number(pickup.name())).collect();
+            self.needs.reach = names.into_iter().map(str::to_owned).collect();
+        }
+    }
+
+    /// The captured player's `params` as this room changes them, if a survey has measured that it does.
+    pub fn own_numbers(&self, mut params: Params) -> Option<Params> {
+        let changes = &self.source.surveyed.as_ref()?.own_numbers;
+        changes.iter().try_for_each(|(key, value)| params.set(key, value)).ok()?;
+        (!changes.is_empty()).then_some(params)
+    }
+
+    /// This level without its doubt about the player's numbers, for a player who has the room's own.
+    pub fn with_own_numbers_known(&self) -> Self {
+        let notes =
+            self.source.notes.iter().filter(|note| note.reading.doubt != Some(Doubt::OwnNumbers));
+        let source = SourceNotes { notes: notes.cloned().collect(), ..self.source.clone() };
+        Self { source, ..self.clone() }
     }
 
     /// Whether the two differ at most in where they were read from.

@@ -25,7 +25,7 @@ pub(crate) mod trace;
 #[cfg(feature = "lab")]
 pub(crate) mod typed;
 
-pub(crate) use annotated::{AnnotatedLevel, NamedObject};
+pub(crate) use annotated::{AnnotatedLevel, NamedObject, Press, Surveyed};
 pub use error::FormatError;
 pub(crate) use notes::{Became, Coordinates, Doubt, Note, Place, Reading, UnsureEdge};
 pub use presets::{Preset, Presets};

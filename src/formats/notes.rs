@@ -171,10 +171,15 @@ impl Coordinates {
         [0, 1].map(|axis| self.corner[axis] + point[axis] * self.tile[axis])
     }
 
+    /// A point of the engine, in tiles.
+    pub fn tiles_of(self, point: [f32; 2]) -> [f32; 2] {
+        [0, 1].map(|axis| (point[axis] - self.corner[axis]) / self.tile[axis])
+    }
+
     /// The tile that a point is in. A point on a floor is in the tile above the floor.
     pub fn tile_at(self, point: [f32; 2]) -> [i32; 2] {
-        let tiles = |axis: usize| (point[axis] - self.corner[axis]) / self.tile[axis];
-        [tiles(0), tiles(1) + 0.01].map(|tiles| tiles.floor() as i32)
+        let [x, y] = self.tiles_of(point);
+        [x, y + 0.01].map(|tiles| tiles.floor() as i32)
     }
 }
 

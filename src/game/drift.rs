@@ -155,10 +155,8 @@ fn used_in(source: &Source, mentioned: &mut HashSet<String>) -> Vec<String> {
     lines
 }
 
-/// FNV-1a, since the standard library's hash may change between releases.
 fn hash(lines: &[String]) -> String {
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    format!("{:016x}", lines.join(" ").replace('\r', "").bytes().fold(0xcbf2_9ce4_8422_2325, mix))
+    crate::import::survey::fingerprint(lines.join(" ").as_bytes())
 }
 
 /// A disk on which some of the game's files have another text.

@@ -123,7 +123,9 @@ fn is_candidate(file: &Path, disk: &dyn Disk) -> bool {
                     .next()
                     .is_some_and(|key| key.trim_matches([' ', '\u{feff}']) == "map")
             };
+            let is_survey = extension(&file.with_extension("")) == "tscn";
             !file.ends_with(manifest::FILE)
+                && !is_survey
                 && text().lines().any(|line| is_map(line) && line.contains(['"', '\'']))
         }
         "txt" => {

@@ -10,6 +10,11 @@ pub trait Disk {
     /// A file that the level is made of, so that a change to it reloads the level.
     fn read(&mut self, path: &Path) -> Result<String, FormatError>;
 
+    /// As `read`, for a file that need not be text.
+    fn bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
+        self.read(path).ok().map(String::into_bytes)
+    }
+
     /// A file that is only looked through.
     fn peek(&self, path: &Path) -> Option<String>;
 

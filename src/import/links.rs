@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::meaning::Decision;
 use super::options::{Link, Options};
-use super::picture::Label;
+use super::picture::{Label, Seen};
+use super::shape::Point;
 use super::words;
 use crate::formats::names::{is_called, numbered};
 use crate::formats::{Became, Doubt};
@@ -50,7 +51,7 @@ impl Links {
 }
 
 /// Makes pickups of the keys, and doors or exits of what waits for them.
-pub fn settle(members: &mut [Member], options: &Options) {
+pub fn settle(members: &mut [Member], options: &Options, tile_size: Option<Point>) {
     // For each key, what waits for it and in which way. Both are indices into `members`.
     let mut waiting: BTreeMap<usize, Vec<(usize, Way)>> = BTreeMap::new();
     let mut is_told = vec![false; members.len()];
@@ -82,7 +83,17 @@ pub fn settle(members: &mut [Member], options: &Options) {
             members[door].become_a_door(way, !keys.is_empty());
         }
     }
-    for (key, door, way) in stated(members).into_iter().filter(|&(_, door, _)| !is_told[door]) {
+    for member in &mut *members {
+        if let (Some(Seen::Spring(pixels)), Some([_, tile]), None) =
+            (member.label.seen, tile_size, member.decision.links.height)
+            && member.decision.reading.became == Became::Tile(Tile::Spring)
+        {
+            member.become_a_spring(pixels / tile);
+        }
+    }
+    for (key, door, way) in
+        [stated(members), seen(members)].concat().into_iter().filter(|&(_, door, _)| !is_told[door])
+    {
         if let Some(way) = way {
             waiting.entry(key).or_default().push((door, way));
             members[door].become_a_door(way, true);
@@ -153,6 +164,20 @@ fn stated(members: &[Member]) -> Vec<(usize, usize, Option<Way>)> {
     let mut links: Vec<_> = pairs.filter_map(link).collect();
     links.sort_unstable();
     links.dedup();
+    links
+}
+
+/// Each key with a thing that a survey saw it take away or bring.
+fn seen(members: &[Member]) -> Vec<(usize, usize, Option<Way>)> {
+    let mut links = Vec::new();
+    for (door, Member { label, decision, .. }) in members.iter().enumerate() {
+        let is_on_map = matches!(decision.reading.became, Became::Tile(_) | Became::MovingPlatform);
+        for (ids, way) in [(&label.until, Way::Until), (&label.after, Way::After)] {
+            let keys =
+                (0..members.len()).filter(|&key| is_on_map && ids.contains(&members[key].label.id));
+            links.extend(keys.map(|key| (key, door, Some(way))));
+        }
+    }
     links
 }
 

@@ -99,7 +99,11 @@ impl Manifest {
             }
         }
         let Game { pixels_per_tile, measured_in, .. } = &manifest.game;
-        let captured = |pixels_per_tile| Captured { pixels_per_tile, scene: measured_in.clone() };
+        let captured = |pixels_per_tile| Captured {
+            game: root.to_owned(),
+            pixels_per_tile,
+            scene: measured_in.clone(),
+        };
         manifest.for_all.options.captured = pixels_per_tile.map(captured);
         let legend = &mut manifest.for_all.options.legend;
         *legend = legend.take().map(|legend| root.join(legend));

@@ -5,7 +5,7 @@
 use super::links::Links;
 use super::options::{Options, ReadAs};
 use super::picture::{
-    Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Stamp,
+    Body, Content, Grid, GridKind, Label, Layer, Object, Picture, Property, Seen, Stamp,
 };
 use super::words::{self, Sense};
 use crate::formats::names::without_number;
@@ -275,6 +275,18 @@ fn is_backdrop(layer: &Layer, picture: &Picture) -> bool {
     })
 }
 
+/// What a survey saw a thing do, if it saw anything.
+fn of_seen(label: &Label) -> Option<Fate> {
+    Some(match label.seen? {
+        Seen::Nothing => return None,
+        Seen::Hazard => sure(Tile::Hazard),
+        Seen::Exit => sure(Tile::Goal),
+        Seen::Pickup => PICKUP,
+        Seen::Spring(_) => sure(Tile::Spring),
+        Seen::Unsteady => (Became::LeftOut, Some(Doubt::Motion)),
+    })
+}
+
 fn of_target(target: ReadAs) -> Fate {
     match target {
         ReadAs::Tile(Tile::Empty) | ReadAs::Ignore | ReadAs::AsIs => SCENERY,
@@ -413,6 +425,9 @@ fn of_stamp(
     {
         return Decision::new(of_target(target), &called(word), word);
     }
+    if let Some(fate) = of_seen(&stamp.label).filter(|_| !matches!(role, Role::Mapped(_))) {
+        return if own_word.is_some() { own(fate) } else { by_layer(fate) };
+    }
     let is_open = said
         .collides
         .map_or(needs_marks && stamp.is_of_marked_set && !said.is_solid(), |collides| !collides);
@@ -538,8 +553,19 @@ fn of_object(
         },
         told => told.map(|(_, target)| target),
     };
+    let seen = of_seen(label);
     let (mut became, doubt) = match (sense, label.body, told.map_or(role, Role::Mapped)) {
         (.., Role::Mapped(target)) => of_target(target),
+        _ if seen.is_some() => seen.unwrap_or(UNKNOWN),
+        // A survey knows where the player starts, what stands still, and that ground is no exit.
+        (Some(Sense::Spawn), Some(Body::Open), _) if label.seen.is_some() => UNKNOWN,
+        (
+            Some(Sense::Spawn | Sense::Mover | Sense::Tile(Tile::Goal)),
+            Some(body @ (Body::Solid | Body::OneWay)),
+            _,
+        ) if label.seen.is_some() => {
+            sure(if body == Body::Solid { Tile::Solid } else { Tile::OneWay })
+        }
         // A layer of spawn points holds the enemies' too.
         (Some(Sense::Spawn), ..) if said.sense.is_none() && own_word.is_some() => UNKNOWN,
         (Some(Sense::Spawn), None | Some(Body::Open), _) => SPAWN,

@@ -20,6 +20,7 @@ mod pieces;
 mod plan;
 mod read;
 mod shape;
+pub mod survey;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -95,8 +96,11 @@ impl Project {
         level.source.room = (self.rooms.len() > 1).then_some([room + 1, self.rooms.len()]);
         level.source.notes = plan.take_notes().collect();
         level.source.assumed = plan.assumed;
+        level.source.warning = plan.warning;
+        level.source.surveyed = plan.surveyed;
         level.source.coordinates = plan.coordinates;
         level.source.objects = plan.landmarks.into_iter().map(|landmark| landmark.object).collect();
+        level.ask_for_pickups_without_exit();
         Ok(level)
     }
 

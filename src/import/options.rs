@@ -43,6 +43,8 @@ pub struct Options {
 /// What a capture knows that bears on how a room is read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Captured {
+    /// The game's folder.
+    pub game: PathBuf,
     /// The size of the tile in which the preset's numbers are given.
     pub pixels_per_tile: f32,
     /// The scene in which the player was measured.

@@ -5,10 +5,12 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use super::discover::PassedOver;
 use super::shape::{Bounds, Flips, Point, Shape, plus, times};
 use super::words;
-use crate::formats::{Doubt, FormatError};
+use crate::formats::{Doubt, FormatError, Surveyed};
 
 /// Four full layers of the largest level. A small file can unpack into many more.
 const MOST_CELLS: usize = 16 << 20;
@@ -36,6 +38,10 @@ pub struct Picture {
     pub assumed: Vec<String>,
     /// The titles of what its reader knows to do nothing, and has left out.
     pub scenery: Vec<String>,
+    /// Names that an answer may use, although nothing in this picture has them.
+    pub other_names: Vec<String>,
+    pub warning: Option<String>,
+    pub surveyed: Option<Surveyed>,
     cells_read: usize,
 }
 
@@ -102,6 +108,8 @@ pub struct Travel {
     pub stops: Vec<Point>,
     /// Pixels a second, if the format says.
     pub speed: Option<f32>,
+    /// The second at which it comes to each stop after the first, if it was watched.
+    pub times: Vec<f32>,
 }
 
 /// Everything that is said about a thing.
@@ -123,6 +131,25 @@ pub struct Label {
     /// What other objects in its file call it, and the ids of those that it refers to.
     pub id: String,
     pub refers_to: Vec<String>,
+    /// What it did when the player touched it in the running game.
+    pub seen: Option<Seen>,
+    /// The ids of the keys that were seen to take it away, and to bring it.
+    pub until: Vec<String>,
+    pub after: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Seen {
+    /// That does not make it harmless.
+    Nothing,
+    Hazard,
+    Exit,
+    Pickup,
+    /// It threw the player this many pixels high.
+    Spring(f32),
+    /// It came and went, or moved in a way that did not repeat.
+    Unsteady,
 }
 
 #[derive(Clone, PartialEq)]
@@ -132,7 +159,8 @@ pub enum Property {
     Text(String),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Body {
     Solid,
     OneWay,
@@ -204,7 +232,7 @@ impl Picture {
 
     /// Every name that `--map` or `--layer` could use.
     pub fn names(&self) -> Vec<&str> {
-        let mut names = Vec::new();
+        let mut names: Vec<_> = self.other_names.iter().map(String::as_str).collect();
         for layer in &self.layers {
             names.extend(layer.names().chain(layer.label.scripted_by.as_deref()));
             match &layer.content {

@@ -7,7 +7,7 @@ use super::meaning::Claim;
 use super::pieces::Piece;
 use super::shape::Bounds;
 use crate::formats::{
-    AnnotatedLevel, Became, Coordinates, FormatError, NamedObject, Note, Reading,
+    AnnotatedLevel, Became, Coordinates, FormatError, NamedObject, Note, Reading, Surveyed,
 };
 use crate::sim::{Level, Platform, Rect, Thing, ThingKind, Tile};
 
@@ -29,6 +29,8 @@ pub struct Plan {
     /// The notes on the things of each title.
     notes: BTreeMap<String, Vec<Note>>,
     pub assumed: Vec<String>,
+    pub warning: Option<String>,
+    pub surveyed: Option<Surveyed>,
 }
 
 /// Something with a name, at which a run could start or end.
@@ -54,6 +56,8 @@ impl Plan {
             coordinates: None,
             notes: BTreeMap::new(),
             assumed: Vec::new(),
+            warning: None,
+            surveyed: None,
         })
     }
 

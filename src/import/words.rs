@@ -112,6 +112,28 @@ pub fn reads_input(script: &str) -> bool {
     mentions(&["input.", "inputmanager.", "inputvalue"]) && mentions(&["jump", "axis"])
 }
 
+/// Whether a number of this name says how much more the player can take.
+pub fn is_health(name: &str) -> bool {
+    mentions(&words(name), "life lives health hp hitpoint shield")
+}
+
+pub fn is_enemy(name: &str) -> bool {
+    mentions(&words(name), "enemy enemies mob monster boss")
+}
+
+/// Whether a scene's name, or a text on the screen, says that the player has lost.
+pub fn tells_of_death(text: &str) -> bool {
+    mentions(&words(text), "gameover death dead died lose lost fail failed defeat")
+}
+
+/// Whether an action of this name pauses, restarts or ends the game.
+pub fn leaves_play(name: &str) -> bool {
+    mentions(
+        &words(name),
+        "pause menu quit exit restart reset reload retry respawn debug skip next cheat cancel",
+    )
+}
+
 pub fn names_the_player(name: &str) -> bool {
     mentions(&words(name), "player hero")
 }

@@ -11,6 +11,7 @@ mod links;
 mod paths;
 mod projects;
 mod share;
+mod surveys;
 mod things;
 mod verdicts;
 

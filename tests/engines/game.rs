@@ -57,6 +57,16 @@ shape = SubResource("ground")
 position = Vector2(88, 150)
 "#;
 
+/// The script of an area that does `what` when the player enters it.
+pub fn on_entry(what: &str) -> String {
+    format!(
+        "func _ready():\n\tbody_entered.connect(func(body):\n\t\tif body is CharacterBody2D:\n\t\t\t{what})"
+    )
+}
+
+pub const KILL: &str = "get_tree().reload_current_scene.call_deferred()";
+pub const LEAVE: &str = "get_tree().change_scene_to_file.call_deferred(\"res://won.tscn\")";
+
 /// A home folder, with the game in its folder `game`.
 pub struct Game(tempfile::TempDir);
 
@@ -68,6 +78,7 @@ impl Game {
         game.write("player.tscn", PLAYER_SCENE);
         game.write("level.tscn", LEVEL);
         game.write("player.gd", player);
+        game.write("won.tscn", "[gd_scene format=3]\n[node name=\"Won\" type=\"Control\"]\n");
         game
     }
 
@@ -93,11 +104,33 @@ impl Game {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// Each file by its name. It fails if the game has gained a folder.
+    /// Each file by its name, without the surveys. It fails if the game has gained any other folder.
     pub fn files(&self) -> BTreeMap<String, String> {
         let entries = fs::read_dir(self.path("")).unwrap();
         let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        names.map(|name| (name.clone(), self.read(&name))).collect()
+        names
+            .filter(|name| name != "feellab")
+            .map(|name| (name.clone(), self.read(&name)))
+            .collect()
+    }
+
+    /// Adds a node to a scene that is like [`LEVEL`]. `sides` are its left, top, width and height in pixels.
+    pub fn add(&self, scene: &str, name: &str, kind: &str, sides: [i32; 4], script: &str) {
+        let [left, top, width, height] = sides;
+        let [x, y] = [left + width / 2, top + height / 2];
+        self.write(&format!("{name}.gd"), &format!("extends {kind}\n{script}\n"));
+        let resources = format!(
+            "[ext_resource type=\"Script\" path=\"res://{name}.gd\" id=\"{name}\"]\n\
+             [sub_resource type=\"RectangleShape2D\" id=\"{name}\"]\nsize = Vector2({width}, {height})\n[sub_resource"
+        );
+        let text = self.read(scene);
+        let (head, rest) = text.split_once("[sub_resource").unwrap();
+        let (script, shape) = resources.split_once('\n').unwrap();
+        let node = format!(
+            "[node name=\"{name}\" type=\"{kind}\" parent=\".\"]\nposition = Vector2({x}, {y})\nscript = ExtResource(\"{name}\")\n\
+             [node name=\"Shape\" type=\"CollisionShape2D\" parent=\"{name}\"]\nshape = SubResource(\"{name}\")\n"
+        );
+        self.write(scene, &format!("{head}{script}\n{shape}{rest}{node}"));
     }
 
     /// The exit status of `feellab`, and all that it said.

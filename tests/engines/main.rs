@@ -11,6 +11,7 @@ mod engine;
 mod game;
 mod godot;
 mod own_scene;
+mod rooms;
 mod rules;
 mod tally;
 mod terrain;

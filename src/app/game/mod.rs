@@ -5,6 +5,7 @@ pub mod capturing;
 mod files;
 mod following;
 mod refusal;
+pub mod surveying;
 mod trying;
 
 pub use files::GameFiles;

@@ -14,8 +14,9 @@ pub use program::Program;
 
 use super::files;
 use super::watch::Watch;
-use crate::formats::{extension, with_slashes};
+use crate::formats::{AnnotatedLevel, extension, with_slashes};
 use crate::game::Source;
+use crate::game::godot::room::Scene;
 use crate::game::godot::search::Search;
 use crate::game::godot::{Engine, HARNESS, HARNESS_FOLDER, Player, Process};
 use crate::import::Disk;
@@ -47,6 +48,8 @@ pub struct Godot<'a> {
     copy: Copy,
     errors: Errors,
     progress: Progress<'a>,
+    /// Whether the game is shown in Godot's own window, at its real speed.
+    pub has_window: bool,
 }
 
 impl Project {
@@ -104,6 +107,21 @@ impl Project {
         Some(format!("res://{}", with_slashes(plain(file)?.strip_prefix(plain(&self.root)?).ok()?)))
     }
 
+    /// The path from the game's folder to the file with this `res://` path.
+    pub fn file_of(&self, resource: &str) -> Option<PathBuf> {
+        Some(self.inside().join(resource.strip_prefix("res://")?))
+    }
+
+    /// The scene in the file that `level` was read from, if that is one of this project's.
+    pub fn scene_of(&self, file: &Path, level: &AnnotatedLevel) -> Option<Scene> {
+        let path = self.resource_of(file).filter(|_| extension(file) == "tscn")?;
+        let entrance =
+            level.source.coordinates.map(|coordinates| coordinates.of(level.spawn_point()));
+        let presses =
+            level.source.surveyed.iter().flat_map(|survey| survey.presses.clone()).collect();
+        Some(Scene { path, entrance, presses })
+    }
+
     /// The scene that the user means by a path, or by a file's name.
     pub fn scene_called(&self, name: &str) -> anyhow::Result<String> {
         let name = name.trim_start_matches("res://");
@@ -143,7 +161,7 @@ impl Project {
                 ));
             };
             let (_, printed) = run_to_end(
-                program.command(&copy.project(), home.path()).arg("--import"),
+                program.command(&copy.project(), home.path()).args(["--headless", "--import"]),
                 LONGEST_IMPORT,
                 &show,
             )?;
@@ -159,7 +177,14 @@ impl Project {
         if self.has_c_sharp {
             build(&copy.project(), progress)?;
         }
-        Ok(Godot { project: self, program, copy, errors: Errors::default(), progress })
+        Ok(Godot {
+            project: self,
+            program,
+            copy,
+            errors: Errors::default(),
+            progress,
+            has_window: false,
+        })
     }
 }
 
@@ -228,6 +253,7 @@ impl Engine for Godot<'_> {
         }
         let rate = frames_a_second.to_string();
         let mut command = self.program.command(&project, &scratch.path().join("home"));
+        command.args(if self.has_window { vec!["--max-fps", &rate] } else { vec!["--headless"] });
         command.args([
             "--fixed-fps",
             &rate,
@@ -239,7 +265,7 @@ impl Engine for Godot<'_> {
     }
 
     fn read(&self, resource: &str) -> Option<Source> {
-        let path = self.project.inside().join(resource.strip_prefix("res://")?);
+        let path = self.project.file_of(resource)?;
         let file = self.project.game.join(&path);
         let is_text = matches!(extension(&path).as_str(), "gd" | "cs" | "tscn" | "tres" | "godot");
         let file = (is_text && files::is_inside(&self.project.game, &file)).then_some(file)?;

@@ -130,7 +130,7 @@ impl Program {
     /// A command that runs it with no window, and keeps all its data and settings in `home`.
     pub fn command(&self, project: &Path, home: &Path) -> Command {
         let mut command = Command::new(&self.path);
-        command.arg("--headless").arg("--path").arg(project);
+        command.arg("--path").arg(project);
         if self.flatpak_data().is_none() {
             let folders =
                 ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA"];

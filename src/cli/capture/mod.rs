@@ -11,12 +11,14 @@ use super::levels;
 use crate::analysis::capture::{Capture, Failure, from_log};
 use crate::app::files;
 use crate::app::game::GameFiles;
-use crate::app::game::capturing::{self, Measured, body_in_tiles};
+use crate::app::game::capturing::{self, body_in_tiles};
+use crate::app::game::surveying::Surveyor;
+
 use crate::app::godot::Project;
 use crate::app::watch::Watch;
 use crate::app::workspace::Workspace;
 use crate::formats::save::TableEdit;
-use crate::formats::{play_log, printable, typed};
+use crate::formats::{extension, play_log, printable, typed};
 use crate::game::PRESET;
 use crate::import::Options;
 use crate::import::godot_facts::SETTINGS_FILE;
@@ -86,21 +88,27 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     known.player = args.player.clone().or(known.player.take());
     let scale = args.pixels_per_tile.or(known.pixels_per_tile).or_else(|| tile_size(game));
 
-    let measured = if args.trace.is_some() {
+    let lines = if args.trace.is_some() {
         ensure!(
             args.body.is_some(),
             "a log does not show how big the player is, so give the size with --body WxH"
         );
         let scale = scale.context("--trace needs --pixels-per-tile")?;
         let capture = of_log(args, scale, known.tick_rate)?;
-        capturing::by_names(&files, capture, scale)?
+        let measured = capturing::by_names(&files, capture, scale)?;
+        report::whole(&measured, &capturing::keep(&files, &measured)?, &[], &files)
     } else {
-        let Some(measured) = in_godot(args, &files, scale)? else { return Ok(ExitCode::from(1)) };
-        measured
+        let Some(lines) = in_godot(args, &files, scale)? else { return Ok(ExitCode::from(1)) };
+        lines
     };
-    let kept = capturing::keep(&files, &measured)?;
-    let lines = report::whole(&measured, &kept, &files);
     super::print(lines.iter().map(|line| printable(line) + "\n").collect::<String>())
+}
+
+/// The `res://` path of each of the game's rooms that is a scene of its Godot project.
+fn scenes_of(project: &Project, game: &Path) -> anyhow::Result<Vec<String>> {
+    let files = Workspace::of_game(game)?.levels;
+    let scenes = files.iter().filter(|file| extension(&file.path) == "tscn");
+    Ok(scenes.filter_map(|file| project.resource_of(&file.path)).collect())
 }
 
 /// That of the game's first room.
@@ -138,12 +146,12 @@ fn of_log(args: &Args, scale: f32, usual_rate: Option<u32>) -> anyhow::Result<Ca
     Ok(capture)
 }
 
-/// Without a result, it has told the user why.
+/// Captures the player, surveys the rooms, and gives the lines of the report. Without them, it has told the user why.
 fn in_godot(
     args: &Args,
     files: &GameFiles,
     scale: Option<f32>,
-) -> anyhow::Result<Option<Measured>> {
+) -> anyhow::Result<Option<Vec<String>>> {
     let name = files.root().display();
     let project = Project::open(files.root()).with_context(|| name.to_string())?.with_context(|| {
         format!("{name} has no {SETTINGS_FILE}. For another engine, log some play and give it with --trace")
@@ -180,7 +188,22 @@ fn in_godot(
                 )
             });
             measured.found.notes.splice(..0, note);
-            Ok(Some(measured))
+            let kept = capturing::keep(files, &measured)?;
+            let rooms = measured.setup.as_ref().map(|setup| {
+                let surveyor = Surveyor {
+                    project: &project,
+                    godot: &godot,
+                    game: files.root(),
+                    setup,
+                    params: measured.capture.params,
+                };
+                surveyor.run(scenes_of(&project, files.root())?)
+            });
+            meter.clear();
+            let rooms = rooms
+                .transpose()
+                .context("the preset was saved, but the rooms were not surveyed")?;
+            Ok(Some(report::whole(&measured, &kept, &rooms.unwrap_or_default(), files)))
         }
         Err(error) => {
             super::note(&format!("The capture failed, so no preset was saved: {error:#}."));

@@ -1,17 +1,29 @@
 //! What `capture` says.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
 use crate::analysis::capture::Capture;
 use crate::analysis::measure::measure;
 use crate::app::game::GameFiles;
 use crate::app::game::capturing::Measured;
+use crate::app::game::surveying::Outcome;
+use crate::formats::names::without_number;
 use crate::game::PRESET;
 use crate::game::godot::Setup;
 use crate::game::named::Found;
 use crate::import::game_table::{Effect, Link};
+use crate::import::survey::{Body, Object, Seen, Survey};
 use crate::sim::params::{Group, Move};
 use crate::sim::{Controller, CutStyle, Params};
 
-pub fn whole(measured: &Measured, kept: &Found, files: &GameFiles) -> Vec<String> {
+pub fn whole(
+    measured: &Measured,
+    kept: &Found,
+    rooms: &[(String, Outcome)],
+    files: &GameFiles,
+) -> Vec<String> {
     let mut lines = Vec::from_iter(measured.setup.as_ref().map(player));
     lines.extend(self::measured(&measured.capture, measured.pixels_per_tile));
     lines.extend(measured.found.notes.iter().cloned());
@@ -31,15 +43,69 @@ pub fn whole(measured: &Measured, kept: &Found, files: &GameFiles) -> Vec<String
         lines.extend(kept.offers.iter().map(|offer| format!("  {},", offer.toml())));
     }
     lines.extend(kept.notes.iter().cloned());
+    lines.extend(surveys(rooms));
     lines.push(format!(
-        "Saved as the preset `{PRESET}` in {}. Commit that and feellab.toml.",
-        files.presets_path().display()
+        "Saved as the preset `{PRESET}` in {}. Commit that{}.",
+        files.presets_path().display(),
+        if rooms.iter().any(|(_, outcome)| outcome.survey().is_some()) {
+            ", feellab.toml and the folder feellab"
+        } else {
+            " and feellab.toml"
+        }
     ));
     lines.push(format!(
         "Next: `feellab {0}` plays it, and `feellab apply {0}` writes your tuning back.",
         files.root().display()
     ));
     lines
+}
+
+/// A line for each room.
+fn surveys(rooms: &[(String, Outcome)]) -> Vec<String> {
+    let line = |(scene, outcome): &(String, Outcome)| {
+        let found = match outcome {
+            Outcome::Surveyed(survey) => contents(survey),
+            Outcome::Unchanged(_) => "unchanged".to_owned(),
+            Outcome::Failed(cause) => {
+                format!("not surveyed, so it is read from its files: {cause}")
+            }
+        };
+        format!("  {}: {found}", scene.trim_start_matches("res://"))
+    };
+    let heading = (!rooms.is_empty()).then(|| "Rooms:".to_owned());
+    heading.into_iter().chain(rooms.iter().map(line)).collect()
+}
+
+fn contents(survey: &Survey) -> String {
+    let kind = |object: &Object| match object.seen {
+        _ if object.roams.is_some()
+            || (object.body == Body::Loose && object.seen == Seen::Nothing) =>
+        {
+            Some("not modelled")
+        }
+        _ if object.key.is_some() => Some("keys"),
+        Seen::Exit => Some("exits"),
+        Seen::Hazard => Some("hazards"),
+        Seen::Pickup => Some("pickups"),
+        Seen::Spring(_) => Some("springs"),
+        _ if object.body == Body::Open => Some("no effect seen"),
+        _ => (!object.path.is_empty()).then_some("moving floors"),
+    };
+    let mut names: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for object in &survey.objects {
+        if let Some((kind, name)) = kind(object).zip(object.names.first()) {
+            names.entry(kind).or_default().insert(without_number(name));
+        }
+    }
+    let own = (!survey.own_numbers.is_empty()).then(|| {
+        format!("the player's own numbers here: {}", survey.own_numbers.keys().join(", "))
+    });
+    let parts = names
+        .iter()
+        .map(|(kind, names)| format!("{kind}: {}", names.iter().join(", ")))
+        .chain(own)
+        .join("; ");
+    if parts.is_empty() { "only ground".to_owned() } else { parts }
 }
 
 fn player(setup: &Setup) -> String {

@@ -1,23 +1,27 @@
-//! `check --in-game`: letting the game itself confirm each route.
+//! `check --in-game`: letting the game itself finish each room.
 
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use anyhow::{Context, ensure};
 
 use super::Checked;
+use crate::analysis::parallel;
 use crate::app::game::GameFiles;
 use crate::app::godot::Project;
-use crate::check::{Code, Finding};
-use crate::cli::note;
-use crate::formats::extension;
-use crate::game::godot::in_game::{Parting, Replay};
-use crate::sim::Frame;
+use crate::check::{InGame, Request};
+use crate::cli::{levels, note};
+use crate::game::godot::room::play::{Outcome, Task};
+use crate::game::godot::room::{Room, Scene};
+use crate::game::godot::{Engine, MOST_PROCESSES, Player};
+use crate::sim::Tile;
 use crate::terminal::Meter;
 
-/// Gives each result that has a route what the game made of it.
+/// Gives each result what the game made of its room. With `shows`, each finished room is then played in a window.
 pub fn play(
     files: &GameFiles,
     named: Option<&Path>,
+    shows: bool,
     results: &mut [Checked],
 ) -> anyhow::Result<()> {
     ensure!(
@@ -26,47 +30,74 @@ pub fn play(
     );
     let project = Project::open(files.root())?.context("--in-game needs a Godot 4 project")?;
     let program = project.require_program(named).context("--in-game")?;
-    note("About to run your game's code in a private copy, once for each route.");
+    note("About to run your game's code in a private copy, once for each room.");
     let meter = Meter::start();
     let progress = |text: &str| meter.show(|| text.to_owned());
-    let godot = project.prepare(program, &progress)?;
-    let with_errors = |error: anyhow::Error| {
-        [format!("{error:#}")].into_iter().chain(godot.take_errors()).collect::<Vec<_>>().join("; ")
-    };
+    let mut godot = project.prepare(program, &progress)?;
     let game = &files.manifest.game;
     let player = godot.find_player(game, None, game.pixels_per_tile.unwrap_or(16.0));
-    let mut player =
-        player.map_err(|error| anyhow::anyhow!("--in-game: {}", with_errors(error)))?;
-    for one in results {
-        let Some((level, route)) = one.level().zip(one.report.verdict.route()) else { continue };
-        let Some(coordinates) = level.source.coordinates else { continue };
-        let controller = &one.player.controller;
-        let start = Frame::start(controller.spawn_state(level));
-        let before_goal = route.buttons.iter().copied().take(route.buttons.len().saturating_sub(1));
-        let frames = [start].into_iter().chain(start.run(controller, level, before_goal)).collect();
-        let replay = Replay { frames, coordinates };
-        let scene = project
-            .resource_of(&one.room.file.path)
-            .filter(|scene| extension(scene.as_ref()) == "tscn");
-        let partings = match scene {
-            None => vec![(Parting::NoScene, None)],
-            Some(_) if !replay.can_be_played() => vec![(Parting::NeedsOtherKeys, None)],
-            Some(scene) => {
-                progress(&format!("Playing {scene}"));
-                // Each route starts in a game that has not been played yet.
-                player.stop();
-                let outcome = replay.play(&mut player, &scene);
-                outcome.unwrap_or_else(|error| vec![(Parting::DidNotRun(with_errors(error)), None)])
+    let setup = player.map(|player| player.setup).map_err(|error| {
+        let causes: Vec<_> =
+            [format!("{error:#}")].into_iter().chain(godot.take_errors()).collect();
+        anyhow::anyhow!("--in-game: {}", causes.join("; "))
+    })?;
+
+    // A room that is meant to have no route has nothing to finish.
+    let mut open: Vec<_> = results
+        .iter_mut()
+        .filter(|one| one.report.error().is_none() && !one.report.is_gate)
+        .collect();
+    let tasks: Vec<_> = open.iter().map(|one| task_of(one, &project)).collect();
+    let outcomes = parallel::map_on(MOST_PROCESSES, &tasks, |task, done| {
+        godot.show_progress(&format!(
+            "Playing rooms: {} of {} done",
+            done.load(Ordering::Relaxed),
+            tasks.len()
+        ));
+        let (scene, task) = task.as_ref().map_err(InGame::clone)?;
+        let player = Player::new(&godot, setup.clone(), Vec::new());
+        let outcome = Room::enter(player, scene.clone()).and_then(|mut room| room.finish(task));
+        outcome.map_err(|error| InGame::DidNotRun(format!("{error:#}")))
+    });
+    let scenes: Vec<_> = tasks.into_iter().map(|task| task.ok().map(|(scene, _)| scene)).collect();
+    meter.clear();
+    for error in godot.take_errors() {
+        note(&format!("Your game printed: {error}"));
+    }
+
+    godot.has_window = true;
+    for ((one, outcome), scene) in open.iter_mut().zip(outcomes).zip(scenes) {
+        if let Ok(Outcome::Finished(buttons) | Outcome::Arrived(buttons)) = &outcome {
+            one.keys_in_game = Some(buttons.clone());
+            if let Some(scene) = scene.filter(|_| shows) {
+                note(&format!("Showing {}", levels::title(one.room)));
+                let player = Player::new(&godot, setup.clone(), Vec::new());
+                if let Err(error) =
+                    Room::enter(player, scene).and_then(|mut room| room.perform(buttons))
+                {
+                    note(&format!(
+                        "It was not shown to its end: {error:#}. {}",
+                        godot.take_errors().join("; ")
+                    ));
+                }
             }
-        };
-        let confirmed = partings.is_empty().then_some((Code::ConfirmedInGame, None));
-        let parted =
-            partings.into_iter().map(|(parting, tile)| (Code::PartedInGame(parting), tile));
-        let finding = |(code, tile): (_, Option<_>)| Finding {
-            code,
-            place: tile.map(|tile| level.place(tile)),
-        };
-        one.report.findings.extend(parted.chain(confirmed).map(finding));
+        }
+        let Some(level) = one.level() else { continue };
+        one.report.take_last_word(outcome, level);
     }
     Ok(())
+}
+
+fn task_of<'a>(one: &'a Checked, project: &Project) -> Result<(Scene, Task<'a>), InGame> {
+    let level = one.level().ok_or(InGame::NoScene)?;
+    let (scene, coordinates) = project
+        .scene_of(&one.room.file.path, level)
+        .zip(level.source.coordinates)
+        .ok_or(InGame::NoScene)?;
+    let controller = &one.controller;
+    let pickups = Request::new(level, controller, &one.player.character).pickups_to_win();
+    if pickups.is_empty() && !level.has(Tile::Goal) {
+        return Err(InGame::NoGoal);
+    }
+    Ok((scene, Task { controller, level, coordinates, pickups }))
 }

@@ -24,7 +24,9 @@ pub fn object(one: &Checked) -> Value {
     let lacks_route = matches!(report.verdict, Verdict::NotFound(_));
     object["unproved"] =
         report.unproved.iter().filter(|_| lacks_route).map(ToString::to_string).collect();
-    if report.has(|code| matches!(code, Code::PartedInGame(_) | Code::ConfirmedInGame)) {
+    if report.has(|code| {
+        matches!(code, Code::PartedInGame(_) | Code::ConfirmedInGame | Code::ReachedInGame)
+    }) {
         let partings =
             report.findings.iter().filter(|finding| matches!(finding.code, Code::PartedInGame(_)));
         object["in_game"] = partings.map(Finding::to_string).collect();

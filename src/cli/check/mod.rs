@@ -25,9 +25,9 @@ use crate::formats::names::without_number;
 use crate::formats::script::proof;
 use crate::formats::{AnnotatedLevel, Preset, json_text, printable, typed};
 use crate::game::PRESET;
-use crate::sim::Controller;
 use crate::sim::dial::did_you_mean_or_list;
 use crate::sim::params::Move;
+use crate::sim::{Buttons, Controller};
 use crate::terminal::Meter;
 
 #[derive(clap::Args)]
@@ -51,9 +51,12 @@ pub struct Args {
     /// Fail only on what is worse than in this earlier output of --json
     #[arg(long, value_name = "FILE.json")]
     baseline: Option<PathBuf>,
-    /// Play each route in the real scene, with the real player. This runs your Godot game's code, in a private copy
+    /// Finish each room in the real game, with key presses alone. This runs your Godot game's code, in a private copy
     #[arg(long)]
     in_game: bool,
+    /// Then play each finished room in Godot's own window, to watch
+    #[arg(long, requires = "in_game")]
+    show: bool,
     #[arg(long, value_name = "PROGRAM", requires = "in_game", help = super::GODOT_HELP)]
     godot: Option<PathBuf>,
     /// Write the route as an input script (one level and one preset)
@@ -86,7 +89,11 @@ struct Player {
 struct Checked<'a> {
     room: &'a Room,
     player: &'a Player,
+    /// The player's controller, with any numbers that this room gives it.
+    controller: Controller,
     report: Report,
+    /// The buttons that finished the room in the game.
+    keys_in_game: Option<Vec<Buttons>>,
 }
 
 pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
@@ -118,7 +125,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         return Err(error.clone().into());
     }
     if args.in_game {
-        in_game::play(&game, args.godot.as_deref(), &mut results)?;
+        in_game::play(&game, args.godot.as_deref(), args.show, &mut results)?;
     }
     if let (Some(path), [one]) = (&args.proof, &results[..]) {
         write_proof(path, one)?;
@@ -281,8 +288,10 @@ fn check_all<'a>(rooms: &'a [Room], players: &'a [Player], budget: Budget) -> Ve
             Ok(loaded) => &loaded.level,
             Err(error) => return Some(Report::of_error(error.clone())),
         };
-        let request =
-            Request { budget, ..Request::new(level, &player.controller, &player.character) };
+        let own = player.own_controller(level).map(|own| (level.with_own_numbers_known(), own));
+        let (level, controller) =
+            own.as_ref().map_or((level, &player.controller), |(level, own)| (level, own));
+        let request = Request { budget, ..Request::new(level, controller, &player.character) };
         let mut report = request.check(&mut show)?;
         request.explore(&mut report, &mut show);
         Some(
@@ -292,7 +301,16 @@ fn check_all<'a>(rooms: &'a [Room], players: &'a [Player], budget: Budget) -> Ve
                 .unwrap_or(report),
         )
     });
-    let checked = |((room, player), report)| Checked { room, player, report };
+    let checked = |((room, player), report): ((&'a Room, &'a Player), _)| {
+        let own = room.loaded.as_ref().ok().and_then(|loaded| player.own_controller(&loaded.level));
+        Checked {
+            room,
+            player,
+            controller: own.unwrap_or(player.controller),
+            report,
+            keys_in_game: None,
+        }
+    };
     pairs.into_iter().zip(reports.into_iter().flatten()).map(checked).collect()
 }
 
@@ -309,6 +327,15 @@ fn note_missing_moves(room: &Room, Loaded { level, .. }: &Loaded, controller: &C
     }
 }
 
+impl Player {
+    /// The game's own player as it moves in `level`, if that room gives it other numbers.
+    fn own_controller(&self, level: &AnnotatedLevel) -> Option<Controller> {
+        let params =
+            level.own_numbers(self.preset.params).filter(|_| self.preset.name == PRESET)?;
+        Controller::new(params).ok()
+    }
+}
+
 impl<'a> Checked<'a> {
     fn level(&self) -> Option<&'a AnnotatedLevel> {
         self.room.loaded.as_ref().ok().map(|loaded| &loaded.level)
@@ -316,7 +343,9 @@ impl<'a> Checked<'a> {
 }
 
 fn write_proof(path: &Path, one: &Checked) -> anyhow::Result<()> {
-    let (Some(route), Ok(loaded)) = (one.report.verdict.route(), &one.room.loaded) else {
+    let in_lab = one.report.verdict.route().map(|route| &route.buttons);
+    let (Some(buttons), Ok(loaded)) = (one.keys_in_game.as_ref().or(in_lab), &one.room.loaded)
+    else {
         super::note(&format!("There is no route to write, so {} is as it was", path.display()));
         return Ok(());
     };
@@ -326,6 +355,7 @@ fn write_proof(path: &Path, one: &Checked) -> anyhow::Result<()> {
     {
         super::note(&format!("The old {} is kept as {}", path.display(), kept.display()));
     }
-    let text = proof::write(&loaded.address, &one.player.preset, &route.buttons);
+    let preset = Preset { params: *one.controller.params(), ..one.player.preset.clone() };
+    let text = proof::write(&loaded.address, &preset, buttons);
     files::replace(path, &text, Wait::No)
 }

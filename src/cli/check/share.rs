@@ -12,7 +12,7 @@ use crate::pictures::room::{self, Map, Room};
 
 pub fn as_svg(results: &[Checked], budget: Budget) -> String {
     let tasks: Vec<_> =
-        results.iter().map(|one| (one.level(), &one.player.controller, &one.report)).collect();
+        results.iter().map(|one| (one.level(), &one.controller, &one.report)).collect();
     let maps = parallel::map(&tasks, |&(level, controller, report), _| {
         let level = level.filter(|_| report.error().is_none())?;
         let reach = route::reach(controller, level, &[], Care::Thorough, budget, &mut |_| true);

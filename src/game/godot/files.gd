@@ -55,6 +55,21 @@ static func used_by(body: Node) -> Dictionary:
 	return {"own": own.keys(), "around": around.keys(), "named": named, "body_scripts": scripts}
 
 
+## The scenes, scripts and resources of a room and of the autoloads. Those that only the player has are `own`.
+static func of_room(scene: Node, body: Node) -> Dictionary:
+	var own := {}
+	var files := {}
+	var nodes := scene.get_tree().root.find_children("*", "", true, false)
+	for node: Node in nodes:
+		var into := own if node == body or body.is_ancestor_of(node) else files
+		_add_object(node, into, {})
+		for property: String in ["tile_set", "shape", "curve"]:
+			var resource: Variant = node.get(property)
+			if resource is Resource and resource.resource_path != "":
+				into[resource.resource_path.get_slice("::", 0)] = true
+	return {"room": files.keys(), "own": own.keys()}
+
+
 ## Loads the files again, in their order. Says whether they all still load.
 static func load_again(paths: Array, root: Window) -> bool:
 	var is_sound := true

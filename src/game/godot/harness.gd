@@ -8,12 +8,16 @@ extends SceneTree
 const Course := preload("course.gd")
 const Files := preload("files.gd")
 const Keys := preload("keys.gd")
+const Memory := preload("memory.gd")
+const Room := preload("room.gd")
 
 ## The folder in which requests and replies are exchanged as numbered files.
 var _mailbox: String = OS.get_cmdline_user_args()[0]
 var _watchdog := Thread.new()
 var _keys := Keys.new()
 var _course: Course
+var _room: Room
+var _memory: Memory
 var _clears_tiles := false
 
 
@@ -45,6 +49,7 @@ func _end_with_feellab() -> void:
 
 
 func _serve() -> void:
+	_memory = Memory.new(root)
 	for number: int in 1_000_000:
 		var path := _mailbox.path_join(str(number))
 		while not FileAccess.file_exists(path + ".request"):
@@ -134,22 +139,26 @@ func _play_trial(trial: Dictionary) -> Array:
 	return rows
 
 
-## Plays keys in the room itself, and replies with the place of the body's feet after each tick.
-func _follow(request: Dictionary) -> Array:
+## Makes the autoloads as they were before any room was opened.
+func _forget(_request: Dictionary) -> bool:
+	_keys.hold([])
+	unload_current_scene()
+	_memory.restore()
+	return true
+
+
+## Takes a body as the player of the room that is open. Replies with null if it is gone.
+func _enter(request: Dictionary) -> Variant:
 	var body := root.get_node_or_null(request["body"]) as PhysicsBody2D
-	var places := []
-	for tick: Dictionary in request["ticks"]:
-		if tick["lets_go_first"] != null:
-			_keys.let_go(tick["lets_go_first"])
-		_keys.hold(tick["keys"])
-		await process_frame
-		if not is_instance_valid(body) or not body.is_inside_tree():
-			break
-		var feet := Course.feet_of(body)
-		places.append([feet.x, feet.y])
-		if tick["put_at"] != null:
-			Course.put_feet(body, Vector2(tick["put_at"][0], tick["put_at"][1]))
-	return places
+	if body == null:
+		return null
+	_keys.sideways = request["sideways"]
+	_room = Room.new(self, _keys, body, request["longest_step"])
+	return await _room.enter(request)
+
+
+func _in_room(request: Dictionary) -> Variant:
+	return await _room.call(request["what"], request)
 
 
 func _list_files(_request: Dictionary) -> Dictionary:

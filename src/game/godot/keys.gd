@@ -5,6 +5,8 @@ extends RefCounted
 ## Godot's own actions that games use for moving.
 const BUILT_IN: Array[String] = ["ui_left", "ui_right", "ui_accept", "ui_select", "ui_up", "ui_down"]
 
+## The keys for left and for right, once they are known.
+var sideways := []
 var _held := []
 
 

@@ -4,9 +4,10 @@
 pub mod add_code;
 mod candidates;
 pub mod frame_rates;
-pub mod in_game;
+
 mod player;
 pub mod prove;
+pub mod room;
 pub mod search;
 
 use std::path::Path;
@@ -22,13 +23,19 @@ use crate::formats::{quoted, without_bom};
 /// The folder of the copy that the harness is put in. Godot gives no warnings for an add-on.
 pub const HARNESS_FOLDER: &str = "addons/feellab_harness";
 /// The name and the text of each of its scripts. The first is the one to run.
-pub const HARNESS: [(&str, &str); 5] = [
+pub const HARNESS: [(&str, &str); 8] = [
     ("harness.gd", include_str!("harness.gd")),
     ("course.gd", include_str!("course.gd")),
+    ("room.gd", include_str!("room.gd")),
+    ("shapes.gd", include_str!("shapes.gd")),
+    ("memory.gd", include_str!("memory.gd")),
     ("keys.gd", include_str!("keys.gd")),
     ("files.gd", include_str!("files.gd")),
     ("clock.gd", include_str!("clock.gd")),
 ];
+
+/// No more copies of a game than this run side by side.
+pub const MOST_PROCESSES: usize = 4;
 
 /// Godot, with a private copy of one project.
 pub trait Engine: Sync {

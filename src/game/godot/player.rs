@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -13,6 +14,7 @@ use crate::analysis::capture::course::{Floor, Step, Trial};
 use crate::analysis::capture::take::{Sample, Take};
 use crate::formats::extension;
 use crate::game::Source;
+use crate::import::words;
 use crate::sim::Buttons;
 
 /// What `feellab.toml` calls each button of the course.
@@ -102,6 +104,19 @@ impl Setup {
             })
         };
         bodies.iter().find(|body| body.path == self.body.path).or_else(alike)
+    }
+
+    /// The key that climbs up for 1, and down for -1. No test has shown it, so it goes by its action's name.
+    pub fn vertical_key(&self, direction: i8) -> Option<&String> {
+        let word = ["down", "", "up"][(direction.signum() + 1) as usize];
+        let is_named = |action: &&Action| words::words(&action.name).iter().any(|own| own == word);
+        let keys = self
+            .actions
+            .iter()
+            .filter(is_named)
+            .sorted_by_key(|action| action.name.starts_with("ui_"))
+            .flat_map(|action| &action.keys);
+        keys.into_iter().find(|key| self.keys.values().all(|moving| moving != *key))
     }
 
     pub fn keys_for(&self, buttons: Buttons) -> Vec<&String> {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::candidates::{Candidate, Candidates, Rank, used_by};
-use super::{Engine, Player, Setup};
+use super::{Engine, MOST_PROCESSES, Player, Setup};
 use crate::analysis::capture::checkup::Checkup;
 use crate::analysis::capture::is_window;
 use crate::analysis::capture::take::{Axis, Precision, Take};
@@ -26,7 +26,6 @@ const FIRST_FACTOR: f64 = 0.7;
 const FURTHER_FACTORS: [&[f64]; 2] = [&[0.5], &[1.4, 2.0]];
 /// Unlikely numbers are tried so many at a time, and one by one only if something moves.
 const GROUP_SIZE: usize = 16;
-const MOST_PROCESSES: usize = 4;
 
 struct Prover<'a> {
     engine: &'a dyn Engine,

@@ -15,6 +15,7 @@ pub struct Course {
     /// Each as a shift from where it is drawn.
     stops: Vec<Point>,
     pub speed: f32,
+    times: Vec<f32>,
     pub doubt: Option<Doubt>,
 }
 
@@ -22,6 +23,9 @@ impl Course {
     pub fn of(label: &Label, travel: &Travel, told: Option<ReadAs>, tile_size: Point) -> Self {
         let in_tiles = |&shift: &Point| times(over(shift, tile_size), [1.0, -1.0]);
         let mut stops: Vec<_> = travel.stops.iter().map(in_tiles).collect();
+        if !travel.times.is_empty() {
+            return Self { stops, speed: 0.0, times: travel.times.clone(), doubt: None };
+        }
         stops.dedup();
         let tile = tile_size[0];
         let known = if let Some(ReadAs::Speed(speed)) = told { Some(speed) } else { travel.speed };
@@ -29,7 +33,8 @@ impl Course {
         let bare = label.number("speed").filter(|&speed| speed > 0.0);
         let bare = bare.map(|speed| if speed < tile / 2.0 { speed * tile } else { speed });
         let speed = known.or(bare).unwrap_or(USUAL_SPEED * tile);
-        let mut course = Self { stops, speed: (speed / tile).min(SPEED_LIMIT), doubt: None };
+        let mut course =
+            Self { stops, speed: (speed / tile).min(SPEED_LIMIT), times: Vec::new(), doubt: None };
         course.doubt = match travel.speed {
             // An animation may take each leg at a speed of its own.
             Some(_) if course.ends().is_none() => Some(Doubt::Motion),
@@ -40,7 +45,7 @@ impl Course {
 
     /// Where it starts and where it turns round, if it only goes back and forth between two places.
     pub fn ends(&self) -> Option<[Point; 2]> {
-        let &from = self.stops.first()?;
+        let &from = self.stops.first().filter(|_| self.times.is_empty())?;
         let to = self.stops.get(1).copied().unwrap_or(from);
         self.stops.iter().all(|stop| [from, to].contains(stop)).then_some([from, to])
     }
@@ -50,7 +55,8 @@ impl Course {
         let mut places = stops.iter().map(|&shift| plus(thing.at, shift));
         let at = places.next().unwrap_or(thing.at);
         let mut path: Vec<_> = places.collect();
-        let loops = path.len() > 1 && path.pop_if(|last| *last == at).is_some();
-        Thing { at, path, loops, speed: self.speed, ..thing }
+        let loops =
+            self.times.is_empty() && path.len() > 1 && path.pop_if(|last| *last == at).is_some();
+        Thing { at, path, loops, speed: self.speed, times: self.times.clone(), ..thing }
     }
 }

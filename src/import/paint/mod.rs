@@ -30,7 +30,8 @@ pub fn paint(picture: &Picture, options: &Options) -> Result<Plan, FormatError> 
     let decide = |(layer, role): (_, Role)| decide(layer, role, options);
     let mut layers: Vec<_> =
         picture.layers.iter().zip(meaning::roles(picture, options)).map(decide).collect();
-    links::settle(&mut layers.iter_mut().flat_map(Decided::members).collect::<Vec<_>>(), options);
+    let mut members: Vec<_> = layers.iter_mut().flat_map(Decided::members).collect();
+    links::settle(&mut members, options, picture.tile_size);
     let main = layers.iter().filter_map(|layer| Some((layer.solid_cells()?, layer.grid()?)));
     let main = main.max_by_key(|(cells, _)| *cells).map(|(_, grid)| grid);
     let cell_size = main.filter(|_| !picture.is_tile_size_fixed).map(|grid| grid.cell_size);
@@ -56,6 +57,8 @@ pub fn paint(picture: &Picture, options: &Options) -> Result<Plan, FormatError> 
     plan.coordinates =
         main.is_none_or(|grid| grid.kind != GridKind::Symbols).then_some(coordinates);
     plan.assumed.clone_from(&picture.assumed);
+    plan.warning.clone_from(&picture.warning);
+    plan.surveyed.clone_from(&picture.surveyed);
     for title in &picture.scenery {
         let reading = Reading {
             title: title.clone(),

@@ -314,6 +314,6 @@ fn object(entity: &Entity, layer: &LdtkLayer) -> Object {
     label.refers_to =
         values.clone().filter_map(|value| Some(value["entityIid"].as_str()?.to_owned())).collect();
     let stops: Vec<_> = [[0.0; 2]].into_iter().chain(values.filter_map(shift)).collect();
-    let travel = (stops.len() > 1).then_some(Travel { stops, speed: None });
+    let travel = (stops.len() > 1).then_some(Travel { stops, speed: None, times: Vec::new() });
     Object { label, shapes: vec![Shape::rectangle(corner, size)], travel }
 }

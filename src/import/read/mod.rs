@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::neighbours::Site;
 use super::picture::Picture;
-use super::{Options, Read};
+use super::{Options, Read, survey};
 use crate::formats::{AnnotatedLevel, FormatError, extension, without_bom};
 
 /// The extensions that say that a file is a level.
@@ -65,9 +65,13 @@ pub fn rooms(
         ("ldtk", _) => return ldtk::rooms(path, text),
         ("world", _) => return tiled::world(path, text, read),
         ("tmx" | "tmj", _) => RoomSource::foreign(move |read| tiled::map(&file, &own_text, read)),
-        ("tscn", _) => {
-            RoomSource::foreign(move |read| godot::scene(&file, &own_text, captured.as_ref(), read))
-        }
+        ("tscn", _) => RoomSource::foreign(move |read| {
+            let of_files = godot::scene(&file, &own_text, captured.as_ref(), read);
+            match &captured {
+                Some(captured) => survey::over(of_files, &file, captured, read),
+                None => of_files,
+            }
+        }),
         ("unity", _) => RoomSource::foreign(move |read| unity::scene(&file, &own_text, read)),
         ("json", _) => {
             let value: Value = json(text, "JSON")?;

@@ -38,8 +38,11 @@ impl Motions {
         let steps = places.windows(2).map(|pair| minus(pair[1], pair[0]));
         let length: f32 = steps.map(|[x, y]| x.hypot(y)).sum();
         let speed = seconds.filter(|&seconds| seconds > 0.0).map(|seconds| length / seconds);
-        (length > 0.0)
-            .then(|| Travel { stops: places.iter().map(|&at| minus(at, here)).collect(), speed })
+        (length > 0.0).then(|| Travel {
+            stops: places.iter().map(|&at| minus(at, here)).collect(),
+            speed,
+            times: Vec::new(),
+        })
     }
 
     /// `line` is the nodes from the root to the present one.
@@ -146,7 +149,7 @@ fn follow<'a>(line: &[Placed<'a>], path: &str) -> Option<Vec<Placed<'a>>> {
 fn stated_travel(node: &Node, outer: Transform) -> Option<Travel> {
     let way = outer.direction(text::point(&node.fields, "travel")?);
     let speed = text::number(&node.fields, "speed").filter(|&speed| speed >= 0.0)?;
-    Some(Travel { stops: vec![[0.0; 2], way], speed: Some(speed) })
+    Some(Travel { stops: vec![[0.0; 2], way], speed: Some(speed), times: Vec::new() })
 }
 
 /// The fields of the sub-resource that a value is, or of those that it holds.

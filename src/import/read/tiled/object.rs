@@ -158,7 +158,7 @@ fn along_path(entry: &Value, map: &Map) -> Option<Travel> {
         .find(|shape| !shape.is_closed)?;
     let start = if path.points.len() > 1 { path.points[0] } else { pair(entry, "x", "y") };
     let stops = [start].into_iter().chain(path.points).map(|at| minus(at, start));
-    Some(Travel { stops: stops.collect(), speed: None })
+    Some(Travel { stops: stops.collect(), speed: None, times: Vec::new() })
 }
 
 /// The Arcade library's way: limits in pixels from the map's bottom left, and pixels a frame.
@@ -176,5 +176,5 @@ fn between_boundaries(label: &Label, bounds: Bounds, map: &Map) -> Option<Travel
         Some(([[0.0, low], [0.0, high]], label.number("change_y")?))
     };
     let (stops, step) = across().or_else(upright)?;
-    Some(Travel { stops: stops.to_vec(), speed: Some(step.abs() * 60.0) })
+    Some(Travel { stops: stops.to_vec(), speed: Some(step.abs() * 60.0), times: Vec::new() })
 }

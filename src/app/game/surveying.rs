@@ -1,0 +1,148 @@
+//! Surveying each of a game's rooms whose files have changed, and keeping the results in its folder.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+
+use anyhow::ensure;
+
+use crate::analysis::parallel;
+use crate::app::files::{self, Wait};
+use crate::app::godot::{Godot, Project};
+use crate::app::watch::Watch;
+use crate::formats::{extension, with_slashes};
+use crate::game::godot::room::survey::Surveyed;
+use crate::game::godot::room::{Room, Scene};
+use crate::game::godot::{Engine, MOST_PROCESSES, Player, Setup};
+use crate::import::Disk;
+use crate::import::godot_facts::SETTINGS_FILE;
+use crate::import::survey::{self, Survey, fingerprint};
+use crate::sim::Params;
+
+pub struct Surveyor<'a> {
+    pub project: &'a Project,
+    pub godot: &'a Godot<'a>,
+    pub game: &'a Path,
+    pub setup: &'a Setup,
+    /// How the player moved where it was captured.
+    pub params: Params,
+}
+
+pub enum Outcome {
+    Surveyed(Box<Survey>),
+    Unchanged(Box<Survey>),
+    Failed(String),
+}
+
+impl Surveyor<'_> {
+    /// Surveys the scenes `rooms` and the rooms that their exits lead to. Each result comes with its scene's path.
+    pub fn run(&self, rooms: Vec<String>) -> anyhow::Result<Vec<(String, Outcome)>> {
+        let home = Scene::at(self.setup.room.clone());
+        let mut home = Room::enter(self.player(), home);
+        let usual = home.as_ref().map_or("", Room::player_settings).to_owned();
+        let own_files =
+            home.as_mut().ok().and_then(|room| room.files().ok()).map(|files| files.own);
+        drop(home);
+        let settings = format!("res://{SETTINGS_FILE}");
+        let player = self.fingerprints(own_files.iter().flatten().chain([&settings]));
+        let player = fingerprint(format!("{player:?}").as_bytes());
+
+        let mut known: BTreeSet<_> = rooms.iter().cloned().collect();
+        let mut results = Vec::new();
+        let mut next = rooms;
+        let mut are_listed = true;
+        while !next.is_empty() {
+            let outcomes = parallel::map_on(MOST_PROCESSES, &next, |scene, done| {
+                let done = results.len() + done.load(Ordering::Relaxed);
+                self.godot.show_progress(&format!(
+                    "Surveying rooms: {done} of {} done",
+                    results.len() + next.len()
+                ));
+                self.outcome(scene, &player, &usual)
+            });
+            let mut found = Vec::new();
+            for (scene, outcome) in next.into_iter().zip(outcomes) {
+                self.keep(&scene, &outcome)?;
+                let exits = outcome.survey().into_iter().flat_map(|survey| &survey.objects);
+                let scenes = exits.filter_map(|object| object.leads_to.clone());
+                found.extend(scenes.filter(|path| {
+                    extension(path.as_ref()) == "tscn" && known.insert(path.clone())
+                }));
+                // An exit may well lead to a menu.
+                if are_listed || outcome.survey().is_some() {
+                    results.push((scene, outcome));
+                }
+            }
+            next = found;
+            are_listed = false;
+        }
+        Ok(results)
+    }
+
+    fn player(&self) -> Player<'_> {
+        Player::new(self.godot, self.setup.clone(), Vec::new())
+    }
+
+    fn path_of_survey(&self, scene: &str) -> Option<PathBuf> {
+        survey::path_of(self.game, &self.game.join(self.project.file_of(scene)?))
+    }
+
+    fn outcome(&self, scene: &String, player: &str, usual: &str) -> Outcome {
+        let text = self.path_of_survey(scene).and_then(|path| files::read(&path).ok());
+        let holds = |old: &Survey| {
+            old.player == player && old.changed_file(self.game, &mut Watch::default()).is_none()
+        };
+        if let Some(old) = text.and_then(|text| Survey::parse(&text).ok()).filter(holds) {
+            return Outcome::Unchanged(Box::new(old));
+        }
+        match Room::enter(self.player(), Scene::at(scene.clone()))
+            .and_then(|room| room.survey((usual, self.params)))
+        {
+            Ok(Surveyed { survey, files }) => {
+                let files = self.fingerprints(files.room.iter().chain([scene]));
+                Outcome::Surveyed(Box::new(Survey { player: player.to_owned(), files, ..survey }))
+            }
+            Err(error) => Outcome::Failed(format!("{error:#}")),
+        }
+    }
+
+    /// The fingerprint of each of these `res://` paths that is a file of the game, by its path from the game's folder.
+    fn fingerprints<'a>(
+        &self,
+        resources: impl Iterator<Item = &'a String>,
+    ) -> BTreeMap<String, String> {
+        let own = |resource: &String| {
+            let file = self.project.file_of(resource)?;
+            let bytes = Watch::default().bytes(&self.game.join(&file))?;
+            Some((with_slashes(&file), fingerprint(&bytes)))
+        };
+        resources.filter_map(own).collect()
+    }
+
+    /// A room that could not be surveyed loses its old survey, which no longer holds.
+    fn keep(&self, scene: &str, outcome: &Outcome) -> anyhow::Result<()> {
+        let Some(path) = self.path_of_survey(scene) else { return Ok(()) };
+        let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok());
+        let is_inside =
+            existing.is_none_or(|part| part == self.game || files::is_inside(self.game, part));
+        ensure!(is_inside, "{} leads out of the project", path.display());
+        match outcome {
+            Outcome::Surveyed(survey) => {
+                files::make_folder_for(&path)?;
+                files::replace(&path, &survey.to_toml()?, Wait::No)
+            }
+            Outcome::Failed(_) if path.exists() => Ok(fs::remove_file(path)?),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Outcome {
+    pub fn survey(&self) -> Option<&Survey> {
+        match self {
+            Self::Surveyed(survey) | Self::Unchanged(survey) => Some(survey),
+            Self::Failed(_) => None,
+        }
+    }
+}

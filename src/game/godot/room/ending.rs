@@ -1,0 +1,75 @@
+//! How a room ended, and whether that was a death or a way out.
+
+use serde::Deserialize;
+
+use crate::import::words;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Ending {
+    /// The scene that has taken the room's place.
+    pub scene: Option<String>,
+    pub is_gone: bool,
+    /// Whether the player was put somewhere else.
+    pub was_sent: bool,
+    /// Whether the game has stopped taking input.
+    pub is_stopped: bool,
+    /// What has appeared on the screen.
+    pub texts: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Died,
+    Left,
+}
+
+impl Ending {
+    /// What became of the player in the scene `room`, if the room has ended. `deaths` are endings that are known
+    /// to be deaths, and `fallen` are the names of the game's numbers that went down meanwhile.
+    pub fn fate(&self, room: &str, deaths: &[Self], fallen: &[String]) -> Option<Fate> {
+        let opened = self.scene.as_deref().filter(|&scene| scene != room);
+        if opened.is_none() && (self.scene.is_some() || self.is_gone || self.was_sent) {
+            return Some(Fate::Died);
+        }
+        if opened.is_none() && !self.is_stopped {
+            return None;
+        }
+        // A death may open a scene or stop the game too, so any sign of one rules out an exit.
+        let is_alike = |death: &Self| match opened {
+            Some(_) => death.scene == self.scene,
+            None => death.is_stopped && death.scene.is_none() && death.texts == self.texts,
+        };
+        let mut said = opened.into_iter().chain(self.texts.iter().map(String::as_str));
+        let is_death = deaths.iter().any(is_alike)
+            || fallen.iter().any(|name| words::is_health(name))
+            || said.any(words::tells_of_death);
+        Some(if is_death { Fate::Died } else { Fate::Left })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scene_or_a_stop_is_a_way_out_only_without_any_sign_of_death() {
+        let opens = |scene: &str| Ending { scene: Some(scene.to_owned()), ..Ending::default() };
+        let stops = |text: &str| Ending {
+            is_stopped: true,
+            texts: vec![text.to_owned()],
+            ..Ending::default()
+        };
+        let deaths = [opens("res://b.tscn"), stops("Oh")];
+        let fate = |ending: Ending| ending.fate("res://room.tscn", &deaths, &[]);
+        assert_eq!(fate(Ending::default()), None);
+        for way_out in [opens("res://a.tscn"), stops("Well done")] {
+            assert_eq!(way_out.fate("", &[], &["lives".to_owned()]), Some(Fate::Died));
+            assert_eq!(fate(way_out), Some(Fate::Left));
+        }
+        let sent = Ending { was_sent: true, ..Ending::default() };
+        let scenes = ["res://room.tscn", "res://b.tscn", "res://ui/game_over.tscn"].map(opens);
+        for death in scenes.into_iter().chain([stops("Oh"), stops("You died!"), sent]) {
+            assert_eq!(fate(death.clone()), Some(Fate::Died), "{death:?}");
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! What a survey has learnt about one object, and the form in which that is kept.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use serde::Deserialize;
+
+use super::motion::{self, Motion};
+use super::tiles::Outline;
+use super::touch::Visit;
+use super::{Sides, tidy};
+use crate::import::survey::{self, Body, Point, Seen};
+
+/// The id of an object that stands for all those of one kind that came and went, such as a gun's shots.
+pub const PASSING: usize = usize::MAX;
+
+#[derive(Clone, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "the harness reports each of these facts")]
+pub struct Object {
+    pub id: usize,
+    pub names: Vec<String>,
+    pub groups: Vec<String>,
+    /// Objects of one kind do the same.
+    pub kind: String,
+    pub stops: bool,
+    pub can_be_met: bool,
+    /// Whether physics or a script of its own moves it, as with an enemy or a crate.
+    pub is_loose: bool,
+    pub is_on: bool,
+    pub outlines: Vec<Outline>,
+}
+
+/// An object, with all that has been learnt about it.
+pub struct Known {
+    pub object: Object,
+    pub motion: Option<Motion>,
+    pub visit: Visit,
+    pub seen: Seen,
+    /// The ids of the keys that take it away, and of those that bring it.
+    pub until: BTreeSet<usize>,
+    pub after: BTreeSet<usize>,
+}
+
+/// Makes what `visit` changed depend on the objects `keys`, unless it depends on others already.
+pub fn link(known: &mut Vec<Known>, keys: &[usize], visit: &Visit, restless: &BTreeSet<usize>) {
+    for change in visit.changed.iter().filter(|change| !restless.contains(&change.id)) {
+        let old = known.iter().position(|own| own.object.id == change.id);
+        match (old.map(|index| &mut known[index]), &change.now) {
+            // A floor that crumbles or starts to move under the player has no rule in the lab.
+            (Some(old), _) if keys.contains(&change.id) => {
+                if old.object.stops && old.seen != Seen::Hazard {
+                    let now = change.now.as_ref().and_then(Object::sides);
+                    old.motion =
+                        motion::union(old.object.sides().iter().chain(&now)).map(Motion::Roams);
+                    old.seen = Seen::Nothing;
+                }
+                continue;
+            }
+            (Some(old), _) if !old.until.is_empty() || !old.after.is_empty() => continue,
+            (Some(old), Some(_)) if !old.object.is_on => old.after.extend(keys),
+            (Some(old), now) if old.object.stops || old.seen == Seen::Hazard => {
+                old.until.extend(keys);
+                let moved =
+                    now.clone().map(|object| Known { seen: old.seen, ..Known::new(object) });
+                known.extend(
+                    moved.map(|own| Known { after: keys.iter().copied().collect(), ..own }),
+                );
+            }
+            (None, Some(object)) if object.can_be_met && !restless.contains(&PASSING) => {
+                known.push(Known {
+                    after: keys.iter().copied().collect(),
+                    ..Known::new(object.clone())
+                });
+            }
+            _ => continue,
+        }
+        for key in known.iter_mut().filter(|own| {
+            keys.contains(&own.object.id) && own.seen == Seen::Nothing && !own.object.stops
+        }) {
+            key.seen = Seen::Pickup;
+        }
+    }
+}
+
+impl Object {
+    pub fn corners(&self) -> impl Iterator<Item = Point> {
+        self.outlines.iter().flat_map(|outline| outline.points.iter().copied())
+    }
+
+    pub fn sides(&self) -> Option<Sides> {
+        motion::union(self.corners().map(|[x, y]| [x, y, x, y]).collect::<Vec<_>>().iter())
+    }
+}
+
+impl Known {
+    pub fn new(object: Object) -> Self {
+        let (until, after) = Default::default();
+        Self { object, motion: None, visit: Visit::default(), seen: Seen::Nothing, until, after }
+    }
+
+    /// An object for its one-way shapes, and one for the others.
+    pub fn stored(
+        &self,
+        is_key: bool,
+        press: Option<&String>,
+        limits: Sides,
+    ) -> Vec<survey::Object> {
+        let Object { id, names, groups, stops, is_loose, outlines, .. } = &self.object;
+        let first = self.object.sides().unwrap_or_default();
+        let (start, path, roams) = match &self.motion {
+            None => (first, Vec::new(), None),
+            Some(Motion::Rests(start)) => (*start, Vec::new(), None),
+            Some(Motion::Repeats { start, path }) => (*start, path.clone(), None),
+            Some(Motion::Roams(_)) if matches!(self.seen, Seen::Pickup | Seen::Exit) => {
+                (first, Vec::new(), None)
+            }
+            Some(Motion::Roams(sides)) => (first, Vec::new(), Some(*sides)),
+        };
+        let within = |[x, y]: Point| {
+            [x.clamp(limits[0], limits[2]), y.clamp(limits[1], limits[3])].map(tidy)
+        };
+        let placed = |&[x, y]: &Point| within([x + start[0] - first[0], y + start[1] - first[1]]);
+        let name_of = |id: &usize| format!("key {id}");
+        let object = |(is_one_way, outlines): (bool, Vec<&Outline>)| {
+            let [left, top, right, bottom] = start;
+            // A curve becomes many things, and each that moves slows the search. A pickup is always a box.
+            let shapes = if self.seen == Seen::Pickup || (!stops && !path.is_empty()) {
+                vec![
+                    [[left, top], [right, top], [right, bottom], [left, bottom]]
+                        .map(within)
+                        .to_vec(),
+                ]
+            } else {
+                outlines.iter().map(|outline| outline.points.iter().map(placed).collect()).collect()
+            };
+            survey::Object {
+                names: names.clone(),
+                groups: groups.clone(),
+                body: match () {
+                    () if !stops => Body::Open,
+                    () if *is_loose && path.is_empty() => Body::Loose,
+                    () if is_one_way => Body::OneWay,
+                    () => Body::Solid,
+                },
+                seen: self.seen,
+                press: press.cloned(),
+                leads_to: self.visit.ending.scene.clone().filter(|_| self.seen == Seen::Exit),
+                key: is_key.then(|| name_of(id)),
+                until: self.until.iter().map(name_of).collect(),
+                after: self.after.iter().map(name_of).collect(),
+                shapes,
+                path: path.clone(),
+                roams: roams
+                    .map(|[left, top, right, bottom]| [[left, top], [right, bottom]].map(within)),
+            }
+        };
+        let sides = outlines.iter().into_group_map_by(|outline| outline.is_one_way && *stops);
+        sides.into_iter().sorted_by_key(|(is_one_way, _)| *is_one_way).map(object).collect()
+    }
+}

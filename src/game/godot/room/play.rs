@@ -1,0 +1,501 @@
+//! Finishing a room in the game with key presses alone, by planning again wherever the game parts from the lab.
+
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::ending::{Ending, Fate};
+use super::planning::{level_to_plan_on, to_collect};
+use super::{Room, Sides, distance};
+use crate::analysis::route;
+use crate::formats::{AnnotatedLevel, Coordinates};
+use crate::import::survey::Point;
+use crate::sim::things::Facts;
+use crate::sim::{Buttons, Controller, Frame, Level, Pickups, Rect, State, Thing, Tile};
+
+const TIME_LIMIT: Duration = Duration::from_secs(30);
+/// A player who stands further than this from the lab's, in tiles, is given a new plan.
+const LEEWAY: f32 = 0.2;
+/// A player who ends up further than this from the lab's has not made the planned move at all.
+const FAR: f32 = 1.0;
+/// A player who has been given so many plans in one place is stuck there.
+const MOST_PLANS_IN_A_PLACE: usize = 10;
+/// The seconds that a death or a fade may take to end the room, and that a fall may take.
+const LONGEST_ENDING: f32 = 4.0;
+
+/// A room to finish.
+pub struct Task<'a> {
+    pub controller: &'a Controller,
+    pub level: &'a AnnotatedLevel,
+    pub coordinates: Coordinates,
+    /// The boxes of the pickups to take, if the room has no exit.
+    pub pickups: Vec<Rect>,
+}
+
+pub enum Outcome {
+    /// These buttons finish it.
+    Finished(Vec<Buttons>),
+    /// The player got to the goal, which is only a place and does nothing in the game.
+    Arrived(Vec<Buttons>),
+    Stopped(Stop),
+}
+
+/// What ended the try that got nearest to the goal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stop {
+    pub cause: Cause,
+    /// The node that did it, if one did.
+    pub node: Option<String>,
+    /// In tiles.
+    pub place: Point,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    Died,
+    Blocked,
+    /// The lab finds no way on from where the player is.
+    NoWayOn,
+    /// The player touched the exit, and the room went on.
+    ExitDidNothing,
+    OutOfTime,
+    /// The room ended somewhere other than at its goal.
+    EndedElsewhere,
+}
+
+impl Cause {
+    /// How often a try may end so in one place before the room is given up.
+    fn most_repeats(&self) -> usize {
+        match self {
+            Self::Died | Self::Blocked | Self::EndedElsewhere => 24,
+            Self::NoWayOn | Self::ExitDidNothing | Self::OutOfTime => 2,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Followed {
+    /// After each tick: the feet, the sideways speed, and whether the player is on the floor.
+    rows: Vec<(Point, f32, bool)>,
+    touches: Vec<Touch>,
+    wall: Option<Touch>,
+    ending: Ending,
+    fallen: Vec<String>,
+}
+
+#[derive(Clone, Deserialize)]
+struct Touch {
+    tick: usize,
+    name: String,
+    #[serde(rename = "box")]
+    sides: Option<Sides>,
+    feet: Point,
+}
+
+/// One go at the room, from its start.
+#[derive(Default)]
+struct Try {
+    buttons: Vec<Buttons>,
+    rows: Vec<(Point, f32, bool)>,
+    touches: Vec<Touch>,
+    wall: Option<Touch>,
+    ending: Ending,
+    /// The numbers that went down during the last stretch of keys.
+    fallen: Vec<String>,
+    touched: Pickups,
+    plans: usize,
+    /// Each place where the lab had the player as the game began to part from it.
+    partings: Vec<Point>,
+    /// The one of those that led to where the player is now.
+    last_parting: Option<Point>,
+}
+
+struct Game<'a, 'b> {
+    room: &'b mut Room<'a>,
+    task: &'b Task<'b>,
+    level: Level,
+    /// The places where earlier tries ended.
+    dangers: Vec<Rect>,
+    /// The pickups that an earlier try could not get back to. They are now taken first.
+    left_behind: Vec<usize>,
+    deadline: Instant,
+    now: Try,
+}
+
+impl Room<'_> {
+    pub fn finish(&mut self, task: &Task) -> anyhow::Result<Outcome> {
+        let deadline = Instant::now() + TIME_LIMIT;
+        let level = level_to_plan_on(task)?;
+        let mut game = Game {
+            room: self,
+            task,
+            level,
+            dangers: Vec::new(),
+            left_behind: Vec::new(),
+            deadline,
+            now: Try::default(),
+        };
+        let mut stops: Vec<(Stop, f32)> = Vec::new();
+        let mut kept = Vec::new();
+        loop {
+            let stop = match game.attempt(&kept, stops.len())? {
+                Outcome::Stopped(stop) => stop,
+                done => return Ok(done),
+            };
+            let is_near = |(other, _): &&(Stop, f32)| distance(other.place, stop.place) < 3.0;
+            let repeats = stops.iter().filter(is_near).count();
+            // Without a first plan, every try is the same.
+            let is_hopeless = game.now.plans == 0 && kept.is_empty() && task.pickups.is_empty()
+                || repeats >= stop.cause.most_repeats();
+            kept = game.step_back(&stop, repeats);
+            stops.push((stop.clone(), game.distance_left(stop.place)));
+            if is_hopeless || Instant::now() > deadline {
+                let causes = stops.into_iter().filter(|(stop, _)| stop.cause != Cause::OutOfTime);
+                let nearest = causes.min_by(|a, b| a.1.total_cmp(&b.1));
+                return Ok(Outcome::Stopped(nearest.map_or(stop, |(stop, _)| stop)));
+            }
+            game.room.start_again()?;
+        }
+    }
+
+    /// Plays buttons from the start of the room, and waits for a moment after them.
+    pub fn perform(&mut self, buttons: &[Buttons]) -> anyhow::Result<()> {
+        self.player.patience +=
+            Duration::from_secs_f32(buttons.len() as f32 / f32::from(self.player.setup.tick_rate));
+        let ticks = self.ticks(Buttons::NONE, buttons.iter().map(|&held| (held, None)));
+        let _: Followed = self.ask("follow", json!({ "ticks": ticks, "leeway": 0.0 }))?;
+        self.ask::<Ending>("wait_for_end", json!({ "seconds": 2.0, "keys": self.keys_for_exits() }))
+            .map(drop)
+    }
+
+    /// The keys to try at an exit, unless a survey has found the right one.
+    fn keys_for_exits(&self) -> Vec<String> {
+        if self.scene.presses.is_empty() { self.other_keys() } else { Vec::new() }
+    }
+
+    /// The keys for each tick, with the place where the player is expected after it.
+    fn ticks(
+        &self,
+        mut before: Buttons,
+        ticks: impl Iterator<Item = (Buttons, Option<Point>)>,
+    ) -> Vec<Value> {
+        let setup = &self.player.setup;
+        let tick = |(now, expected): (Buttons, Option<Point>)| {
+            let input = now.input(std::mem::replace(&mut before, now));
+            let held = now.without_jump().without(Buttons::ANY_DASH)
+                | Buttons::JUMP.when(now.holds_jump())
+                | Buttons::DASH.when(now.has(Buttons::ANY_DASH));
+            let mut keys = setup.keys_for(held);
+            keys.extend(setup.vertical_key(now.vertical()));
+            let lets_go_first = setup.keys.get("jump").filter(|_| input.jump_pressed);
+            json!({ "keys": keys, "lets_go_first": lets_go_first, "expected": expected })
+        };
+        ticks.map(tick).collect()
+    }
+}
+
+impl Game<'_, '_> {
+    /// Plays `kept` again, waits for a while that differs from try to try, and goes on from there.
+    fn attempt(&mut self, kept: &[Buttons], number: usize) -> anyhow::Result<Outcome> {
+        self.now = Try::default();
+        let wait = std::iter::repeat_n(Buttons::NONE, number * 23 % 97);
+        let again: Vec<_> =
+            kept.iter().copied().chain(wait).map(|buttons| (buttons, None)).collect();
+        self.play(&again)?;
+        let mut starts: Vec<Point> = Vec::new();
+        loop {
+            if let Some(outcome) = self.outcome()? {
+                return Ok(outcome);
+            }
+            let start = self.frame();
+            let place = [start.state.x, start.state.y];
+            let is_here = |other: &&Point| distance(**other, place) < 0.5;
+            starts.push(place);
+            if starts.iter().filter(is_here).count() > MOST_PLANS_IN_A_PLACE {
+                return self.give_up(Cause::Blocked);
+            }
+            let Some(plan) = self.plan(start, number) else {
+                return self.give_up(if Instant::now() > self.deadline {
+                    Cause::OutOfTime
+                } else {
+                    Cause::NoWayOn
+                });
+            };
+            self.now.plans += 1;
+            self.play(&plan)?;
+        }
+    }
+
+    /// Each tick's buttons and expected place. After the route come ticks that end as soon as the player stands.
+    fn plan(&mut self, start: Frame, number: usize) -> Option<Vec<(Buttons, Option<Point>)>> {
+        let Task { controller, coordinates, .. } = *self.task;
+        let route = self.route(start, number).or_else(|| {
+            let has_forgotten = !std::mem::take(&mut self.dangers).is_empty();
+            has_forgotten.then(|| self.route(start, number))?
+        })?;
+        let frames = start.run(controller, &self.level, route);
+        let mut plan: Vec<_> = frames
+            .map(|frame| (frame.buttons, Some(coordinates.of([frame.state.x, frame.state.y]))))
+            .collect();
+        let last = plan.last()?.0;
+        plan.extend([(last, None); 2]);
+        plan.extend(std::iter::repeat_n(
+            (last, Some([f32::MAX; 2])),
+            controller.ticks(LONGEST_ENDING),
+        ));
+        Some(plan)
+    }
+
+    /// The buttons that lead to the goal, or else to the next pickup, clear of the places where tries have ended.
+    fn route(&self, start: Frame, number: usize) -> Option<Vec<Buttons>> {
+        let level = self.level.with_hazards(self.dangers.iter().copied());
+        let search = |level: &Level| {
+            // Wider windows forgive more of the difference between the game and the lab.
+            let wanted = [[1].as_slice(), &[4, 1], &[1], &[8, 1]][number % 4];
+            let mut has_time = |_| Instant::now() < self.deadline;
+            wanted.iter().find_map(|&least| {
+                route::onwards(self.task.controller, level, start, least, &mut has_time)
+            })
+        };
+        if self.task.pickups.is_empty() {
+            return Some(search(&level)?.buttons);
+        }
+        let mut left = self.pickups_left();
+        let order = |&index: &usize| {
+            let tiles = distance(self.task.pickups[index].middle(), [start.state.x, start.state.y]);
+            (!self.left_behind.contains(&index), tiles as u32)
+        };
+        left.sort_by_key(order);
+        let route =
+            left.iter().find_map(|&index| search(&to_collect(&level, self.task.pickups[index])?));
+        Some(route?.buttons)
+    }
+
+    /// The indices of the pickups that this try has yet to take.
+    fn pickups_left(&self) -> Vec<usize> {
+        let is_left = |&index: &usize| {
+            !self.now.touches.iter().any(|touch| self.is_touch_of(touch, self.task.pickups[index]))
+        };
+        (0..self.task.pickups.len()).filter(is_left).collect()
+    }
+
+    fn play(&mut self, plan: &[(Buttons, Option<Point>)]) -> anyhow::Result<()> {
+        let before = self.now.buttons.last().copied().unwrap_or(Buttons::NONE);
+        let leeway = LEEWAY * self.task.coordinates.tile[0];
+        let request =
+            json!({ "ticks": self.room.ticks(before, plan.iter().copied()), "leeway": leeway });
+        let Followed { rows, touches, wall, ending, fallen } = self.room.ask("follow", request)?;
+        for touch in &touches {
+            let taken = self.level.things().iter().zip(&self.level.things.facts);
+            let is_it = |&(thing, _): &(&Thing, _)| self.is_touch_of(touch, thing.sweep());
+            self.now.touched =
+                taken.filter(is_it).fold(self.now.touched, |all, (_, facts)| all.union(facts.own));
+        }
+        self.note_parting(plan, &rows);
+        // The tick that ends the room has no row.
+        let played = rows.len() + usize::from(ending.fate("", &[], &[]).is_some());
+        self.now.buttons.extend(plan.iter().take(played).map(|(buttons, _)| buttons));
+        self.now.rows.extend(rows);
+        self.now.touches.extend(touches);
+        (self.now.wall, self.now.ending, self.now.fallen) = (wall, ending, fallen);
+        Ok(())
+    }
+
+    /// Where the game has twice gone far from a plan, later plans keep away.
+    fn note_parting(&mut self, plan: &[(Buttons, Option<Point>)], rows: &[(Point, f32, bool)]) {
+        let tiles = |point| self.task.coordinates.tiles_of(point);
+        let pairs = plan
+            .iter()
+            .zip(rows)
+            .map_while(|((_, expected), row)| Some((tiles((*expected)?), tiles(row.0))));
+        let apart: Vec<_> = pairs.map(|(lab, game)| (lab, distance(lab, game))).collect();
+        let is_far = apart.last().is_some_and(|&(_, tiles)| tiles > FAR);
+        let parting =
+            apart.iter().find(|&&(_, tiles)| is_far && tiles > FAR / 2.0).map(|&(lab, _)| lab);
+        if let Some(place) = parting {
+            if self.now.partings.iter().any(|&other| distance(other, place) < 1.0) {
+                self.avoid(place);
+            }
+            self.now.partings.push(place);
+        }
+        self.now.last_parting = parting;
+    }
+
+    fn avoid(&mut self, [x, y]: Point) {
+        let [x, y] = self.task.controller.body(x, y).middle();
+        self.dangers.push(Rect { left: x, right: x, bottom: y, top: y }.grown(0.2, 0.2));
+    }
+
+    /// How this try has turned out, if it is over.
+    fn outcome(&mut self) -> anyhow::Result<Option<Outcome>> {
+        let is_there = |(thing, facts): &(&Thing, &Facts)| {
+            thing.kind.tile() == Tile::Goal && facts.is_there(self.now.touched)
+        };
+        let mut goals: Vec<_> = self
+            .level
+            .things()
+            .iter()
+            .zip(&self.level.things.facts)
+            .filter(is_there)
+            .map(|(_, facts)| facts.sweep)
+            .collect();
+        if !self.task.pickups.is_empty() {
+            return Ok(match self.fate() {
+                _ if self.pickups_left().is_empty() => {
+                    Some(Outcome::Finished(self.now.buttons.clone()))
+                }
+                Some(Fate::Died) => Some(self.stopped(Cause::Died)),
+                Some(Fate::Left) => Some(self.stopped(Cause::EndedElsewhere)),
+                None => None,
+            });
+        }
+        goals.extend(
+            self.level
+                .tiles()
+                .filter(|(_, tile)| *tile == Tile::Goal)
+                .map(|(place, _)| Rect::of_tile(place)),
+        );
+        let is_exit = |touch: &Touch| {
+            let area = touch.sides.map(|sides| self.rect_of(sides));
+            let holds = |area: Rect| {
+                goals
+                    .iter()
+                    .any(|goal| goal.overlaps(area) && goal.grown(3.0, 3.0).within(area) == area)
+            };
+            area.is_some_and(holds)
+        };
+        let exit = self.last_touch().filter(|touch| is_exit(touch)).cloned();
+        let body_at = |row: &(Point, f32, bool)| {
+            let [x, y] = self.task.coordinates.tiles_of(row.0);
+            self.task.controller.body(x, y)
+        };
+        let has_arrived =
+            self.now.rows.iter().any(|row| goals.iter().any(|goal| goal.overlaps(body_at(row))));
+        if self.fate().is_none() && (exit.is_some() || has_arrived) {
+            let request = json!({ "seconds": LONGEST_ENDING, "keys": self.room.keys_for_exits() });
+            self.now.ending = self.room.ask("wait_for_end", request)?;
+        }
+        let buttons = self.now.buttons.clone();
+        Ok(Some(match (self.fate(), exit) {
+            (Some(Fate::Left), Some(_)) => Outcome::Finished(buttons),
+            (Some(Fate::Left), None) => self.stopped(Cause::EndedElsewhere),
+            (Some(Fate::Died), _) => self.stopped(Cause::Died),
+            (None, Some(_)) => self.stopped(Cause::ExitDidNothing),
+            (None, None) if has_arrived => Outcome::Arrived(buttons),
+            (None, None) => return Ok(None),
+        }))
+    }
+
+    /// A scene that none of a surveyed room's exits opened is taken as a death.
+    fn fate(&self) -> Option<Fate> {
+        let exits =
+            self.task.level.source.surveyed.as_ref().map_or(&[][..], |survey| &survey.exits);
+        let is_other = |scene: &String| !exits.is_empty() && !exits.contains(&Some(scene.clone()));
+        if self.now.ending.scene.as_ref().is_some_and(is_other) {
+            return Some(Fate::Died);
+        }
+        self.now.ending.fate(&self.room.scene.path, &[], &self.now.fallen)
+    }
+
+    /// The last thing that the player touched, apart from pickups.
+    fn last_touch(&self) -> Option<&Touch> {
+        let pickups = || self.task.level.source.objects.iter().filter(|object| object.is_pickup);
+        let is_pickup =
+            |touch: &Touch| pickups().any(|pickup| self.is_touch_of(touch, pickup.bounds));
+        self.now.touches.iter().rfind(|touch| !is_pickup(touch))
+    }
+
+    /// A player who seems stuck may be dying.
+    fn give_up(&mut self, cause: Cause) -> anyhow::Result<Outcome> {
+        self.now.ending =
+            self.room.ask("wait_for_end", json!({ "seconds": LONGEST_ENDING, "keys": [] }))?;
+        Ok(self.stopped(if self.fate().is_some() { Cause::Died } else { cause }))
+    }
+
+    fn stopped(&self, cause: Cause) -> Outcome {
+        let now = &self.now;
+        let is_recent = |touch: &&Touch| {
+            touch.tick + self.task.controller.ticks(LONGEST_ENDING) >= now.rows.len()
+        };
+        let last = self.last_touch().filter(is_recent);
+        let touch =
+            if matches!(cause, Cause::Blocked | Cause::NoWayOn) { now.wall.as_ref() } else { last };
+        let feet = touch.map(|touch| touch.feet).or(now.rows.last().map(|row| row.0));
+        let place = self.task.coordinates.tiles_of(feet.unwrap_or(self.room.start.feet));
+        Outcome::Stopped(Stop { cause, node: touch.map(|touch| touch.name.clone()), place })
+    }
+
+    /// Marks where a try ended, and gives the buttons up to a floor some way before that.
+    fn step_back(&mut self, stop: &Stop, repeats: usize) -> Vec<Buttons> {
+        let coordinates = self.task.coordinates;
+        if !matches!(stop.cause, Cause::NoWayOn | Cause::ExitDidNothing) {
+            self.avoid(self.now.last_parting.unwrap_or(stop.place));
+        }
+        if stop.cause == Cause::NoWayOn {
+            self.left_behind = self.pickups_left();
+            return Vec::new();
+        }
+        let away = 2.0 + (repeats / 2) as f32 * 2.0;
+        let rows = &self.now.rows;
+        let is_near =
+            |row: &(Point, f32, bool)| distance(coordinates.tiles_of(row.0), stop.place) < away;
+        let last_near = rows.iter().rposition(is_near).unwrap_or(rows.len());
+        let safe = rows[..last_near].iter().rposition(|row| row.2 && !is_near(row));
+        self.now.buttons[..safe.map_or(0, |tick| tick + 1)].to_vec()
+    }
+
+    /// How far from finished a player at `place` is. Each pickup that is left counts for more than any distance.
+    fn distance_left(&self, place: Point) -> f32 {
+        let to_goal =
+            self.task.level.goals().map(|goal| distance(goal.middle(), place)).reduce(f32::min);
+        to_goal.unwrap_or(0.0)
+            + 1e4 * (self.pickups_left().len() as f32 - self.now.touched.count() as f32)
+    }
+
+    /// The lab's player where the real one is.
+    fn frame(&self) -> Frame {
+        let Task { controller, coordinates, .. } = *self.task;
+        let (feet, speed, is_on_floor) =
+            self.now.rows.last().copied().unwrap_or((self.room.start.feet, 0.0, true));
+        let [x, y] = coordinates.tiles_of(feet);
+        let clock = self.now.rows.len() as u32;
+        let at = |[x, y]: Point| State {
+            clock: clock.saturating_sub(1),
+            touched: self.now.touched,
+            ..State::new(x, y)
+        };
+        // The real body may be round, and so be where the lab's box cannot.
+        let nudges = [0.0, 0.03, -0.03, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5];
+        let places =
+            [0.05, 0.25, 0.5].into_iter().flat_map(|up| nudges.map(|across| [x + across, y + up]));
+        let is_free = |&place: &Point| {
+            !controller.world(&self.level, &at(place)).blocks(controller.body(place[0], place[1]))
+        };
+        let free = at(places.clone().find(is_free).unwrap_or([x, y]));
+        let falling = State { vy: -0.3 * controller.tick_rate() as f32, ..free };
+        let landed = Frame::start(falling).next(controller, &self.level, Buttons::NONE).state;
+        let state =
+            if is_on_floor && landed.grounded { State { x: free.x, ..landed } } else { free };
+        let state =
+            State { vx: speed / coordinates.tile[0], clock, touched: self.now.touched, ..state };
+        Frame {
+            buttons: self.now.buttons.last().copied().unwrap_or(Buttons::NONE),
+            ..Frame::start(state)
+        }
+    }
+
+    /// Whether the node that was touched is the thing whose way is in the box `sweep`.
+    fn is_touch_of(&self, touch: &Touch, sweep: Rect) -> bool {
+        let middle = touch.sides.map(|sides| self.rect_of(sides).middle());
+        middle.is_some_and(|[x, y]| {
+            Rect { left: x, right: x, bottom: y, top: y }.overlaps(sweep.grown(0.25, 0.25))
+        })
+    }
+
+    fn rect_of(&self, [left, top, right, bottom]: Sides) -> Rect {
+        let [[left, top], [right, bottom]] =
+            [[left, top], [right, bottom]].map(|corner| self.task.coordinates.tiles_of(corner));
+        Rect { left, right, bottom, top }
+    }
+}

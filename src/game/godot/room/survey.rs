@@ -1,0 +1,296 @@
+//! Surveying a room: what is in it, what moves, and what each kind of thing does.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::known::{Known, Object, PASSING, link};
+use super::motion::{self, Motion};
+use super::tiles;
+use super::touch::{Toucher, Visit};
+use super::{Room, Sides, tidy};
+use crate::analysis::capture::on_course;
+use crate::analysis::capture::take::Precision;
+use crate::game::links::share_apart;
+use crate::import::survey::{FORMAT, Point, Seen, Survey};
+use crate::sim::Params;
+
+/// A room is watched for at least the first of these seconds, and for the second if anything moves.
+const WATCH: [f32; 2] = [6.0, 30.0];
+/// An endless shape is cut off this many tiles beyond everything else.
+const MARGIN: f32 = 4.0;
+/// A corner that is further than this from the origin, in pixels, is that of an endless shape.
+const FURTHEST: f32 = 4e5;
+/// No more kinds of key than this are tried one by one on a thing that needs some key.
+const MOST_KINDS_OF_KEY: usize = 4;
+
+/// A room's survey without its fingerprints, and the `res://` paths of the files that those are for.
+pub struct Surveyed {
+    pub survey: Survey,
+    pub files: Files,
+}
+
+#[derive(Deserialize)]
+pub struct Files {
+    pub room: Vec<String>,
+    /// The player's.
+    pub own: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Look {
+    objects: Vec<Object>,
+    layers: Vec<tiles::Layer>,
+    files: Files,
+}
+
+#[derive(Deserialize)]
+struct Series {
+    id: usize,
+    from: usize,
+    boxes: Vec<Option<Sides>>,
+    /// The object, if it was not there at first.
+    new: Option<Object>,
+}
+
+impl Room<'_> {
+    /// What the scene sets for the player.
+    pub fn player_settings(&self) -> &str {
+        &self.start.settings
+    }
+
+    pub fn files(&mut self) -> anyhow::Result<Files> {
+        self.ask("list_files", json!({}))
+    }
+
+    /// `usual` has the player's settings and its parameters in the room where it was captured.
+    pub fn survey(mut self, usual: (&str, Params)) -> anyhow::Result<Surveyed> {
+        let Look { objects, layers, files } = self.ask("look", json!({}))?;
+        let spawn = self.start.feet.map(tidy);
+        let setup = &self.player.setup;
+        let (tick_rate, margin) = (usize::from(setup.tick_rate), MARGIN * setup.pixels_per_tile);
+        let corners = objects.iter().filter(|object| object.can_be_met).flat_map(Object::corners);
+        let corners =
+            corners.chain(layers.iter().flat_map(tiles::Layer::corners)).chain([self.start.feet]);
+        let limits = limits_of(corners, margin);
+
+        let series = self.ask("watch", json!({ "shortest": WATCH[0], "longest": WATCH[1] }))?;
+        let (mut known, restless) = with_motions(objects, series, tick_rate);
+        let mut toucher = Toucher::new(&mut self, limits[3])?;
+        touch_each(&mut known, &restless, &mut toucher)?;
+        let layers = tiles::survey(&layers, &mut toucher)?;
+
+        let presses = toucher.presses;
+        let keys: BTreeSet<_> =
+            known.iter().flat_map(|own| own.until.union(&own.after)).copied().collect();
+        let present = known
+            .iter()
+            .filter(|own| own.object.is_on || own.motion.is_some() || !own.after.is_empty());
+        let objects = present
+            .flat_map(|own| {
+                own.stored(keys.contains(&own.object.id), presses.get(&own.object.id), limits)
+            })
+            .collect();
+        let own_numbers = self.own_numbers(usual)?;
+        let survey =
+            Survey { format: FORMAT, spawn, own_numbers, layers, objects, ..Survey::default() };
+        Ok(Surveyed { survey, files })
+    }
+
+    /// Measures the player again if this room sets anything for it.
+    fn own_numbers(
+        &mut self,
+        (settings, usual): (&str, Params),
+    ) -> anyhow::Result<BTreeMap<String, String>> {
+        if self.start.settings == settings {
+            return Ok(BTreeMap::new());
+        }
+        let _: bool = self.player.ask(&json!({ "do": "forget" }))?;
+        let setup = &mut self.player.setup;
+        setup.room.clone_from(&self.scene.path);
+        setup.body = self.body.clone();
+        setup.ground_layers = None;
+        setup.keys.retain(|role, _| !["dash", "run"].contains(&role.as_str()));
+        let (tick_rate, scale) = (setup.tick_rate, setup.pixels_per_tile);
+        let has_same_size =
+            (0..2).all(|axis| (setup.size[axis] - self.start.size[axis]).abs() < 0.5);
+        let body = if has_same_size {
+            [usual.body_width, usual.body_height]
+        } else {
+            self.start.size.map(|pixels| pixels / scale)
+        };
+        let own =
+            on_course::measure(&mut self.player, tick_rate, body, Precision::of_course(scale))?
+                .params;
+        let changes =
+            own.changes_from(usual).filter(|param| share_apart(param, &own, &usual) > 0.005);
+        Ok(changes.map(|param| (param.key.to_owned(), param.toml(&own).replace('"', ""))).collect())
+    }
+}
+
+/// A box round the corners that are not those of an endless shape.
+fn limits_of(corners: impl Iterator<Item = Point>, margin: f32) -> Sides {
+    let near = corners.filter(|corner| corner.iter().all(|at| at.abs() < FURTHEST));
+    let boxes: Vec<_> =
+        near.map(|[x, y]| [x - margin, y - margin, x + margin, y + margin]).collect();
+    motion::union(boxes.iter()).unwrap_or_default()
+}
+
+/// The objects that the player can meet, and the ids of all those that change by themselves.
+fn with_motions(
+    objects: Vec<Object>,
+    series: Vec<Series>,
+    tick_rate: usize,
+) -> (Vec<Known>, BTreeSet<usize>) {
+    let mut restless: BTreeSet<_> = series.iter().map(|own| own.id).collect();
+    let mut known: Vec<_> = objects.into_iter().map(Known::new).collect();
+    let (old, new): (Vec<_>, Vec<_>) = series.into_iter().partition(|own| own.new.is_none());
+    for own in old {
+        let Some(known) = known.iter_mut().find(|known| known.object.id == own.id) else {
+            continue;
+        };
+        // One that has gone for good was there at first.
+        known.motion =
+            motion::of(own.from, &own.boxes, tick_rate).or(known.object.sides().map(Motion::Roams));
+    }
+    // The shots of one gun become one object.
+    let kinds = new
+        .into_iter()
+        .filter_map(|own| Some((own.new?, own.boxes)))
+        .into_group_map_by(|(object, _)| object.names.last().cloned());
+    for (_, alike) in kinds.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+        let around = motion::union(alike.iter().flat_map(|(_, boxes)| boxes.iter().flatten()));
+        let object = Object { id: PASSING, stops: false, ..alike[0].0.clone() };
+        known.extend(
+            around.map(|sides| Known { motion: Some(Motion::Roams(sides)), ..Known::new(object) }),
+        );
+        restless.insert(PASSING);
+    }
+    known.retain(|own| own.object.can_be_met && !own.object.outlines.is_empty());
+    (known, restless)
+}
+
+/// Touches one object of each kind, and then tries harder on those that showed nothing.
+fn touch_each(
+    known: &mut Vec<Known>,
+    restless: &BTreeSet<usize>,
+    toucher: &mut Toucher,
+) -> anyhow::Result<()> {
+    let mut visits: BTreeMap<String, (usize, Visit)> = BTreeMap::new();
+    for own in known.iter_mut().filter(|own| own.object.is_on && own.object.id != PASSING) {
+        let id = own.object.id;
+        let may_differ = |(first, visit): &&(usize, Visit)| {
+            matches!(toucher.meaning(visit), Seen::Spring(_))
+                || visit
+                    .changed
+                    .iter()
+                    .any(|change| change.id != *first && !restless.contains(&change.id))
+        };
+        // Each switch of one kind may have a door of its own, and each spring a ceiling.
+        if let Some((first, visit)) =
+            visits.get(&own.object.kind).filter(|alike| !may_differ(alike))
+        {
+            own.visit = Visit::like(visit);
+            toucher.presses.extend(toucher.presses.get(first).cloned().map(|key| (id, key)));
+            continue;
+        }
+        own.visit = toucher.object(id, &[])?;
+        let shows = |visit: &Visit, seen| {
+            seen != Seen::Nothing
+                || visit.changed.iter().any(|change| !restless.contains(&change.id))
+        };
+        let seen = toucher.meaning(&own.visit);
+        if !own.object.stops && !shows(&own.visit, seen) {
+            own.visit = toucher.with_any_key(id, &[], shows)?.unwrap_or_default();
+        } else if own.object.stops && own.object.is_loose && seen != Seen::Hazard {
+            // An enemy may be safe to land on, and hurt from the side.
+            let side = toucher.side_of(id)?;
+            if toucher.meaning(&side) == Seen::Hazard {
+                own.visit = side;
+            }
+        }
+        toucher.learn_death(&own.object, &own.visit);
+        visits.insert(own.object.kind.clone(), (id, own.visit.clone()));
+    }
+    for index in 0..known.len() {
+        known[index].seen = match toucher.meaning(&known[index].visit) {
+            // A bounce off an enemy may work only once.
+            Seen::Spring(_) | Seen::Exit if known[index].object.is_loose => Seen::Nothing,
+            seen => seen,
+        };
+        let (id, visit) = (known[index].object.id, known[index].visit.clone());
+        link(known, &[id], &visit, restless);
+    }
+    touch_with_keys(known, restless, toucher)
+}
+
+/// Tries what showed nothing again, after the pickups and switches have been taken.
+fn touch_with_keys(
+    known: &mut Vec<Known>,
+    restless: &BTreeSet<usize>,
+    toucher: &mut Toucher,
+) -> anyhow::Result<()> {
+    let keys = known.iter().filter(|own| own.seen == Seen::Pickup && own.after.is_empty());
+    let kinds = keys.map(|own| (own.object.kind.clone(), own.object.id)).into_group_map();
+    let mut sets: Vec<_> = kinds.into_values().sorted_by_key(|ids| (ids.len(), ids[0])).collect();
+    let all = sets.concat();
+    sets.retain(|set| set.len() < all.len());
+    sets.truncate(MOST_KINDS_OF_KEY);
+    let Some((&last, others)) = all.split_last() else { return Ok(()) };
+
+    // The last pickup may itself end the room, or open a door.
+    let taken = toucher.object(last, others)?;
+    if toucher.meaning(&taken) == Seen::Exit {
+        return Ok(());
+    }
+    link(known, &all, &taken, restless);
+    let mut tried = BTreeSet::new();
+    for index in 0..known.len() {
+        let Known { object, seen, after, .. } = &known[index];
+        let id = object.id;
+        if *seen != Seen::Nothing
+            || object.stops
+            || id == PASSING
+            || !tried.insert(object.kind.clone())
+        {
+            continue;
+        }
+        let first = if after.is_empty() { all.clone() } else { after.iter().copied().collect() };
+        let is_new = |visit: &Visit, seen| {
+            let is_door = |id: &usize| {
+                known
+                    .iter()
+                    .any(|own| own.object.id == *id && own.object.stops && own.until.is_empty())
+            };
+            seen != Seen::Nothing
+                || visit
+                    .changed
+                    .iter()
+                    .any(|change| !restless.contains(&change.id) && is_door(&change.id))
+        };
+        let Some(visit) = toucher.with_any_key(id, &first, is_new)? else { continue };
+        let mut found = (first, visit);
+        for set in sets.iter().filter(|_| after.is_empty()) {
+            let visit = toucher.object(id, set)?;
+            if is_new(&visit, toucher.meaning(&visit)) {
+                found = (set.clone(), visit);
+                break;
+            }
+        }
+        let (keys, visit) = found;
+        link(known, &keys, &visit, restless);
+        let own = &mut known[index];
+        own.seen = match toucher.meaning(&visit) {
+            // The lock of a door goes with that door.
+            Seen::Pickup | Seen::Nothing => Seen::Pickup,
+            seen => {
+                own.after.extend(keys);
+                seen
+            }
+        };
+        own.visit = visit;
+    }
+    Ok(())
+}

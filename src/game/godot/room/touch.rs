@@ -1,0 +1,188 @@
+//! Putting the player into things, and judging from what follows what each one is.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::ending::{Ending, Fate};
+use super::known::Object;
+use super::{Room, tidy};
+use crate::import::survey::{Point, Seen};
+use crate::import::words::{self, Sense};
+use crate::sim::Tile;
+
+/// A death or a fade may take this many seconds to end the room.
+const LONGEST_EFFECT: f32 = 3.5;
+/// The seconds for which the player is put into each key that it takes on the way.
+const TAKING: f32 = 0.2;
+/// How far below the room's lowest point a fall is tried, in tiles.
+const PIT_DEPTH: f32 = 200.0;
+
+pub struct Toucher<'a, 'b> {
+    pub room: &'b mut Room<'a>,
+    /// The numbers that fall even when the player touches nothing.
+    restless_numbers: Vec<String>,
+    /// The ways in which a death has been seen to end the room.
+    deaths: Vec<Ending>,
+    /// The keys that do nothing by themselves, once they have been looked for.
+    quiet_keys: Option<Vec<String>>,
+    /// The key that each object waits for, by its id.
+    pub presses: BTreeMap<usize, String>,
+}
+
+/// What followed a touch.
+#[derive(Clone, Default, Deserialize)]
+pub struct Visit {
+    pub ending: Ending,
+    /// The names of the game's whole numbers that went down.
+    fallen: Vec<String>,
+    /// How many pixels the player was thrown up.
+    rise: f32,
+    /// Whether the object went, or was switched off or hidden.
+    is_taken: bool,
+    pub changed: Vec<Change>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Change {
+    pub id: usize,
+    /// There is none if it has gone or has been switched off.
+    pub now: Option<Object>,
+}
+
+impl<'a, 'b> Toucher<'a, 'b> {
+    /// Learns what the game does by itself, and what a fall to below the height `bottom` does.
+    pub fn new(room: &'b mut Room<'a>, bottom: f32) -> anyhow::Result<Self> {
+        let mut toucher = Self {
+            room,
+            restless_numbers: Vec::new(),
+            deaths: Vec::new(),
+            quiet_keys: None,
+            presses: BTreeMap::new(),
+        };
+        let idle = toucher.fresh(&[], json!({}))?;
+        anyhow::ensure!(
+            idle.ending.fate(&toucher.room.scene.path, &[], &[]).is_none(),
+            "the player cannot be moved in it, or it ends by itself"
+        );
+        toucher.restless_numbers = idle.fallen;
+        let depth = bottom + PIT_DEPTH * toucher.room.player.setup.pixels_per_tile;
+        let pit = toucher.fresh(&[], json!({ "at": [toucher.room.start.feet[0], depth] }))?;
+        toucher.deaths.push(pit.ending);
+        Ok(toucher)
+    }
+
+    /// Touches an object in a fresh room, after each of the objects `first`.
+    pub fn object(&mut self, id: usize, first: &[usize]) -> anyhow::Result<Visit> {
+        self.fresh(first, json!({ "id": id, "keys": Vec::from_iter(self.presses.get(&id)) }))
+    }
+
+    /// Walks into a solid object.
+    pub fn side_of(&mut self, id: usize) -> anyhow::Result<Visit> {
+        self.fresh(&[], json!({ "id": id, "from_side": true }))
+    }
+
+    /// As `object`. If that shows nothing, the game's other keys are pressed too, and the one that works is
+    /// remembered. There is no visit unless one passes `shows`.
+    pub fn with_any_key(
+        &mut self,
+        id: usize,
+        first: &[usize],
+        shows: impl Fn(&Visit, Seen) -> bool,
+    ) -> anyhow::Result<Option<Visit>> {
+        let keys = self.quiet_keys();
+        let all = self.fresh(first, json!({ "id": id, "keys": keys }))?;
+        if !shows(&all, self.meaning(&all)) {
+            return Ok(None);
+        }
+        for key in [None].into_iter().chain(keys.into_iter().map(Some)) {
+            let visit =
+                self.fresh(first, json!({ "id": id, "keys": Vec::from_iter(key.as_ref()) }))?;
+            if shows(&visit, self.meaning(&visit)) {
+                self.presses.extend(key.map(|key| (id, key)));
+                return Ok(Some(visit));
+            }
+        }
+        Ok(None)
+    }
+
+    fn quiet_keys(&mut self) -> Vec<String> {
+        if self.quiet_keys.is_none() {
+            let mut keys = Vec::new();
+            for key in self.room.other_keys() {
+                // A key may even make the game quit.
+                let visit = self.fresh(&[], json!({ "keys": [&key], "seconds": 0.5 }));
+                let is_quiet =
+                    |visit: Visit| visit.rise == 0.0 && self.meaning(&visit) == Seen::Nothing;
+                keys.extend(visit.is_ok_and(is_quiet).then_some(key));
+            }
+            self.quiet_keys = Some(keys);
+        }
+        self.quiet_keys.clone().unwrap_or_default()
+    }
+
+    /// What the tile at the player's feet does. A tile is no key, and is never taken.
+    pub fn tile(&mut self, feet: Point) -> anyhow::Result<Seen> {
+        let visit = self.fresh(&[], json!({ "at": feet }))?;
+        Ok(self.meaning(&visit))
+    }
+
+    /// Remembers how the room ended, if that was by something that is named as dangerous.
+    pub fn learn_death(&mut self, object: &Object, visit: &Visit) {
+        let is_dangerous = |name: &String| {
+            words::sense(name) == Some(Sense::Tile(Tile::Hazard)) || words::is_enemy(name)
+        };
+        if object.names.iter().chain(object.groups.first()).any(is_dangerous) {
+            self.deaths.push(visit.ending.clone());
+        }
+    }
+
+    pub fn meaning(&self, visit: &Visit) -> Seen {
+        let is_hurt = visit.fallen.iter().any(|name| words::is_health(name));
+        let least_throw = self.room.player.setup.pixels_per_tile;
+        match visit.ending.fate(&self.room.scene.path, &self.deaths, &visit.fallen) {
+            Some(Fate::Died) => Seen::Hazard,
+            Some(Fate::Left) => Seen::Exit,
+            None if is_hurt => Seen::Hazard,
+            // A throw that costs something may be a blow.
+            None if visit.rise >= least_throw && visit.fallen.is_empty() && !visit.is_taken => {
+                Seen::Spring(tidy(visit.rise))
+            }
+            None if visit.is_taken && visit.rise < least_throw => Seen::Pickup,
+            None => Seen::Nothing,
+        }
+    }
+
+    /// `changed` also has what the objects `first` changed.
+    fn fresh(&mut self, first: &[usize], request: Value) -> anyhow::Result<Visit> {
+        self.room.start_again()?;
+        let mut changed = Vec::new();
+        for &id in first {
+            let taking = json!({ "id": id, "keys": Vec::from_iter(self.presses.get(&id)), "seconds": TAKING, "asks_if_stopped": false });
+            changed.extend(self.visit(taking)?.changed);
+        }
+        let mut visit = self.visit(request)?;
+        visit.fallen.retain(|name| !self.restless_numbers.contains(name));
+        visit.changed.splice(..0, changed);
+        Ok(visit)
+    }
+
+    /// `request` needs only what differs from a long touch with no key down.
+    fn visit(&mut self, mut request: Value) -> anyhow::Result<Visit> {
+        let usual = json!({ "id": null, "at": null, "keys": [], "from_side": false, "seconds": LONGEST_EFFECT, "asks_if_stopped": true });
+        for (key, value) in usual.as_object().into_iter().flatten() {
+            if request.get(key).is_none() {
+                request[key] = value.clone();
+            }
+        }
+        self.room.ask("visit", request)
+    }
+}
+
+impl Visit {
+    /// What touching another object of the same kind would show.
+    pub fn like(other: &Self) -> Self {
+        Self { changed: Vec::new(), ..other.clone() }
+    }
+}

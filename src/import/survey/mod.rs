@@ -1,0 +1,150 @@
+//! What a capture saw in a running room, as it is kept in the game's folder.
+//!
+//! Places are in the engine's pixels, with y down.
+
+mod picture;
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use picture::over;
+
+use super::Disk;
+pub use super::picture::{Body, Seen};
+pub use super::shape::Point;
+use crate::formats::{FormatError, without_bom};
+
+/// The folder of a game in which its surveys are kept. Each has its scene's path, and then `.toml`.
+pub const FOLDER: &str = "feellab/rooms";
+pub const FORMAT: u32 = 1;
+/// What stands for a cell without a tile.
+pub const NO_TILE: char = '.';
+
+const HEADING: &str = "# What `feellab capture` saw in this room. Commit this file. The next capture may replace it.\n";
+
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Survey {
+    pub format: u32,
+    /// A fingerprint of the player's own files. The next capture surveys the room again if they have changed.
+    pub player: String,
+    /// Where the player's feet come to rest.
+    pub spawn: Point,
+    /// The parameters that have other values here than where the player was captured.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub own_numbers: BTreeMap<String, String>,
+    /// The fingerprint of each file that the room is made of, by its path from the game's folder.
+    pub files: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layers: Vec<Layer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub objects: Vec<Object>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layer {
+    pub names: Vec<String>,
+    /// The top left corner of the first row.
+    pub origin: Point,
+    pub cell_size: Point,
+    /// A line for each row, with a character for each cell.
+    pub map: String,
+    pub tiles: BTreeMap<char, Tile>,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tile {
+    /// What its custom data says.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
+    pub body: Body,
+    pub seen: Seen,
+    /// From the top left corner of its cell.
+    pub shapes: Vec<Vec<Point>>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Object {
+    pub names: Vec<String>,
+    /// The names of the nodes above it, the nearest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<String>,
+    pub body: Body,
+    pub seen: Seen,
+    /// The key that has to be pressed for it to do that.
+    pub press: Option<String>,
+    /// The scene that an exit opens.
+    pub leads_to: Option<String>,
+    /// What `until` and `after` call it, if it is a key.
+    pub key: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub until: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<String>,
+    pub shapes: Vec<Vec<Point>>,
+    /// Each second at which it changes course, with its shift from `shapes` then. The last shift is none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub path: Vec<[f32; 3]>,
+    /// The corners of a box round everywhere that it was seen, if its motion does not repeat.
+    pub roams: Option<[Point; 2]>,
+}
+
+/// Where the survey of a game's scene is kept. There is no such place for a scene outside the game.
+pub fn path_of(game: &Path, scene: &Path) -> Option<PathBuf> {
+    let plain = |path: &Path| std::path::absolute(Path::new(".").join(path)).ok();
+    let inside = plain(scene)?.strip_prefix(plain(game)?).ok()?.to_owned();
+    is_plain(&inside).then(|| game.join(FOLDER).join(format!("{}.toml", inside.display())))
+}
+
+/// The scenes of a game that have a survey, whether or not they are still there.
+pub fn scenes_of(game: &Path, disk: &dyn Disk) -> Vec<PathBuf> {
+    let folder = game.join(FOLDER);
+    let scene = |survey: PathBuf| {
+        let name = survey.strip_prefix(&folder).ok()?.to_str()?.strip_suffix(".tscn.toml")?;
+        Some(game.join(format!("{name}.tscn")))
+    };
+    disk.list(&folder, usize::MAX).into_iter().flatten().filter_map(scene).collect()
+}
+
+/// A hash that a file's line ends do not change. It is FNV-1a, since the standard library's may change.
+pub fn fingerprint(bytes: &[u8]) -> String {
+    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let hash = bytes.iter().filter(|&&byte| byte != b'\r').fold(0xcbf2_9ce4_8422_2325, mix);
+    format!("{hash:016x}")
+}
+
+/// Whether a path stays inside the folder that it starts from.
+fn is_plain(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+impl Survey {
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
+        let fault = |cause: String| FormatError::new(None, cause);
+        let survey: Self =
+            toml::from_str(without_bom(text)).map_err(|error| fault(error.message().to_owned()))?;
+        if survey.format != FORMAT {
+            return Err(fault(format!("it is in format {}", survey.format)));
+        }
+        Ok(survey)
+    }
+
+    pub fn to_toml(&self) -> Result<String, toml::ser::Error> {
+        Ok(format!("{HEADING}{}", toml::to_string(self)?))
+    }
+
+    /// The first of its files that is no longer as it was surveyed.
+    pub fn changed_file(&self, game: &Path, disk: &mut dyn Disk) -> Option<&str> {
+        let has_changed = |(file, known): &(&String, &String)| {
+            let bytes = is_plain(Path::new(file)).then(|| disk.bytes(&game.join(file))).flatten();
+            bytes.is_none_or(|bytes| fingerprint(&bytes) != **known)
+        };
+        self.files.iter().find(has_changed).map(|(file, _)| file.as_str())
+    }
+}

@@ -283,6 +283,7 @@ fn of_seen(label: &Label) -> Option<Fate> {
         Seen::Exit => sure(Tile::Goal),
         Seen::Pickup => PICKUP,
         Seen::Spring(_) => sure(Tile::Spring),
+        Seen::Unclear => (Became::LeftOut, Some(Doubt::Ambiguous)),
         Seen::Unsteady => (Became::LeftOut, Some(Doubt::Motion)),
     })
 }

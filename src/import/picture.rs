@@ -138,16 +138,19 @@ pub struct Label {
     pub after: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Seen {
     /// That does not make it harmless.
+    #[default]
     Nothing,
     Hazard,
     Exit,
     Pickup,
     /// It threw the player this many pixels high.
     Spring(f32),
+    /// It did something that may be good or bad for the player.
+    Unclear,
     /// It came and went, or moved in a way that did not repeat.
     Unsteady,
 }
@@ -159,12 +162,13 @@ pub enum Property {
     Text(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Body {
     Solid,
     OneWay,
     /// Nothing stops at it.
+    #[default]
     Open,
     /// It stops the player, and physics moves it, as with a crate.
     Loose,

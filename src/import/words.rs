@@ -123,7 +123,12 @@ pub fn is_enemy(name: &str) -> bool {
 
 /// Whether a scene's name, or a text on the screen, says that the player has lost.
 pub fn tells_of_death(text: &str) -> bool {
-    mentions(&words(text), "gameover death dead died lose lost fail failed defeat")
+    mentions(&words(text), "gameover death dead died lose lost fail failed defeat retry tryagain")
+}
+
+/// Whether a text on the screen says that the player has won.
+pub fn tells_of_winning(text: &str) -> bool {
+    mentions(&words(text), "win won victory complete completed cleared congratulations")
 }
 
 /// Whether an action of this name pauses, restarts or ends the game.

@@ -120,3 +120,45 @@ fn a_room_with_a_weaker_jump_fails_and_one_that_quits_costs_only_itself() {
     );
     assert!(line("quits.tscn").contains("could not be played: the game quit"), "{said}");
 }
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn nothing_else_stands_in_for_a_goal_that_is_walled_off() {
+    let back = LEAVE.replace("won.tscn", "player.tscn");
+    for (name, what) in
+        [("Sign", "body.set_physics_process(false)"), ("Back", &back), ("Coin", "queue_free()")]
+    {
+        let game = Game::new(PLAYER);
+        game.add(ROOM, name, "Area2D", [30, 144, 12, 16], &on_entry(what));
+        game.add(ROOM, "Wall", "StaticBody2D", [400, 0, 16, 160], "");
+        let way_out = if name == "Coin" { "body.queue_free()" } else { LEAVE };
+        game.add(ROOM, "Goal", "Area2D", [560, 128, 16, 32], &on_entry(way_out));
+        assert!(game.capture().contains("unclear"), "{name}");
+        assert_eq!(
+            ["check game", "check game --in-game"].map(|args| game.run(args).0),
+            [1; 2],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_mine_a_door_that_shuts_again_and_an_edited_class_give_no_pass() {
+    let game = with_exit();
+    game.write("player.gd", &format!("{PLAYER}var hearts := 1\n"));
+    game.add(ROOM, "B", "Area2D", [300, 0, 12, 160], &on_entry("body.hearts -= 1; queue_free()"));
+    game.capture();
+    fails(&game, "check game", "unsure");
+
+    let game = with_exit();
+    game.write("rules.gd", "class_name Rules\nconst OPEN = 5.0\n");
+    game.add(ROOM, "B", "StaticBody2D", [400, 0, 16, 160], "");
+    let opens = "var shape = get_node(\"../B/Shape\"); shape.set_deferred(\"disabled\", true); \
+        await get_tree().create_timer(Rules.OPEN + 1.0).timeout; shape.disabled = false";
+    game.add(ROOM, "C", "Area2D", [20, 144, 12, 16], &on_entry(opens));
+    game.capture();
+    fails(&game, "check game", "unsure");
+    game.write("rules.gd", "class_name Rules\nconst OPEN = 1.0\n");
+    fails(&game, "check game", "rules.gd has changed");
+}

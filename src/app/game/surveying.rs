@@ -37,7 +37,7 @@ pub enum Outcome {
 
 impl Surveyor<'_> {
     /// Surveys the scenes `rooms` and the rooms that their exits lead to. Each result comes with its scene's path.
-    pub fn run(&self, rooms: Vec<String>) -> anyhow::Result<Vec<(String, Outcome)>> {
+    pub fn run(&self, rooms: Vec<String>) -> Vec<(String, Outcome)> {
         let home = Scene::at(self.setup.room.clone());
         let mut home = Room::enter(self.player(), home);
         let usual = home.as_ref().map_or("", Room::player_settings).to_owned();
@@ -63,7 +63,13 @@ impl Surveyor<'_> {
             });
             let mut found = Vec::new();
             for (scene, outcome) in next.into_iter().zip(outcomes) {
-                self.keep(&scene, &outcome)?;
+                let outcome = match self.keep(&scene, &outcome) {
+                    Ok(()) => outcome,
+                    Err(error) => Outcome::Failed(format!(
+                        "its survey cannot be saved in {}: {error:#}",
+                        survey::FOLDER
+                    )),
+                };
                 let exits = outcome.survey().into_iter().flat_map(|survey| &survey.objects);
                 let scenes = exits.filter_map(|object| object.leads_to.clone());
                 found.extend(scenes.filter(|path| {
@@ -77,7 +83,7 @@ impl Surveyor<'_> {
             next = found;
             are_listed = false;
         }
-        Ok(results)
+        results
     }
 
     fn player(&self) -> Player<'_> {

@@ -131,7 +131,7 @@ impl Process for Harness {
                 thread::sleep(Duration::from_millis(20));
                 bail!(
                     "the game {}",
-                    if status.success() {
+                    if status.success() || self.scratch.path().join("quit").exists() {
                         "quit".to_owned()
                     } else {
                         format!("ended with {status}")

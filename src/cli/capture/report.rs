@@ -86,6 +86,7 @@ fn contents(survey: &Survey) -> String {
         _ if object.key.is_some() => Some("keys"),
         Seen::Exit => Some("exits"),
         Seen::Hazard => Some("hazards"),
+        Seen::Unclear => Some("unclear"),
         Seen::Pickup => Some("pickups"),
         Seen::Spring(_) => Some("springs"),
         _ if object.body == Body::Open => Some("no effect seen"),

@@ -67,7 +67,24 @@ static func of_room(scene: Node, body: Node) -> Dictionary:
 			var resource: Variant = node.get(property)
 			if resource is Resource and resource.resource_path != "":
 				into[resource.resource_path.get_slice("::", 0)] = true
+	for path: String in files.keys():
+		_add_mentioned(path, files, own)
 	return {"room": files.keys(), "own": own.keys()}
+
+
+## Adds the classes and the files that a script names, apart from pictures, sounds and the player's `own`.
+static func _add_mentioned(script: String, files: Dictionary, own: Dictionary) -> void:
+	if not script.get_extension() in ["gd", "cs"]:
+		return
+	var code := FileAccess.get_file_as_string(script)
+	var paths := RegEx.create_from_string("[\"'](res://[^\"']+)").search_all(code).map(func(found: RegExMatch) -> String: return found.get_string(1))
+	for entry: Dictionary in ProjectSettings.get_global_class_list():
+		if RegEx.create_from_string("\\b%s\\b" % entry["class"]).search(code):
+			paths.append(entry["path"])
+	for path: String in paths:
+		if not path in files and not path in own and not FileAccess.file_exists(path + ".import"):
+			files[path] = true
+			_add_mentioned(path, files, own)
 
 
 ## Loads the files again, in their order. Says whether they all still load.

@@ -36,6 +36,12 @@ func _initialize() -> void:
 	_serve.call_deferred()
 
 
+# A game that quits would wait for the watchdog for ever.
+func _finalize() -> void:
+	FileAccess.open(_mailbox.path_join("quit"), FileAccess.WRITE).close()
+	OS.kill(OS.get_process_id())
+
+
 func _clear_tiles(node: Node) -> void:
 	if _clears_tiles and (node is TileMap or node is TileMapLayer):
 		node.clear()

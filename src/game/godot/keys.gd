@@ -36,10 +36,6 @@ func hold(keys: Array) -> void:
 	_held = keys
 
 
-func let_go(key: String) -> void:
-	hold(_held.filter(func(other: String) -> bool: return other != key))
-
-
 func _event(key: String, is_pressed: bool) -> InputEvent:
 	var name := key.substr(key.find(":") + 1)
 	var event: InputEvent

@@ -40,9 +40,17 @@ static func values_of(node: Node, usage: int) -> Dictionary:
 	return values
 
 
-## The variables that a scene can set for a node.
+## The variables that a scene can set for a node. A resource is given by its path, and a node by its own.
 static func settings_of(node: Node) -> Dictionary:
-	return values_of(node, PROPERTY_USAGE_SCRIPT_VARIABLE | PROPERTY_USAGE_STORAGE)
+	var usage := PROPERTY_USAGE_SCRIPT_VARIABLE | PROPERTY_USAGE_STORAGE
+	var settings := values_of(node, usage)
+	for property: Dictionary in node.get_script().get_script_property_list() if node.get_script() else []:
+		var value: Variant = node.get(property["name"]) if property["usage"] & usage == usage else null
+		if is_instance_valid(value) and value is Resource:
+			settings[property["name"]] = value.resource_path
+		elif is_instance_valid(value) and value is Node and value.is_inside_tree():
+			settings[property["name"]] = node.get_path_to(value)
+	return settings
 
 
 ## Each whole number that the nodes keep, by its node and its name.

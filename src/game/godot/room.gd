@@ -9,7 +9,7 @@ const Memory := preload("memory.gd")
 const Shapes := preload("shapes.gd")
 
 ## An object that has not moved yet is looked at only once in so many ticks.
-const GLANCE := 5
+const GLANCE := 15
 
 var _tree: SceneTree
 var _keys: Keys
@@ -33,6 +33,9 @@ var _was_sent := false
 var _tick := 0
 var _touches := []
 var _shown_at_first := []
+## The layers of tiles that were there at first, and how each one was.
+var _tiles := []
+var _first_tiles := []
 
 
 func _init(tree: SceneTree, keys: Keys, body: PhysicsBody2D, longest_step: float) -> void:
@@ -68,19 +71,28 @@ func enter(request: Dictionary) -> Variant:
 			node.body_entered.connect(_note_touch)
 	_list_objects()
 	_shown_at_first = _shown_texts()
+	var is_in_use := func(layer: TileMapLayer) -> bool:
+		return layer.enabled and layer.tile_set != null and layer.get_world_2d() == _body.get_world_2d()
+	_tiles = _tile_layers(_tree.root).filter(is_in_use)
+	_first_tiles = _tiles.map(_state_of_tiles)
 	return {"feet": _pair(_feet()), "size": _pair(_size), "settings": str(settings)}
 
 
 ## Every object and layer of tiles, and the files that the room is made of.
 func look(_request: Dictionary) -> Dictionary:
 	var layers := []
-	for layer: TileMapLayer in _tile_layers(_tree.root):
-		if layer.enabled and layer.tile_set != null and layer.get_world_2d() == _body.get_world_2d():
-			var tiles := Shapes.of_tiles(layer, _body.collision_mask, _felt)
-			tiles["names"] = _names_of(layer) + (_names_of(layer.get_parent()) if layer.get_parent() is TileMap else [])
-			layers.append(tiles)
+	for layer: TileMapLayer in _tiles:
+		var tiles := Shapes.of_tiles(layer, _body.collision_mask, _felt)
+		tiles["names"] = _names_of(layer) + (_names_of(layer.get_parent()) if layer.get_parent() is TileMap else [])
+		layers.append(tiles)
 	var objects := range(_objects.size()).filter(_is_there).map(_describe)
-	return {"objects": objects, "layers": layers, "files": Files.of_room(_scene, _body)}
+	return {"objects": objects, "layers": layers, "rays": _rays(), "files": Files.of_room(_scene, _body)}
+
+
+## Every area, whether or not the player can enter it.
+func list_areas(_request: Dictionary) -> Array:
+	var is_area := func(id: int) -> bool: return _is_there(id) and _objects[id] is Area2D
+	return range(_objects.size()).filter(is_area).map(func(id: int) -> Dictionary: return _touch_of(_objects[id]))
 
 
 func list_files(_request: Dictionary) -> Dictionary:
@@ -89,14 +101,18 @@ func list_files(_request: Dictionary) -> Dictionary:
 
 ## Follows whatever moves, or comes and goes, with the player out of the game. A row is an object's box
 ## on one tick, or null while it is gone or switched off.
-func watch(request: Dictionary) -> Array:
-	_body.process_mode = Node.PROCESS_MODE_DISABLED
+func watch(request: Dictionary) -> Dictionary:
+	if _has_body():
+		_body.process_mode = Node.PROCESS_MODE_DISABLED
 	var first := range(_objects.size()).map(_state)
 	var series := {}
-	for tick: int in _frames(request["longest"]):
-		if not _has_body() or (series.is_empty() and tick > _frames(request["shortest"])):
+	var layers := {}
+	for tick: int in _frames(request["seconds"]):
+		if not _has_body():
 			break
 		if tick % GLANCE == 0:
+			for index: int in _changed_layers():
+				layers[index] = true
 			_list_objects()
 			for id: int in _objects.size():
 				if not id in series and not _is_alike(_state(id), first[id] if id < first.size() else null):
@@ -105,7 +121,7 @@ func watch(request: Dictionary) -> Array:
 		for id: int in series:
 			series[id]["boxes"].append(_state(id))
 		await _tree.process_frame
-	return series.values()
+	return {"series": series.values(), "changed_layers": layers.keys()}
 
 
 ## Holds the player in an object or on it, or else at a place, where nothing else can touch it.
@@ -128,7 +144,7 @@ func visit(request: Dictionary) -> Dictionary:
 			_tap(request["keys"], tick)
 		var last := _last_feet
 		await _step()
-		for name: String in Memory.fallen(counts) if tick % GLANCE == 0 else []:
+		for name: String in Memory.fallen(counts) if tick % 4 == 0 else []:
 			fallen[name] = true
 		if _has_left():
 			break
@@ -150,7 +166,14 @@ func visit(request: Dictionary) -> Dictionary:
 			if not _is_alike(_state(other), before[other] if other < before.size() else null):
 				changed.append({"id": other, "now": _describe(other) if _state(other) != null else null})
 	var is_taken: bool = id >= 0 and (_state(id) == null or (was_visible and not target.is_visible_in_tree()))
-	return {"ending": ending, "fallen": fallen.keys(), "rise": rise, "is_taken": is_taken, "changed": changed}
+	return {
+		"ending": ending,
+		"fallen": fallen.keys(),
+		"rise": rise,
+		"is_taken": is_taken,
+		"changed": changed,
+		"changed_layers": _changed_layers() if not _has_left() else [],
+	}
 
 
 ## Plays keys until the player stands far from where it is expected, or leaves the room. A row has its feet,
@@ -161,8 +184,6 @@ func follow(request: Dictionary) -> Dictionary:
 	var wall: Variant = null
 	_list_objects()
 	for tick: Dictionary in request["ticks"]:
-		if tick["lets_go_first"] != null:
-			_keys.let_go(tick["lets_go_first"])
 		_hold(tick["keys"])
 		await _step()
 		if _has_left() or not _has_body() or _was_sent:
@@ -342,11 +363,13 @@ func _kind_of(object: CollisionObject2D) -> String:
 	for node: Node in [object, object.owner]:
 		if node != null and node != _scene:
 			facts.append_array([node.get_script(), node.scene_file_path, Memory.settings_of(node)])
+			facts.append(Array(node.get_meta_list()).map(func(key: StringName) -> Array: return [key, node.get_meta(key)]))
 	for entered: String in ["body_entered", "area_entered"] if object is Area2D else []:
 		for connection: Dictionary in object.get_signal_connection_list(entered):
 			var receiver: Variant = connection["callable"].get_object()
-			var is_own: bool = receiver == self or receiver == object or receiver == object.owner
-			facts.append([connection["callable"].get_method(), null if is_own else receiver])
+			var is_own: bool = receiver == object or receiver == object.owner
+			if connection["callable"].get_method() != "_note_entry":
+				facts.append([connection["callable"].get_method(), connection["callable"].get_bound_arguments(), null if is_own else receiver])
 	return str(facts)
 
 
@@ -355,6 +378,28 @@ func _names_of(node: Node) -> Array:
 	var names := [str(node.name), node.scene_file_path.get_file().get_basename()] + node.get_groups().map(str)
 	names = names.filter(func(name: String) -> bool: return name != "" and not name[0] in "@_")
 	return names if names else [node.get_class()]
+
+
+func _state_of_tiles(layer: Variant) -> Array:
+	if not is_instance_valid(layer) or not layer.is_inside_tree():
+		return []
+	return [hash(layer.tile_map_data), layer.global_transform, layer.enabled, layer.collision_enabled]
+
+
+## The indices of the layers that are no longer as they were at first.
+func _changed_layers() -> Array:
+	return range(_tiles.size()).filter(func(index: int) -> bool: return _state_of_tiles(_tiles[index]) != _first_tiles[index])
+
+
+## The long rays that can notice the player, such as a laser's. An enemy's short ones only feel for walls.
+func _rays() -> Array:
+	var rays := []
+	for ray: Node2D in _scene.find_children("*", "RayCast2D", true, false) + _scene.find_children("*", "ShapeCast2D", true, false):
+		var box := Rect2(ray.global_position, Vector2.ZERO).expand(ray.to_global(ray.target_position))
+		var is_carried := _body.is_ancestor_of(ray) or ray.get_parent() is PhysicsBody2D
+		if ray.enabled and ray.collision_mask & _layers and not is_carried and box.size.length() > 2.0 * _size.y:
+			rays.append({"names": _names_of(ray), "box": [box.position.x - 1.0, box.position.y - 1.0, box.end.x + 1.0, box.end.y + 1.0]})
+	return rays
 
 
 func _tile_layers(node: Node) -> Array:

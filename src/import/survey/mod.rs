@@ -50,6 +50,9 @@ pub struct Layer {
     /// The top left corner of the first row.
     pub origin: Point,
     pub cell_size: Point,
+    /// Whether its cells or its place were seen to change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub changes: bool,
     /// A line for each row, with a character for each cell.
     pub map: String,
     pub tiles: BTreeMap<char, Tile>,
@@ -67,7 +70,7 @@ pub struct Tile {
     pub shapes: Vec<Vec<Point>>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Object {
     pub names: Vec<String>,
@@ -78,7 +81,7 @@ pub struct Object {
     pub seen: Seen,
     /// The key that has to be pressed for it to do that.
     pub press: Option<String>,
-    /// The scene that an exit opens.
+    /// The scene that it opens, unless that is known to be a death.
     pub leads_to: Option<String>,
     /// What `until` and `after` call it, if it is a key.
     pub key: Option<String>,

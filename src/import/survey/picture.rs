@@ -85,12 +85,14 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
     };
     picture.surveyed = Some(Surveyed {
         own_numbers: survey.own_numbers.clone().into_iter().collect(),
-        is_won_by_collecting: has_seen(Seen::Pickup) && idle().all(is_explained),
+        is_won_by_collecting: has_seen(Seen::Pickup)
+            && !has_seen(Seen::Unclear)
+            && idle().all(is_explained),
         goal_by_name: idle().flat_map(|object| &object.names).find(|name| is_goal(name)).cloned(),
         exits: survey
             .objects
             .iter()
-            .filter(|object| object.seen == Seen::Exit)
+            .filter(|object| object.seen == Seen::Exit || object.leads_to.is_some())
             .map(|exit| exit.leads_to.clone())
             .collect(),
         presses: survey.objects.iter().filter_map(press).collect(),
@@ -124,7 +126,8 @@ fn tiles(layer: &Layer) -> picture::Layer {
         stamps: layer.tiles.iter().map(stamp).collect(),
         cells,
     };
-    let label = Label { names: layer.names.clone(), ..Label::default() };
+    let doubt = layer.changes.then_some(Doubt::Motion);
+    let label = Label { names: layer.names.clone(), doubt, ..Label::default() };
     picture::Layer { label, content: Content::Cells(grid) }
 }
 

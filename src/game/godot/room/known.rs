@@ -10,6 +10,8 @@ use super::tiles::Outline;
 use super::touch::Visit;
 use super::{Sides, tidy};
 use crate::import::survey::{self, Body, Point, Seen};
+use crate::import::words::{self, Sense};
+use crate::sim::Tile;
 
 /// The id of an object that stands for all those of one kind that came and went, such as a gun's shots.
 pub const PASSING: usize = usize::MAX;
@@ -41,6 +43,53 @@ pub struct Known {
     pub after: BTreeSet<usize>,
 }
 
+/// Takes back each meaning that a touch alone cannot settle. `lowest_floor` is a height in pixels.
+pub fn doubt_the_unclear(known: &mut [Known], lowest_floor: f32) {
+    let named_goals = known.iter().filter(|own| !own.object.stops && own.object.is_named(is_goal));
+    let goal_endings: Vec<_> =
+        named_goals.map(|own| (own.seen, own.visit.ending.scene.clone())).collect();
+    let exits = known.iter().filter(|own| own.seen == Seen::Exit);
+    let has_one_ending = exits.map(|own| &own.visit.ending.scene).all_equal();
+    for Known { object, visit, seen, .. } in known {
+        let ending = &visit.ending;
+        let is_unclear = match *seen {
+            Seen::Exit if object.is_named(is_goal) => false,
+            Seen::Exit => {
+                // A sign may stop the game, a door may lead back, and a pit may open the menu.
+                let only_stops = ending.scene.is_none()
+                    && !object.is_named(words::is_way_out)
+                    && !ending.texts.iter().any(|text| words::tells_of_winning(text));
+                let has_rival = if goal_endings.is_empty() {
+                    !has_one_ending
+                } else {
+                    !goal_endings.contains(&(Seen::Exit, ending.scene.clone()))
+                };
+                only_stops
+                    || has_rival
+                    || object.sides().is_some_and(|[_, top, ..]| top >= lowest_floor)
+            }
+            // An exit may free the player, or reload the scene with the next level.
+            Seen::Hazard => {
+                object.is_named(|name| is_goal(name) || words::is_way_out(name))
+                    && !object.is_dangerous()
+            }
+            // A mine goes when it is touched, too.
+            Seen::Pickup => {
+                let is_to_take = |name: &str| words::sense(name) == Some(Sense::Pickup);
+                !object.is_named(is_to_take) && (object.is_dangerous() || !visit.fallen.is_empty())
+            }
+            _ => false,
+        };
+        if is_unclear {
+            *seen = Seen::Unclear;
+        }
+    }
+}
+
+fn is_goal(name: &str) -> bool {
+    words::sense(name) == Some(Sense::Tile(Tile::Goal))
+}
+
 /// Makes what `visit` changed depend on the objects `keys`, unless it depends on others already.
 pub fn link(known: &mut Vec<Known>, keys: &[usize], visit: &Visit, restless: &BTreeSet<usize>) {
     for change in visit.changed.iter().filter(|change| !restless.contains(&change.id)) {
@@ -56,6 +105,14 @@ pub fn link(known: &mut Vec<Known>, keys: &[usize], visit: &Visit, restless: &BT
                 }
                 continue;
             }
+            // A door that shuts again, or a bridge that goes again, has no rule either.
+            (Some(old), _) if visit.changed_again.contains(&change.id) => {
+                let now = change.now.as_ref().and_then(Object::sides);
+                old.motion =
+                    motion::union(old.object.sides().iter().chain(&now)).map(Motion::Roams);
+                continue;
+            }
+            (None, _) if visit.changed_again.contains(&change.id) => continue,
             (Some(old), _) if !old.until.is_empty() || !old.after.is_empty() => continue,
             (Some(old), Some(_)) if !old.object.is_on => old.after.extend(keys),
             (Some(old), now) if old.object.stops || old.seen == Seen::Hazard => {
@@ -83,6 +140,17 @@ pub fn link(known: &mut Vec<Known>, keys: &[usize], visit: &Visit, restless: &BT
 }
 
 impl Object {
+    /// Whether its own name, or its parent's, passes `test`.
+    fn is_named(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.names.iter().chain(self.groups.first()).any(|name| test(name))
+    }
+
+    pub fn is_dangerous(&self) -> bool {
+        self.is_named(|name| {
+            words::sense(name) == Some(Sense::Tile(Tile::Hazard)) || words::is_enemy(name)
+        })
+    }
+
     pub fn corners(&self) -> impl Iterator<Item = Point> {
         self.outlines.iter().flat_map(|outline| outline.points.iter().copied())
     }
@@ -105,7 +173,9 @@ impl Known {
         press: Option<&String>,
         limits: Sides,
     ) -> Vec<survey::Object> {
-        let Object { id, names, groups, stops, is_loose, outlines, .. } = &self.object;
+        let Object { id, names, groups, is_loose, outlines, .. } = &self.object;
+        // What is switched off at first is no floor, unless a key brings it.
+        let stops = &(self.object.stops && (self.object.is_on || !self.after.is_empty()));
         let first = self.object.sides().unwrap_or_default();
         let (start, path, roams) = match &self.motion {
             None => (first, Vec::new(), None),
@@ -144,7 +214,12 @@ impl Known {
                 },
                 seen: self.seen,
                 press: press.cloned(),
-                leads_to: self.visit.ending.scene.clone().filter(|_| self.seen == Seen::Exit),
+                leads_to: self
+                    .visit
+                    .ending
+                    .scene
+                    .clone()
+                    .filter(|_| matches!(self.seen, Seen::Exit | Seen::Unclear)),
                 key: is_key.then(|| name_of(id)),
                 until: self.until.iter().map(name_of).collect(),
                 after: self.after.iter().map(name_of).collect(),

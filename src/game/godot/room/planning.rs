@@ -1,7 +1,8 @@
 //! The levels that a play in the game is planned on. They leave room for the game to differ from the lab.
 
 use super::play::Task;
-use crate::sim::{Level, Rect, Thing, ThingKind, Tile};
+use crate::import::survey::Point;
+use crate::sim::{Buttons, Level, Rect, Thing, ThingKind, Tile};
 
 /// The name that the pickup to collect has in the level that is planned on.
 const WANTED: &str = "wanted in the game";
@@ -69,4 +70,17 @@ pub fn to_collect(level: &Level, area: Rect) -> Option<Level> {
     let things = level.things().iter().cloned().chain([pickup]).chain(floors.into_iter().map(goal));
     let mut level = level.clone();
     level.set_things(things.collect()).ok().map(|()| level)
+}
+
+/// The lab has a second button for jump, and one for dash, so that it can press again without letting go. A game
+/// has one key for each, and for jump that comes up a tick before such a press.
+pub fn with_one_jump_key(plan: &mut [(Buttons, Option<Point>)]) {
+    for tick in 0..plan.len() {
+        let now = plan[tick].0;
+        let presses_again =
+            plan.get(tick + 1).is_some_and(|(next, _)| next.input(now).jump_pressed);
+        plan[tick].0 = now.without_jump().without(Buttons::ANY_DASH)
+            | Buttons::JUMP.when(now.holds_jump() && !presses_again)
+            | Buttons::DASH.when(now.has(Buttons::ANY_DASH));
+    }
 }

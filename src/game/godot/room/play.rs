@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ending::{Ending, Fate};
-use super::planning::{level_to_plan_on, to_collect};
+use super::planning::{level_to_plan_on, to_collect, with_one_jump_key};
 use super::{Room, Sides, distance};
 use crate::analysis::route;
 use crate::formats::{AnnotatedLevel, Coordinates};
@@ -69,7 +69,9 @@ impl Cause {
     fn most_repeats(&self) -> usize {
         match self {
             Self::Died | Self::Blocked | Self::EndedElsewhere => 24,
-            Self::NoWayOn | Self::ExitDidNothing | Self::OutOfTime => 2,
+            // What blocks the way may move on.
+            Self::NoWayOn => 6,
+            Self::ExitDidNothing | Self::OutOfTime => 2,
         }
     }
 }
@@ -145,8 +147,10 @@ impl Room<'_> {
             };
             let is_near = |(other, _): &&(Stop, f32)| distance(other.place, stop.place) < 3.0;
             let repeats = stops.iter().filter(is_near).count();
-            // Without a first plan, every try is the same.
-            let is_hopeless = game.now.plans == 0 && kept.is_empty() && task.pickups.is_empty()
+            // If nothing moves and there was no first plan, every try is the same.
+            let is_still = task.level.platforms().is_empty()
+                && task.level.things().iter().all(|thing| thing.path.is_empty());
+            let is_hopeless = game.now.plans == 0 && kept.is_empty() && is_still
                 || repeats >= stop.cause.most_repeats();
             kept = game.step_back(&stop, repeats);
             stops.push((stop.clone(), game.distance_left(stop.place)));
@@ -163,7 +167,7 @@ impl Room<'_> {
     pub fn perform(&mut self, buttons: &[Buttons]) -> anyhow::Result<()> {
         self.player.patience +=
             Duration::from_secs_f32(buttons.len() as f32 / f32::from(self.player.setup.tick_rate));
-        let ticks = self.ticks(Buttons::NONE, buttons.iter().map(|&held| (held, None)));
+        let ticks = self.ticks(buttons.iter().map(|&held| (held, None)));
         let _: Followed = self.ask("follow", json!({ "ticks": ticks, "leeway": 0.0 }))?;
         self.ask::<Ending>("wait_for_end", json!({ "seconds": 2.0, "keys": self.keys_for_exits() }))
             .map(drop)
@@ -175,21 +179,12 @@ impl Room<'_> {
     }
 
     /// The keys for each tick, with the place where the player is expected after it.
-    fn ticks(
-        &self,
-        mut before: Buttons,
-        ticks: impl Iterator<Item = (Buttons, Option<Point>)>,
-    ) -> Vec<Value> {
+    fn ticks(&self, ticks: impl Iterator<Item = (Buttons, Option<Point>)>) -> Vec<Value> {
         let setup = &self.player.setup;
-        let tick = |(now, expected): (Buttons, Option<Point>)| {
-            let input = now.input(std::mem::replace(&mut before, now));
-            let held = now.without_jump().without(Buttons::ANY_DASH)
-                | Buttons::JUMP.when(now.holds_jump())
-                | Buttons::DASH.when(now.has(Buttons::ANY_DASH));
+        let tick = |(held, expected): (Buttons, Option<Point>)| {
             let mut keys = setup.keys_for(held);
-            keys.extend(setup.vertical_key(now.vertical()));
-            let lets_go_first = setup.keys.get("jump").filter(|_| input.jump_pressed);
-            json!({ "keys": keys, "lets_go_first": lets_go_first, "expected": expected })
+            keys.extend(setup.vertical_key(held.vertical()));
+            json!({ "keys": keys, "expected": expected })
         };
         ticks.map(tick).collect()
     }
@@ -207,6 +202,11 @@ impl Game<'_, '_> {
         loop {
             if let Some(outcome) = self.outcome()? {
                 return Ok(outcome);
+            }
+            // A plan may start with a press of jump, so the key must be up.
+            if let Some(held) = self.now.buttons.last().filter(|held| held.holds_jump()) {
+                self.play(&[(held.without_jump(), None)])?;
+                continue;
             }
             let start = self.frame();
             let place = [start.state.x, start.state.y];
@@ -238,6 +238,7 @@ impl Game<'_, '_> {
         let mut plan: Vec<_> = frames
             .map(|frame| (frame.buttons, Some(coordinates.of([frame.state.x, frame.state.y]))))
             .collect();
+        with_one_jump_key(&mut plan);
         let last = plan.last()?.0;
         plan.extend([(last, None); 2]);
         plan.extend(std::iter::repeat_n(
@@ -281,10 +282,8 @@ impl Game<'_, '_> {
     }
 
     fn play(&mut self, plan: &[(Buttons, Option<Point>)]) -> anyhow::Result<()> {
-        let before = self.now.buttons.last().copied().unwrap_or(Buttons::NONE);
         let leeway = LEEWAY * self.task.coordinates.tile[0];
-        let request =
-            json!({ "ticks": self.room.ticks(before, plan.iter().copied()), "leeway": leeway });
+        let request = json!({ "ticks": self.room.ticks( plan.iter().copied()), "leeway": leeway });
         let Followed { rows, touches, wall, ending, fallen } = self.room.ask("follow", request)?;
         for touch in &touches {
             let taken = self.level.things().iter().zip(&self.level.things.facts);
@@ -356,16 +355,7 @@ impl Game<'_, '_> {
                 .filter(|(_, tile)| *tile == Tile::Goal)
                 .map(|(place, _)| Rect::of_tile(place)),
         );
-        let is_exit = |touch: &Touch| {
-            let area = touch.sides.map(|sides| self.rect_of(sides));
-            let holds = |area: Rect| {
-                goals
-                    .iter()
-                    .any(|goal| goal.overlaps(area) && goal.grown(3.0, 3.0).within(area) == area)
-            };
-            area.is_some_and(holds)
-        };
-        let exit = self.last_touch().filter(|touch| is_exit(touch)).cloned();
+        let exit = self.last_touch().filter(|touch| self.is_exit(touch, &goals)).cloned();
         let body_at = |row: &(Point, f32, bool)| {
             let [x, y] = self.task.coordinates.tiles_of(row.0);
             self.task.controller.body(x, y)
@@ -382,7 +372,20 @@ impl Game<'_, '_> {
             (Some(Fate::Left), None) => self.stopped(Cause::EndedElsewhere),
             (Some(Fate::Died), _) => self.stopped(Cause::Died),
             (None, Some(_)) => self.stopped(Cause::ExitDidNothing),
-            (None, None) if has_arrived => Outcome::Arrived(buttons),
+            (None, None) if has_arrived => {
+                let areas: Vec<Touch> = self.room.ask("list_areas", json!({}))?;
+                match areas
+                    .into_iter()
+                    .find(|area| self.is_exit(area, &goals) && !self.is_pickup(area))
+                {
+                    Some(Touch { name, feet, .. }) => Outcome::Stopped(Stop {
+                        cause: Cause::ExitDidNothing,
+                        node: Some(name),
+                        place: self.task.coordinates.tiles_of(feet),
+                    }),
+                    None => Outcome::Arrived(buttons),
+                }
+            }
             (None, None) => return Ok(None),
         }))
     }
@@ -400,10 +403,26 @@ impl Game<'_, '_> {
 
     /// The last thing that the player touched, apart from pickups.
     fn last_touch(&self) -> Option<&Touch> {
-        let pickups = || self.task.level.source.objects.iter().filter(|object| object.is_pickup);
-        let is_pickup =
-            |touch: &Touch| pickups().any(|pickup| self.is_touch_of(touch, pickup.bounds));
-        self.now.touches.iter().rfind(|touch| !is_pickup(touch))
+        self.now.touches.iter().rfind(|touch| !self.is_pickup(touch))
+    }
+
+    fn is_pickup(&self, touch: &Touch) -> bool {
+        let mut pickups = self.task.level.source.objects.iter().filter(|object| object.is_pickup);
+        pickups.any(|pickup| self.is_touch_of(touch, pickup.bounds))
+    }
+
+    /// Whether a node is one of `goals`, and not some large area round one.
+    fn is_exit(&self, touch: &Touch, goals: &[Rect]) -> bool {
+        let Some(area) = touch.sides.map(|sides| self.rect_of(sides)) else { return false };
+        let parts = goals.iter().copied().filter(|goal| goal.overlaps(area)).reduce(Rect::union);
+        let room = Rect {
+            left: 0.0,
+            right: self.level.width() as f32,
+            bottom: 0.0,
+            top: self.level.height() as f32,
+        };
+        let inside = area.within(room);
+        parts.is_some_and(|goal| goal.grown(1.5, 1.5).within(inside) == inside)
     }
 
     /// A player who seems stuck may be dying.
@@ -479,10 +498,7 @@ impl Game<'_, '_> {
             if is_on_floor && landed.grounded { State { x: free.x, ..landed } } else { free };
         let state =
             State { vx: speed / coordinates.tile[0], clock, touched: self.now.touched, ..state };
-        Frame {
-            buttons: self.now.buttons.last().copied().unwrap_or(Buttons::NONE),
-            ..Frame::start(state)
-        }
+        Frame::start(state)
     }
 
     /// Whether the node that was touched is the thing whose way is in the box `sweep`.

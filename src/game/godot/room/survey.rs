@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::known::{Known, Object, PASSING, link};
+use super::known::{Known, Object, PASSING, doubt_the_unclear, link};
 use super::motion::{self, Motion};
 use super::tiles;
 use super::touch::{Toucher, Visit};
@@ -14,11 +14,11 @@ use super::{Room, Sides, tidy};
 use crate::analysis::capture::on_course;
 use crate::analysis::capture::take::Precision;
 use crate::game::links::share_apart;
-use crate::import::survey::{FORMAT, Point, Seen, Survey};
+use crate::import::survey::{self, FORMAT, Point, Seen, Survey};
 use crate::sim::Params;
 
-/// A room is watched for at least the first of these seconds, and for the second if anything moves.
-const WATCH: [f32; 2] = [6.0, 30.0];
+/// The seconds for which a room is watched.
+const WATCH: f32 = 30.0;
 /// An endless shape is cut off this many tiles beyond everything else.
 const MARGIN: f32 = 4.0;
 /// A corner that is further than this from the origin, in pixels, is that of an endless shape.
@@ -43,12 +43,26 @@ pub struct Files {
 struct Look {
     objects: Vec<Object>,
     layers: Vec<tiles::Layer>,
+    rays: Vec<Ray>,
     files: Files,
 }
 
 #[derive(Deserialize)]
-struct Series {
-    id: usize,
+struct Ray {
+    names: Vec<String>,
+    #[serde(rename = "box")]
+    sides: Sides,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Watched {
+    pub series: Vec<Series>,
+    changed_layers: Vec<usize>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Series {
+    pub id: usize,
     from: usize,
     boxes: Vec<Option<Sides>>,
     /// The object, if it was not there at first.
@@ -67,7 +81,7 @@ impl Room<'_> {
 
     /// `usual` has the player's settings and its parameters in the room where it was captured.
     pub fn survey(mut self, usual: (&str, Params)) -> anyhow::Result<Surveyed> {
-        let Look { objects, layers, files } = self.ask("look", json!({}))?;
+        let Look { objects, layers, rays, files } = self.ask("look", json!({}))?;
         let spawn = self.start.feet.map(tidy);
         let setup = &self.player.setup;
         let (tick_rate, margin) = (usize::from(setup.tick_rate), MARGIN * setup.pixels_per_tile);
@@ -76,10 +90,21 @@ impl Room<'_> {
             corners.chain(layers.iter().flat_map(tiles::Layer::corners)).chain([self.start.feet]);
         let limits = limits_of(corners, margin);
 
-        let series = self.ask("watch", json!({ "shortest": WATCH[0], "longest": WATCH[1] }))?;
+        let tops = objects
+            .iter()
+            .filter(|object| object.stops)
+            .filter_map(Object::sides)
+            .map(|[_, top, ..]| top);
+        let lowest_floor = tops
+            .chain(layers.iter().flat_map(tiles::Layer::corners).map(|[_, y]| y))
+            .fold(f32::MIN, f32::max);
+
+        let Watched { series, changed_layers } = self.watch()?;
         let (mut known, restless) = with_motions(objects, series, tick_rate);
-        let mut toucher = Toucher::new(&mut self, limits[3])?;
+        let mut toucher = Toucher::new(&mut self, restless.clone(), limits[3])?;
+        toucher.changed_layers.extend(changed_layers);
         touch_each(&mut known, &restless, &mut toucher)?;
+        doubt_the_unclear(&mut known, lowest_floor);
         let layers = tiles::survey(&layers, &mut toucher)?;
 
         let presses = toucher.presses;
@@ -92,11 +117,16 @@ impl Room<'_> {
             .flat_map(|own| {
                 own.stored(keys.contains(&own.object.id), presses.get(&own.object.id), limits)
             })
+            .chain(rays.into_iter().map(Ray::stored))
             .collect();
         let own_numbers = self.own_numbers(usual)?;
         let survey =
             Survey { format: FORMAT, spawn, own_numbers, layers, objects, ..Survey::default() };
         Ok(Surveyed { survey, files })
+    }
+
+    pub(super) fn watch(&mut self) -> anyhow::Result<Watched> {
+        self.ask("watch", json!({ "seconds": WATCH }))
     }
 
     /// Measures the player again if this room sets anything for it.
@@ -127,6 +157,20 @@ impl Room<'_> {
         let changes =
             own.changes_from(usual).filter(|param| share_apart(param, &own, &usual) > 0.005);
         Ok(changes.map(|param| (param.key.to_owned(), param.toml(&own).replace('"', ""))).collect())
+    }
+}
+
+impl Ray {
+    /// The player cannot be put into a ray as into an area, so what it does stays in doubt.
+    fn stored(self) -> survey::Object {
+        let [left, top, right, bottom] = self.sides.map(tidy);
+        let shapes = vec![vec![[left, top], [right, top], [right, bottom], [left, bottom]]];
+        survey::Object {
+            names: self.names,
+            seen: Seen::Unclear,
+            shapes,
+            ..survey::Object::default()
+        }
     }
 }
 

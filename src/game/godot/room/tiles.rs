@@ -43,8 +43,16 @@ pub fn survey(layers: &[Layer], toucher: &mut Toucher) -> anyhow::Result<Vec<sur
     let cells =
         layers.iter().flat_map(|layer| layer.cells_that_matter().map(|cell| layer.middle(cell)));
     let taken: HashSet<_> = cells.map(|middle| middle.map(|at| at as i32)).collect();
-    let in_use = layers.iter().filter(|layer| layer.cells_that_matter().next().is_some());
-    in_use.map(|layer| layer.survey(&taken, toucher)).collect()
+    let in_use = || {
+        layers.iter().enumerate().filter(|(_, layer)| layer.cells_that_matter().next().is_some())
+    };
+    let mut surveyed = in_use()
+        .map(|(_, layer)| layer.survey(&taken, toucher))
+        .collect::<anyhow::Result<Vec<_>>>()?;
+    for ((index, _), layer) in in_use().zip(&mut surveyed) {
+        layer.changes = toucher.changed_layers.contains(&index);
+    }
+    Ok(surveyed)
 }
 
 impl Layer {
@@ -125,6 +133,7 @@ impl Layer {
             origin: [0, 1]
                 .map(|axis| tidy(self.origin[axis] + first[axis] as f32 * self.cell_size[axis])),
             cell_size: self.cell_size,
+            changes: false,
             map: map.into_iter().map(line).collect(),
             tiles: (0..).map(symbol).zip(tiles).collect(),
         })

@@ -1,6 +1,6 @@
 //! Putting the player into things, and judging from what follows what each one is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -9,8 +9,7 @@ use super::ending::{Ending, Fate};
 use super::known::Object;
 use super::{Room, tidy};
 use crate::import::survey::{Point, Seen};
-use crate::import::words::{self, Sense};
-use crate::sim::Tile;
+use crate::import::words;
 
 /// A death or a fade may take this many seconds to end the room.
 const LONGEST_EFFECT: f32 = 3.5;
@@ -29,6 +28,10 @@ pub struct Toucher<'a, 'b> {
     quiet_keys: Option<Vec<String>>,
     /// The key that each object waits for, by its id.
     pub presses: BTreeMap<usize, String>,
+    /// The ids of the objects that change by themselves.
+    restless: BTreeSet<usize>,
+    /// The indices of the layers of tiles that any touch has changed.
+    pub changed_layers: BTreeSet<usize>,
 }
 
 /// What followed a touch.
@@ -36,12 +39,16 @@ pub struct Toucher<'a, 'b> {
 pub struct Visit {
     pub ending: Ending,
     /// The names of the game's whole numbers that went down.
-    fallen: Vec<String>,
+    pub fallen: Vec<String>,
     /// How many pixels the player was thrown up.
     rise: f32,
     /// Whether the object went, or was switched off or hidden.
     is_taken: bool,
     pub changed: Vec<Change>,
+    changed_layers: Vec<usize>,
+    /// The ids of the objects that did not stay as the touch left them.
+    #[serde(skip)]
+    pub changed_again: Vec<usize>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -53,13 +60,19 @@ pub struct Change {
 
 impl<'a, 'b> Toucher<'a, 'b> {
     /// Learns what the game does by itself, and what a fall to below the height `bottom` does.
-    pub fn new(room: &'b mut Room<'a>, bottom: f32) -> anyhow::Result<Self> {
+    pub fn new(
+        room: &'b mut Room<'a>,
+        restless: BTreeSet<usize>,
+        bottom: f32,
+    ) -> anyhow::Result<Self> {
         let mut toucher = Self {
             room,
             restless_numbers: Vec::new(),
             deaths: Vec::new(),
             quiet_keys: None,
             presses: BTreeMap::new(),
+            restless,
+            changed_layers: BTreeSet::new(),
         };
         let idle = toucher.fresh(&[], json!({}))?;
         anyhow::ensure!(
@@ -122,18 +135,18 @@ impl<'a, 'b> Toucher<'a, 'b> {
         self.quiet_keys.clone().unwrap_or_default()
     }
 
-    /// What the tile at the player's feet does. A tile is no key, and is never taken.
+    /// What the tile at the player's feet does. One that opens another scene may as well be a spike.
     pub fn tile(&mut self, feet: Point) -> anyhow::Result<Seen> {
         let visit = self.fresh(&[], json!({ "at": feet }))?;
-        Ok(self.meaning(&visit))
+        Ok(match self.meaning(&visit) {
+            Seen::Exit => Seen::Unclear,
+            seen => seen,
+        })
     }
 
     /// Remembers how the room ended, if that was by something that is named as dangerous.
     pub fn learn_death(&mut self, object: &Object, visit: &Visit) {
-        let is_dangerous = |name: &String| {
-            words::sense(name) == Some(Sense::Tile(Tile::Hazard)) || words::is_enemy(name)
-        };
-        if object.names.iter().chain(object.groups.first()).any(is_dangerous) {
+        if object.is_dangerous() {
             self.deaths.push(visit.ending.clone());
         }
     }
@@ -162,9 +175,20 @@ impl<'a, 'b> Toucher<'a, 'b> {
             let taking = json!({ "id": id, "keys": Vec::from_iter(self.presses.get(&id)), "seconds": TAKING, "asks_if_stopped": false });
             changed.extend(self.visit(taking)?.changed);
         }
+        let target = request["id"].as_u64().map(|id| id as usize);
         let mut visit = self.visit(request)?;
         visit.fallen.retain(|name| !self.restless_numbers.contains(name));
         visit.changed.splice(..0, changed);
+        self.changed_layers.extend(&visit.changed_layers);
+        let is_other = |change: &Change| {
+            Some(change.id) != target
+                && !first.contains(&change.id)
+                && !self.restless.contains(&change.id)
+        };
+        if visit.changed.iter().any(is_other) && self.meaning(&visit) != Seen::Hazard {
+            visit.changed_again =
+                self.room.watch()?.series.iter().map(|series| series.id).collect();
+        }
         Ok(visit)
     }
 

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Player;
-use super::player::Body;
+use super::player::{Action, Body};
 use crate::formats::Press;
 use crate::import::survey::Point;
 use crate::import::words;
@@ -115,15 +115,18 @@ impl<'a> Room<'a> {
     /// The keys that might open a door: those that neither move the player nor pause the game.
     fn other_keys(&self) -> Vec<String> {
         let setup = &self.player.setup;
-        let leaves = |key: &String| {
-            let mut actions = setup.actions.iter().filter(|action| action.keys.contains(key));
-            actions.any(|action| words::leaves_play(&action.name))
+        let moving = setup.keys_for(Buttons::SIDEWAYS | Buttons::JUMP);
+        let is_unfit = |action: &Action| {
+            let moves = action.keys.iter().any(|key| moving.contains(&key));
+            words::leaves_play(&action.name) || (moves && !action.name.starts_with("ui_"))
+        };
+        let is_of_unfit_action = |key: &String| {
+            setup.actions.iter().any(|action| action.keys.contains(key) && is_unfit(action))
         };
         let usual = ["key:Up", "key:Down", "key:Enter"].map(str::to_owned);
-        let moving = setup.keys_for(Buttons::SIDEWAYS | Buttons::JUMP);
         let mut keys = setup.spare_keys.clone();
         keys.extend(usual.into_iter().filter(|key| !setup.spare_keys.contains(key)));
-        keys.retain(|key| !moving.contains(&key) && !leaves(key));
+        keys.retain(|key| !moving.contains(&key) && !is_of_unfit_action(key));
         keys
     }
 }

@@ -112,7 +112,9 @@ impl<'a, 'b> Toucher<'a, 'b> {
         for key in [None].into_iter().chain(keys.into_iter().map(Some)) {
             let visit =
                 self.fresh(first, json!({ "id": id, "keys": Vec::from_iter(key.as_ref()) }))?;
-            if shows(&visit, self.meaning(&visit)) {
+            // A throw after a key was pressed may be the player's own jump.
+            let is_own_jump = key.is_some() && visit.rise > 0.0;
+            if !is_own_jump && shows(&visit, self.meaning(&visit)) {
                 self.presses.extend(key.map(|key| (id, key)));
                 return Ok(Some(visit));
             }

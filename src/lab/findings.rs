@@ -108,6 +108,11 @@ impl<'a> Findings<'a> {
         self.lab.jobs.best_report(&self.setup(), &self.character())
     }
 
+    /// Whether the report has a first route, and an easier one is still being looked for.
+    pub fn may_find_easier(self) -> bool {
+        self.report().is_some() && self.known_report().is_err()
+    }
+
     fn known_report(self) -> Known<&'a Report> {
         self.lab.jobs.final_report(self.setup(), &self.character())
     }

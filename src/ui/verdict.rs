@@ -34,6 +34,11 @@ pub fn draw(lab: &Lab, bottom: Rect, buffer: &mut Buffer) -> Rect {
         Some(found) if is_trouble && found.code != Code::NoGoal => {
             (found.to_string(), found.brief(), theme::BAD)
         }
+        Some(_) if lab.findings().may_find_easier() => (
+            "route found; looking for an easier one…".to_owned(),
+            "route found…".to_owned(),
+            theme::FAINT,
+        ),
         Some(found) => (found.to_string(), found.brief(), theme::FAINT),
         None => ("looking for a route…".to_owned(), "looking…".to_owned(), theme::FAINT),
     };

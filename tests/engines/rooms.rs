@@ -162,3 +162,15 @@ fn a_mine_a_door_that_shuts_again_and_an_edited_class_give_no_pass() {
     game.write("rules.gd", "class_name Rules\nconst OPEN = 1.0\n");
     fails(&game, "check game", "rules.gd has changed");
 }
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_spring_that_was_measured_with_another_gravity_gives_no_pass() {
+    let game = with_exit();
+    game.add(ROOM, "B", "Area2D", [340, 154, 16, 6], &on_entry("body.velocity.y = -620.0"));
+    game.add(ROOM, "C", "StaticBody2D", [400, 20, 32, 140], "");
+    assert!(game.capture().contains("springs: B"));
+    game.ok("check game --in-game");
+    game.ok("apply game --set GRAVITY=1500 --write");
+    fails(&game, "check game", "player.gd has changed since the room was surveyed");
+}

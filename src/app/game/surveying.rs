@@ -106,7 +106,10 @@ impl Surveyor<'_> {
             .and_then(|room| room.survey((usual, self.params)))
         {
             Ok(Surveyed { survey, files }) => {
-                let files = self.fingerprints(files.room.iter().chain([scene]));
+                // How high a spring throws depends on the player's gravity too.
+                let settings = format!("res://{SETTINGS_FILE}");
+                let own = files.own.iter().chain([&settings]).filter(|_| survey.has_a_spring());
+                let files = self.fingerprints(files.room.iter().chain([scene]).chain(own));
                 Outcome::Surveyed(Box::new(Survey { player: player.to_owned(), files, ..survey }))
             }
             Err(error) => Outcome::Failed(format!("{error:#}")),

@@ -253,7 +253,7 @@ impl Engine for Godot<'_> {
         }
         let rate = frames_a_second.to_string();
         let mut command = self.program.command(&project, &scratch.path().join("home"));
-        command.args(if self.has_window { vec!["--max-fps", &rate] } else { vec!["--headless"] });
+        command.args((!self.has_window).then_some("--headless"));
         command.args([
             "--fixed-fps",
             &rate,

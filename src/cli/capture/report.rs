@@ -94,7 +94,9 @@ fn contents(survey: &Survey) -> String {
     };
     let mut names: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for object in &survey.objects {
-        if let Some((kind, name)) = kind(object).zip(object.names.first()) {
+        // A name such as `Area2D` is only Godot's default, so the node above says more.
+        let name = object.names.iter().chain(&object.groups).find(|name| !name.contains("2D"));
+        if let Some((kind, name)) = kind(object).zip(name.or(object.names.first())) {
             names.entry(kind).or_default().insert(without_number(name));
         }
     }

@@ -26,7 +26,7 @@ pub fn play(
 ) -> anyhow::Result<()> {
     ensure!(
         results.iter().all(|one| one.room.file.is_of_a_game),
-        "--in-game needs a game's folder"
+        "--in-game needs a game's folder; --level NAME chooses one of its rooms"
     );
     let project = Project::open(files.root())?.context("--in-game needs a Godot 4 project")?;
     let program = project.require_program(named).context("--in-game")?;

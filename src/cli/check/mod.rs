@@ -110,7 +110,9 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let baseline = args.baseline.as_deref().map(losses::read_baseline).transpose()?;
     ensure!(!rooms.is_empty() || baseline.is_some(), levels::NO_ROOMS);
     if args.proof.is_some() && rooms.len() * players.len() > 1 {
-        bail!("--proof writes one route, so give it one level and one preset");
+        bail!(
+            "--proof writes one route, so give it one level and one preset; --level NAME chooses one of a game's rooms"
+        );
     }
     // All bad input is found before any long search.
     args.proof.as_deref().map_or(Ok(()), |path| files::check_output(path, "tas"))?;

@@ -31,6 +31,8 @@ var _last_feet: Vector2
 var _presses := []
 var _was_sent := false
 var _tick := 0
+## In microseconds of the real clock.
+var _next_frame_due := 0
 var _touches := []
 var _shown_at_first := []
 ## The layers of tiles that were there at first, and how each one was.
@@ -242,6 +244,10 @@ func _takes_keys() -> bool:
 func _step() -> void:
 	await _tree.process_frame
 	_tick += 1
+	# With a fixed frame rate Godot never waits for the clock, and someone is watching its window.
+	if DisplayServer.get_name() != "headless":
+		OS.delay_usec(maxi(_next_frame_due - Time.get_ticks_usec(), 0))
+		_next_frame_due = Time.get_ticks_usec() + 1_000_000 / _frames(1.0)
 	if _has_body():
 		_was_sent = _was_sent or _feet().distance_to(_last_feet) > _longest_step
 		_last_feet = _feet()

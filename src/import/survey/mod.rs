@@ -142,6 +142,13 @@ impl Survey {
         Ok(format!("{HEADING}{}", toml::to_string(self)?))
     }
 
+    pub fn has_a_spring(&self) -> bool {
+        let tiles = self.layers.iter().flat_map(|layer| layer.tiles.values()).map(|tile| tile.seen);
+        tiles
+            .chain(self.objects.iter().map(|object| object.seen))
+            .any(|seen| matches!(seen, Seen::Spring(_)))
+    }
+
     /// The first of its files that is no longer as it was surveyed.
     pub fn changed_file(&self, game: &Path, disk: &mut dyn Disk) -> Option<&str> {
         let has_changed = |(file, known): &(&String, &String)| {

@@ -63,6 +63,10 @@ impl Surveyor<'_> {
             });
             let mut found = Vec::new();
             for (scene, outcome) in next.into_iter().zip(outcomes) {
+                // An exit may well lead to a menu, which may even show the player.
+                if !are_listed && !outcome.survey().is_some_and(Survey::has_an_aim) {
+                    continue;
+                }
                 let outcome = match self.keep(&scene, &outcome) {
                     Ok(()) => outcome,
                     Err(error) => Outcome::Failed(format!(
@@ -75,10 +79,7 @@ impl Surveyor<'_> {
                 found.extend(scenes.filter(|path| {
                     extension(path.as_ref()) == "tscn" && known.insert(path.clone())
                 }));
-                // An exit may well lead to a menu.
-                if are_listed || outcome.survey().is_some() {
-                    results.push((scene, outcome));
-                }
+                results.push((scene, outcome));
             }
             next = found;
             are_listed = false;

@@ -142,6 +142,11 @@ impl Survey {
         Ok(format!("{HEADING}{}", toml::to_string(self)?))
     }
 
+    /// Whether there is an exit to get to, or something to collect.
+    pub fn has_an_aim(&self) -> bool {
+        self.objects.iter().any(|object| matches!(object.seen, Seen::Exit | Seen::Pickup))
+    }
+
     pub fn has_a_spring(&self) -> bool {
         let tiles = self.layers.iter().flat_map(|layer| layer.tiles.values()).map(|tile| tile.seen);
         tiles

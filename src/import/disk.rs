@@ -22,6 +22,12 @@ pub trait Disk {
     fn list(&self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>, FormatError>;
 }
 
+/// The path from `folder` to `file`, if the file's path starts with the folder's. Neither needs to exist.
+pub fn path_from(folder: &Path, file: &Path) -> Option<PathBuf> {
+    let plain = |path: &Path| std::path::absolute(Path::new(".").join(path)).ok();
+    Some(plain(file)?.strip_prefix(plain(folder)?).ok()?.to_owned())
+}
+
 /// The folder of `file`, and those above it.
 pub fn folders_above(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let parent = |folder: &PathBuf| match folder.file_name() {

@@ -29,7 +29,7 @@ pub mod words;
 use std::path::Path;
 
 pub use discover::{PassedOver, discover};
-pub use disk::{Disk, Read};
+pub use disk::{Disk, Read, path_from};
 pub use meaning::UNNAMED;
 pub use options::{Link, Mapping, Options, ReadAs};
 pub use read::godot::facts::{self as godot_facts};

@@ -16,7 +16,6 @@ use crate::game::godot::room::survey::Surveyed;
 use crate::game::godot::room::{Room, Scene};
 use crate::game::godot::{Engine, MOST_PROCESSES, Player, Setup};
 use crate::import::Disk;
-use crate::import::godot_facts::SETTINGS_FILE;
 use crate::import::survey::{self, Survey, fingerprint};
 use crate::sim::Params;
 
@@ -44,8 +43,7 @@ impl Surveyor<'_> {
         let own_files =
             home.as_mut().ok().and_then(|room| room.files().ok()).map(|files| files.own);
         drop(home);
-        let settings = format!("res://{SETTINGS_FILE}");
-        let player = self.fingerprints(own_files.iter().flatten().chain([&settings]));
+        let player = self.fingerprints(own_files.iter().flatten());
         let player = fingerprint(format!("{player:?}").as_bytes());
 
         let mut known: BTreeSet<_> = rooms.iter().cloned().collect();
@@ -108,8 +106,7 @@ impl Surveyor<'_> {
         {
             Ok(Surveyed { survey, files }) => {
                 // How high a spring throws depends on the player's gravity too.
-                let settings = format!("res://{SETTINGS_FILE}");
-                let own = files.own.iter().chain([&settings]).filter(|_| survey.has_a_spring());
+                let own = files.own.iter().filter(|_| survey.has_a_spring());
                 let files = self.fingerprints(files.room.iter().chain([scene]).chain(own));
                 Outcome::Surveyed(Box::new(Survey { player: player.to_owned(), files, ..survey }))
             }

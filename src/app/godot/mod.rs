@@ -19,9 +19,9 @@ use crate::game::Source;
 use crate::game::godot::room::Scene;
 use crate::game::godot::search::Search;
 use crate::game::godot::{Engine, HARNESS, HARNESS_FOLDER, Player, Process};
-use crate::import::Disk;
 use crate::import::game_table::Game;
 use crate::import::godot_facts::{self, Facts, SETTINGS_FILE};
+use crate::import::{Disk, path_from};
 use copy::Copy;
 use process::{Errors, Harness, run_name, run_to_end};
 
@@ -103,8 +103,7 @@ impl Project {
 
     /// The `res://` path of a file, given by the path that opens it.
     pub fn resource_of(&self, file: &Path) -> Option<String> {
-        let plain = |path: &Path| std::path::absolute(Path::new(".").join(path)).ok();
-        Some(format!("res://{}", with_slashes(plain(file)?.strip_prefix(plain(&self.root)?).ok()?)))
+        Some(format!("res://{}", with_slashes(&path_from(&self.root, file)?)))
     }
 
     /// The path from the game's folder to the file with this `res://` path.

@@ -80,7 +80,7 @@ func enter(request: Dictionary) -> Variant:
 	return {"feet": _pair(_feet()), "size": _pair(_size), "settings": str(settings)}
 
 
-## Every object and layer of tiles, and the files that the room is made of.
+## Every object, layer of tiles and long ray.
 func look(_request: Dictionary) -> Dictionary:
 	var layers := []
 	for layer: TileMapLayer in _tiles:
@@ -88,7 +88,7 @@ func look(_request: Dictionary) -> Dictionary:
 		tiles["names"] = _names_of(layer) + (_names_of(layer.get_parent()) if layer.get_parent() is TileMap else [])
 		layers.append(tiles)
 	var objects := range(_objects.size()).filter(_is_there).map(_describe)
-	return {"objects": objects, "layers": layers, "rays": _rays(), "files": Files.of_room(_scene, _body)}
+	return {"objects": objects, "layers": layers, "rays": _rays()}
 
 
 ## Every area, whether or not the player can enter it.

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 pub use picture::over;
 
-use super::Disk;
 pub use super::picture::{Body, Seen};
 pub use super::shape::Point;
+use super::{Disk, path_from};
 use crate::formats::{FormatError, without_bom};
 
 /// The folder of a game in which its surveys are kept. Each has its scene's path, and then `.toml`.
@@ -99,8 +99,7 @@ pub struct Object {
 
 /// Where the survey of a game's scene is kept. There is no such place for a scene outside the game.
 pub fn path_of(game: &Path, scene: &Path) -> Option<PathBuf> {
-    let plain = |path: &Path| std::path::absolute(Path::new(".").join(path)).ok();
-    let inside = plain(scene)?.strip_prefix(plain(game)?).ok()?.to_owned();
+    let inside = path_from(game, scene)?;
     is_plain(&inside).then(|| game.join(FOLDER).join(format!("{}.toml", inside.display())))
 }
 

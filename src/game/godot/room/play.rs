@@ -140,6 +140,9 @@ impl Room<'_> {
         };
         let mut stops: Vec<(Stop, f32)> = Vec::new();
         let mut kept = Vec::new();
+        let is_still = task.level.platforms().is_empty()
+            && task.level.things().iter().all(|thing| thing.path.is_empty());
+
         loop {
             let stop = match game.attempt(&kept, stops.len())? {
                 Outcome::Stopped(stop) => stop,
@@ -148,8 +151,6 @@ impl Room<'_> {
             let is_near = |(other, _): &&(Stop, f32)| distance(other.place, stop.place) < 3.0;
             let repeats = stops.iter().filter(is_near).count();
             // If nothing moves and there was no first plan, every try is the same.
-            let is_still = task.level.platforms().is_empty()
-                && task.level.things().iter().all(|thing| thing.path.is_empty());
             let is_hopeless = game.now.plans == 0 && kept.is_empty() && is_still
                 || repeats >= stop.cause.most_repeats();
             kept = game.step_back(&stop, repeats);
@@ -283,7 +284,7 @@ impl Game<'_, '_> {
 
     fn play(&mut self, plan: &[(Buttons, Option<Point>)]) -> anyhow::Result<()> {
         let leeway = LEEWAY * self.task.coordinates.tile[0];
-        let request = json!({ "ticks": self.room.ticks( plan.iter().copied()), "leeway": leeway });
+        let request = json!({ "ticks": self.room.ticks(plan.iter().copied()), "leeway": leeway });
         let Followed { rows, touches, wall, ending, fallen } = self.room.ask("follow", request)?;
         for touch in &touches {
             let taken = self.level.things().iter().zip(&self.level.things.facts);
@@ -486,12 +487,12 @@ impl Game<'_, '_> {
         };
         // The real body may be round, and so be where the lab's box cannot.
         let nudges = [0.0, 0.03, -0.03, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5];
-        let places =
+        let mut places =
             [0.05, 0.25, 0.5].into_iter().flat_map(|up| nudges.map(|across| [x + across, y + up]));
         let is_free = |&place: &Point| {
             !controller.world(&self.level, &at(place)).blocks(controller.body(place[0], place[1]))
         };
-        let free = at(places.clone().find(is_free).unwrap_or([x, y]));
+        let free = at(places.find(is_free).unwrap_or([x, y]));
         let falling = State { vy: -0.3 * controller.tick_rate() as f32, ..free };
         let landed = Frame::start(falling).next(controller, &self.level, Buttons::NONE).state;
         let state =

@@ -14,6 +14,7 @@ use super::{Room, Sides, tidy};
 use crate::analysis::capture::on_course;
 use crate::analysis::capture::take::Precision;
 use crate::game::links::share_apart;
+use crate::import::godot_facts::SETTINGS_FILE;
 use crate::import::survey::{self, FORMAT, Point, Seen, Survey};
 use crate::sim::Params;
 
@@ -35,7 +36,7 @@ pub struct Surveyed {
 #[derive(Deserialize)]
 pub struct Files {
     pub room: Vec<String>,
-    /// The player's.
+    /// The player's, and the project's settings, which hold its gravity.
     pub own: Vec<String>,
 }
 
@@ -44,7 +45,6 @@ struct Look {
     objects: Vec<Object>,
     layers: Vec<tiles::Layer>,
     rays: Vec<Ray>,
-    files: Files,
 }
 
 #[derive(Deserialize)]
@@ -76,12 +76,15 @@ impl Room<'_> {
     }
 
     pub fn files(&mut self) -> anyhow::Result<Files> {
-        self.ask("list_files", json!({}))
+        let mut files: Files = self.ask("list_files", json!({}))?;
+        files.own.push(format!("res://{SETTINGS_FILE}"));
+        Ok(files)
     }
 
     /// `usual` has the player's settings and its parameters in the room where it was captured.
     pub fn survey(mut self, usual: (&str, Params)) -> anyhow::Result<Surveyed> {
-        let Look { objects, layers, rays, files } = self.ask("look", json!({}))?;
+        let Look { objects, layers, rays } = self.ask("look", json!({}))?;
+        let files = self.files()?;
         let spawn = self.start.feet.map(tidy);
         let setup = &self.player.setup;
         let (tick_rate, margin) = (usize::from(setup.tick_rate), MARGIN * setup.pixels_per_tile);

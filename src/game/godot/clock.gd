@@ -19,3 +19,8 @@ static func get_ticks_msec() -> int:
 
 static func get_unix_time_from_system() -> float:
 	return 1.7e9 + get_ticks_usec() / 1e6
+
+
+## How many frames these seconds of game time have.
+static func frames(seconds: float) -> int:
+	return roundi(seconds * Engine.get_meta("feellab_fps"))

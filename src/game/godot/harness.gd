@@ -5,10 +5,13 @@
 # Godot gives none.
 extends SceneTree
 
+const Clock := preload("clock.gd")
 const Course := preload("course.gd")
 const Files := preload("files.gd")
 const Keys := preload("keys.gd")
 const Memory := preload("memory.gd")
+const Pilot := preload("pilot.gd")
+const Probe := preload("probe.gd")
 const Room := preload("room.gd")
 
 ## The folder in which requests and replies are exchanged as numbered files.
@@ -81,13 +84,13 @@ func _open(request: Dictionary) -> Dictionary:
 	if scene == null or change_scene_to_packed(scene) != OK:
 		return {"bodies": [], "tick_rate": Engine.physics_ticks_per_second}
 	await _wait(3)
-	for tick: int in _frames(1.0):
+	for tick: int in Clock.frames(1.0):
 		if _bodies().is_empty():
 			await process_frame
 	if request["guest"] != null and current_scene != null:
 		current_scene.add_child(Files.keep(request["guest"]).instantiate())
 	# A room may begin with a countdown.
-	for tick: int in _frames(10.0):
+	for tick: int in Clock.frames(10.0):
 		if paused:
 			await process_frame
 	return {"bodies": _bodies().map(Files.describe), "tick_rate": Engine.physics_ticks_per_second}
@@ -104,7 +107,7 @@ func _stage(request: Dictionary) -> Variant:
 	if body == null:
 		return null
 	_course = Course.new(body, request["lift"], request["layers"])
-	await _wait(_frames(request["wait"]))
+	await _wait(Clock.frames(request["wait"]))
 	if not await _come_to_rest() or not await _wake(request["wake"]):
 		return null
 	var size := Course.box_of(body).size
@@ -164,7 +167,9 @@ func _enter(request: Dictionary) -> Variant:
 
 
 func _in_room(request: Dictionary) -> Variant:
-	return await _room.call(request["what"], request)
+	var probe := Probe.new(_room)
+	var actor: RefCounted = probe if probe.has_method(request["what"]) else Pilot.new(_room)
+	return await actor.call(request["what"], request)
 
 
 func _list_files(_request: Dictionary) -> Dictionary:
@@ -194,14 +199,14 @@ func _come_to_rest() -> bool:
 	_course.reset()
 	var still := 0
 	var before := _course.place()
-	for tick: int in _frames(4.0):
+	for tick: int in Clock.frames(4.0):
 		await process_frame
 		if paused or not _course.has_body():
 			return false
 		var now := _course.place()
 		still = still + 1 if now.distance_to(before) < 0.01 else 0
 		before = now
-		if still >= _frames(0.2):
+		if still >= Clock.frames(0.2):
 			return _course.is_near_start()
 	return false
 
@@ -211,9 +216,9 @@ func _wake(keys: Array) -> bool:
 	if keys.is_empty():
 		return true
 	var start := _course.place()
-	for tick: int in _frames(12.0):
+	for tick: int in Clock.frames(12.0):
 		root.gui_release_focus()
-		_keys.hold([keys[tick / _frames(0.25) % keys.size()]])
+		_keys.hold([keys[tick / Clock.frames(0.25) % keys.size()]])
 		await process_frame
 		if not _course.has_body():
 			return false
@@ -225,7 +230,3 @@ func _wake(keys: Array) -> bool:
 func _wait(frames: int) -> void:
 	for frame: int in frames:
 		await process_frame
-
-
-func _frames(seconds: float) -> int:
-	return roundi(seconds * Engine.get_meta("feellab_fps"))

@@ -23,10 +23,13 @@ use crate::formats::{quoted, without_bom};
 /// The folder of the copy that the harness is put in. Godot gives no warnings for an add-on.
 pub const HARNESS_FOLDER: &str = "addons/feellab_harness";
 /// The name and the text of each of its scripts. The first is the one to run.
-pub const HARNESS: [(&str, &str); 8] = [
+pub const HARNESS: [(&str, &str); 11] = [
     ("harness.gd", include_str!("harness.gd")),
     ("course.gd", include_str!("course.gd")),
     ("room.gd", include_str!("room.gd")),
+    ("contents.gd", include_str!("contents.gd")),
+    ("probe.gd", include_str!("probe.gd")),
+    ("pilot.gd", include_str!("pilot.gd")),
     ("shapes.gd", include_str!("shapes.gd")),
     ("memory.gd", include_str!("memory.gd")),
     ("keys.gd", include_str!("keys.gd")),

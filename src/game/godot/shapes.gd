@@ -165,4 +165,13 @@ static func _corners(box: Rect2) -> PackedVector2Array:
 
 
 static func _listed(points: PackedVector2Array) -> Array:
-	return Array(points).map(func(point: Vector2) -> Array: return [point.x, point.y])
+	return Array(points).map(pair)
+
+
+## A point as feellab sends and reads it is a pair of numbers.
+static func pair(point: Vector2) -> Array:
+	return [point.x, point.y]
+
+
+static func vector(numbers: Array) -> Vector2:
+	return Vector2(numbers[0], numbers[1])

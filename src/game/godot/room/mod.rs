@@ -1,4 +1,4 @@
-//! The real player in a real room, and what can be asked of that room. `room.gd` gives the answers.
+//! The real player in a real room, and what can be asked of that room. The harness gives the answers.
 
 mod ending;
 mod known;
@@ -105,7 +105,7 @@ impl<'a> Room<'a> {
         Ok(())
     }
 
-    /// Calls the function `what` of `room.gd`.
+    /// Calls the function `what` of `probe.gd` or `pilot.gd`.
     fn ask<T: DeserializeOwned>(&mut self, what: &str, mut request: Value) -> anyhow::Result<T> {
         request["do"] = "in_room".into();
         request["what"] = what.into();

@@ -1,0 +1,186 @@
+# What is in a running room, as its player meets it: objects, layers of tiles and rays.
+extends RefCounted
+
+const Memory := preload("memory.gd")
+const Shapes := preload("shapes.gd")
+
+## An object's place in this list is its id. New objects are added at the end.
+var objects := []
+## The layers of tiles that were there at first.
+var tiles := []
+## The collision layers that the player and its areas are on, and those that its areas notice.
+var layers := 0
+var felt := 0
+var _first_tiles := []
+var _scene: Node
+var _body: PhysicsBody2D
+var _root: Window
+## Is called with each area when it is first listed.
+var _on_new_area: Callable
+
+
+func _init(scene: Node, body: PhysicsBody2D, on_new_area: Callable) -> void:
+	_scene = scene
+	_body = body
+	_root = body.get_tree().root
+	_on_new_area = on_new_area
+	layers = body.collision_layer
+	for area: Area2D in body.find_children("*", "Area2D", true, false):
+		layers |= area.collision_layer
+		felt |= area.collision_mask
+	var is_in_use := func(layer: TileMapLayer) -> bool:
+		return layer.enabled and layer.tile_set != null and layer.get_world_2d() == body.get_world_2d()
+	tiles = _tile_layers(_root).filter(is_in_use)
+	_first_tiles = tiles.map(_state_of_tiles)
+
+
+func list_objects() -> void:
+	if not _has_body():
+		return
+	for object: CollisionObject2D in _root.find_children("*", "CollisionObject2D", true, false):
+		var is_own := object == _body or _body.is_ancestor_of(object)
+		if object.has_meta("feellab_seen") or is_own or object.get_world_2d() != _body.get_world_2d():
+			continue
+		object.set_meta("feellab_seen", true)
+		objects.append(object)
+		if object is Area2D:
+			_on_new_area.call(object)
+
+
+func describe(id: int) -> Dictionary:
+	var object: CollisionObject2D = objects[id]
+	var groups := []
+	var above := object.get_parent()
+	while above != null and above != _scene and above != _root:
+		groups.append(names_of(above)[0])
+		above = above.get_parent()
+	var notices := object.collision_mask & layers != 0 and not object is StaticBody2D
+	return {
+		"id": id,
+		"names": names_of(object),
+		"groups": groups,
+		"kind": _kind_of(object),
+		"stops": stops(object),
+		"can_be_met": stops(object) or notices or object.collision_layer & felt != 0,
+		"is_loose": object is CharacterBody2D or object is RigidBody2D,
+		"is_on": Shapes.is_on(object),
+		"outlines": Shapes.outlines_of(object),
+	}
+
+
+## Its name, its scene's and its groups'. A name that Godot made up is left out.
+func names_of(node: Node) -> Array:
+	var names := [str(node.name), node.scene_file_path.get_file().get_basename()] + node.get_groups().map(str)
+	names = names.filter(func(name: String) -> bool: return name != "" and not name[0] in "@_")
+	return names if names else [node.get_class()]
+
+
+## An area is named after the enemy or the scene that it is a part of.
+func touch_of(object: Node) -> Dictionary:
+	var box: Variant = Shapes.box_of(object) if object is CollisionObject2D else null
+	var parent := object.get_parent()
+	var is_part := parent is PhysicsBody2D or (parent.scene_file_path != "" and parent != _scene)
+	return {"name": names_of(parent if is_part else object)[0], "box": box}
+
+
+func state(id: int) -> Variant:
+	return Shapes.box_of(objects[id]) if is_there(id) and Shapes.is_on(objects[id]) else null
+
+
+func is_alike(one: Variant, other: Variant) -> bool:
+	if one == null or other == null:
+		return one == null and other == null
+	return range(4).all(func(side: int) -> bool: return absf(one[side] - other[side]) < 0.5)
+
+
+func is_there(id: int) -> bool:
+	return id >= 0 and id < objects.size() and is_instance_valid(objects[id]) and objects[id].is_inside_tree()
+
+
+func stops(object: CollisionObject2D) -> bool:
+	return object is PhysicsBody2D and _has_body() and object.collision_layer & _body.collision_mask != 0
+
+
+func rect(object: CollisionObject2D) -> Rect2:
+	var box := Shapes.box_of(object)
+	return Rect2(box[0], box[1], box[2] - box[0], box[3] - box[1])
+
+
+func middle(object: CollisionObject2D) -> Vector2:
+	return rect(object).get_center()
+
+
+## The indices of the layers that are no longer as they were at first.
+func changed_layers() -> Array:
+	return range(tiles.size()).filter(func(index: int) -> bool: return _state_of_tiles(tiles[index]) != _first_tiles[index])
+
+
+## The long rays that can notice the player, such as a laser's. An enemy's short ones only feel for walls.
+func rays(least_length: float) -> Array:
+	var found := []
+	for ray: Node2D in _scene.find_children("*", "RayCast2D", true, false) + _scene.find_children("*", "ShapeCast2D", true, false):
+		var box := Rect2(ray.global_position, Vector2.ZERO).expand(ray.to_global(ray.target_position))
+		var is_carried := _body.is_ancestor_of(ray) or ray.get_parent() is PhysicsBody2D
+		if ray.enabled and ray.collision_mask & layers and not is_carried and box.size.length() > least_length:
+			found.append({"names": names_of(ray), "box": [box.position.x - 1.0, box.position.y - 1.0, box.end.x + 1.0, box.end.y + 1.0]})
+	return found
+
+
+## Takes every other area and loose body out of the player's way. Returns what to give them back.
+func hide_all_but(target: Variant) -> Array:
+	var hidden := []
+	for id: int in range(objects.size()).filter(is_there):
+		var object: CollisionObject2D = objects[id]
+		if object == target or (object is StaticBody2D and stops(object)):
+			continue
+		var own := [object, object.collision_layer & (felt | _body.collision_mask), 0]
+		if object is Area2D:
+			own[2] = object.collision_mask & layers
+		else:
+			object.add_collision_exception_with(_body)
+		# One bit that no game is likely to use stays, so that the object does not seem switched off.
+		object.collision_layer = object.collision_layer & ~own[1] | 1 << 31
+		object.collision_mask &= ~own[2]
+		hidden.append(own)
+	return hidden
+
+
+func show_again(hidden: Array) -> void:
+	for own: Array in hidden:
+		if is_instance_valid(own[0]):
+			own[0].collision_layer = own[0].collision_layer & ~(1 << 31) | own[1]
+			own[0].collision_mask |= own[2]
+
+
+## Objects of one kind have the same scripts, settings and signals, so they do the same.
+func _kind_of(object: CollisionObject2D) -> String:
+	var facts := [object.get_class(), object.collision_layer, object.collision_mask]
+	facts.append(names_of(object).map(func(name: String) -> String: return name.rstrip("0123456789_ ")))
+	for node: Node in [object, object.owner]:
+		if node != null and node != _scene:
+			facts.append_array([node.get_script(), node.scene_file_path, Memory.settings_of(node)])
+			facts.append(Array(node.get_meta_list()).map(func(key: StringName) -> Array: return [key, node.get_meta(key)]))
+	for entered: String in ["body_entered", "area_entered"] if object is Area2D else []:
+		for connection: Dictionary in object.get_signal_connection_list(entered):
+			var receiver: Variant = connection["callable"].get_object()
+			var is_own: bool = receiver == object or receiver == object.owner
+			if connection["callable"].get_method() != "_note_entry":
+				facts.append([connection["callable"].get_method(), connection["callable"].get_bound_arguments(), null if is_own else receiver])
+	return str(facts)
+
+
+func _state_of_tiles(layer: Variant) -> Array:
+	if not is_instance_valid(layer) or not layer.is_inside_tree():
+		return []
+	return [hash(layer.tile_map_data), layer.global_transform, layer.enabled, layer.collision_enabled]
+
+
+func _tile_layers(node: Node) -> Array:
+	var found := [node] if node is TileMapLayer else []
+	for child: Node in node.get_children(true):
+		found.append_array(_tile_layers(child))
+	return found
+
+
+func _has_body() -> bool:
+	return is_instance_valid(_body) and _body.is_inside_tree()

@@ -63,7 +63,7 @@ const WORDS: [(Sense, &str); 17] = [
     ),
     (
         Sense::Scenery,
-        "empty air none passable checkpoint camera light torch sound music particle label text \
+        "empty air none passable checkpoint savepoint camera light torch sound music particle label text \
          patrol waypoint sky cloud tree bush flower plant scenery detail art",
     ),
 ];

@@ -6,7 +6,7 @@ use anyhow::anyhow;
 
 use super::files::{GameFiles, Record, list};
 use crate::analysis::capture::take::Precision;
-use crate::analysis::capture::{Capture, on_course};
+use crate::analysis::capture::{Capture, course, on_course};
 use crate::app::godot::Godot;
 use crate::app::watch::Watch;
 use crate::formats::quoted;
@@ -50,7 +50,10 @@ pub fn in_godot(
     let mut setup = player.setup.clone();
     drop(player);
     let has_key = |role: &String, _: &mut String| match role.as_str() {
-        "dash" => capture.params.has_dash(),
+        // `check --in-game` can use a dash that the lab cannot follow.
+        "dash" => {
+            capture.params.has_dash() || capture.unfollowed.iter().any(|name| name == course::DASH)
+        }
         "run" => capture.params.has_sprint(),
         _ => true,
     };

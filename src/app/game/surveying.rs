@@ -1,11 +1,12 @@
 //! Surveying each of a game's rooms whose files have changed, and keeping the results in its folder.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use anyhow::ensure;
+use itertools::Itertools;
 
 use crate::analysis::parallel;
 use crate::app::files::{self, Wait};
@@ -16,7 +17,7 @@ use crate::game::godot::room::survey::Surveyed;
 use crate::game::godot::room::{Room, Scene};
 use crate::game::godot::{Engine, MOST_PROCESSES, Player, Setup};
 use crate::import::Disk;
-use crate::import::survey::{self, Survey, fingerprint};
+use crate::import::survey::{self, Survey, Way, fingerprint};
 use crate::sim::Params;
 
 pub struct Surveyor<'a> {
@@ -36,7 +37,7 @@ pub enum Outcome {
 
 impl Surveyor<'_> {
     /// Surveys the scenes `rooms` and the rooms that their exits lead to. Each result comes with its scene's path.
-    pub fn run(&self, rooms: Vec<String>) -> Vec<(String, Outcome)> {
+    pub fn run(&self, rooms: &[String]) -> Vec<(String, Outcome)> {
         let home = Scene::at(self.setup.room.clone());
         let mut home = Room::enter(self.player(), home);
         let usual = home.as_ref().map_or("", Room::player_settings).to_owned();
@@ -46,43 +47,70 @@ impl Surveyor<'_> {
         let player = self.fingerprints(own_files.iter().flatten());
         let player = fingerprint(format!("{player:?}").as_bytes());
 
-        let mut known: BTreeSet<_> = rooms.iter().cloned().collect();
-        let mut results = Vec::new();
-        let mut next = rooms;
-        let mut are_listed = true;
-        while !next.is_empty() {
-            let outcomes = parallel::map_on(MOST_PROCESSES, &next, |scene, done| {
-                let done = results.len() + done.load(Ordering::Relaxed);
-                self.godot.show_progress(&format!(
-                    "Surveying rooms: {done} of {} done",
-                    results.len() + next.len()
-                ));
-                self.outcome(scene, &player, &usual)
-            });
-            let mut found = Vec::new();
-            for (scene, outcome) in next.into_iter().zip(outcomes) {
-                // An exit may well lead to a menu, which may even show the player.
-                if !are_listed && !outcome.survey().is_some_and(Survey::has_an_aim) {
-                    continue;
+        let mut results = BTreeMap::new();
+        let mut survey_from = |first: Vec<Scene>| {
+            let mut next = first;
+            loop {
+                next.retain(|scene| {
+                    results.get(&scene.path).is_none_or(|old| may_do_better(scene, old))
+                });
+                // A player who comes up through a floor has the least certain start.
+                next.sort_by_key(|scene| {
+                    (scene.way.is_none(), scene.way.as_ref().is_some_and(Way::ends_upwards))
+                });
+                let wave: Vec<_> = next.drain(..).unique_by(|scene| scene.path.clone()).collect();
+                if wave.is_empty() {
+                    return;
                 }
-                let outcome = match self.keep(&scene, &outcome) {
-                    Ok(()) => outcome,
-                    Err(error) => Outcome::Failed(format!(
-                        "its survey cannot be saved in {}: {error:#}",
-                        survey::FOLDER
-                    )),
-                };
-                let exits = outcome.survey().into_iter().flat_map(|survey| &survey.objects);
-                let scenes = exits.filter_map(|object| object.leads_to.clone());
-                found.extend(scenes.filter(|path| {
-                    extension(path.as_ref()) == "tscn" && known.insert(path.clone())
-                }));
-                results.push((scene, outcome));
+                let outcomes = parallel::map_on(MOST_PROCESSES, &wave, |scene, done| {
+                    let done = results.len() + done.load(Ordering::Relaxed);
+                    let all = rooms.len().max(results.len() + wave.len());
+                    self.godot.show_progress(&format!("Surveying rooms: {done} of {all} done"));
+                    self.outcome(scene, &player, &usual)
+                });
+                for (Scene { path, .. }, outcome) in wave.into_iter().zip(outcomes) {
+                    // An exit may well lead to a menu, which may even show the player.
+                    let is_room =
+                        rooms.contains(&path) || outcome.survey().is_some_and(Survey::has_an_aim);
+                    let exits = outcome
+                        .survey()
+                        .filter(|_| is_room)
+                        .into_iter()
+                        .flat_map(|survey| survey.next_rooms(&path));
+                    let is_scene = |(path, _): &(String, _)| extension(path.as_ref()) == "tscn";
+                    next.extend(
+                        exits.filter(is_scene).map(|(path, way)| Scene { way, ..Scene::at(path) }),
+                    );
+                    results.insert(path, is_room.then_some(outcome));
+                }
             }
-            next = found;
-            are_listed = false;
-        }
-        results
+        };
+        survey_from(self.loaded_first(rooms));
+        survey_from(rooms.iter().cloned().map(Scene::at).collect());
+
+        let kept = |(scene, outcome): (String, Option<Outcome>)| {
+            let outcome = outcome?;
+            let unsaved = |error| {
+                Outcome::Failed(format!(
+                    "its survey cannot be saved in {}: {error:#}",
+                    survey::FOLDER
+                ))
+            };
+            let outcome = self.keep(&scene, &outcome).map_or_else(unsaved, |()| outcome);
+            Some((scene, outcome))
+        };
+        results.into_iter().filter_map(kept).collect()
+    }
+
+    /// Those of `rooms` that some other scene loads as soon as it is opened.
+    fn loaded_first(&self, rooms: &[String]) -> Vec<Scene> {
+        let mut player = self.player();
+        let loaded = |parent: String| {
+            let path = player.room_loaded_by(&parent).filter(|room| rooms.contains(room))?;
+            Some(Scene { way: Some(Way { parent, passages: Vec::new() }), ..Scene::at(path) })
+        };
+        let parents = self.project.scenes_to_try(|scene| rooms.iter().all(|room| room != scene));
+        parents.into_iter().filter_map(loaded).collect()
     }
 
     fn player(&self) -> Player<'_> {
@@ -93,21 +121,23 @@ impl Surveyor<'_> {
         survey::path_of(self.game, &self.game.join(self.project.file_of(scene)?))
     }
 
-    fn outcome(&self, scene: &String, player: &str, usual: &str) -> Outcome {
-        let text = self.path_of_survey(scene).and_then(|path| files::read(&path).ok());
+    fn outcome(&self, scene: &Scene, player: &str, usual: &str) -> Outcome {
+        let text = self.path_of_survey(&scene.path).and_then(|path| files::read(&path).ok());
         let holds = |old: &Survey| {
-            old.player == player && old.changed_file(self.game, &mut Watch::default()).is_none()
+            old.player == player
+                && old.way_in == scene.way
+                && old.changed_file(self.game, &mut Watch::default()).is_none()
         };
         if let Some(old) = text.and_then(|text| Survey::parse(&text).ok()).filter(holds) {
             return Outcome::Unchanged(Box::new(old));
         }
-        match Room::enter(self.player(), Scene::at(scene.clone()))
+        match Room::enter(self.player(), scene.clone())
             .and_then(|room| room.survey((usual, self.params)))
         {
             Ok(Surveyed { survey, files }) => {
                 // How high a spring throws depends on the player's gravity too.
                 let own = files.own.iter().filter(|_| survey.has_a_spring());
-                let files = self.fingerprints(files.room.iter().chain([scene]).chain(own));
+                let files = self.fingerprints(files.room.iter().chain([&scene.path]).chain(own));
                 Outcome::Surveyed(Box::new(Survey { player: player.to_owned(), files, ..survey }))
             }
             Err(error) => Outcome::Failed(format!("{error:#}")),
@@ -143,6 +173,11 @@ impl Surveyor<'_> {
             _ => Ok(()),
         }
     }
+}
+
+/// Whether a room that has been tried is worth another try as `scene`. A scene that is no room has no outcome.
+fn may_do_better(scene: &Scene, old: &Option<Outcome>) -> bool {
+    scene.way.is_some() && matches!(old, Some(Outcome::Failed(_)))
 }
 
 impl Outcome {

@@ -21,6 +21,7 @@ use crate::game::godot::search::Search;
 use crate::game::godot::{Engine, HARNESS, HARNESS_FOLDER, Player, Process};
 use crate::import::game_table::Game;
 use crate::import::godot_facts::{self, Facts, SETTINGS_FILE};
+use crate::import::survey::{self, Survey};
 use crate::import::{Disk, path_from};
 use copy::Copy;
 use process::{Errors, Harness, run_name, run_to_end};
@@ -118,7 +119,26 @@ impl Project {
             level.source.coordinates.map(|coordinates| coordinates.of(level.spawn_point()));
         let presses =
             level.source.surveyed.iter().flat_map(|survey| survey.presses.clone()).collect();
-        Some(Scene { path, entrance, presses })
+        // Even a survey that no longer holds may know the way in, and the game shows whether it does.
+        let text = survey::path_of(&self.game, file).and_then(|path| files::read(&path).ok());
+        let survey = text.and_then(|text| Survey::parse(&text).ok()).unwrap_or_default();
+        let is_gap = |object: &&survey::Object| {
+            object.passage.as_ref().is_some_and(|passage| passage.crossing.is_some())
+        };
+        let gaps = survey
+            .objects
+            .iter()
+            .filter(is_gap)
+            .map(|gap| (gap.names.concat(), gap.shapes.concat()))
+            .collect();
+        Some(Scene { path, entrance, presses, way: survey.way_in, gaps })
+    }
+
+    /// The scenes that pass `test` and may have a player when they run, the likeliest first.
+    pub fn scenes_to_try(&self, test: impl Fn(&str) -> bool) -> Vec<String> {
+        let likely = self.facts.scenes.iter().take(self.facts.with_bodies);
+        let scenes = likely.filter_map(|scene| self.resource_of(scene));
+        scenes.filter(|scene| test(scene)).take(MOST_SCENES).collect()
     }
 
     /// The scene that the user means by a path, or by a file's name.
@@ -215,18 +235,12 @@ impl Godot<'_> {
         let last =
             game.measured_in.as_deref().and_then(|name| self.project.scene_called(name).ok());
         let first = first.or(last.as_deref());
-        let facts = &self.project.facts;
-        let likely = facts
-            .scenes
-            .iter()
-            .take(facts.with_bodies)
-            .filter_map(|scene| self.project.resource_of(scene));
-        let others = likely.filter(|scene| Some(scene.as_str()) != first).take(MOST_SCENES);
+        let others = self.project.scenes_to_try(|scene| Some(scene) != first);
         let search = Search {
             scenes: first.map(str::to_owned).into_iter().chain(others).collect(),
             player: game.player.as_deref(),
             known_keys: &game.keys,
-            tick_rate: facts.tick_rate.clamp(10, 1000) as u16,
+            tick_rate: self.project.facts.tick_rate.clamp(10, 1000) as u16,
             pixels_per_tile,
         };
         search.run(self)

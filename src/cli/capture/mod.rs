@@ -197,7 +197,7 @@ fn in_godot(
                     setup,
                     params: measured.capture.params,
                 };
-                scenes_of(&project, files.root()).map(|scenes| surveyor.run(scenes))
+                scenes_of(&project, files.root()).map(|scenes| surveyor.run(&scenes))
             });
             meter.clear();
             let rooms = rooms

@@ -4,6 +4,9 @@ extends RefCounted
 const Memory := preload("memory.gd")
 const Shapes := preload("shapes.gd")
 
+## A static body counts as this many cells of ground.
+const CELLS_A_BODY := 10
+
 ## An object's place in this list is its id. New objects are added at the end.
 var objects := []
 ## The layers of tiles that were there at first.
@@ -12,15 +15,17 @@ var tiles := []
 var layers := 0
 var felt := 0
 var _first_tiles := []
-var _scene: Node
+var _listed := {}
+## The open scene, and the scene in it that has the ground. No object is a part of these.
+var _rooms: Array
 var _body: PhysicsBody2D
 var _root: Window
 ## Is called with each area when it is first listed.
 var _on_new_area: Callable
 
 
-func _init(scene: Node, body: PhysicsBody2D, on_new_area: Callable) -> void:
-	_scene = scene
+func _init(rooms: Array, body: PhysicsBody2D, on_new_area: Callable) -> void:
+	_rooms = rooms
 	_body = body
 	_root = body.get_tree().root
 	_on_new_area = on_new_area
@@ -34,14 +39,37 @@ func _init(scene: Node, body: PhysicsBody2D, on_new_area: Callable) -> void:
 	_first_tiles = tiles.map(_state_of_tiles)
 
 
+## The scene under `scene` that has most of its ground, as a room does that a parent scene has loaded. If
+## there is none, it is `scene` itself.
+static func ground_of(scene: Node) -> Node:
+	var amounts := {}
+	var whole := 0
+	for part: Node in _tile_layers(scene) + scene.find_children("*", "StaticBody2D", true, false):
+		var amount: int = part.get_used_cells().size() if part is TileMapLayer else CELLS_A_BODY
+		var outermost := scene
+		var is_going := false
+		var above := part
+		while above != scene:
+			outermost = above if above.scene_file_path != "" and above.get_class() in ["Node", "Node2D"] else outermost
+			is_going = is_going or above.is_queued_for_deletion()
+			above = above.get_parent()
+		if not is_going:
+			amounts[outermost] = amounts.get(outermost, 0) + amount
+			whole += amount
+	for node: Node in amounts:
+		if amounts[node] * 2 > whole:
+			return node
+	return scene
+
+
 func list_objects() -> void:
 	if not _has_body():
 		return
 	for object: CollisionObject2D in _root.find_children("*", "CollisionObject2D", true, false):
 		var is_own := object == _body or _body.is_ancestor_of(object)
-		if object.has_meta("feellab_seen") or is_own or object.get_world_2d() != _body.get_world_2d():
+		if object.get_instance_id() in _listed or is_own or object.get_world_2d() != _body.get_world_2d():
 			continue
-		object.set_meta("feellab_seen", true)
+		_listed[object.get_instance_id()] = true
 		objects.append(object)
 		if object is Area2D:
 			_on_new_area.call(object)
@@ -51,7 +79,7 @@ func describe(id: int) -> Dictionary:
 	var object: CollisionObject2D = objects[id]
 	var groups := []
 	var above := object.get_parent()
-	while above != null and above != _scene and above != _root:
+	while above != null and not above in _rooms and above != _root:
 		groups.append(names_of(above)[0])
 		above = above.get_parent()
 	var notices := object.collision_mask & layers != 0 and not object is StaticBody2D
@@ -79,7 +107,7 @@ func names_of(node: Node) -> Array:
 func touch_of(object: Node) -> Dictionary:
 	var box: Variant = Shapes.box_of(object) if object is CollisionObject2D else null
 	var parent := object.get_parent()
-	var is_part := parent is PhysicsBody2D or (parent.scene_file_path != "" and parent != _scene)
+	var is_part := parent is PhysicsBody2D or (parent.scene_file_path != "" and not parent in _rooms)
 	return {"name": names_of(parent if is_part else object)[0], "box": box}
 
 
@@ -118,7 +146,7 @@ func changed_layers() -> Array:
 ## The long rays that can notice the player, such as a laser's. An enemy's short ones only feel for walls.
 func rays(least_length: float) -> Array:
 	var found := []
-	for ray: Node2D in _scene.find_children("*", "RayCast2D", true, false) + _scene.find_children("*", "ShapeCast2D", true, false):
+	for ray: Node2D in _rooms[0].find_children("*", "RayCast2D", true, false) + _rooms[0].find_children("*", "ShapeCast2D", true, false):
 		var box := Rect2(ray.global_position, Vector2.ZERO).expand(ray.to_global(ray.target_position))
 		var is_carried := _body.is_ancestor_of(ray) or ray.get_parent() is PhysicsBody2D
 		if ray.enabled and ray.collision_mask & layers and not is_carried and box.size.length() > least_length:
@@ -157,7 +185,7 @@ func _kind_of(object: CollisionObject2D) -> String:
 	var facts := [object.get_class(), object.collision_layer, object.collision_mask]
 	facts.append(names_of(object).map(func(name: String) -> String: return name.rstrip("0123456789_ ")))
 	for node: Node in [object, object.owner]:
-		if node != null and node != _scene:
+		if node != null and not node in _rooms:
 			facts.append_array([node.get_script(), node.scene_file_path, Memory.settings_of(node)])
 			facts.append(Array(node.get_meta_list()).map(func(key: StringName) -> Array: return [key, node.get_meta(key)]))
 	for entered: String in ["body_entered", "area_entered"] if object is Area2D else []:
@@ -175,7 +203,7 @@ func _state_of_tiles(layer: Variant) -> Array:
 	return [hash(layer.tile_map_data), layer.global_transform, layer.enabled, layer.collision_enabled]
 
 
-func _tile_layers(node: Node) -> Array:
+static func _tile_layers(node: Node) -> Array:
 	var found := [node] if node is TileMapLayer else []
 	for child: Node in node.get_children(true):
 		found.append_array(_tile_layers(child))

@@ -6,6 +6,7 @@
 extends SceneTree
 
 const Clock := preload("clock.gd")
+const Contents := preload("contents.gd")
 const Course := preload("course.gd")
 const Files := preload("files.gd")
 const Keys := preload("keys.gd")
@@ -13,11 +14,13 @@ const Memory := preload("memory.gd")
 const Pilot := preload("pilot.gd")
 const Probe := preload("probe.gd")
 const Room := preload("room.gd")
+const Sounds := preload("sounds.gd")
 
 ## The folder in which requests and replies are exchanged as numbered files.
 var _mailbox: String = OS.get_cmdline_user_args()[0]
 var _watchdog := Thread.new()
 var _keys := Keys.new()
+var _sounds := Sounds.new()
 var _course: Course
 var _room: Room
 var _memory: Memory
@@ -36,6 +39,8 @@ func _init() -> void:
 
 func _initialize() -> void:
 	node_added.connect(_clear_tiles)
+	node_added.connect(_sounds.note)
+	process_frame.connect(_sounds.advance)
 	_serve.call_deferred()
 
 
@@ -79,6 +84,7 @@ func _open(request: Dictionary) -> Dictionary:
 		_course = null
 	paused = false
 	seed(1)
+	_sounds.start_again()
 	_clears_tiles = request["clears_tiles"]
 	var scene := Files.keep(request["scene"]) as PackedScene
 	if scene == null or change_scene_to_packed(scene) != OK:
@@ -89,11 +95,26 @@ func _open(request: Dictionary) -> Dictionary:
 			await process_frame
 	if request["guest"] != null and current_scene != null:
 		current_scene.add_child(Files.keep(request["guest"]).instantiate())
+	return await _list_bodies(request)
+
+
+func _list_bodies(_request: Dictionary) -> Dictionary:
 	# A room may begin with a countdown.
 	for tick: int in Clock.frames(10.0):
 		if paused:
 			await process_frame
 	return {"bodies": _bodies().map(Files.describe), "tick_rate": Engine.physics_ticks_per_second}
+
+
+## Opens a scene, and gives the path of the room that its script then loads, or else null.
+func _find_loaded_room(request: Dictionary) -> Variant:
+	var scene := Files.keep(request["scene"]) as PackedScene
+	if scene == null or not scene.get_state().get_node_type(0) in ["Node", "Node2D", "Control"]:
+		return null
+	await _open(request)
+	var is_open := current_scene != null and current_scene.scene_file_path == scene.resource_path
+	var ground := Contents.ground_of(current_scene) if is_open else null
+	return ground.scene_file_path if ground != current_scene and ground != null and ground.owner == null else null
 
 
 func _list_keys(_request: Dictionary) -> Array:

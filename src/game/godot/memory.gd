@@ -3,16 +3,24 @@ extends RefCounted
 
 ## Each autoload's node, with its variables as they were before any room was opened.
 var _first := {}
+## The files that the game had saved by then.
+var _first_files := _saved_files("user://")
 
 
 func _init(root: Window) -> void:
 	for node: Node in of_autoloads(root):
 		_first[node] = _copied(values_of(node, PROPERTY_USAGE_SCRIPT_VARIABLE))
+		for helper: Object in helpers_of(node):
+			_first[helper] = _plain_values_of(helper)
 
 
-## Makes the game forget the lives that were lost and the coins that were taken.
+## Makes the game forget the lives that were lost and the coins that were taken, and what it has saved of that.
 func restore() -> void:
 	Engine.time_scale = 1.0
+	# The harness runs only where `user://` is a private folder.
+	for path: String in _saved_files("user://"):
+		if not path in _first_files:
+			DirAccess.remove_absolute(path)
 	for node: Variant in _first:
 		var values: Dictionary = _copied(_first[node]) if is_instance_valid(node) else {}
 		for name: String in values:
@@ -29,8 +37,18 @@ static func of_autoloads(root: Window) -> Array:
 	return nodes
 
 
+## The objects with scripts that a node's variables hold, and that are no nodes, such as one for the score.
+static func helpers_of(node: Node) -> Array:
+	var helpers := []
+	for property: Dictionary in node.get_script().get_script_property_list() if node.get_script() else []:
+		var value: Variant = node.get(property["name"])
+		if is_instance_valid(value) and value is RefCounted and value.get_script() != null:
+			helpers.append(value)
+	return helpers
+
+
 ## A node's variables that have all the flags of `usage`, without those that hold objects.
-static func values_of(node: Node, usage: int) -> Dictionary:
+static func values_of(node: Object, usage: int) -> Dictionary:
 	var values := {}
 	for property: Dictionary in node.get_script().get_script_property_list() if node.get_script() else []:
 		if property["usage"] & usage == usage and property["type"] != TYPE_OBJECT:
@@ -76,3 +94,23 @@ static func fallen(counts: Dictionary) -> Array:
 
 static func _copied(values: Dictionary) -> Dictionary:
 	return values.duplicate(true)
+
+
+## Without its lists and dictionaries, which other objects may share.
+static func _plain_values_of(helper: Object) -> Dictionary:
+	var values := values_of(helper, PROPERTY_USAGE_SCRIPT_VARIABLE)
+	for name: String in values.keys():
+		if typeof(values[name]) >= TYPE_RID:
+			values.erase(name)
+	return values
+
+
+static func _saved_files(path: String) -> Array:
+	var folder := DirAccess.open(path)
+	if folder == null:
+		return []
+	var files := Array(folder.get_files()).map(func(name: String) -> String: return path.path_join(name))
+	for name: String in folder.get_directories():
+		if not folder.is_link(name):
+			files.append_array(_saved_files(path.path_join(name)))
+	return files

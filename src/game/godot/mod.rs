@@ -23,7 +23,7 @@ use crate::formats::{quoted, without_bom};
 /// The folder of the copy that the harness is put in. Godot gives no warnings for an add-on.
 pub const HARNESS_FOLDER: &str = "addons/feellab_harness";
 /// The name and the text of each of its scripts. The first is the one to run.
-pub const HARNESS: [(&str, &str); 11] = [
+pub const HARNESS: [(&str, &str); 12] = [
     ("harness.gd", include_str!("harness.gd")),
     ("course.gd", include_str!("course.gd")),
     ("room.gd", include_str!("room.gd")),
@@ -34,6 +34,7 @@ pub const HARNESS: [(&str, &str); 11] = [
     ("memory.gd", include_str!("memory.gd")),
     ("keys.gd", include_str!("keys.gd")),
     ("files.gd", include_str!("files.gd")),
+    ("sounds.gd", include_str!("sounds.gd")),
     ("clock.gd", include_str!("clock.gd")),
 ];
 

@@ -8,12 +8,14 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::room::Scene;
 use super::{Engine, Process};
 use crate::analysis::capture::bench::Subject;
 use crate::analysis::capture::course::{Floor, Step, Trial};
 use crate::analysis::capture::take::{Sample, Take};
 use crate::formats::extension;
 use crate::game::Source;
+use crate::import::survey::Way;
 use crate::import::words;
 use crate::sim::Buttons;
 
@@ -34,6 +36,8 @@ const PATIENCE: Duration = Duration::from_secs(25);
 pub struct Setup {
     /// The `res://` path of the scene that is opened.
     pub room: String,
+    /// How the game gets to that scene, if a parent scene loads it.
+    pub way: Option<Way>,
     pub body: Body,
     /// How far above its place in the room the course is built, in pixels.
     pub lift: f32,
@@ -106,6 +110,11 @@ impl Setup {
         bodies.iter().find(|body| body.path == self.body.path).or_else(alike)
     }
 
+    /// As [`Self::body_among`], or else another body that reads input, since a room may have a player of its own kind.
+    pub fn player_among<'a>(&self, bodies: &'a [Body]) -> Option<&'a Body> {
+        self.body_among(bodies).or(bodies.iter().find(|body| body.reads_input))
+    }
+
     /// The key that climbs up for 1, and down for -1. No test has shown it, so it goes by its action's name.
     pub fn vertical_key(&self, direction: i8) -> Option<&String> {
         let word = ["down", "", "up"][(direction.signum() + 1) as usize];
@@ -171,7 +180,8 @@ impl<'a> Player<'a> {
     /// Opens the room and puts the body on the course. It first waits for so many seconds, and then until
     /// its keys move it. Returns its size.
     pub fn stage(&mut self, wait: f32) -> anyhow::Result<[f32; 2]> {
-        let bodies = self.open(&self.setup.room.clone(), None)?.bodies;
+        let scene = Scene { way: self.setup.way.clone(), ..Scene::at(self.setup.room.clone()) };
+        let bodies = self.open_room(&scene, None)?;
         let body = self.setup.body_among(&bodies).context("the player is no longer in its room")?;
         let wake = self.setup.keys_for(Buttons::RIGHT | Buttons::JUMP);
         let request = json!({ "do": "stage", "body": body.path, "lift": self.setup.lift, "wait": wait, "wake": wake, "layers": self.setup.ground_layers });

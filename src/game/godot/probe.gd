@@ -112,6 +112,38 @@ func visit(request: Dictionary) -> Dictionary:
 	}
 
 
+## Carries the player along a line, until the room ends. It then goes on upwards at the speed `rise`, with
+## the keys `steer` down until it lands. `last` is where it was just before the room ended.
+func cross(request: Dictionary) -> Dictionary:
+	var place := Shapes.vector(request["from"])
+	var end := Shapes.vector(request["to"])
+	var pace := place.distance_to(end) / Clock.frames(1.0)
+	var last := place
+	for tick: int in Clock.frames(2.5):
+		if _room.has_left() or not _room.has_body() or _room.was_sent:
+			break
+		last = place.move_toward(Shapes.vector(request["from"]), pace)
+		_room.put(place)
+		await _room.step()
+		place = place.move_toward(end, pace)
+	var next: Variant = await _room.next_room() if _room.has_left() else null
+	if next != null and request["rise"] > 0.0 and _room.has_body() and _room.body is CharacterBody2D:
+		_room.body.velocity.y = -request["rise"]
+		_room.hold([request["steer"]] if request["steer"] else [])
+		for tick: int in Clock.frames(2.0):
+			if tick < 2 or (_room.has_body() and not _room.is_on_floor()):
+				await _room.step()
+		_room.hold([])
+	return {"ending": await _room.ending(false), "last": Shapes.pair(last)}
+
+
+## Lets time go by.
+func idle(request: Dictionary) -> bool:
+	for tick: int in Clock.frames(request["seconds"]):
+		await _room.step()
+	return true
+
+
 ## On top of a solid, or on its left. In anything else, and clear of the walls, on a floor if it has one.
 func _place_at(target: Variant, from_side: bool) -> Vector2:
 	if target == null:

@@ -12,6 +12,8 @@ const Shapes := preload("shapes.gd")
 var tree: SceneTree
 var keys: Keys
 var scene: Node
+## The part of that scene that has the ground. A parent scene may replace it with the next room.
+var ground: Node
 var body: PhysicsBody2D
 var contents: Contents
 ## The body's size. It is kept here because a death may take its shapes away.
@@ -27,6 +29,10 @@ var _longest_step: float
 var _start: Vector2
 ## Each has a key, which is tapped while the body is in its box.
 var _presses := []
+## The path of the scene that was opened, of the room that this loaded first, and of this room.
+var _opened: String
+var _first_room: String
+var _path: String
 var _tick := 0
 ## In microseconds of the real clock.
 var _next_frame_due := 0
@@ -37,25 +43,29 @@ func _init(game: SceneTree, keyboard: Keys, player: PhysicsBody2D, longest_step:
 	tree = game
 	keys = keyboard
 	scene = tree.current_scene
+	ground = Contents.ground_of(scene)
+	_opened = scene.scene_file_path
 	body = player
 	_longest_step = longest_step
 
 
 ## Waits until the player stands, and starts the room's clock. `at` places a player who was added.
 func enter(request: Dictionary) -> Variant:
+	_first_room = request["first_room"]
+	_path = request["path"]
 	if request["at"] != null:
 		Course.put_feet(body, Shapes.vector(request["at"]))
 	for tick: int in Clock.frames(3.0):
 		if has_body() and not is_on_floor():
 			await tree.process_frame
-	if not has_body():
+	if not has_body() or has_left():
 		return null
 	to_feet = Course.feet_of(body) - body.global_position
 	size = Course.box_of(body).size
 	_start = feet()
 	last_feet = _start
 	_presses = request["presses"]
-	contents = Contents.new(scene, body, _listen_to)
+	contents = Contents.new([scene, ground], body, _listen_to)
 	var settings := [size.round(), body.collision_mask]
 	for node: Node in [body] + body.find_children("*", "", true, false):
 		settings.append(Memory.settings_of(node))
@@ -69,15 +79,32 @@ func enter(request: Dictionary) -> Variant:
 
 func ending(asks_if_stopped: bool) -> Dictionary:
 	var is_stopped: bool = asks_if_stopped and not await _takes_keys()
-	for tick: int in Clock.frames(1.0):
-		if tree.current_scene == null:
+	# A parent scene may move the player just before it replaces the room.
+	for tick: int in Clock.frames(0.1):
+		if not has_left() and ground != scene and (was_sent or not has_body()):
 			await tree.process_frame
-	var opened: Variant = null
-	if has_left() and tree.current_scene != null:
-		opened = tree.current_scene.scene_file_path
-	var is_over := is_stopped or opened != null or not has_body()
+	var next: Variant = await next_room() if has_left() else null
+	var is_over := is_stopped or has_left() or not has_body()
 	var texts := _shown_texts().filter(func(text: String) -> bool: return not text in _shown_at_first) if is_over else []
-	return {"scene": opened, "is_gone": not has_body(), "was_sent": was_sent, "is_stopped": is_stopped, "texts": texts}
+	var is_loaded: bool = next != null and tree.current_scene.scene_file_path == _opened
+	var is_gone := not has_body() or (has_left() and next == null)
+	return {"scene": next, "is_loaded": is_loaded, "is_gone": is_gone, "was_sent": was_sent, "is_stopped": is_stopped, "texts": texts}
+
+
+## Waits for what takes this room's place, and gives its path. A game that starts over counts as this room.
+func next_room() -> Variant:
+	for tick: int in Clock.frames(2.0):
+		var now := tree.current_scene
+		if now != null and now.scene_file_path != _opened:
+			return now.scene_file_path
+		var next := Contents.ground_of(now) if now != null else null
+		var is_loaded := next != now and next.owner == null
+		if is_loaded and not (_has_left_scene() and next.scene_file_path == _first_room):
+			return next.scene_file_path
+		if now != null and _has_left_scene() and (is_loaded or _first_room == _opened):
+			return _path
+		await tree.process_frame
+	return null
 
 
 ## Whether the keys for left and right still move the body. That is tried at the start of the room, where
@@ -161,8 +188,11 @@ func _note_touch(object: Node) -> void:
 
 func counts() -> Dictionary:
 	var own := [body] + body.find_children("*", "", true, false) if has_body() else []
-	var room := [scene] + scene.get_children() if not has_left() else []
-	return Memory.counts_of(own + room + Memory.of_autoloads(tree.root))
+	var room := [scene] + scene.get_children() if not _has_left_scene() else []
+	var autoloads := Memory.of_autoloads(tree.root)
+	for node: Node in autoloads.duplicate():
+		autoloads.append_array(Memory.helpers_of(node))
+	return Memory.counts_of(own + room + autoloads)
 
 
 func _shown_texts() -> Array:
@@ -178,6 +208,10 @@ func has_body() -> bool:
 
 
 func has_left() -> bool:
+	return _has_left_scene() or not is_instance_valid(ground) or ground.is_queued_for_deletion() or not ground.is_inside_tree()
+
+
+func _has_left_scene() -> bool:
 	return not is_instance_valid(scene) or tree.current_scene != scene
 
 

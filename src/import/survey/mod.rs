@@ -32,6 +32,8 @@ pub struct Survey {
     pub player: String,
     /// Where the player's feet come to rest.
     pub spawn: Point,
+    /// How the game gets here, if a parent scene loads this room.
+    pub way_in: Option<Way>,
     /// The parameters that have other values here than where the player was captured.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub own_numbers: BTreeMap<String, String>,
@@ -95,6 +97,45 @@ pub struct Object {
     pub path: Vec<[f32; 3]>,
     /// The corners of a box round everywhere that it was seen, if its motion does not repeat.
     pub roams: Option<[Point; 2]>,
+    /// How to get through it, if it makes a parent scene load another room.
+    pub passage: Option<Passage>,
+}
+
+/// The way into a room that a parent scene loads.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Way {
+    /// The `res://` path of the scene to open.
+    pub parent: String,
+    /// The exits to take from there, in their order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passages: Vec<Passage>,
+}
+
+/// What makes a parent scene replace one room with the next.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Passage {
+    /// The `res://` path of the room that is left.
+    pub room: String,
+    /// The objects to put the player into, by the order in which the running room lists them. The exit is last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub touches: Vec<usize>,
+    /// The key to press at the exit.
+    pub press: Option<String>,
+    pub crossing: Option<Crossing>,
+}
+
+/// A line through a gap in a room's outer wall.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Crossing {
+    pub from: Point,
+    pub to: Point,
+    /// The upward speed with which the player arrives in the next room, in pixels a second.
+    pub rise: f32,
+    /// The key that then takes it on to a floor.
+    pub steer: Option<String>,
 }
 
 /// Where the survey of a game's scene is kept. There is no such place for a scene outside the game.
@@ -141,6 +182,23 @@ impl Survey {
         Ok(format!("{HEADING}{}", toml::to_string(self)?))
     }
 
+    /// Each room that this one's exits lead to, with the way there if a parent scene loads it.
+    /// `scene` is this room's path.
+    pub fn next_rooms<'a>(
+        &'a self,
+        scene: &'a str,
+    ) -> impl Iterator<Item = (String, Option<Way>)> + 'a {
+        self.objects.iter().filter_map(move |object| {
+            let way = object.passage.clone().map(|passage| {
+                let start = || Way { parent: scene.to_owned(), passages: Vec::new() };
+                let mut way = self.way_in.clone().unwrap_or_else(start);
+                way.passages.push(passage);
+                way
+            });
+            Some((object.leads_to.clone()?, way))
+        })
+    }
+
     /// Whether there is an exit to get to, or something to collect.
     pub fn has_an_aim(&self) -> bool {
         self.objects.iter().any(|object| matches!(object.seen, Seen::Exit | Seen::Pickup))
@@ -160,5 +218,12 @@ impl Survey {
             bytes.is_none_or(|bytes| fingerprint(&bytes) != **known)
         };
         self.files.iter().find(has_changed).map(|(file, _)| file.as_str())
+    }
+}
+
+impl Way {
+    pub fn ends_upwards(&self) -> bool {
+        let last = self.passages.last().and_then(|passage| passage.crossing.as_ref());
+        last.is_some_and(|crossing| crossing.rise > 0.0)
     }
 }

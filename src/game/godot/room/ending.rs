@@ -5,9 +5,12 @@ use serde::Deserialize;
 use crate::import::words;
 
 #[derive(Clone, Debug, Default, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "the harness reports each of these facts")]
 pub struct Ending {
     /// The scene that has taken the room's place.
     pub scene: Option<String>,
+    /// Whether that is a room which the same parent scene has loaded.
+    pub is_loaded: bool,
     pub is_gone: bool,
     /// Whether the player was put somewhere else.
     pub was_sent: bool,

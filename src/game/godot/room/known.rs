@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::motion::{self, Motion};
 use super::tiles::Outline;
 use super::touch::Visit;
-use super::{Sides, tidy};
-use crate::import::survey::{self, Body, Point, Seen};
+use super::{Sides, rectangle, sides_of, tidy};
+use crate::import::survey::{self, Body, Passage, Point, Seen};
 use crate::import::words::{self, Sense};
 use crate::sim::Tile;
 
@@ -54,6 +54,7 @@ pub fn doubt_the_unclear(known: &mut [Known], lowest_floor: f32) {
         let ending = &visit.ending;
         let is_unclear = match *seen {
             Seen::Exit if object.is_named(is_goal) => false,
+            Seen::Exit if ending.is_loaded => object.is_dangerous(),
             Seen::Exit => {
                 // A sign may stop the game, a door may lead back, and a pit may open the menu.
                 let only_stops = ending.scene.is_none()
@@ -86,7 +87,7 @@ pub fn doubt_the_unclear(known: &mut [Known], lowest_floor: f32) {
     }
 }
 
-fn is_goal(name: &str) -> bool {
+pub fn is_goal(name: &str) -> bool {
     words::sense(name) == Some(Sense::Tile(Tile::Goal))
 }
 
@@ -156,7 +157,7 @@ impl Object {
     }
 
     pub fn sides(&self) -> Option<Sides> {
-        motion::union(self.corners().map(|[x, y]| [x, y, x, y]).collect::<Vec<_>>().iter())
+        sides_of(self.corners())
     }
 }
 
@@ -169,6 +170,7 @@ impl Known {
     /// An object for its one-way shapes, and one for the others.
     pub fn stored(
         &self,
+        room: &str,
         is_key: bool,
         press: Option<&String>,
         limits: Sides,
@@ -191,15 +193,16 @@ impl Known {
         };
         let placed = |&[x, y]: &Point| within([x + start[0] - first[0], y + start[1] - first[1]]);
         let name_of = |id: &usize| format!("key {id}");
+        let passage = (self.visit.ending.is_loaded && self.seen == Seen::Exit).then(|| Passage {
+            room: room.to_owned(),
+            touches: self.after.iter().chain([id]).copied().collect(),
+            press: press.cloned(),
+            crossing: None,
+        });
         let object = |(is_one_way, outlines): (bool, Vec<&Outline>)| {
-            let [left, top, right, bottom] = start;
             // A curve becomes many things, and each that moves slows the search. A pickup is always a box.
             let shapes = if self.seen == Seen::Pickup || (!stops && !path.is_empty()) {
-                vec![
-                    [[left, top], [right, top], [right, bottom], [left, bottom]]
-                        .map(within)
-                        .to_vec(),
-                ]
+                vec![rectangle(start).into_iter().map(within).collect()]
             } else {
                 outlines.iter().map(|outline| outline.points.iter().map(placed).collect()).collect()
             };
@@ -220,6 +223,7 @@ impl Known {
                     .scene
                     .clone()
                     .filter(|_| matches!(self.seen, Seen::Exit | Seen::Unclear)),
+                passage: passage.clone(),
                 key: is_key.then(|| name_of(id)),
                 until: self.until.iter().map(name_of).collect(),
                 after: self.after.iter().map(name_of).collect(),

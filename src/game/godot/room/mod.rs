@@ -1,5 +1,6 @@
 //! The real player in a real room, and what can be asked of that room. The harness gives the answers.
 
+mod edges;
 mod ending;
 mod known;
 mod motion;
@@ -8,8 +9,8 @@ pub mod play;
 pub mod survey;
 mod tiles;
 mod touch;
+mod way;
 
-use anyhow::Context;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -17,27 +18,33 @@ use serde_json::{Value, json};
 use super::Player;
 use super::player::{Action, Body};
 use crate::formats::Press;
-use crate::import::survey::Point;
+use crate::import::survey::{Point, Way};
 use crate::import::words;
 use crate::sim::Buttons;
 
-/// A player who goes further than this in a tick has been put there, as after a death.
-const LONGEST_STEP_IN_TILES: f32 = 4.0;
-
 /// A scene to play in.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Scene {
     /// Its `res://` path.
     pub path: String,
     /// Where to put the player's feet, if the scene turns out to have no player.
     pub entrance: Option<Point>,
     pub presses: Vec<Press>,
+    /// There is none unless a parent scene loads it.
+    pub way: Option<Way>,
+    /// The name and the outline of each exit that is only a gap in its outer wall.
+    pub gaps: Vec<(String, Vec<Point>)>,
 }
 
 impl Scene {
     /// A scene that must have its own player.
     pub fn at(path: String) -> Self {
-        Self { path, entrance: None, presses: Vec::new() }
+        Self { path, ..Self::default() }
+    }
+
+    /// The rooms that a parent scene loads before this one.
+    fn earlier_rooms(&self) -> impl Iterator<Item = &String> {
+        self.way.iter().flat_map(|way| &way.passages).map(|passage| &passage.room)
     }
 }
 
@@ -80,36 +87,23 @@ impl<'a> Room<'a> {
         let own = self.player.setup.body.scene.clone();
         let _: bool = self.player.ask(&json!({ "do": "forget" }))?;
         let guest = self.has_guest.then_some(own.as_str());
-        let bodies = self.player.open(&self.scene.path, guest)?.bodies;
-        let body = self.player.setup.body_among(&bodies);
-        let Some(body) = body.or(bodies.iter().find(|body| body.reads_input)) else {
+        let bodies = self.player.open_room(&self.scene, guest)?;
+        let Some(body) = self.player.setup.player_among(&bodies) else {
             anyhow::ensure!(
-                !self.has_guest && self.scene.entrance.is_some(),
-                "it has no player of its own"
+                !self.has_guest && self.scene.entrance.is_some() && self.scene.way.is_none(),
+                "it has no player of its own, and no way to it was found from a scene that has one"
             );
             self.has_guest = true;
             return self.start_again();
         };
         self.body = body.clone();
-        let setup = &self.player.setup;
-        let request = json!({
-            "do": "enter",
-            "body": body.path,
-            "at": self.scene.entrance.filter(|_| self.has_guest),
-            "presses": self.scene.presses.iter().map(|press| json!({ "key": press.key, "box": press.corners })).collect::<Value>(),
-        "sideways": setup.keys_for(Buttons::SIDEWAYS),
-            "longest_step": LONGEST_STEP_IN_TILES * setup.pixels_per_tile,
-        });
-        let start: Option<_> = self.player.ask(&request)?;
-        self.start = start.context("the player dies or leaves as soon as it opens")?;
+        self.start =
+            self.player.enter(body, &self.scene, self.scene.entrance.filter(|_| self.has_guest))?;
         Ok(())
     }
 
-    /// Calls the function `what` of `probe.gd` or `pilot.gd`.
-    fn ask<T: DeserializeOwned>(&mut self, what: &str, mut request: Value) -> anyhow::Result<T> {
-        request["do"] = "in_room".into();
-        request["what"] = what.into();
-        self.player.ask(&request)
+    fn ask<T: DeserializeOwned>(&mut self, what: &str, request: Value) -> anyhow::Result<T> {
+        self.player.ask(&in_room(what, request))
     }
 
     /// The keys that might open a door: those that neither move the player nor pause the game.
@@ -129,6 +123,23 @@ impl<'a> Room<'a> {
         keys.retain(|key| !moving.contains(&key) && !is_of_unfit_action(key));
         keys
     }
+}
+
+/// A request that calls the function `what` of `probe.gd` or `pilot.gd`.
+fn in_room(what: &str, mut request: Value) -> Value {
+    request["do"] = "in_room".into();
+    request["what"] = what.into();
+    request
+}
+
+/// The box round some points.
+fn sides_of(points: impl Iterator<Item = Point>) -> Option<Sides> {
+    motion::union(Vec::from_iter(points.map(|[x, y]| [x, y, x, y])).iter())
+}
+
+fn rectangle(sides: Sides) -> Vec<Point> {
+    let [left, top, right, bottom] = sides.map(tidy);
+    vec![[left, top], [right, top], [right, bottom], [left, bottom]]
 }
 
 /// A length to a hundredth of a pixel, so that a file stays short and the same from run to run.

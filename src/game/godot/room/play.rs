@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::ending::{Ending, Fate};
 use super::planning::{level_to_plan_on, to_collect, with_one_jump_key};
-use super::{Room, Sides, distance};
+use super::{Room, Sides, distance, sides_of};
 use crate::analysis::route;
 use crate::formats::{AnnotatedLevel, Coordinates};
 use crate::import::survey::Point;
@@ -170,13 +170,7 @@ impl Room<'_> {
             Duration::from_secs_f32(buttons.len() as f32 / f32::from(self.player.setup.tick_rate));
         let ticks = self.ticks(buttons.iter().map(|&held| (held, None)));
         let _: Followed = self.ask("follow", json!({ "ticks": ticks, "leeway": 0.0 }))?;
-        self.ask::<Ending>("wait_for_end", json!({ "seconds": 2.0, "keys": self.keys_for_exits() }))
-            .map(drop)
-    }
-
-    /// The keys to try at an exit, unless a survey has found the right one.
-    fn keys_for_exits(&self) -> Vec<String> {
-        if self.scene.presses.is_empty() { self.other_keys() } else { Vec::new() }
+        self.ask::<Ending>("wait_for_end", json!({ "seconds": 2.0, "keys": [] })).map(drop)
     }
 
     /// The keys for each tick, with the place where the player is expected after it.
@@ -356,15 +350,31 @@ impl Game<'_, '_> {
                 .filter(|(_, tile)| *tile == Tile::Goal)
                 .map(|(place, _)| Rect::of_tile(place)),
         );
-        let exit = self.last_touch().filter(|touch| self.is_exit(touch, &goals)).cloned();
+        let exit = self
+            .gap_entered()
+            .or(self.last_touch().cloned())
+            .filter(|touch| self.is_exit(touch, &goals));
         let body_at = |row: &(Point, f32, bool)| {
             let [x, y] = self.task.coordinates.tiles_of(row.0);
             self.task.controller.body(x, y)
         };
-        let has_arrived =
-            self.now.rows.iter().any(|row| goals.iter().any(|goal| goal.overlaps(body_at(row))));
+        let gaps = self
+            .room
+            .scene
+            .gaps
+            .iter()
+            .filter_map(|(_, outline)| sides_of(outline.iter().copied()));
+        let gaps: Vec<_> = gaps.map(|sides| self.rect_of(sides)).collect();
+        let is_gap = |goal: &Rect| gaps.iter().any(|gap| gap.overlaps(*goal));
+        let has_arrived = self
+            .now
+            .rows
+            .iter()
+            .any(|row| goals.iter().any(|goal| goal.overlaps(body_at(row)) && !is_gap(goal)));
         if self.fate().is_none() && (exit.is_some() || has_arrived) {
-            let request = json!({ "seconds": LONGEST_ENDING, "keys": self.room.keys_for_exits() });
+            // An exit that a survey has seen needs no key that the survey did not find.
+            let keys = if self.exits().is_empty() { self.room.other_keys() } else { Vec::new() };
+            let request = json!({ "seconds": LONGEST_ENDING, "keys": keys });
             self.now.ending = self.room.ask("wait_for_end", request)?;
         }
         let buttons = self.now.buttons.clone();
@@ -391,10 +401,29 @@ impl Game<'_, '_> {
         }))
     }
 
+    /// For each exit that a survey has seen, the scene that it opens.
+    fn exits(&self) -> &[Option<String>] {
+        self.task.level.source.surveyed.as_ref().map_or(&[], |survey| &survey.exits)
+    }
+
+    /// The gap in the room's wall that the player is in, as if it were a node that the player has touched.
+    fn gap_entered(&self) -> Option<Touch> {
+        let &(feet, ..) = self.now.rows.last()?;
+        let [x, y] = self.task.coordinates.tiles_of(feet);
+        // The tick that ends the room has no row.
+        let slack = if self.now.ending.is_loaded { 1.0 } else { -0.2 };
+        let body = self.task.controller.body(x, y).grown(slack, slack);
+        self.room.scene.gaps.iter().find_map(|(name, outline)| {
+            let sides = sides_of(outline.iter().copied())?;
+            let touch =
+                Touch { tick: self.now.rows.len(), name: name.clone(), sides: Some(sides), feet };
+            body.overlaps(self.rect_of(sides)).then_some(touch)
+        })
+    }
+
     /// A scene that none of a surveyed room's exits opened is taken as a death.
     fn fate(&self) -> Option<Fate> {
-        let exits =
-            self.task.level.source.surveyed.as_ref().map_or(&[][..], |survey| &survey.exits);
+        let exits = self.exits();
         let is_other = |scene: &String| !exits.is_empty() && !exits.contains(&Some(scene.clone()));
         if self.now.ending.scene.as_ref().is_some_and(is_other) {
             return Some(Fate::Died);

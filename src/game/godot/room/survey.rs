@@ -6,11 +6,11 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::known::{Known, Object, PASSING, doubt_the_unclear, link};
+use super::known::{Known, Object, PASSING, doubt_the_unclear, is_goal, link};
 use super::motion::{self, Motion};
-use super::tiles;
+use super::tiles::{self, Walls};
 use super::touch::{Toucher, Visit};
-use super::{Room, Sides, tidy};
+use super::{Room, Sides, distance, edges, rectangle, sides_of, tidy};
 use crate::analysis::capture::on_course;
 use crate::analysis::capture::take::Precision;
 use crate::game::links::share_apart;
@@ -87,11 +87,11 @@ impl Room<'_> {
         let files = self.files()?;
         let spawn = self.start.feet.map(tidy);
         let setup = &self.player.setup;
-        let (tick_rate, margin) = (usize::from(setup.tick_rate), MARGIN * setup.pixels_per_tile);
+        let (tick_rate, tile) = (usize::from(setup.tick_rate), setup.pixels_per_tile);
         let corners = objects.iter().filter(|object| object.can_be_met).flat_map(Object::corners);
         let corners =
             corners.chain(layers.iter().flat_map(tiles::Layer::corners)).chain([self.start.feet]);
-        let limits = limits_of(corners, margin);
+        let limits = limits_of(corners, MARGIN * tile);
 
         let tops = objects
             .iter()
@@ -108,6 +108,11 @@ impl Room<'_> {
         toucher.changed_layers.extend(changed_layers);
         touch_each(&mut known, &restless, &mut toucher)?;
         doubt_the_unclear(&mut known, lowest_floor);
+        let has_parent = toucher.room.scene.way.is_some()
+            || known.iter().any(|own| own.visit.ending.is_loaded && own.seen == Seen::Exit);
+        let walls = if has_parent { Walls::of(&layers) } else { Walls::default() };
+        let jump_speed = 2.0 * usual.1.jump_height / usual.1.time_to_apex() * tile;
+        let gaps = edges::survey(&walls, jump_speed, &mut toucher)?;
         let layers = tiles::survey(&layers, &mut toucher)?;
 
         let presses = toucher.presses;
@@ -118,14 +123,48 @@ impl Room<'_> {
             .filter(|own| own.object.is_on || own.motion.is_some() || !own.after.is_empty());
         let objects = present
             .flat_map(|own| {
-                own.stored(keys.contains(&own.object.id), presses.get(&own.object.id), limits)
+                own.stored(
+                    &self.scene.path,
+                    keys.contains(&own.object.id),
+                    presses.get(&own.object.id),
+                    limits,
+                )
             })
             .chain(rays.into_iter().map(Ray::stored))
+            .chain(gaps)
+            .filter_map(|object| self.unless_the_way_back(object))
             .collect();
         let own_numbers = self.own_numbers(usual)?;
-        let survey =
-            Survey { format: FORMAT, spawn, own_numbers, layers, objects, ..Survey::default() };
+        let survey = Survey {
+            format: FORMAT,
+            spawn,
+            way_in: self.scene.way.clone(),
+            own_numbers,
+            layers,
+            objects,
+            ..Survey::default()
+        };
         Ok(Surveyed { survey, files })
+    }
+
+    /// An exit to an earlier room does not finish this one, so a route must keep out of it. The player may well
+    /// start in it, and then it is left out.
+    fn unless_the_way_back(&self, object: survey::Object) -> Option<survey::Object> {
+        let leads_back =
+            self.scene.earlier_rooms().any(|room| Some(room) == object.leads_to.as_ref());
+        if !leads_back || object.names.iter().any(|name| is_goal(name)) {
+            return Some(object);
+        }
+        let [left, top, right, bottom] = sides_of(object.shapes.iter().flatten().copied())?;
+        let [x, y] = self.start.feet;
+        let apart = distance([x.clamp(left, right), y.clamp(top, bottom)], [x, y]);
+        let is_at_start = apart < self.start.size[1] + 2.0 * self.player.setup.pixels_per_tile;
+        (!is_at_start).then_some(survey::Object {
+            seen: Seen::Hazard,
+            leads_to: None,
+            passage: None,
+            ..object
+        })
     }
 
     pub(super) fn watch(&mut self) -> anyhow::Result<Watched> {
@@ -143,6 +182,7 @@ impl Room<'_> {
         let _: bool = self.player.ask(&json!({ "do": "forget" }))?;
         let setup = &mut self.player.setup;
         setup.room.clone_from(&self.scene.path);
+        setup.way.clone_from(&self.scene.way);
         setup.body = self.body.clone();
         setup.ground_layers = None;
         setup.keys.retain(|role, _| !["dash", "run"].contains(&role.as_str()));
@@ -166,8 +206,7 @@ impl Room<'_> {
 impl Ray {
     /// The player cannot be put into a ray as into an area, so what it does stays in doubt.
     fn stored(self) -> survey::Object {
-        let [left, top, right, bottom] = self.sides.map(tidy);
-        let shapes = vec![vec![[left, top], [right, top], [right, bottom], [left, bottom]]];
+        let shapes = vec![rectangle(self.sides)];
         survey::Object {
             names: self.names,
             seen: Seen::Unclear,
@@ -201,6 +240,8 @@ fn with_motions(
         // One that has gone for good was there at first.
         known.motion =
             motion::of(own.from, &own.boxes, tick_rate).or(known.object.sides().map(Motion::Roams));
+        // An exit may be switched off for a moment as its room opens.
+        known.object.is_on |= !known.object.stops && matches!(known.motion, Some(Motion::Rests(_)));
     }
     // The shots of one gun become one object.
     let kinds = new

@@ -1,6 +1,6 @@
 //! A running room's layers of tiles, and touching each kind of tile that might do something.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::ensure;
 use serde::Deserialize;
@@ -38,6 +38,31 @@ pub struct Outline {
     pub is_one_way: bool,
 }
 
+/// The cells that stop the player from every side, on the grid of the first layer that has any.
+#[derive(Default)]
+pub struct Walls {
+    origin: Point,
+    pub cell_size: Point,
+    pub cells: BTreeSet<[i32; 2]>,
+}
+
+impl Walls {
+    pub fn of(layers: &[Layer]) -> Self {
+        let Some(first) = layers.iter().find(|layer| layer.walls().next().is_some()) else {
+            return Self::default();
+        };
+        let Layer { origin, cell_size, .. } = *first;
+        let cell = |middle: Point| {
+            [0, 1].map(|axis| ((middle[axis] - origin[axis]) / cell_size[axis]).floor() as i32)
+        };
+        Self { origin, cell_size, cells: layers.iter().flat_map(Layer::walls).map(cell).collect() }
+    }
+
+    pub fn corner_of(&self, cell: [i32; 2]) -> Point {
+        [0, 1].map(|axis| self.origin[axis] + cell[axis] as f32 * self.cell_size[axis])
+    }
+}
+
 /// The layers that can matter to the player, with what each kind of tile was seen to do.
 pub fn survey(layers: &[Layer], toucher: &mut Toucher) -> anyhow::Result<Vec<survey::Layer>> {
     let cells =
@@ -71,6 +96,12 @@ impl Layer {
     /// The corners of all its cells that matter.
     pub fn corners(&self) -> impl Iterator<Item = Point> {
         self.cells_that_matter().map(|cell| self.middle(cell))
+    }
+
+    /// The middle of each cell that stops the player from every side.
+    fn walls(&self) -> impl Iterator<Item = Point> {
+        let is_wall = |&(.., kind): &(i32, i32, usize)| self.kinds[kind].body() == Body::Solid;
+        self.cells_that_matter().filter(is_wall).map(|cell| self.middle(cell))
     }
 
     fn middle(&self, (column, row, _): (i32, i32, usize)) -> Point {
@@ -141,14 +172,17 @@ impl Layer {
 }
 
 impl Kind {
-    fn tile(&self, seen: Seen) -> survey::Tile {
-        let body = match () {
+    fn body(&self) -> Body {
+        match () {
             () if !self.stops => Body::Open,
             () if self.outlines.iter().all(|outline| outline.is_one_way) => Body::OneWay,
             () => Body::Solid,
-        };
+        }
+    }
+
+    fn tile(&self, seen: Seen) -> survey::Tile {
         let shapes = self.outlines.iter().map(Outline::tidied).collect();
-        survey::Tile { names: self.marks.clone(), body, seen, shapes }
+        survey::Tile { names: self.marks.clone(), body: self.body(), seen, shapes }
     }
 }
 

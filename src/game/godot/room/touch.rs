@@ -14,7 +14,7 @@ use crate::import::words;
 /// A death or a fade may take this many seconds to end the room.
 const LONGEST_EFFECT: f32 = 3.5;
 /// The seconds for which the player is put into each key that it takes on the way.
-const TAKING: f32 = 0.2;
+pub const TAKING: f32 = 0.2;
 /// How far below the room's lowest point a fall is tried, in tiles.
 const PIT_DEPTH: f32 = 200.0;
 
@@ -153,10 +153,14 @@ impl<'a, 'b> Toucher<'a, 'b> {
         }
     }
 
+    pub fn fate(&self, ending: &Ending, fallen: &[String]) -> Option<Fate> {
+        ending.fate(&self.room.scene.path, &self.deaths, fallen)
+    }
+
     pub fn meaning(&self, visit: &Visit) -> Seen {
         let is_hurt = visit.fallen.iter().any(|name| words::is_health(name));
         let least_throw = self.room.player.setup.pixels_per_tile;
-        match visit.ending.fate(&self.room.scene.path, &self.deaths, &visit.fallen) {
+        match self.fate(&visit.ending, &visit.fallen) {
             Some(Fate::Died) => Seen::Hazard,
             Some(Fate::Left) => Seen::Exit,
             None if is_hurt => Seen::Hazard,
@@ -194,16 +198,20 @@ impl<'a, 'b> Toucher<'a, 'b> {
         Ok(visit)
     }
 
-    /// `request` needs only what differs from a long touch with no key down.
-    fn visit(&mut self, mut request: Value) -> anyhow::Result<Visit> {
-        let usual = json!({ "id": null, "at": null, "keys": [], "from_side": false, "seconds": LONGEST_EFFECT, "asks_if_stopped": true });
-        for (key, value) in usual.as_object().into_iter().flatten() {
-            if request.get(key).is_none() {
-                request[key] = value.clone();
-            }
-        }
-        self.room.ask("visit", request)
+    fn visit(&mut self, request: Value) -> anyhow::Result<Visit> {
+        self.room.ask("visit", visit_request(request))
     }
+}
+
+/// `request` needs only what differs from a long touch with no key down.
+pub fn visit_request(mut request: Value) -> Value {
+    let usual = json!({ "id": null, "at": null, "keys": [], "from_side": false, "seconds": LONGEST_EFFECT, "asks_if_stopped": true });
+    for (key, value) in usual.as_object().into_iter().flatten() {
+        if request.get(key).is_none() {
+            request[key] = value.clone();
+        }
+    }
+    request
 }
 
 impl Visit {

@@ -1,0 +1,176 @@
+//! Exits that have no shape: gaps in the outer wall of a room, beyond which a parent scene loads the next.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::ending::Fate;
+use super::tiles::Walls;
+use super::touch::Toucher;
+use super::way::Crossed;
+use super::{Sides, rectangle, tidy};
+use crate::import::survey::{Body, Crossing, Object, Passage, Point, Seen};
+use crate::sim::Buttons;
+
+/// A crossing starts and ends this many cells from the outer side of the wall.
+const REACH: f32 = 2.5;
+/// No more gaps than this are tried in a room.
+const MOST_GAPS: usize = 16;
+
+type Cell = [i32; 2];
+
+/// A run of free cells along a room's outer edge, with a wall at each end.
+#[derive(Debug, PartialEq)]
+struct Gap {
+    /// The axis along which the player goes through it, and the sign of the way out.
+    axis: usize,
+    outwards: i32,
+    first: Cell,
+    last: Cell,
+}
+
+/// An object for each gap that ends the room. `jump_speed` is in pixels a second.
+pub fn survey(
+    walls: &Walls,
+    jump_speed: f32,
+    toucher: &mut Toucher,
+) -> anyhow::Result<Vec<Object>> {
+    let size = toucher.room.start.size;
+    let fits = |gap: &Gap| {
+        let across = 1 - gap.axis;
+        (gap.last[across] - gap.first[across] + 1) as f32 * walls.cell_size[across] >= size[across]
+    };
+    let mut objects = Vec::new();
+    for gap in gaps(&walls.cells).into_iter().filter(fits).take(MOST_GAPS) {
+        objects.extend(try_gap(&gap, walls, jump_speed, toucher)?);
+    }
+    Ok(objects)
+}
+
+fn try_gap(
+    gap: &Gap,
+    walls: &Walls,
+    jump_speed: f32,
+    toucher: &mut Toucher,
+) -> anyhow::Result<Option<Object>> {
+    let [left, top] = walls.corner_of(gap.first);
+    let [right, bottom] = walls.corner_of(gap.last.map(|index| index + 1));
+    let along = |cells: f32| {
+        let mut feet = [left.midpoint(right), bottom - 0.1];
+        feet[gap.axis] += gap.outwards as f32 * (0.5 + cells) * walls.cell_size[gap.axis];
+        feet.map(tidy)
+    };
+    let is_upwards = (gap.axis, gap.outwards) == (1, -1);
+    let rise = if is_upwards { tidy(jump_speed) } else { 0.0 };
+    // A player who comes up through a floor falls back unless it is steered.
+    let keys = toucher.room.player.setup.keys_for(Buttons::SIDEWAYS.when(is_upwards));
+    let steers = keys.into_iter().cloned().map(Some).chain([None]).collect_vec();
+    let mut has_ended = false;
+    for steer in steers {
+        let crossing = Crossing { from: along(-REACH), to: along(REACH), rise, steer };
+        toucher.room.start_again()?;
+        let Crossed { ending, last } = toucher.room.player.cross(&crossing)?;
+        let Some(fate) = toucher.fate(&ending, &[]) else { break };
+        has_ended = true;
+        let Some(next) = ending.scene.filter(|_| fate == Fate::Left && ending.is_loaded) else {
+            continue;
+        };
+        let name = Path::new(&next).file_stem().unwrap_or_default().display().to_string();
+        let room = toucher.room.scene.path.clone();
+        return Ok(Some(Object {
+            names: vec![format!("way to {name}")],
+            body: Body::Open,
+            seen: Seen::Exit,
+            leads_to: Some(next),
+            shapes: vec![rectangle(beyond(
+                gap,
+                [left, top, right, bottom],
+                last,
+                toucher.room.start.size,
+            ))],
+            passage: Some(Passage {
+                room,
+                touches: Vec::new(),
+                press: None,
+                crossing: Some(crossing),
+            }),
+            ..Object::default()
+        }));
+    }
+    // A gap in the floor that ends the room in any other way is only a pit.
+    let is_unclear = has_ended && (gap.axis, gap.outwards) != (1, 1);
+    Ok(is_unclear.then(|| Object {
+        names: vec!["gap in the wall".to_owned()],
+        body: Body::Open,
+        seen: Seen::Unclear,
+        shapes: vec![rectangle([left, top, right, bottom])],
+        ..Object::default()
+    }))
+}
+
+/// The box that a player of this `size` first touches when its feet are at `feet`, on its way through a gap.
+fn beyond(gap: &Gap, mut sides: Sides, [x, y]: Point, [width, height]: Point) -> Sides {
+    let body = [x - width / 2.0, y - height, x + width / 2.0, y];
+    let front = body[gap.axis + if gap.outwards > 0 { 2 } else { 0 }];
+    let far = front + gap.outwards as f32 * (sides[gap.axis + 2] - sides[gap.axis]);
+    sides[gap.axis] = front.min(far);
+    sides[gap.axis + 2] = front.max(far);
+    sides
+}
+
+/// A cell is inside a room if it is between walls in its row or in its column.
+fn gaps(walls: &BTreeSet<Cell>) -> Vec<Gap> {
+    let spans = [0, 1].map(|axis| {
+        walls.iter().map(|cell| (cell[1 - axis], cell[axis])).into_grouping_map().minmax()
+    });
+    let span = |axis: usize, line: i32| spans[axis].get(&line).and_then(|ends| ends.into_option());
+    let is_inside = |cell: Cell| {
+        (0..2).any(|axis| {
+            span(axis, cell[1 - axis]).is_some_and(|(low, high)| (low..=high).contains(&cell[axis]))
+        })
+    };
+    let step = |mut cell: Cell, axis: usize, by: i32| {
+        cell[axis] += by;
+        cell
+    };
+    let mut gaps = Vec::new();
+    for (axis, outwards) in [(0, 1), (0, -1), (1, 1), (1, -1)] {
+        let across = 1 - axis;
+        let is_open = |&cell: &Cell| {
+            !walls.contains(&cell) && is_inside(cell) && !is_inside(step(cell, axis, outwards))
+        };
+        for first in walls.iter().map(|&wall| step(wall, across, 1)).filter(is_open) {
+            let run = std::iter::successors(Some(first), |&cell| {
+                Some(step(cell, across, 1)).filter(is_open)
+            });
+            let last = run.last().filter(|&last| walls.contains(&step(last, across, 1)));
+            gaps.extend(last.map(|last| Gap { axis, outwards, first, last }));
+        }
+    }
+    gaps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_room_with_a_corner_cut_out_has_a_gap_for_each_doorway_and_none_for_its_corner() {
+        let rows = ["##..######", "#.........", "#...######", "#...#", "#....", "#....", "#####"];
+        let cells = (0..).zip(rows).flat_map(|(row, line)| {
+            (0..)
+                .zip(line.chars())
+                .filter(|(_, cell)| *cell == '#')
+                .map(move |(column, _)| [column, row])
+        });
+        let found: Vec<_> = gaps(&cells.collect())
+            .iter()
+            .map(|gap| (gap.axis, gap.outwards, gap.first, gap.last))
+            .collect();
+        assert_eq!(
+            found,
+            [(0, 1, [4, 4], [4, 5]), (0, 1, [9, 1], [9, 1]), (1, -1, [2, 0], [3, 0])]
+        );
+    }
+}

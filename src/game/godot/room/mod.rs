@@ -4,7 +4,7 @@ mod edges;
 mod ending;
 mod known;
 mod motion;
-mod planning;
+
 pub mod play;
 pub mod survey;
 mod tiles;

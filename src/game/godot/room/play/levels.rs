@@ -1,6 +1,6 @@
 //! The levels that a play in the game is planned on. They leave room for the game to differ from the lab.
 
-use super::play::Task;
+use super::Task;
 use crate::import::survey::Point;
 use crate::sim::{Buttons, Level, Rect, Thing, ThingKind, Tile};
 

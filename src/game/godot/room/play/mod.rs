@@ -1,18 +1,22 @@
 //! Finishing a room in the game with key presses alone, by planning again wherever the game parts from the lab.
 
+mod judge;
+mod levels;
+mod plan;
+
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ending::{Ending, Fate};
-use super::planning::{level_to_plan_on, to_collect, with_one_jump_key};
 use super::{Room, Sides, distance, sides_of};
 use crate::analysis::route;
 use crate::formats::{AnnotatedLevel, Coordinates};
 use crate::import::survey::Point;
 use crate::sim::things::Facts;
 use crate::sim::{Buttons, Controller, Frame, Level, Pickups, Rect, State, Thing, Tile};
+use levels::{level_to_plan_on, to_collect, with_one_jump_key};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 /// A player who stands further than this from the lab's, in tiles, is given a new plan.
@@ -222,52 +226,6 @@ impl Game<'_, '_> {
         }
     }
 
-    /// Each tick's buttons and expected place. After the route come ticks that end as soon as the player stands.
-    fn plan(&mut self, start: Frame, number: usize) -> Option<Vec<(Buttons, Option<Point>)>> {
-        let Task { controller, coordinates, .. } = *self.task;
-        let route = self.route(start, number).or_else(|| {
-            let has_forgotten = !std::mem::take(&mut self.dangers).is_empty();
-            has_forgotten.then(|| self.route(start, number))?
-        })?;
-        let frames = start.run(controller, &self.level, route);
-        let mut plan: Vec<_> = frames
-            .map(|frame| (frame.buttons, Some(coordinates.of([frame.state.x, frame.state.y]))))
-            .collect();
-        with_one_jump_key(&mut plan);
-        let last = plan.last()?.0;
-        plan.extend([(last, None); 2]);
-        plan.extend(std::iter::repeat_n(
-            (last, Some([f32::MAX; 2])),
-            controller.ticks(LONGEST_ENDING),
-        ));
-        Some(plan)
-    }
-
-    /// The buttons that lead to the goal, or else to the next pickup, clear of the places where tries have ended.
-    fn route(&self, start: Frame, number: usize) -> Option<Vec<Buttons>> {
-        let level = self.level.with_hazards(self.dangers.iter().copied());
-        let search = |level: &Level| {
-            // Wider windows forgive more of the difference between the game and the lab.
-            let wanted = [[1].as_slice(), &[4, 1], &[1], &[8, 1]][number % 4];
-            let mut has_time = |_| Instant::now() < self.deadline;
-            wanted.iter().find_map(|&least| {
-                route::onwards(self.task.controller, level, start, least, &mut has_time)
-            })
-        };
-        if self.task.pickups.is_empty() {
-            return Some(search(&level)?.buttons);
-        }
-        let mut left = self.pickups_left();
-        let order = |&index: &usize| {
-            let tiles = distance(self.task.pickups[index].middle(), [start.state.x, start.state.y]);
-            (!self.left_behind.contains(&index), tiles as u32)
-        };
-        left.sort_by_key(order);
-        let route =
-            left.iter().find_map(|&index| search(&to_collect(&level, self.task.pickups[index])?));
-        Some(route?.buttons)
-    }
-
     /// The indices of the pickups that this try has yet to take.
     fn pickups_left(&self) -> Vec<usize> {
         let is_left = |&index: &usize| {
@@ -321,160 +279,6 @@ impl Game<'_, '_> {
         self.dangers.push(Rect { left: x, right: x, bottom: y, top: y }.grown(0.2, 0.2));
     }
 
-    /// How this try has turned out, if it is over.
-    fn outcome(&mut self) -> anyhow::Result<Option<Outcome>> {
-        let is_there = |(thing, facts): &(&Thing, &Facts)| {
-            thing.kind.tile() == Tile::Goal && facts.is_there(self.now.touched)
-        };
-        let mut goals: Vec<_> = self
-            .level
-            .things()
-            .iter()
-            .zip(&self.level.things.facts)
-            .filter(is_there)
-            .map(|(_, facts)| facts.sweep)
-            .collect();
-        if !self.task.pickups.is_empty() {
-            return Ok(match self.fate() {
-                _ if self.pickups_left().is_empty() => {
-                    Some(Outcome::Finished(self.now.buttons.clone()))
-                }
-                Some(Fate::Died) => Some(self.stopped(Cause::Died)),
-                Some(Fate::Left) => Some(self.stopped(Cause::EndedElsewhere)),
-                None => None,
-            });
-        }
-        goals.extend(
-            self.level
-                .tiles()
-                .filter(|(_, tile)| *tile == Tile::Goal)
-                .map(|(place, _)| Rect::of_tile(place)),
-        );
-        let exit = self
-            .gap_entered()
-            .or(self.last_touch().cloned())
-            .filter(|touch| self.is_exit(touch, &goals));
-        let body_at = |row: &(Point, f32, bool)| {
-            let [x, y] = self.task.coordinates.tiles_of(row.0);
-            self.task.controller.body(x, y)
-        };
-        let gaps = self
-            .room
-            .scene
-            .gaps
-            .iter()
-            .filter_map(|(_, outline)| sides_of(outline.iter().copied()));
-        let gaps: Vec<_> = gaps.map(|sides| self.rect_of(sides)).collect();
-        let is_gap = |goal: &Rect| gaps.iter().any(|gap| gap.overlaps(*goal));
-        let has_arrived = self
-            .now
-            .rows
-            .iter()
-            .any(|row| goals.iter().any(|goal| goal.overlaps(body_at(row)) && !is_gap(goal)));
-        if self.fate().is_none() && (exit.is_some() || has_arrived) {
-            // An exit that a survey has seen needs no key that the survey did not find.
-            let keys = if self.exits().is_empty() { self.room.other_keys() } else { Vec::new() };
-            let request = json!({ "seconds": LONGEST_ENDING, "keys": keys });
-            self.now.ending = self.room.ask("wait_for_end", request)?;
-        }
-        let buttons = self.now.buttons.clone();
-        Ok(Some(match (self.fate(), exit) {
-            (Some(Fate::Left), Some(_)) => Outcome::Finished(buttons),
-            (Some(Fate::Left), None) => self.stopped(Cause::EndedElsewhere),
-            (Some(Fate::Died), _) => self.stopped(Cause::Died),
-            (None, Some(_)) => self.stopped(Cause::ExitDidNothing),
-            (None, None) if has_arrived => {
-                let areas: Vec<Touch> = self.room.ask("list_areas", json!({}))?;
-                match areas
-                    .into_iter()
-                    .find(|area| self.is_exit(area, &goals) && !self.is_pickup(area))
-                {
-                    Some(Touch { name, feet, .. }) => Outcome::Stopped(Stop {
-                        cause: Cause::ExitDidNothing,
-                        node: Some(name),
-                        place: self.task.coordinates.tiles_of(feet),
-                    }),
-                    None => Outcome::Arrived(buttons),
-                }
-            }
-            (None, None) => return Ok(None),
-        }))
-    }
-
-    /// For each exit that a survey has seen, the scene that it opens.
-    fn exits(&self) -> &[Option<String>] {
-        self.task.level.source.surveyed.as_ref().map_or(&[], |survey| &survey.exits)
-    }
-
-    /// The gap in the room's wall that the player is in, as if it were a node that the player has touched.
-    fn gap_entered(&self) -> Option<Touch> {
-        let &(feet, ..) = self.now.rows.last()?;
-        let [x, y] = self.task.coordinates.tiles_of(feet);
-        // The tick that ends the room has no row.
-        let slack = if self.now.ending.is_loaded { 1.0 } else { -0.2 };
-        let body = self.task.controller.body(x, y).grown(slack, slack);
-        self.room.scene.gaps.iter().find_map(|(name, outline)| {
-            let sides = sides_of(outline.iter().copied())?;
-            let touch =
-                Touch { tick: self.now.rows.len(), name: name.clone(), sides: Some(sides), feet };
-            body.overlaps(self.rect_of(sides)).then_some(touch)
-        })
-    }
-
-    /// A scene that none of a surveyed room's exits opened is taken as a death.
-    fn fate(&self) -> Option<Fate> {
-        let exits = self.exits();
-        let is_other = |scene: &String| !exits.is_empty() && !exits.contains(&Some(scene.clone()));
-        if self.now.ending.scene.as_ref().is_some_and(is_other) {
-            return Some(Fate::Died);
-        }
-        self.now.ending.fate(&self.room.scene.path, &[], &self.now.fallen)
-    }
-
-    /// The last thing that the player touched, apart from pickups.
-    fn last_touch(&self) -> Option<&Touch> {
-        self.now.touches.iter().rfind(|touch| !self.is_pickup(touch))
-    }
-
-    fn is_pickup(&self, touch: &Touch) -> bool {
-        let mut pickups = self.task.level.source.objects.iter().filter(|object| object.is_pickup);
-        pickups.any(|pickup| self.is_touch_of(touch, pickup.bounds))
-    }
-
-    /// Whether a node is one of `goals`, and not some large area round one.
-    fn is_exit(&self, touch: &Touch, goals: &[Rect]) -> bool {
-        let Some(area) = touch.sides.map(|sides| self.rect_of(sides)) else { return false };
-        let parts = goals.iter().copied().filter(|goal| goal.overlaps(area)).reduce(Rect::union);
-        let room = Rect {
-            left: 0.0,
-            right: self.level.width() as f32,
-            bottom: 0.0,
-            top: self.level.height() as f32,
-        };
-        let inside = area.within(room);
-        parts.is_some_and(|goal| goal.grown(1.5, 1.5).within(inside) == inside)
-    }
-
-    /// A player who seems stuck may be dying.
-    fn give_up(&mut self, cause: Cause) -> anyhow::Result<Outcome> {
-        self.now.ending =
-            self.room.ask("wait_for_end", json!({ "seconds": LONGEST_ENDING, "keys": [] }))?;
-        Ok(self.stopped(if self.fate().is_some() { Cause::Died } else { cause }))
-    }
-
-    fn stopped(&self, cause: Cause) -> Outcome {
-        let now = &self.now;
-        let is_recent = |touch: &&Touch| {
-            touch.tick + self.task.controller.ticks(LONGEST_ENDING) >= now.rows.len()
-        };
-        let last = self.last_touch().filter(is_recent);
-        let touch =
-            if matches!(cause, Cause::Blocked | Cause::NoWayOn) { now.wall.as_ref() } else { last };
-        let feet = touch.map(|touch| touch.feet).or(now.rows.last().map(|row| row.0));
-        let place = self.task.coordinates.tiles_of(feet.unwrap_or(self.room.start.feet));
-        Outcome::Stopped(Stop { cause, node: touch.map(|touch| touch.name.clone()), place })
-    }
-
     /// Marks where a try ended, and gives the buttons up to a floor some way before that.
     fn step_back(&mut self, stop: &Stop, repeats: usize) -> Vec<Buttons> {
         let coordinates = self.task.coordinates;
@@ -500,35 +304,6 @@ impl Game<'_, '_> {
             self.task.level.goals().map(|goal| distance(goal.middle(), place)).reduce(f32::min);
         to_goal.unwrap_or(0.0)
             + 1e4 * (self.pickups_left().len() as f32 - self.now.touched.count() as f32)
-    }
-
-    /// The lab's player where the real one is.
-    fn frame(&self) -> Frame {
-        let Task { controller, coordinates, .. } = *self.task;
-        let (feet, speed, is_on_floor) =
-            self.now.rows.last().copied().unwrap_or((self.room.start.feet, 0.0, true));
-        let [x, y] = coordinates.tiles_of(feet);
-        let clock = self.now.rows.len() as u32;
-        let at = |[x, y]: Point| State {
-            clock: clock.saturating_sub(1),
-            touched: self.now.touched,
-            ..State::new(x, y)
-        };
-        // The real body may be round, and so be where the lab's box cannot.
-        let nudges = [0.0, 0.03, -0.03, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5];
-        let mut places =
-            [0.05, 0.25, 0.5].into_iter().flat_map(|up| nudges.map(|across| [x + across, y + up]));
-        let is_free = |&place: &Point| {
-            !controller.world(&self.level, &at(place)).blocks(controller.body(place[0], place[1]))
-        };
-        let free = at(places.find(is_free).unwrap_or([x, y]));
-        let falling = State { vy: -0.3 * controller.tick_rate() as f32, ..free };
-        let landed = Frame::start(falling).next(controller, &self.level, Buttons::NONE).state;
-        let state =
-            if is_on_floor && landed.grounded { State { x: free.x, ..landed } } else { free };
-        let state =
-            State { vx: speed / coordinates.tile[0], clock, touched: self.now.touched, ..state };
-        Frame::start(state)
     }
 
     /// Whether the node that was touched is the thing whose way is in the box `sweep`.

@@ -91,8 +91,7 @@ pub fn player_settings(root: &Path, read: Read) -> Vec<(PathBuf, Vec<String>)> {
     let mut all = Vec::new();
     for scene in leading_to_bodies(root, &texts) {
         let tree = project.look_at(scene);
-        let settings =
-            tree.as_ref().and_then(player::find).map(|(player, _)| player::settings(player));
+        let settings = tree.as_ref().and_then(player::find).map(player::settings);
         let differs = |settings: &Vec<String>| own.as_ref().is_none_or(|(_, own)| own != settings);
         all.extend(settings.filter(differs).map(|settings| (scene.clone(), settings)));
     }

@@ -22,7 +22,7 @@ use crate::import::options::Captured;
 use crate::import::picture::{
     Body, Content, Grid, GridKind, Label, Layer, Picture, Property, Stamps, Travel,
 };
-use crate::import::shape::{Bounds, Point, Shape, times};
+use crate::import::shape::{Bounds, Shape, times};
 use crate::import::transform::Transform;
 use crate::import::words::{self, Sense};
 use crate::sim::Tile;
@@ -76,7 +76,7 @@ pub fn scene(
         picture.base = Some(project.locate(base, path));
     }
 
-    let player = player::find(&root).map(|(player, _)| player);
+    let player = player::find(&root);
     let absent = player.is_none().then(|| player::of_project(&mut project)).flatten();
     let any_player = player.or(absent.as_ref().map(|(_, player)| player));
     let mask = any_player.map_or(u32::MAX, |player| bits(&player.fields, "collision_mask"));
@@ -87,11 +87,6 @@ pub fn scene(
     let mut walk =
         Walk { project, picture, motions: Motions::of(&root), mask, player, has_own_numbers };
     walk.node(&root, &Above::default())?;
-    if player.is_none()
-        && let Some((place, how)) = player::entrance(path, &root, &mut walk.project)
-    {
-        walk.put_player_at(place, how);
-    }
 
     let Walk { mut picture, project, .. } = walk;
     let [cells, bodies] = picture.count_solids();
@@ -168,8 +163,7 @@ impl Walk<'_> {
             Above { transform, groups, travel, script, is_disabled, depth: above.depth + 1 };
         (label.scripted_by, label.doubt) = above.script.clone().unzip();
         // The root's script is the game's own. One further down can move or copy what is under it.
-        let own_script =
-            node.script.as_ref().filter(|_| above.depth > 0 && !Motions::moves_a_child(node));
+        let own_script = node.script.as_ref().filter(|_| above.depth > 0);
         match node.kind() {
             "TileMapLayer" | "TileMap" => {
                 if own_script.is_some() {
@@ -209,16 +203,6 @@ impl Walk<'_> {
             }
         }
         node.children.iter().try_for_each(|child| self.node(child, &here))
-    }
-
-    fn put_player_at(&mut self, place: Point, how: String) {
-        let is_marked =
-            self.picture.names().into_iter().any(|name| words::sense(name) == Some(Sense::Spawn));
-        if !is_marked {
-            let shapes = vec![Shape::point(place)];
-            self.picture.add_object(Label::named(["player"]), shapes, None);
-            self.picture.assumed.push(how);
-        }
     }
 
     fn tile_map(&mut self, node: &Node, here: &Above, label: &Label) -> Result<(), FormatError> {

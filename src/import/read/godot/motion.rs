@@ -25,11 +25,6 @@ impl Motions {
         motions
     }
 
-    /// Whether it is a path, whose script is taken to do no more than move things along it.
-    pub fn moves_a_child(node: &Node) -> bool {
-        matches!(node.kind(), "Path2D" | "PathFollow2D")
-    }
-
     pub fn travel(&self, node: &Node, outer: Transform) -> Option<Travel> {
         let Some((places, seconds)) = self.0.get(&std::ptr::from_ref(node)) else {
             return stated_travel(node, outer);

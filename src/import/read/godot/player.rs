@@ -3,10 +3,8 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use super::text;
 use super::tree::{Node, Project};
-use crate::import::shape::Point;
-use crate::import::transform::Transform;
+
 use crate::import::words::{self, Sense};
 
 /// Fields that change only how a node looks, or where a room puts it.
@@ -40,17 +38,12 @@ fn reads_input(node: &Node) -> bool {
     node.script.as_deref().is_some_and(words::reads_input) || node.children.iter().any(reads_input)
 }
 
-/// The likeliest player in a tree, and where it is.
-pub fn find(root: &Node) -> Option<(&Node, Point)> {
-    fn search(node: &Node, outer: Transform) -> Option<(&Node, Point)> {
-        let transform = node.transform(outer);
-        if likelihood(node) > 0 {
-            return Some((node, transform.origin));
-        }
-        let players = node.children.iter().filter_map(|child| search(child, transform));
-        players.min_by_key(|(player, _)| Reverse(likelihood(player)))
+/// The likeliest player in a tree.
+pub fn find(node: &Node) -> Option<&Node> {
+    if likelihood(node) > 0 {
+        return Some(node);
     }
-    search(root, Transform::NONE)
+    node.children.iter().filter_map(find).min_by_key(|player| Reverse(likelihood(player)))
 }
 
 /// A line for each of the player's fields that could change how it moves.
@@ -77,7 +70,7 @@ pub fn settings(player: &Node) -> Vec<String> {
 /// The settings of the player in the scene where it was measured, or else in its own scene.
 pub fn usual_settings(measured_in: Option<&str>, project: &mut Project) -> Option<Vec<String>> {
     let scene = measured_in.and_then(|scene| project.look_at(&project.path_of(scene)));
-    let measured = scene.as_ref().and_then(find).map(|(player, _)| settings(player));
+    let measured = scene.as_ref().and_then(find).map(settings);
     measured.or_else(|| Some(settings(&of_project(project)?.1)))
 }
 
@@ -93,31 +86,4 @@ pub fn of_project(project: &mut Project) -> Option<(PathBuf, Node)> {
     }
     let is_add_on = |scene: &Path| scene.iter().any(|part| part == "addons");
     players.into_iter().min_by_key(|(scene, root)| (is_add_on(scene), Reverse(likelihood(root))))
-}
-
-/// Where the player is put into a level that does not hold it, and a sentence on how that is known.
-pub fn entrance(level: &Path, root: &Node, project: &mut Project) -> Option<(Point, String)> {
-    if let Some(place) = root.script.as_deref().and_then(place_in_script) {
-        return Some((place, "the player starts where the level's script puts it".to_owned()));
-    }
-    let main_scene = project.main_scene()?;
-    let main = project.look_at(&main_scene)?;
-    let name = level.file_name()?.to_str()?;
-    let texts = [project.peek(&main_scene), main.script.as_deref().map(str::to_owned)];
-    let loads_it = texts.iter().flatten().any(|text| text.contains(&format!("/{name}\"")));
-    let place = main.script.as_deref().and_then(place_in_script).or_else(|| Some(find(&main)?.1));
-    let how = format!("the player starts where {} puts it", main_scene.file_name()?.display());
-    Some((place.filter(|_| loads_it)?, how))
-}
-
-/// The place in a line such as `player.position = Vector2(32, 80)`.
-fn place_in_script(script: &str) -> Option<Point> {
-    script.lines().find_map(|line| {
-        let (target, value) = line.split_once('=')?;
-        let is_wanted = target.trim_end().ends_with("position")
-            && words::names_the_player(target)
-            && !target.contains('#');
-        let value = text::value(value.trim()).filter(|_| is_wanted)?;
-        value.points().first().copied()
-    })
 }

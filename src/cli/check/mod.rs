@@ -359,5 +359,7 @@ fn write_proof(path: &Path, one: &Checked) -> anyhow::Result<()> {
     }
     let preset = Preset { params: *one.controller.params(), ..one.player.preset.clone() };
     let text = proof::write(&loaded.address, &preset, buttons);
-    files::replace(path, &text, Wait::No)
+    files::replace(path, &text, Wait::No)?;
+    super::note(&format!("Wrote {}", path.display()));
+    Ok(())
 }

@@ -19,7 +19,12 @@ impl Report {
     /// A room that the game has finished needs no more proof, and one that it has not finished does not pass.
     pub fn take_last_word(&mut self, outcome: Result<Outcome, InGame>, level: &AnnotatedLevel) {
         let (code, place) = match outcome {
-            Ok(Outcome::Finished(_)) => {
+            Ok(outcome @ (Outcome::Finished(_) | Outcome::Collected(_))) => {
+                if let Outcome::Collected(_) = outcome {
+                    self.findings
+                        .retain(|finding| !matches!(finding.code, Code::OutOfReach { .. }));
+                    self.objects.iter_mut().for_each(|(_, is_touched)| *is_touched = true);
+                }
                 self.findings.retain(|finding| !finding.code.is_overruled_by_a_finish(level));
                 (Code::ConfirmedInGame, None)
             }
@@ -77,7 +82,9 @@ impl fmt::Display for InGame {
             (Cause::Blocked, None) => {
                 write!(f, "the player did not move as the lab expected, and got no further")
             }
-            (Cause::NoWayOn, None) => write!(f, "the lab found no way on for the player"),
+            (Cause::NoWayOn, None) => {
+                write!(f, "no way on was found for the player, in the lab or by trial and error")
+            }
             (Cause::ExitDidNothing, Some(node)) => {
                 write!(f, "the player touched `{node}`, and the room did not end")
             }

@@ -122,6 +122,10 @@ pub fn extent(
             let names = || object.label.handles().chain([decision.reading.name.as_str()]);
             match decision.reading.became {
                 Became::Tile(Tile::Hazard) => hazards.push(bounds),
+                // A floor that lies on no grid may be rounded up into the spawn's tile.
+                Became::Spawn if layers.iter().all(|layer| layer.grid().is_none()) => {
+                    parts.push(bounds.union(bounds.map(|at| minus(at, [0.0, tile_size[1]]))));
+                }
                 became
                     if is_on_map(became)
                         || decision.links.key.is_some()

@@ -174,3 +174,116 @@ fn a_spring_that_was_measured_with_another_gravity_gives_no_pass() {
     game.ok("apply game --set GRAVITY=1500 --write");
     fails(&game, "check game", "player.gd has changed since the room was surveyed");
 }
+
+/// A game whose main scene holds the player, and loads the rooms `a`, `b` and `c`, which are like [`LEVEL`].
+/// `more` is added to its script.
+fn with_parent(more: &str) -> Game {
+    let game = Game::new(PLAYER);
+    let (room, player) = LEVEL.split_at(LEVEL.find("[node name=\"Player\"").unwrap());
+    let uses_player = room.lines().nth(1).unwrap();
+    let heading =
+        "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://parent.gd\" id=\"2\"]";
+    let parent = "[node name=\"Parent\" type=\"Node2D\"]\nscript = ExtResource(\"2\")";
+    game.write(ROOM, &format!("{heading}\n{uses_player}\n{parent}\n{player}"));
+    let script = "extends Node2D\nvar room\nfunc _ready():\n\tgo(\"a\", 88.0)\nfunc go(next, x):\n\tif room: room.queue_free()\n\
+        \troom = load(\"res://%s.tscn\" % next).instantiate()\n\tadd_child(room)\n\t$Player.position.x = x\n";
+    game.write("parent.gd", &format!("{script}{more}"));
+    for name in ["a.tscn", "b.tscn", "c.tscn"] {
+        game.write(name, &room.replace(uses_player, ""));
+        for (wall, left) in [("West", -16), ("East", 640)] {
+            game.add(name, wall, "StaticBody2D", [left, 0, 16, 160], "");
+        }
+    }
+    game
+}
+
+fn goes_to(room: &str, x: i32) -> String {
+    on_entry(&format!("get_tree().current_scene.go.call_deferred(\"{room}\", {x}.0)"))
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn rooms_that_a_parent_scene_loads_are_entered_by_its_exits_and_the_way_back_finishes_none() {
+    let game = with_parent("");
+    game.add("a.tscn", "A", "Area2D", [560, 128, 16, 32], &goes_to("b", 200));
+    game.add("b.tscn", "B", "Area2D", [30, 128, 16, 32], &goes_to("a", 500));
+    game.add("b.tscn", "C", "Area2D", [500, 128, 16, 32], &goes_to("c", 300));
+    game.add("c.tscn", "D", "Area2D", [60, 128, 16, 32], &goes_to("b", 400));
+    game.add("c.tscn", "E", "Area2D", [500, 110, 8, 8], &on_entry("queue_free()"));
+    let said = game.capture();
+    assert!(said.contains("b.tscn: exits: C; hazards: B"), "{said}");
+    assert!(game.read("feellab/rooms/b.tscn.toml").contains("spawn = [200.0,"));
+    assert_eq!(game.ok("check game --in-game").matches("finished in the game").count(), 3);
+    assert_eq!(game.capture().matches("unchanged").count(), 3);
+
+    game.add("b.tscn", "Wall", "StaticBody2D", [400, 0, 16, 160], "");
+    game.capture();
+    for args in ["check game --level b", "check game --level b --in-game"] {
+        assert_eq!(game.run(args).0, 1);
+    }
+    game.write("A.gd", "extends Area2D\n");
+    fails(&game, "check game --level c --in-game", "the exit that led here from a.tscn");
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_gap_in_the_wall_is_an_exit_only_if_the_parent_scene_loads_a_room_beyond_it() {
+    let leaves = "func _physics_process(_delta):\n\tif $Player.position.x > 320.0 and room.scene_file_path == \"res://a.tscn\":\n\t\tgo(\"b\", 8.0)\n";
+    let game = with_parent(leaves);
+
+    let tiles = "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://tiles.gd\" id=\"1\"]\n\
+        [sub_resource type=\"RectangleShape2D\" id=\"box\"]\nsize = Vector2(8, 8)\n[node name=\"Room\" type=\"Node2D\"]\n\
+        [node name=\"Tiles\" type=\"TileMapLayer\" parent=\".\"]\nscript = ExtResource(\"1\")\n";
+    game.write("tiles.gd", include_str!("tiles.gd"));
+    for room in ["a.tscn", "b.tscn"] {
+        game.write(room, tiles);
+        for (name, left) in [("P", 32), ("Q", 64), ("R", 96)] {
+            game.add(room, name, "StaticBody2D", [left, 160, 16, 16], "");
+        }
+    }
+    game.add("b.tscn", "Coin", "Area2D", [200, 110, 8, 8], &on_entry("queue_free()"));
+    let said = game.capture();
+    assert!(
+        said.contains("a.tscn: exits: way to b\n") && said.contains("b.tscn: pickups: Coin"),
+        "{said}"
+    );
+    for room in ["a", "b"] {
+        assert!(
+            game.ok(&format!("check game --level {room} --in-game"))
+                .contains("finished in the game")
+        );
+    }
+    game.write("parent.gd", &game.read("parent.gd").replace(leaves, ""));
+    assert!(!game.capture().contains("way to b"));
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn trial_and_error_finds_a_jump_that_the_lab_does_not_know() {
+    // The player jumps higher in one part of the room, which no test on the course can show.
+    let leaps = PLAYER.replace(
+        "velocity.y = leap",
+        "velocity.y = leap * (1.5 if position.x > 300.0 and position.y > 0.0 else 1.0)",
+    );
+    for (name, what) in [("A", LEAVE), ("Coin", "queue_free()")] {
+        let game = Game::new(&leaps);
+        game.add(ROOM, "B", "StaticBody2D", [400, 70, 32, 90], "");
+        game.add(ROOM, name, "Area2D", [560, 128, 16, 32], &on_entry(what));
+        game.capture();
+        assert_eq!(game.run("check game").0, 1);
+        assert!(game.ok("check game --in-game").contains("finished in the game"));
+    }
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_death_that_waits_for_its_sound_and_a_long_patrol_are_both_seen() {
+    let game = with_exit();
+    let sound = "var sound = AudioStreamPlayer.new(); sound.stream = AudioStreamWAV.new(); sound.stream.mix_rate = 8000; \
+        var data = PackedByteArray(); data.resize(20000); sound.stream.data = data; add_child(sound); sound.play(); await sound.finished";
+    game.add(ROOM, "B", "Area2D", [200, 148, 12, 12], &on_entry(&format!("{sound}; {KILL}")));
+    let patrols = "var time = 0.0\nfunc _physics_process(delta):\n\ttime += delta\n\tposition.x = 300.0 + 8.0 * pingpong(time, 20.0)\n";
+    game.add(ROOM, "C", "Area2D", [294, 148, 12, 12], &format!("{patrols}{}", on_entry(KILL)));
+    assert!(game.capture().contains("hazards: B, C"));
+    game.ok("check game --strict");
+}

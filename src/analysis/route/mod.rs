@@ -115,21 +115,19 @@ pub fn find(
     }
 }
 
-/// The first route that is found from `start`, with windows of at least `least` ticks.
+/// The first route that is found from `start`, with windows of at least `least` ticks. There is no verdict if
+/// it was stopped.
 pub fn onwards(
     controller: &Controller,
     level: &Level,
     start: Frame,
     least: usize,
     watcher: Watcher,
-) -> Option<Route> {
+) -> Option<Verdict> {
     let mut atlas = Atlas::new(controller, level, &[]);
     atlas.start = start;
     let effort = Budget::of(Budget::DEFAULT_MEGABYTES).thorough();
-    match search(&atlas, Bound::new(&atlas), least, effort, watcher)? {
-        Verdict::Found(route) => Some(route),
-        _ => None,
-    }
+    search(&atlas, Bound::new(&atlas), least, effort, watcher)
 }
 
 /// Asks for `min_window`, and then for each easier grade in turn, until no such route is found.

@@ -1,12 +1,11 @@
 //! Surveying each of a game's rooms whose files have changed, and keeping the results in its folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use anyhow::ensure;
-use itertools::Itertools;
 
 use crate::analysis::parallel;
 use crate::app::files::{self, Wait};
@@ -52,13 +51,18 @@ impl Surveyor<'_> {
             let mut next = first;
             loop {
                 next.retain(|scene| {
-                    results.get(&scene.path).is_none_or(|old| may_do_better(scene, old))
+                    results
+                        .get(&scene.path)
+                        .is_none_or(|old: &Option<_>| may_do_better(scene, old.as_ref()))
                 });
                 // A player who comes up through a floor has the least certain start.
                 next.sort_by_key(|scene| {
                     (scene.way.is_none(), scene.way.as_ref().is_some_and(Way::ends_upwards))
                 });
-                let wave: Vec<_> = next.drain(..).unique_by(|scene| scene.path.clone()).collect();
+                // Any other way to a room waits, in case the first does not work.
+                let mut paths = BTreeSet::new();
+                let wave: Vec<_> =
+                    next.extract_if(.., |scene| paths.insert(scene.path.clone())).collect();
                 if wave.is_empty() {
                     return;
                 }
@@ -176,7 +180,7 @@ impl Surveyor<'_> {
 }
 
 /// Whether a room that has been tried is worth another try as `scene`. A scene that is no room has no outcome.
-fn may_do_better(scene: &Scene, old: &Option<Outcome>) -> bool {
+fn may_do_better(scene: &Scene, old: Option<&Outcome>) -> bool {
     scene.way.is_some() && matches!(old, Some(Outcome::Failed(_)))
 }
 

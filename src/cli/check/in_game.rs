@@ -67,7 +67,10 @@ pub fn play(
 
     godot.has_window = true;
     for ((one, outcome), scene) in open.iter_mut().zip(outcomes).zip(scenes) {
-        if let Ok(Outcome::Finished(buttons) | Outcome::Arrived(buttons)) = &outcome {
+        if let Ok(
+            Outcome::Finished(buttons) | Outcome::Collected(buttons) | Outcome::Arrived(buttons),
+        ) = &outcome
+        {
             one.keys_in_game = Some(buttons.clone());
             if let Some(scene) = scene.filter(|_| shows) {
                 note(&format!("Showing {}", levels::title(one.room)));

@@ -15,6 +15,7 @@ var tiles := []
 var layers := 0
 var felt := 0
 var _first_tiles := []
+## The box that each object had when it was listed, by its instance id.
 var _listed := {}
 ## The open scene, and the scene in it that has the ground. No object is a part of these.
 var _rooms: Array
@@ -69,7 +70,7 @@ func list_objects() -> void:
 		var is_own := object == _body or _body.is_ancestor_of(object)
 		if object.get_instance_id() in _listed or is_own or object.get_world_2d() != _body.get_world_2d():
 			continue
-		_listed[object.get_instance_id()] = true
+		_listed[object.get_instance_id()] = Shapes.box_of(object)
 		objects.append(object)
 		if object is Area2D:
 			_on_new_area.call(object)
@@ -91,6 +92,7 @@ func describe(id: int) -> Dictionary:
 		"stops": stops(object),
 		"can_be_met": stops(object) or notices or object.collision_layer & felt != 0,
 		"is_loose": object is CharacterBody2D or object is RigidBody2D,
+		"is_carried": _is_carried(object),
 		"is_on": Shapes.is_on(object),
 		"outlines": Shapes.outlines_of(object),
 	}
@@ -108,7 +110,7 @@ func touch_of(object: Node) -> Dictionary:
 	var box: Variant = Shapes.box_of(object) if object is CollisionObject2D else null
 	var parent := object.get_parent()
 	var is_part := parent is PhysicsBody2D or (parent.scene_file_path != "" and not parent in _rooms)
-	return {"name": names_of(parent if is_part else object)[0], "box": box}
+	return {"name": names_of(parent if is_part else object)[0], "box": box, "home": _listed.get(object.get_instance_id())}
 
 
 func state(id: int) -> Variant:
@@ -154,12 +156,13 @@ func rays(least_length: float) -> Array:
 	return found
 
 
-## Takes every other area and loose body out of the player's way. Returns what to give them back.
-func hide_all_but(target: Variant) -> Array:
+## Takes the areas and loose bodies out of the player's way, apart from those with the ids `kept`.
+## Returns what to give them back.
+func hide_all_but(kept: Array) -> Array:
 	var hidden := []
 	for id: int in range(objects.size()).filter(is_there):
 		var object: CollisionObject2D = objects[id]
-		if object == target or (object is StaticBody2D and stops(object)):
+		if id in kept or (object is StaticBody2D and stops(object)):
 			continue
 		var own := [object, object.collision_layer & (felt | _body.collision_mask), 0]
 		if object is Area2D:
@@ -178,6 +181,12 @@ func show_again(hidden: Array) -> void:
 		if is_instance_valid(own[0]):
 			own[0].collision_layer = own[0].collision_layer & ~(1 << 31) | own[1]
 			own[0].collision_mask |= own[2]
+
+
+## Whether it is a part of an enemy or of a crate, such as a hit box.
+func _is_carried(object: Node) -> bool:
+	var above := object.get_parent()
+	return above != null and (above is CharacterBody2D or above is RigidBody2D or _is_carried(above))
 
 
 ## Objects of one kind have the same scripts, settings and signals, so they do the same.

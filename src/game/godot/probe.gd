@@ -68,7 +68,7 @@ func visit(request: Dictionary) -> Dictionary:
 	var was_visible: bool = target != null and target.is_visible_in_tree()
 	var counts := _room.counts()
 	var fallen := {}
-	var hidden := _contents.hide_all_but(target)
+	var hidden := _contents.hide_all_but([id])
 	var place := Shapes.vector(request["at"]) if request["at"] != null else _place_at(target, request["from_side"])
 	var offset := place - _contents.middle(target) if target != null else Vector2.ZERO
 	var rise := 0.0
@@ -112,35 +112,40 @@ func visit(request: Dictionary) -> Dictionary:
 	}
 
 
-## Carries the player along a line, until the room ends. It then goes on upwards at the speed `rise`, with
-## the keys `steer` down until it lands. `last` is where it was just before the room ended.
+## Carries the player along a line, until the room ends. It enters the next one with the upward speed `rise`,
+## and with the key `steer` down until it stands. `last` is where it was just before the room ended.
 func cross(request: Dictionary) -> Dictionary:
 	var place := Shapes.vector(request["from"])
 	var end := Shapes.vector(request["to"])
 	var pace := place.distance_to(end) / Clock.frames(1.0)
 	var last := place
 	for tick: int in Clock.frames(2.5):
-		if _room.has_left() or not _room.has_body() or _room.was_sent:
+		if _room.is_over():
 			break
 		last = place.move_toward(Shapes.vector(request["from"]), pace)
 		_room.put(place)
 		await _room.step()
 		place = place.move_toward(end, pace)
 	var next: Variant = await _room.next_room() if _room.has_left() else null
-	if next != null and request["rise"] > 0.0 and _room.has_body() and _room.body is CharacterBody2D:
+	if next != null and _room.has_body() and _room.body is CharacterBody2D:
 		_room.body.velocity.y = -request["rise"]
 		_room.hold([request["steer"]] if request["steer"] else [])
 		for tick: int in Clock.frames(2.0):
-			if tick < 2 or (_room.has_body() and not _room.is_on_floor()):
+			if tick < Clock.frames(0.1) or (_room.has_body() and not _room.is_on_floor()):
 				await _room.step()
 		_room.hold([])
 	return {"ending": await _room.ending(false), "last": Shapes.pair(last)}
 
 
-## Lets time go by.
-func idle(request: Dictionary) -> bool:
-	for tick: int in Clock.frames(request["seconds"]):
+## Waits until the player has been still for a moment, or is gone. A game may well carry it into a room.
+func settle(_request: Dictionary) -> bool:
+	var ticks_still := 0
+	for tick: int in Clock.frames(5.0):
+		var before := _room.last_feet
 		await _room.step()
+		ticks_still = ticks_still + 1 if before.distance_to(_room.last_feet) < 0.02 else 0
+		if ticks_still >= Clock.frames(0.25):
+			break
 	return true
 
 

@@ -58,7 +58,8 @@ func enter(request: Dictionary) -> Variant:
 	for tick: int in Clock.frames(3.0):
 		if has_body() and not is_on_floor():
 			await tree.process_frame
-	if not has_body() or has_left():
+	# An exit may have led straight on to yet another room.
+	if not has_body() or has_left() or not _path in [_opened, ground.scene_file_path]:
 		return null
 	to_feet = Course.feet_of(body) - body.global_position
 	size = Course.box_of(body).size
@@ -84,8 +85,8 @@ func ending(asks_if_stopped: bool) -> Dictionary:
 		if not has_left() and ground != scene and (was_sent or not has_body()):
 			await tree.process_frame
 	var next: Variant = await next_room() if has_left() else null
-	var is_over := is_stopped or has_left() or not has_body()
-	var texts := _shown_texts().filter(func(text: String) -> bool: return not text in _shown_at_first) if is_over else []
+	var has_ended := is_stopped or has_left() or not has_body()
+	var texts := _shown_texts().filter(func(text: String) -> bool: return not text in _shown_at_first) if has_ended else []
 	var is_loaded: bool = next != null and tree.current_scene.scene_file_path == _opened
 	var is_gone := not has_body() or (has_left() and next == null)
 	return {"scene": next, "is_loaded": is_loaded, "is_gone": is_gone, "was_sent": was_sent, "is_stopped": is_stopped, "texts": texts}
@@ -113,12 +114,15 @@ func _takes_keys() -> bool:
 	for attempt: int in 4:
 		var moves := []
 		for key: String in keys.sideways:
-			if has_left() or not has_body() or was_sent:
+			if is_over():
 				return true
 			put(_start)
 			hold([key])
+			# The start may be right beside the way back.
+			var sign := 1.0 if key == keys.sideways[1] else -1.0
 			for tick: int in Clock.frames(0.25):
-				await step()
+				if (last_feet.x - _start.x) * sign < size.x / 2.0:
+					await step()
 			moves.append(last_feet.x)
 		hold([])
 		if absf(moves[0] - moves[1]) > 0.5:
@@ -161,6 +165,11 @@ func put(place: Vector2) -> void:
 		PhysicsServer2D.body_set_state(body.get_rid(), PhysicsServer2D.BODY_STATE_TRANSFORM, body.global_transform)
 
 
+func put_at_rest(place: Vector2) -> void:
+	put(place)
+	body.set("velocity" if body is CharacterBody2D else "linear_velocity", Vector2.ZERO)
+
+
 func _listen_to(area: Area2D) -> void:
 	var note := _note_entry.bind(area, touch_of(area))
 	area.body_entered.connect(note)
@@ -201,6 +210,11 @@ func _shown_texts() -> Array:
 		if node.is_visible_in_tree():
 			texts.append(str(node.get("text")) if node is Label or node is RichTextLabel else str(node.name))
 	return texts
+
+
+## Whether the player has died or has left.
+func is_over() -> bool:
+	return has_left() or not has_body() or was_sent
 
 
 func has_body() -> bool:

@@ -45,7 +45,7 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
         picture.count_cells(layer.map.len())?;
         picture.layers.push(tiles(layer));
     }
-    for object in &survey.objects {
+    for object in survey.objects.iter().filter(|object| !is_inside_a_hazard(object, survey)) {
         add(object, &mut picture);
     }
     let doubt = (!survey.own_numbers.is_empty()).then_some(Doubt::OwnNumbers);
@@ -98,6 +98,22 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
         presses: survey.objects.iter().filter_map(press).collect(),
     });
     Ok(picture)
+}
+
+/// An enemy's body is often solid, with a larger hazard round it. No route can touch the body, and each thing
+/// that moves slows the search.
+fn is_inside_a_hazard(object: &Object, survey: &Survey) -> bool {
+    let bounds = |object: &Object| Bounds::of(&shapes(&object.shapes));
+    let covers = |hazard: &Object| {
+        let is_always_there = hazard.until.is_empty() && hazard.after.is_empty();
+        let is_around = || {
+            bounds(hazard)
+                .zip(bounds(object))
+                .is_some_and(|(outer, inner)| outer.union(inner) == outer)
+        };
+        hazard.seen == Seen::Hazard && is_always_there && hazard.path == object.path && is_around()
+    };
+    object.seen == Seen::Nothing && !object.path.is_empty() && survey.objects.iter().any(covers)
 }
 
 fn tiles(layer: &Layer) -> picture::Layer {

@@ -63,11 +63,15 @@ fn try_gap(
     };
     let is_upwards = (gap.axis, gap.outwards) == (1, -1);
     let rise = if is_upwards { tidy(jump_speed) } else { 0.0 };
-    // A player who comes up through a floor falls back unless it is steered.
-    let keys = toucher.room.player.setup.keys_for(Buttons::SIDEWAYS.when(is_upwards));
-    let steers = keys.into_iter().cloned().map(Some).chain([None]).collect_vec();
+    let steers = match (gap.axis, gap.outwards) {
+        (0, outwards) => vec![Buttons::towards(outwards as i8), Buttons::NONE],
+        // A player who comes up through a floor falls back unless it is steered.
+        (_, -1) => vec![Buttons::LEFT, Buttons::RIGHT, Buttons::NONE],
+        _ => vec![Buttons::NONE],
+    };
     let mut has_ended = false;
-    for steer in steers {
+    for buttons in steers {
+        let steer = toucher.room.player.setup.keys_for(buttons).pop().cloned();
         let crossing = Crossing { from: along(-REACH), to: along(REACH), rise, steer };
         toucher.room.start_again()?;
         let Crossed { ending, last } = toucher.room.player.cross(&crossing)?;

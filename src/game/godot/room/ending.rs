@@ -27,6 +27,10 @@ pub enum Fate {
 }
 
 impl Ending {
+    pub fn is_over(&self) -> bool {
+        self.scene.is_some() || self.is_gone || self.was_sent || self.is_stopped
+    }
+
     /// What became of the player in the scene `room`, if the room has ended. `deaths` are endings that are known
     /// to be deaths, and `fallen` are the names of the game's numbers that went down meanwhile.
     pub fn fate(&self, room: &str, deaths: &[Self], fallen: &[String]) -> Option<Fate> {

@@ -28,6 +28,8 @@ pub struct Object {
     pub can_be_met: bool,
     /// Whether physics or a script of its own moves it, as with an enemy or a crate.
     pub is_loose: bool,
+    /// Whether it is a part of such a body.
+    pub is_carried: bool,
     pub is_on: bool,
     pub outlines: Vec<Outline>,
 }
@@ -106,8 +108,10 @@ pub fn link(known: &mut Vec<Known>, keys: &[usize], visit: &Visit, restless: &BT
                 }
                 continue;
             }
-            // A door that shuts again, or a bridge that goes again, has no rule either.
-            (Some(old), _) if visit.changed_again.contains(&change.id) => {
+            // Nor has a door that shuts again, a bridge that goes again, or an enemy that wakes.
+            (Some(old), _)
+                if visit.changed_again.contains(&change.id) || old.object.has_own_will() =>
+            {
                 let now = change.now.as_ref().and_then(Object::sides);
                 old.motion =
                     motion::union(old.object.sides().iter().chain(&now)).map(Motion::Roams);
@@ -144,6 +148,12 @@ impl Object {
     /// Whether its own name, or its parent's, passes `test`.
     fn is_named(&self, test: impl Fn(&str) -> bool) -> bool {
         self.names.iter().chain(self.groups.first()).any(|name| test(name))
+    }
+
+    /// Whether it may follow the player, or react to it in some other way that has no rule in the lab.
+    pub fn has_own_will(&self) -> bool {
+        (self.is_loose || self.is_carried)
+            && !self.is_named(|name| words::sense(name) == Some(Sense::Pickup))
     }
 
     pub fn is_dangerous(&self) -> bool {

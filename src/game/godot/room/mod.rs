@@ -134,7 +134,8 @@ fn in_room(what: &str, mut request: Value) -> Value {
 
 /// The box round some points.
 fn sides_of(points: impl Iterator<Item = Point>) -> Option<Sides> {
-    motion::union(Vec::from_iter(points.map(|[x, y]| [x, y, x, y])).iter())
+    let boxes: Vec<_> = points.map(|[x, y]| [x, y, x, y]).collect();
+    motion::union(boxes.iter())
 }
 
 fn rectangle(sides: Sides) -> Vec<Point> {

@@ -1,5 +1,7 @@
 //! Finding the path of an object that was watched, if its motion repeats.
 
+use itertools::Itertools;
+
 use super::{Sides, distance, tidy};
 use crate::import::survey::Point;
 
@@ -52,6 +54,17 @@ pub fn of(from: usize, boxes: &[Option<Sides>], tick_rate: usize) -> Option<Moti
     Some(Motion::Repeats { start: steady[first], path: corners.into_iter().map(stop).collect() })
 }
 
+/// Whether an object with no path yet has turned round, as one on a long patrol does.
+pub fn may_repeat_later(from: usize, boxes: &[Option<Sides>], tick_rate: usize) -> bool {
+    let Some(all) = boxes.iter().copied().collect::<Option<Vec<_>>>() else { return false };
+    let from_first = |own: &Sides| distance([own[0], own[1]], [all[0][0], all[0][1]]);
+    let turns =
+        all.iter().map(from_first).tuple_windows().any(|(before, after)| after < before - 0.1);
+    turns
+        && all.iter().all(|own| is_same_size(*own, all[0]))
+        && matches!(of(from, boxes, tick_rate), Some(Motion::Roams(_)))
+}
+
 pub fn union<'a>(boxes: impl Iterator<Item = &'a Sides>) -> Option<Sides> {
     boxes.copied().reduce(|all, own| {
         [all[0].min(own[0]), all[1].min(own[1]), all[2].max(own[2]), all[3].max(own[3])]
@@ -69,7 +82,10 @@ fn period_of(places: &[Point], tick_rate: usize) -> Option<usize> {
         distances.fold(0.0, f32::max)
     };
     let periods = tick_rate / 4..places.len() * 2 / 3;
-    let first = periods.clone().find(|&period| apart(period) <= ALIKE.max(usual))?;
+    let repeats = |&period: &usize| {
+        places.iter().zip(&places[period..]).all(|(&a, &b)| distance(a, b) <= ALIKE.max(usual))
+    };
+    let first = periods.clone().find(repeats)?;
     let best = (first..periods.end.min(first + 8)).min_by(|&a, &b| apart(a).total_cmp(&apart(b)));
     best.filter(|_| longest <= 4.0 * usual + 4.0)
 }

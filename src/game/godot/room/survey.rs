@@ -18,8 +18,9 @@ use crate::import::godot_facts::SETTINGS_FILE;
 use crate::import::survey::{self, FORMAT, Point, Seen, Survey};
 use crate::sim::Params;
 
-/// The seconds for which a room is watched.
-const WATCH: f32 = 30.0;
+/// The seconds for which a room is watched, and for which it is watched if something may be on a longer patrol.
+pub(super) const WATCH: f32 = 30.0;
+const LONG_WATCH: f32 = 100.0;
 /// An endless shape is cut off this many tiles beyond everything else.
 const MARGIN: f32 = 4.0;
 /// A corner that is further than this from the origin, in pixels, is that of an endless shape.
@@ -102,9 +103,18 @@ impl Room<'_> {
             .chain(layers.iter().flat_map(tiles::Layer::corners).map(|[_, y]| y))
             .fold(f32::MIN, f32::max);
 
-        let Watched { series, changed_layers } = self.watch()?;
+        let mut watched = self.watch(WATCH)?;
+        if watched.series.iter().any(|own| {
+            own.new.is_none() && motion::may_repeat_later(own.from, &own.boxes, tick_rate)
+        }) {
+            self.start_again()?;
+            watched = self.watch(LONG_WATCH)?;
+        }
+        let Watched { series, changed_layers } = watched;
         let (mut known, restless) = with_motions(objects, series, tick_rate);
-        let mut toucher = Toucher::new(&mut self, restless.clone(), limits[3])?;
+        let willful = known.iter().filter(|own| own.object.has_own_will()).map(|own| own.object.id);
+        let mut toucher =
+            Toucher::new(&mut self, willful.chain(restless.clone()).collect(), limits[3])?;
         toucher.changed_layers.extend(changed_layers);
         touch_each(&mut known, &restless, &mut toucher)?;
         doubt_the_unclear(&mut known, lowest_floor);
@@ -167,8 +177,8 @@ impl Room<'_> {
         })
     }
 
-    pub(super) fn watch(&mut self) -> anyhow::Result<Watched> {
-        self.ask("watch", json!({ "seconds": WATCH }))
+    pub(super) fn watch(&mut self, seconds: f32) -> anyhow::Result<Watched> {
+        self.ask("watch", json!({ "seconds": seconds }))
     }
 
     /// Measures the player again if this room sets anything for it.
@@ -274,7 +284,7 @@ fn touch_each(
                 || visit
                     .changed
                     .iter()
-                    .any(|change| change.id != *first && !restless.contains(&change.id))
+                    .any(|change| change.id != *first && !toucher.restless.contains(&change.id))
         };
         // Each switch of one kind may have a door of its own, and each spring a ceiling.
         if let Some((first, visit)) =
@@ -306,6 +316,12 @@ fn touch_each(
         known[index].seen = match toucher.meaning(&known[index].visit) {
             // A bounce off an enemy may work only once.
             Seen::Spring(_) | Seen::Exit if known[index].object.is_loose => Seen::Nothing,
+            // An enemy that is beaten goes as a pickup does.
+            Seen::Spring(_) | Seen::Pickup
+                if known[index].object.is_carried && known[index].object.has_own_will() =>
+            {
+                Seen::Nothing
+            }
             seen => seen,
         };
         let (id, visit) = (known[index].object.id, known[index].visit.clone());
@@ -340,6 +356,7 @@ fn touch_with_keys(
         let id = object.id;
         if *seen != Seen::Nothing
             || object.stops
+            || object.has_own_will()
             || id == PASSING
             || !tried.insert(object.kind.clone())
         {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::ending::{Ending, Fate};
 use super::known::Object;
+use super::survey::WATCH;
 use super::{Room, tidy};
 use crate::import::survey::{Point, Seen};
 use crate::import::words;
@@ -28,8 +29,8 @@ pub struct Toucher<'a, 'b> {
     quiet_keys: Option<Vec<String>>,
     /// The key that each object waits for, by its id.
     pub presses: BTreeMap<usize, String>,
-    /// The ids of the objects that change by themselves.
-    restless: BTreeSet<usize>,
+    /// The ids of the objects that may change without any key.
+    pub restless: BTreeSet<usize>,
     /// The indices of the layers of tiles that any touch has changed.
     pub changed_layers: BTreeSet<usize>,
 }
@@ -76,7 +77,7 @@ impl<'a, 'b> Toucher<'a, 'b> {
         };
         let idle = toucher.fresh(&[], json!({}))?;
         anyhow::ensure!(
-            idle.ending.fate(&toucher.room.scene.path, &[], &[]).is_none(),
+            !idle.ending.is_over(),
             "the player cannot be moved in it, or it ends by itself"
         );
         toucher.restless_numbers = idle.fallen;
@@ -193,7 +194,7 @@ impl<'a, 'b> Toucher<'a, 'b> {
         };
         if visit.changed.iter().any(is_other) && self.meaning(&visit) != Seen::Hazard {
             visit.changed_again =
-                self.room.watch()?.series.iter().map(|series| series.id).collect();
+                self.room.watch(WATCH)?.series.iter().map(|series| series.id).collect();
         }
         Ok(visit)
     }

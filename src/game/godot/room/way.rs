@@ -14,8 +14,6 @@ use crate::sim::Buttons;
 
 /// A player who goes further than this in a tick has been put there, as after a death.
 const LONGEST_STEP_IN_TILES: f32 = 4.0;
-/// The seconds that a parent scene is given to put the player at the start of a room that it has loaded.
-const ARRIVAL: f32 = 0.25;
 
 #[derive(Deserialize)]
 pub struct Crossed {
@@ -54,7 +52,7 @@ impl Player<'_> {
                 ending.scene.as_ref() == Some(next),
                 "the exit that led here from {name} did not do so again"
             );
-            let _: bool = self.ask(&in_room("idle", json!({ "seconds": ARRIVAL })))?;
+            let _: bool = self.ask(&in_room("settle", json!({})))?;
             bodies = self.ask::<Opened>(&json!({ "do": "list_bodies" }))?.bodies;
         }
         Ok(bodies)
@@ -75,7 +73,7 @@ impl Player<'_> {
             "path": scene.path,
             "first_room": scene.earlier_rooms().next().unwrap_or(&scene.path),
             "at": at,
-            "presses": Vec::from_iter(presses),
+            "presses": presses.collect::<Vec<_>>(),
             "sideways": self.setup.keys_for(Buttons::SIDEWAYS),
             "longest_step": LONGEST_STEP_IN_TILES * self.setup.pixels_per_tile,
         });

@@ -1,58 +1,62 @@
 //! Judging whether a try has finished the room, and naming what stopped it.
 
-use super::*;
+use serde_json::json;
+
+use super::record::{Row, Touch};
+use super::{Cause, Game, LONGEST_ENDING, Outcome, Stop};
+use crate::game::godot::room::ending::Fate;
+use crate::game::godot::room::{Sides, distance, sides_of};
+use crate::sim::things::Facts;
+use crate::sim::{Rect, Thing, Tile};
+
+/// A wall within this many tiles, on the side of the aim, is taken as what stopped the player.
+const WALL_REACH: f32 = 1.5;
 
 impl Game<'_, '_> {
     /// How this try has turned out, if it is over.
     pub(super) fn outcome(&mut self) -> anyhow::Result<Option<Outcome>> {
+        if self.task.pickups.is_empty() {
+            return self.outcome_at_exit();
+        }
+        Ok(match self.fate() {
+            _ if self.pickups_left().is_empty() => {
+                Some(Outcome::Collected(self.now.buttons.clone()))
+            }
+            Some(Fate::Died) => Some(self.stopped(Cause::Died)),
+            Some(Fate::Left) => Some(self.stopped(Cause::EndedElsewhere)),
+            None => None,
+        })
+    }
+
+    /// The goals that are there, with the keys that this try has taken.
+    pub(super) fn goals(&self) -> Vec<Rect> {
         let is_there = |(thing, facts): &(&Thing, &Facts)| {
             thing.kind.tile() == Tile::Goal && facts.is_there(self.now.touched)
         };
-        let mut goals: Vec<_> = self
-            .level
-            .things()
-            .iter()
-            .zip(&self.level.things.facts)
-            .filter(is_there)
+        let things = self.level.things().iter().zip(&self.level.things.facts).filter(is_there);
+        let tiles = self.level.tiles().filter(|(_, tile)| *tile == Tile::Goal);
+        things
             .map(|(_, facts)| facts.sweep)
-            .collect();
-        if !self.task.pickups.is_empty() {
-            return Ok(match self.fate() {
-                _ if self.pickups_left().is_empty() => {
-                    Some(Outcome::Finished(self.now.buttons.clone()))
-                }
-                Some(Fate::Died) => Some(self.stopped(Cause::Died)),
-                Some(Fate::Left) => Some(self.stopped(Cause::EndedElsewhere)),
-                None => None,
-            });
-        }
-        goals.extend(
-            self.level
-                .tiles()
-                .filter(|(_, tile)| *tile == Tile::Goal)
-                .map(|(place, _)| Rect::of_tile(place)),
-        );
-        let exit = self
-            .gap_entered()
-            .or(self.last_touch().cloned())
-            .filter(|touch| self.is_exit(touch, &goals));
-        let body_at = |row: &(Point, f32, bool)| {
-            let [x, y] = self.task.coordinates.tiles_of(row.0);
-            self.task.controller.body(x, y)
-        };
-        let gaps = self
-            .room
-            .scene
-            .gaps
-            .iter()
-            .filter_map(|(_, outline)| sides_of(outline.iter().copied()));
-        let gaps: Vec<_> = gaps.map(|sides| self.rect_of(sides)).collect();
-        let is_gap = |goal: &Rect| gaps.iter().any(|gap| gap.overlaps(*goal));
-        let has_arrived = self
-            .now
-            .rows
-            .iter()
-            .any(|row| goals.iter().any(|goal| goal.overlaps(body_at(row)) && !is_gap(goal)));
+            .chain(tiles.map(|(place, _)| Rect::of_tile(place)))
+            .collect()
+    }
+
+    fn outcome_at_exit(&mut self) -> anyhow::Result<Option<Outcome>> {
+        let goals = self.goals();
+        let is_exit = |touch: &Touch| self.is_exit(touch, &goals);
+        // A lift that leads out may carry the player through other things first.
+        let is_next_room =
+            self.now.ending.is_loaded && self.exits().contains(&self.now.ending.scene);
+        let earlier = self.now.touches.iter().rfind(|touch| is_next_room && is_exit(touch));
+        let exit =
+            self.gap_entered().or(self.last_touch().cloned()).filter(is_exit).or(earlier.cloned());
+        // To get to a gap in the wall is not enough. It must lead on.
+        let is_place =
+            |goal: &&Rect| self.gaps().all(|(_, gap)| !self.rect_of(gap).overlaps(**goal));
+        let places: Vec<_> = goals.iter().filter(is_place).collect();
+        let is_at_a_place =
+            |row: &Row| places.iter().any(|goal| goal.overlaps(self.body_at(row.feet)));
+        let has_arrived = self.now.rows.iter().any(is_at_a_place);
         if self.fate().is_none() && (exit.is_some() || has_arrived) {
             // An exit that a survey has seen needs no key that the survey did not find.
             let keys = if self.exits().is_empty() { self.room.other_keys() } else { Vec::new() };
@@ -88,18 +92,28 @@ impl Game<'_, '_> {
         self.task.level.source.surveyed.as_ref().map_or(&[], |survey| &survey.exits)
     }
 
-    /// The gap in the room's wall that the player is in, as if it were a node that the player has touched.
+    /// The name and the box of each exit that is only a gap in the room's wall.
+    fn gaps(&self) -> impl Iterator<Item = (&String, Sides)> {
+        self.room
+            .scene
+            .gaps
+            .iter()
+            .filter_map(|(name, outline)| Some((name, sides_of(outline.iter().copied())?)))
+    }
+
+    /// The gap that the player is in, as if it were a node that the player has touched.
     fn gap_entered(&self) -> Option<Touch> {
-        let &(feet, ..) = self.now.rows.last()?;
-        let [x, y] = self.task.coordinates.tiles_of(feet);
+        let feet = self.last_row().feet;
         // The tick that ends the room has no row.
         let slack = if self.now.ending.is_loaded { 1.0 } else { -0.2 };
-        let body = self.task.controller.body(x, y).grown(slack, slack);
-        self.room.scene.gaps.iter().find_map(|(name, outline)| {
-            let sides = sides_of(outline.iter().copied())?;
-            let touch =
-                Touch { tick: self.now.rows.len(), name: name.clone(), sides: Some(sides), feet };
-            body.overlaps(self.rect_of(sides)).then_some(touch)
+        let body = self.body_at(feet).grown(slack, slack);
+        let (name, sides) = self.gaps().find(|&(_, sides)| body.overlaps(self.rect_of(sides)))?;
+        Some(Touch {
+            tick: self.now.rows.len(),
+            name: name.clone(),
+            sides: Some(sides),
+            home: None,
+            feet,
         })
     }
 
@@ -139,6 +153,17 @@ impl Game<'_, '_> {
 
     /// A player who seems stuck may be dying.
     pub(super) fn give_up(&mut self, cause: Cause) -> anyhow::Result<Outcome> {
+        let place = self.place();
+        let aim = self
+            .aims()
+            .into_iter()
+            .map(Rect::middle)
+            .min_by(|a, b| distance(*a, place).total_cmp(&distance(*b, place)));
+        if let Some(aim) = aim.filter(|_| self.now.wall.is_none()) {
+            let reach =
+                (aim[0] - place[0]).clamp(-WALL_REACH, WALL_REACH) * self.task.coordinates.tile[0];
+            self.now.wall = self.room.ask("find_wall", json!({ "reach": reach }))?;
+        }
         self.now.ending =
             self.room.ask("wait_for_end", json!({ "seconds": LONGEST_ENDING, "keys": [] }))?;
         Ok(self.stopped(if self.fate().is_some() { Cause::Died } else { cause }))
@@ -152,8 +177,11 @@ impl Game<'_, '_> {
         let last = self.last_touch().filter(is_recent);
         let touch =
             if matches!(cause, Cause::Blocked | Cause::NoWayOn) { now.wall.as_ref() } else { last };
-        let feet = touch.map(|touch| touch.feet).or(now.rows.last().map(|row| row.0));
-        let place = self.task.coordinates.tiles_of(feet.unwrap_or(self.room.start.feet));
+        // A fall is named by the floor that the player last stood on.
+        let on_floor =
+            now.rows.iter().rfind(|row| row.is_on_floor).filter(|_| cause == Cause::Died);
+        let feet = touch.map(|touch| touch.feet).or(on_floor.map(|row| row.feet));
+        let place = feet.map_or(self.place(), |feet| self.tiles_of(feet));
         Outcome::Stopped(Stop { cause, node: touch.map(|touch| touch.name.clone()), place })
     }
 }

@@ -1,14 +1,18 @@
 //! The levels that a play in the game is planned on. They leave room for the game to differ from the lab.
 
 use super::Task;
+
 use crate::import::survey::Point;
-use crate::sim::{Buttons, Level, Rect, Thing, ThingKind, Tile};
+use crate::sim::{Controller, Level, Pickups, Rect, State, Thing, ThingKind, Tile};
 
 /// The name that the pickup to collect has in the level that is planned on.
 const WANTED: &str = "wanted in the game";
 
+/// A plan keeps this many tiles from a moving hazard, whose timing may be a tick or two out.
+const CLEARANCE: f32 = 0.15;
+
 /// The task's level, in which a pickup has to be touched well inside its box, since the real one may be round.
-pub fn level_to_plan_on(task: &Task) -> anyhow::Result<Level> {
+pub fn to_plan_on(task: &Task) -> anyhow::Result<Level> {
     let mut level = task.level.map.clone();
     let mut things = level.things().to_vec();
     if !task.pickups.is_empty() {
@@ -18,6 +22,11 @@ pub fn level_to_plan_on(task: &Task) -> anyhow::Result<Level> {
         things.retain(|thing| thing.kind.tile() != Tile::Goal);
     }
     things.iter_mut().filter(|thing| thing.kind == ThingKind::Pickup).for_each(shrink);
+
+    for enemy in things.iter_mut().filter(|thing| is_moving_hazard(thing)) {
+        enemy.shift([-CLEARANCE, 0.0]);
+        enemy.size = [enemy.size[0] + 2.0 * CLEARANCE, enemy.size[1] + CLEARANCE / 2.0];
+    }
     // A game's spring throws a player who only brushes against its side, where the lab's is a wall.
     let is_spring = |thing: &&Thing| thing.kind.tile() == Tile::Spring && thing.path.is_empty();
     let sides = |spring: &Thing| {
@@ -68,19 +77,74 @@ pub fn to_collect(level: &Level, area: Rect) -> Option<Level> {
         }
     };
     let things = level.things().iter().cloned().chain([pickup]).chain(floors.into_iter().map(goal));
-    let mut level = level.clone();
-    level.set_things(things.collect()).ok().map(|()| level)
+    with_things(level, things)
 }
 
-/// The lab has a second button for jump, and one for dash, so that it can press again without letting go. A game
-/// has one key for each, and for jump that comes up a tick before such a press.
-pub fn with_one_jump_key(plan: &mut [(Buttons, Option<Point>)]) {
-    for tick in 0..plan.len() {
-        let now = plan[tick].0;
-        let presses_again =
-            plan.get(tick + 1).is_some_and(|(next, _)| next.input(now).jump_pressed);
-        plan[tick].0 = now.without_jump().without(Buttons::ANY_DASH)
-            | Buttons::JUMP.when(now.holds_jump() && !presses_again)
-            | Buttons::DASH.when(now.has(Buttons::ANY_DASH));
-    }
+/// There is none if `level` has no moving hazards.
+pub fn without_moving_hazards(level: &Level) -> Option<Level> {
+    let others = level.things().iter().filter(|thing| !is_moving_hazard(thing));
+    with_things(level, others.cloned()).filter(|calm| calm.things().len() < level.things().len())
+}
+
+/// `level`, in which each moving hazard stays still, and fills all the places that it has in the next `ticks`.
+pub fn with_hazards_frozen(
+    controller: &Controller,
+    level: &Level,
+    state: &State,
+    ticks: usize,
+) -> Option<Level> {
+    let frozen = |(index, thing): (usize, &Thing)| {
+        let at = |tick: u32| {
+            controller.thing_position(level, index, &State { clock: state.clock + tick, ..*state })
+        };
+        (0..ticks as u32).filter_map(at).map(|at| thing.rect_at(at)).reduce(Rect::union)
+    };
+    let moving = level.things().iter().enumerate().filter(|(_, thing)| is_moving_hazard(thing));
+    Some(without_moving_hazards(level)?.with_hazards(moving.filter_map(frozen)))
+}
+
+fn is_moving_hazard(thing: &Thing) -> bool {
+    thing.kind.tile() == Tile::Hazard && !thing.path.is_empty()
+}
+
+/// `level` with a goal on the floor at `feet`, once the pickups `after` are taken. It keeps the things that matter.
+pub fn ending_at(
+    level: &Level,
+    feet: Point,
+    after: Vec<String>,
+    matters: impl Fn(&Thing) -> bool,
+) -> Option<Level> {
+    let goal = Thing { after, ..Thing::of_rect(ThingKind::Tile(Tile::Goal), floor_at(feet)) };
+    with_things(level, level.things().iter().filter(|thing| matters(thing)).cloned().chain([goal]))
+}
+
+/// `level`, in which each exit must be entered well, since the real one may be round or may need the player to stay.
+pub fn with_smaller_exits(level: &Level) -> Option<Level> {
+    let smaller = |mut thing: Thing| {
+        if thing.kind.tile() == Tile::Goal {
+            thing.shift([0.45 * thing.size[0], 0.0]);
+            thing.size = [0.1 * thing.size[0], 0.5 * thing.size[1]];
+        }
+        thing
+    };
+    with_things(level, level.things().iter().cloned().map(smaller))
+}
+
+/// A thin box that only a player who stands near these feet can touch.
+pub fn floor_at([x, y]: Point) -> Rect {
+    Rect { left: x - 0.1, right: x + 0.1, bottom: y, top: y + 0.02 }
+}
+
+/// The pickups that bring something or take something away.
+pub fn keys_of(level: &Level) -> Pickups {
+    level
+        .things
+        .facts
+        .iter()
+        .fold(Pickups::NONE, |all, facts| all.union(facts.until).union(facts.after))
+}
+
+fn with_things(level: &Level, things: impl Iterator<Item = Thing>) -> Option<Level> {
+    let mut level = level.clone();
+    level.set_things(things.collect()).ok().map(|()| level)
 }

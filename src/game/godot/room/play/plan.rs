@@ -1,64 +1,225 @@
 //! Asking the lab for a route from wherever the real player is.
 
-use super::*;
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::guide::Guide;
+use super::record::Tick;
+use super::{Game, LONGEST_ENDING, Task, levels};
+use crate::analysis::route::{self, Impasse, Verdict};
+use crate::game::godot::room::distance;
+use crate::import::survey::Point;
+use crate::sim::{Buttons, Controller, Frame, Level, Rect, State};
+
+/// The time for a search of a whole room, for one that has a cheaper search to fall back on, and for a stage.
+const LONG_SEARCH: Duration = Duration::from_secs(10);
+const SHORT_SEARCH: Duration = Duration::from_millis(1200);
+const STAGE_SEARCH: Duration = Duration::from_millis(500);
+/// Once a search has taken this long, later routes are planned in stages.
+const SLOW: Duration = Duration::from_millis(300);
+
+/// The first seconds of a plan are played wherever they lead.
+const SETTLING: f32 = 0.15;
+/// The last seconds of a stage are planned and not played.
+const LOOK_AHEAD: f32 = 0.5;
+
+/// What the lab's searches have shown so far.
+#[derive(Default)]
+pub struct Searches {
+    are_slow: bool,
+    /// A guide for the way to each pickup, by its index, or to the exit.
+    guides: HashMap<Option<usize>, Guide>,
+    /// The floor nearest to the goal, from the last search that found no route.
+    furthest: Option<Point>,
+}
 
 impl Game<'_, '_> {
-    /// Each tick's buttons and expected place. After the route come ticks that end as soon as the player stands.
-    pub(super) fn plan(
-        &mut self,
-        start: Frame,
-        number: usize,
-    ) -> Option<Vec<(Buttons, Option<Point>)>> {
+    /// The lab's route for the try with this number. After it come ticks that end as soon as the player stands.
+    pub(super) fn plan(&mut self, number: usize) -> Option<Vec<Tick>> {
         let Task { controller, coordinates, .. } = *self.task;
-        let route = self.route(start, number).or_else(|| {
-            let has_forgotten = !std::mem::take(&mut self.dangers).is_empty();
-            has_forgotten.then(|| self.route(start, number))?
-        })?;
-        let frames = start.run(controller, &self.level, route);
-        let mut plan: Vec<_> = frames
-            .map(|frame| (frame.buttons, Some(coordinates.of([frame.state.x, frame.state.y]))))
-            .collect();
+        let start = self.frame();
+        // Wider windows forgive more of the difference between the game and the lab.
+        let windows = [[1].as_slice(), &[4, 1], &[1], &[8, 1]][number % 4];
+        self.searches.furthest = None;
+        let careful = self.level.with_hazards(self.dangers.iter().copied());
+        let route = self.route(&careful, start, windows).or_else(|| {
+            let plain = (!self.dangers.is_empty()).then(|| self.level.clone())?;
+            self.route(&plain, start, windows).inspect(|_| self.dangers.clear())
+        });
+        // The floor that is nearest to the goal may be a trap, so only every other try goes there.
+        let route =
+            route.or_else(|| self.route_to_furthest(start).filter(|_| number.is_multiple_of(2)))?;
+
+        let frames: Vec<_> = start.run(controller, &self.level, route).collect();
+        let feet = |frame: &Frame| [frame.state.x, frame.state.y];
+        self.now.route_floors =
+            frames.iter().filter(|frame| frame.state.grounded).map(feet).collect();
+        self.now.moves.clear();
+        let tick = |frame: &Frame| Tick {
+            buttons: frame.buttons,
+            expected: Some(coordinates.of(feet(frame))),
+            // A small error grows over a chain of springs. A new plan in the air is a risk, though, since the
+            // lab knows less of the player there.
+            may_end_in_air: number % 2 == 1 && !frame.buttons.holds_jump(),
+            ..Tick::default()
+        };
+        let mut plan: Vec<_> = frames.iter().map(tick).collect();
+        // The real player may not start quite where the lab's can.
+        plan.iter_mut().take(controller.ticks(SETTLING)).for_each(|tick| tick.is_forgiving = true);
         with_one_jump_key(&mut plan);
-        let last = plan.last()?.0;
-        plan.extend([(last, None); 2]);
-        plan.extend(std::iter::repeat_n(
-            (last, Some([f32::MAX; 2])),
-            controller.ticks(LONGEST_ENDING),
-        ));
+        let last = Tick { buttons: plan.last()?.buttons, ..Tick::default() };
+        if frames.last()?.events.reached_goal {
+            plan.extend([last; 2]);
+        }
+        plan.last_mut()?.ends_on_floor = true;
+        plan.extend(vec![Tick { ends_on_floor: true, ..last }; controller.ticks(LONGEST_ENDING)]);
         Some(plan)
     }
 
-    /// The buttons that lead to the goal, or else to the next pickup, clear of the places where tries have ended.
-    fn route(&self, start: Frame, number: usize) -> Option<Vec<Buttons>> {
-        let level = self.level.with_hazards(self.dangers.iter().copied());
-        let search = |level: &Level| {
-            // Wider windows forgive more of the difference between the game and the lab.
-            let wanted = [[1].as_slice(), &[4, 1], &[1], &[8, 1]][number % 4];
-            let mut has_time = |_| Instant::now() < self.deadline;
-            wanted.iter().find_map(|&least| {
-                route::onwards(self.task.controller, level, start, least, &mut has_time)
-            })
-        };
+    /// The buttons that lead to the goal, or else to the next pickup.
+    fn route(&mut self, level: &Level, start: Frame, windows: &[usize]) -> Option<Vec<Buttons>> {
         if self.task.pickups.is_empty() {
-            return Some(search(&level)?.buttons);
+            return self.route_on(level, None, start, windows);
         }
         let mut left = self.pickups_left();
-        let order = |&index: &usize| {
-            let tiles = distance(self.task.pickups[index].middle(), [start.state.x, start.state.y]);
-            (!self.left_behind.contains(&index), tiles as u32)
-        };
-        left.sort_by_key(order);
-        let route =
-            left.iter().find_map(|&index| search(&to_collect(&level, self.task.pickups[index])?));
-        Some(route?.buttons)
+        left.sort_by_key(|index| {
+            let tiles =
+                distance(self.task.pickups[*index].middle(), [start.state.x, start.state.y]);
+            (!self.left_behind.contains(index), tiles as u32)
+        });
+        left.into_iter().find_map(|index| {
+            let level = levels::to_collect(level, self.task.pickups[index])?;
+            self.route_on(&level, Some(index), start, windows)
+        })
+    }
+
+    /// The whole route to the exit or to the pickup `aim`, or its next stage.
+    fn route_on(
+        &mut self,
+        level: &Level,
+        aim: Option<usize>,
+        start: Frame,
+        windows: &[usize],
+    ) -> Option<Vec<Buttons>> {
+        if let Some(stage) = self.next_stage(level, aim, start) {
+            return Some(stage);
+        }
+        let controller = self.task.controller;
+        let calm = levels::without_moving_hazards(level);
+        if calm.is_none() || !self.searches.are_slow {
+            let began = Instant::now();
+            let route = self.search(
+                level,
+                start,
+                windows,
+                if calm.is_some() { SHORT_SEARCH } else { LONG_SEARCH },
+            );
+            self.searches.are_slow |= began.elapsed() > SLOW;
+            if let Some(route) = route.as_ref().filter(|_| self.searches.are_slow) {
+                self.searches.guides.insert(aim, Guide::new(controller, level, start, route));
+            }
+            if route.is_some() || !self.searches.are_slow {
+                return route;
+            }
+        }
+        let calm = calm?;
+        let route = self.search(&calm, start, &[1], LONG_SEARCH)?;
+        self.searches.guides.insert(aim, Guide::new(controller, &calm, start, &route));
+        self.next_stage(level, aim, start).or(Some(route))
+    }
+
+    /// The first part of the next stage. The end of a stage may be a moment from death, so the one after it is
+    /// planned from some way before that.
+    fn next_stage(
+        &mut self,
+        level: &Level,
+        aim: Option<usize>,
+        start: Frame,
+    ) -> Option<Vec<Buttons>> {
+        let controller = self.task.controller;
+        let stage =
+            self.searches.guides.get(&aim)?.stage_from(&start.state, level, self.stride())?;
+        let spare = controller.ticks(LOOK_AHEAD);
+        if let Some(mut route) = self.search(&stage, start, &[1], STAGE_SEARCH) {
+            let last = ticks_on_floor(controller, level, start, &route)
+                .into_iter()
+                .rfind(|tick| tick + spare < route.len());
+            route.truncate(last.filter(|&tick| tick >= spare).map_or(usize::MAX, |tick| tick + 1));
+            return Some(route);
+        }
+        // It is much quicker to keep clear of wherever the enemies will be for a moment, and to play only that long.
+        let frozen = levels::with_hazards_frozen(controller, &stage, &start.state, 2 * spare);
+        let simpler = [frozen, levels::without_moving_hazards(&stage)];
+        let (simple, mut route) = simpler.into_iter().flatten().find_map(|level| {
+            let route = self.search(&level, start, &[1], STAGE_SEARCH)?;
+            Some((level, route))
+        })?;
+        let last = ticks_on_floor(controller, &simple, start, &route)
+            .into_iter()
+            .find(|&tick| tick >= spare / 2);
+        route.truncate(last.map_or(usize::MAX, |tick| tick + 1));
+        Some(route)
+    }
+
+    /// The route to the floor nearest to the goal, which saves trial and error the easy part. It is taken once.
+    fn route_to_furthest(&mut self, start: Frame) -> Option<Vec<Buttons>> {
+        let furthest = self.searches.furthest.take()?;
+        let been_to = self.now.furthest_floors.iter().copied().chain([self.place()]);
+        if been_to.map(|place| distance(place, furthest)).any(|tiles| tiles < 6.0 * self.stride()) {
+            return None;
+        }
+        self.now.furthest_floors.push(furthest);
+        let level = self.level.with_hazards(self.dangers.iter().copied());
+        self.search(
+            &levels::ending_at(&level, furthest, Vec::new(), |_| true)?,
+            start,
+            &[4, 1],
+            SHORT_SEARCH,
+        )
+    }
+
+    fn search(
+        &mut self,
+        level: &Level,
+        start: Frame,
+        windows: &[usize],
+        time: Duration,
+    ) -> Option<Vec<Buttons>> {
+        windows.iter().find_map(|&least| {
+            let end =
+                self.deadline.min(Instant::now() + if least > 1 { SHORT_SEARCH } else { time });
+            let verdict = route::onwards(self.task.controller, level, start, least, &mut |_| {
+                Instant::now() < end
+            });
+            match verdict? {
+                Verdict::Found(route) => Some(route.buttons),
+                Verdict::NotFound(Impasse { furthest: [column, row], .. }) => {
+                    self.searches.furthest = Some([column as f32 + 0.5, row as f32]);
+                    None
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// The places to stand that the lab's last route goes on to, well after it has passed `place`.
+    pub(super) fn places_beyond(&self, place: Point) -> Vec<Rect> {
+        let floors = &self.now.route_floors;
+        let place = self.now.last_parting.unwrap_or(place);
+        let apart = |&index: &usize| distance(floors[index], place);
+        let nearest = (0..floors.len()).min_by(|a, b| apart(a).total_cmp(&apart(b))).unwrap_or(0);
+        let later = (nearest..floors.len())
+            .skip_while(|index| apart(index) < apart(&nearest) + 2.0 * self.stride());
+        later.map(|index| levels::floor_at(floors[index])).chain(self.aims()).collect()
     }
 
     /// The lab's player where the real one is.
-    pub(super) fn frame(&self) -> Frame {
+    fn frame(&self) -> Frame {
         let Task { controller, coordinates, .. } = *self.task;
-        let (feet, speed, is_on_floor) =
-            self.now.rows.last().copied().unwrap_or((self.room.start.feet, 0.0, true));
-        let [x, y] = coordinates.tiles_of(feet);
+        let row = self.last_row();
+        let [x, y] = self.place();
         let clock = self.now.rows.len() as u32;
         let at = |[x, y]: Point| State {
             clock: clock.saturating_sub(1),
@@ -76,9 +237,35 @@ impl Game<'_, '_> {
         let falling = State { vy: -0.3 * controller.tick_rate() as f32, ..free };
         let landed = Frame::start(falling).next(controller, &self.level, Buttons::NONE).state;
         let state =
-            if is_on_floor && landed.grounded { State { x: free.x, ..landed } } else { free };
-        let state =
-            State { vx: speed / coordinates.tile[0], clock, touched: self.now.touched, ..state };
-        Frame::start(state)
+            if row.is_on_floor && landed.grounded { State { x: free.x, ..landed } } else { free };
+        let [vx, vy] = [0, 1].map(|axis| row.velocity[axis] / coordinates.tile[axis]);
+        let vy = if row.is_on_floor { state.vy } else { vy };
+        Frame::start(State { vx, vy, clock, touched: self.now.touched, ..state })
+    }
+}
+
+/// The ticks of a route after which the player stands.
+fn ticks_on_floor(
+    controller: &Controller,
+    level: &Level,
+    start: Frame,
+    route: &[Buttons],
+) -> Vec<usize> {
+    let frames = start
+        .run(controller, level, route.iter().copied())
+        .take_while(|frame| !frame.events.reached_goal);
+    frames.positions(|frame| frame.state.grounded).collect()
+}
+
+/// The lab has a second button for jump, and one for dash, so that it can press again without letting go. A game
+/// has one key for each, and for jump that comes up a tick before such a press.
+fn with_one_jump_key(plan: &mut [Tick]) {
+    for tick in 0..plan.len() {
+        let now = plan[tick].buttons;
+        let presses_again =
+            plan.get(tick + 1).is_some_and(|next| next.buttons.input(now).jump_pressed);
+        plan[tick].buttons = now.without_jump().without(Buttons::ANY_DASH)
+            | Buttons::JUMP.when(now.holds_jump() && !presses_again)
+            | Buttons::DASH.when(now.has(Buttons::ANY_DASH));
     }
 }

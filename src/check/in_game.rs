@@ -63,7 +63,7 @@ impl Code {
 
 impl fmt::Display for InGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Stop { cause, node, .. } = match self {
+        let Stop { cause, node, has_guest, .. } = match self {
             Self::NoScene => {
                 return f.write_str("it was not played, because it is not a Godot scene");
             }
@@ -94,9 +94,16 @@ impl fmt::Display for InGame {
             (Cause::OutOfTime, _) => {
                 write!(f, "the time ran out while the lab looked for a way on")
             }
-            (Cause::EndedElsewhere, _) => {
+            (Cause::EndedElsewhere, Some(node)) => {
+                write!(f, "the room ended at `{node}`, before the player got to its goal")
+            }
+            (Cause::EndedElsewhere, None) => {
                 write!(f, "the room ended before the player got to its goal")
             }
+        }?;
+        if *has_guest {
+            f.write_str(". The room was run by itself, since no exit of another room was seen to lead to it")?;
         }
+        Ok(())
     }
 }

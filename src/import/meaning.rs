@@ -279,7 +279,7 @@ fn is_backdrop(layer: &Layer, picture: &Picture) -> bool {
 fn of_seen(label: &Label) -> Option<Fate> {
     Some(match label.seen? {
         Seen::Nothing => return None,
-        Seen::Hazard => sure(Tile::Hazard),
+        Seen::Hazard | Seen::OtherWay => sure(Tile::Hazard),
         Seen::Exit => sure(Tile::Goal),
         Seen::Pickup => PICKUP,
         Seen::Spring(_) => sure(Tile::Spring),

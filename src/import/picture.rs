@@ -146,6 +146,8 @@ pub enum Seen {
     Nothing,
     Hazard,
     Exit,
+    /// It leads back, or to a side room. It does not finish this room, so a route must keep out of it.
+    OtherWay,
     Pickup,
     /// It threw the player this many pixels high.
     Spring(f32),

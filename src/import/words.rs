@@ -117,6 +117,10 @@ pub fn is_health(name: &str) -> bool {
     mentions(&words(name), "life lives health hp hitpoint shield")
 }
 
+pub fn is_goal(name: &str) -> bool {
+    sense(name) == Some(Sense::Tile(Tile::Goal))
+}
+
 pub fn is_enemy(name: &str) -> bool {
     mentions(&words(name), "enemy enemies mob monster boss")
 }

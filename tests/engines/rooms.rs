@@ -211,7 +211,7 @@ fn rooms_that_a_parent_scene_loads_are_entered_by_its_exits_and_the_way_back_fin
     game.add("c.tscn", "D", "Area2D", [60, 128, 16, 32], &goes_to("b", 400));
     game.add("c.tscn", "E", "Area2D", [500, 110, 8, 8], &on_entry("queue_free()"));
     let said = game.capture();
-    assert!(said.contains("b.tscn: exits: C; hazards: B"), "{said}");
+    assert!(said.contains("b.tscn: exits: C; ways back or aside: B"), "{said}");
     assert!(game.read("feellab/rooms/b.tscn.toml").contains("spawn = [200.0,"));
     assert_eq!(game.ok("check game --in-game").matches("finished in the game").count(), 3);
     assert_eq!(game.capture().matches("unchanged").count(), 3);
@@ -286,4 +286,58 @@ fn a_death_that_waits_for_its_sound_and_a_long_patrol_are_both_seen() {
     game.add(ROOM, "C", "Area2D", [294, 148, 12, 12], &format!("{patrols}{}", on_entry(KILL)));
     assert!(game.capture().contains("hazards: B, C"));
     game.ok("check game --strict");
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_pit_a_side_room_a_way_back_and_a_moved_start_give_no_pass() {
+    let game = with_parent("");
+    game.add("a.tscn", "A", "Area2D", [560, 128, 16, 32], &goes_to("b", 450));
+    game.add("a.tscn", "Low", "Area2D", [0, 300, 640, 16], &goes_to("c", 300));
+    game.add("b.tscn", "B", "Area2D", [300, 0, 16, 160], &goes_to("a", 200));
+    game.add("b.tscn", "C", "Area2D", [20, 128, 16, 32], &goes_to("c", 300));
+    game.add("b.tscn", "D", "Area2D", [500, 128, 16, 32], &on_entry(LEAVE));
+    game.add("c.tscn", "E", "Area2D", [500, 110, 8, 8], &on_entry("queue_free()"));
+    let said = game.capture();
+    assert!(
+        said.contains("exits: A; unclear: Low")
+            && said.contains("exits: D; ways back or aside: B, C"),
+        "{said}"
+    );
+    game.ok("check game --level b");
+
+    game.write("A.gd", &game.read("A.gd").replace("450.0", "270.0"));
+    assert!(game.run("check game --level b").1.contains("A.gd has changed"));
+    game.capture();
+    fails(&game, "check game --level b", "no jump can reach the goal");
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_checkpoint_that_trial_and_error_reaches_through_a_hazard_finishes_nothing() {
+    let keeps = "\tis_past = is_past or (has_node(\"../B\") and Rect2(230, 100, 70, 70).has_point(position))\n\
+        static var is_past := false\nfunc _ready():\n\tif is_past: position.x = 400.0\n";
+    let game = with_exit();
+    game.write("player.gd", &format!("{PLAYER}{keeps}"));
+    game.add(ROOM, "B", "Area2D", [200, 0, 12, 160], &on_entry(KILL));
+    game.capture();
+    fails(&game, "check game --in-game", "`B` stopped the player");
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_coin_does_not_finish_a_room_whose_exit_is_broken_or_gone() {
+    let game = Game::new(PLAYER);
+    game.add(ROOM, "Coin", "Area2D", [200, 110, 8, 8], &on_entry("queue_free()"));
+    let without_exit = game.read(ROOM);
+    game.add(ROOM, "Door", "Area2D", [560, 128, 16, 32], "func _ready():\n\tcollision_mask = 2");
+    assert!(game.capture().contains("unclear: Door"));
+    fails(&game, "check game --in-game", "touched `Door`, and the room did not end");
+
+    game.write("Door.gd", &format!("extends Area2D\n{}\n", on_entry(LEAVE)));
+    let said = game.capture();
+    assert!(said.contains("exits: Door"), "{said}");
+    game.write(ROOM, &without_exit);
+    game.capture();
+    fails(&game, "check game", "the exit that an earlier survey saw is gone");
 }

@@ -12,11 +12,11 @@ use crate::app::files::{self, Wait};
 use crate::app::godot::{Godot, Project};
 use crate::app::watch::Watch;
 use crate::formats::{extension, with_slashes};
-use crate::game::godot::room::survey::Surveyed;
+use crate::game::godot::room::survey::{Files, Surveyed};
 use crate::game::godot::room::{Room, Scene};
 use crate::game::godot::{Engine, MOST_PROCESSES, Player, Setup};
 use crate::import::Disk;
-use crate::import::survey::{self, Survey, Way, fingerprint};
+use crate::import::survey::{self, Seen, Survey, Way, fingerprint};
 use crate::sim::Params;
 
 pub struct Surveyor<'a> {
@@ -26,6 +26,18 @@ pub struct Surveyor<'a> {
     pub setup: &'a Setup,
     /// How the player moved where it was captured.
     pub params: Params,
+}
+
+/// The way from room to room.
+struct Tour<'a> {
+    surveyor: &'a Surveyor<'a>,
+    /// The rooms that were found among the game's files.
+    listed: &'a [String],
+    /// A fingerprint of the player's files, and its settings where it was captured.
+    player: String,
+    usual: String,
+    /// By each scene's path. A scene that has turned out to be no room has no outcome.
+    results: BTreeMap<String, Option<Outcome>>,
 }
 
 pub enum Outcome {
@@ -46,71 +58,39 @@ impl Surveyor<'_> {
         let player = self.fingerprints(own_files.iter().flatten());
         let player = fingerprint(format!("{player:?}").as_bytes());
 
-        let mut results = BTreeMap::new();
-        let mut survey_from = |first: Vec<Scene>| {
-            let mut next = first;
-            loop {
-                next.retain(|scene| {
-                    results
-                        .get(&scene.path)
-                        .is_none_or(|old: &Option<_>| may_do_better(scene, old.as_ref()))
-                });
-                // A player who comes up through a floor has the least certain start.
-                next.sort_by_key(|scene| {
-                    (scene.way.is_none(), scene.way.as_ref().is_some_and(Way::ends_upwards))
-                });
-                // Any other way to a room waits, in case the first does not work.
-                let mut paths = BTreeSet::new();
-                let wave: Vec<_> =
-                    next.extract_if(.., |scene| paths.insert(scene.path.clone())).collect();
-                if wave.is_empty() {
-                    return;
-                }
-                let outcomes = parallel::map_on(MOST_PROCESSES, &wave, |scene, done| {
-                    let done = results.len() + done.load(Ordering::Relaxed);
-                    let all = rooms.len().max(results.len() + wave.len());
-                    self.godot.show_progress(&format!("Surveying rooms: {done} of {all} done"));
-                    self.outcome(scene, &player, &usual)
-                });
-                for (Scene { path, .. }, outcome) in wave.into_iter().zip(outcomes) {
-                    // An exit may well lead to a menu, which may even show the player.
-                    let is_room =
-                        rooms.contains(&path) || outcome.survey().is_some_and(Survey::has_an_aim);
-                    let exits = outcome
-                        .survey()
-                        .filter(|_| is_room)
-                        .into_iter()
-                        .flat_map(|survey| survey.next_rooms(&path));
-                    let is_scene = |(path, _): &(String, _)| extension(path.as_ref()) == "tscn";
-                    next.extend(
-                        exits.filter(is_scene).map(|(path, way)| Scene { way, ..Scene::at(path) }),
-                    );
-                    results.insert(path, is_room.then_some(outcome));
-                }
-            }
-        };
-        survey_from(self.loaded_first(rooms));
-        survey_from(rooms.iter().cloned().map(Scene::at).collect());
+        let mut tour =
+            Tour { surveyor: self, listed: rooms, player, usual, results: BTreeMap::new() };
+        tour.go_on_from(self.loaded_first(rooms));
+        tour.go_on_from(rooms.iter().cloned().map(Scene::at).collect());
+        let mut results: Vec<_> = tour
+            .results
+            .into_iter()
+            .filter_map(|(scene, outcome)| Some((scene, outcome?)))
+            .collect();
 
-        let kept = |(scene, outcome): (String, Option<Outcome>)| {
-            let outcome = outcome?;
-            let unsaved = |error| {
-                Outcome::Failed(format!(
+        let is_dead_end =
+            |(_, outcome): &&(String, Outcome)| outcome.survey().is_some_and(Survey::is_dead_end);
+        let dead_ends: Vec<_> =
+            results.iter().filter(is_dead_end).map(|(scene, _)| scene.clone()).collect();
+        for (scene, outcome) in &mut results {
+            if let Outcome::Surveyed(survey) | Outcome::Unchanged(survey) = outcome {
+                survey.choose_exits(&dead_ends);
+            }
+            if let Err(error) = self.keep(scene, outcome) {
+                *outcome = Outcome::Failed(format!(
                     "its survey cannot be saved in {}: {error:#}",
                     survey::FOLDER
-                ))
-            };
-            let outcome = self.keep(&scene, &outcome).map_or_else(unsaved, |()| outcome);
-            Some((scene, outcome))
-        };
-        results.into_iter().filter_map(kept).collect()
+                ));
+            }
+        }
+        results
     }
 
-    /// Those of `rooms` that some other scene loads as soon as it is opened.
+    /// The room that each other scene loads as soon as it is opened, if it loads one.
     fn loaded_first(&self, rooms: &[String]) -> Vec<Scene> {
         let mut player = self.player();
         let loaded = |parent: String| {
-            let path = player.room_loaded_by(&parent).filter(|room| rooms.contains(room))?;
+            let path = player.room_loaded_by(&parent)?;
             Some(Scene { way: Some(Way { parent, passages: Vec::new() }), ..Scene::at(path) })
         };
         let parents = self.project.scenes_to_try(|scene| rooms.iter().all(|room| room != scene));
@@ -123,29 +103,6 @@ impl Surveyor<'_> {
 
     fn path_of_survey(&self, scene: &str) -> Option<PathBuf> {
         survey::path_of(self.game, &self.game.join(self.project.file_of(scene)?))
-    }
-
-    fn outcome(&self, scene: &Scene, player: &str, usual: &str) -> Outcome {
-        let text = self.path_of_survey(&scene.path).and_then(|path| files::read(&path).ok());
-        let holds = |old: &Survey| {
-            old.player == player
-                && old.way_in == scene.way
-                && old.changed_file(self.game, &mut Watch::default()).is_none()
-        };
-        if let Some(old) = text.and_then(|text| Survey::parse(&text).ok()).filter(holds) {
-            return Outcome::Unchanged(Box::new(old));
-        }
-        match Room::enter(self.player(), scene.clone())
-            .and_then(|room| room.survey((usual, self.params)))
-        {
-            Ok(Surveyed { survey, files }) => {
-                // How high a spring throws depends on the player's gravity too.
-                let own = files.own.iter().filter(|_| survey.has_a_spring());
-                let files = self.fingerprints(files.room.iter().chain([&scene.path]).chain(own));
-                Outcome::Surveyed(Box::new(Survey { player: player.to_owned(), files, ..survey }))
-            }
-            Err(error) => Outcome::Failed(format!("{error:#}")),
-        }
     }
 
     /// The fingerprint of each of these `res://` paths that is a file of the game, by its path from the game's folder.
@@ -169,19 +126,112 @@ impl Surveyor<'_> {
             existing.is_none_or(|part| part == self.game || files::is_inside(self.game, part));
         ensure!(is_inside, "{} leads out of the project", path.display());
         match outcome {
-            Outcome::Surveyed(survey) => {
+            Outcome::Surveyed(survey) | Outcome::Unchanged(survey) => {
+                let text = survey.to_toml()?;
+                if files::read(&path).is_ok_and(|old| old.lines().eq(text.lines())) {
+                    return Ok(());
+                }
                 files::make_folder_for(&path)?;
-                files::replace(&path, &survey.to_toml()?, Wait::No)
+                files::replace(&path, &text, Wait::No)
             }
             Outcome::Failed(_) if path.exists() => Ok(fs::remove_file(path)?),
-            _ => Ok(()),
+            Outcome::Failed(_) => Ok(()),
         }
     }
 }
 
-/// Whether a room that has been tried is worth another try as `scene`. A scene that is no room has no outcome.
-fn may_do_better(scene: &Scene, old: Option<&Outcome>) -> bool {
-    scene.way.is_some() && matches!(old, Some(Outcome::Failed(_)))
+impl Tour<'_> {
+    /// Surveys the scenes `next`, then those that their exits lead to, and so on.
+    fn go_on_from(&mut self, mut next: Vec<Scene>) {
+        loop {
+            next.retain(|scene| self.is_worth_a_try(scene));
+            // A player who comes up through a floor has the least certain start.
+            next.sort_by_key(|scene| {
+                (scene.way.is_none(), scene.way.as_ref().is_some_and(Way::ends_upwards))
+            });
+            // Any other way to a room waits, in case the first does not work.
+            let mut paths = BTreeSet::new();
+            let wave: Vec<_> =
+                next.extract_if(.., |scene| paths.insert(scene.path.clone())).collect();
+            if wave.is_empty() {
+                return;
+            }
+            let outcomes = parallel::map_on(MOST_PROCESSES, &wave, |scene, done| {
+                let done = self.results.len() + done.load(Ordering::Relaxed);
+                let all = self.listed.len().max(self.results.len() + wave.len());
+                self.surveyor
+                    .godot
+                    .show_progress(&format!("Surveying rooms: {done} of {all} done"));
+                self.outcome(scene)
+            });
+            for (Scene { path, .. }, outcome) in wave.into_iter().zip(outcomes) {
+                // An exit may well lead to a menu, which may even show the player.
+                let is_room =
+                    self.listed.contains(&path) || outcome.survey().is_some_and(Survey::has_an_aim);
+                let outcome = is_room.then_some(outcome);
+                let survey = outcome.as_ref().and_then(Outcome::survey);
+                let exits = survey.into_iter().flat_map(|survey| survey.next_rooms(&path));
+                let scenes = exits.filter(|(path, _)| extension(path.as_ref()) == "tscn");
+                next.extend(scenes.map(|(path, way)| Scene { way, ..Scene::at(path) }));
+                self.results.insert(path, outcome);
+            }
+        }
+    }
+
+    /// A scene that did not work may still do so when a parent scene loads it.
+    fn is_worth_a_try(&self, scene: &Scene) -> bool {
+        let has_failed = |old: &Option<Outcome>| old.as_ref().and_then(Outcome::survey).is_none();
+        self.results.get(&scene.path).is_none_or(|old| scene.way.is_some() && has_failed(old))
+    }
+
+    fn outcome(&self, scene: &Scene) -> Outcome {
+        let Surveyor { game, params, .. } = *self.surveyor;
+        let text =
+            self.surveyor.path_of_survey(&scene.path).and_then(|path| files::read(&path).ok());
+        let mut old = text.and_then(|text| Survey::parse(&text).ok());
+        let holds = |old: &mut Survey| {
+            old.player == self.player
+                && old.way_in == scene.way
+                && old.changed_file(game, &mut Watch::default()).is_none()
+        };
+        if let Some(old) = old.take_if(holds) {
+            return Outcome::Unchanged(Box::new(old));
+        }
+        let room = Room::enter(self.surveyor.player(), scene.clone());
+        match room.and_then(|room| room.survey((&self.usual, params))) {
+            Ok(Surveyed { survey, files }) => {
+                let had_exit =
+                    old.is_some_and(|old| old.has_lost_its_exit || old.has_seen(Seen::Exit));
+                Outcome::Surveyed(Box::new(Survey {
+                    player: self.player.clone(),
+                    has_lost_its_exit: had_exit && !survey.has_seen(Seen::Exit),
+                    files: self.files_of(scene, &survey, &files),
+                    ..survey
+                }))
+            }
+            Err(error) => Outcome::Failed(format!("{error:#}")),
+        }
+    }
+
+    /// The fingerprints of all the files that a room's survey depends on.
+    fn files_of(&self, scene: &Scene, survey: &Survey, files: &Files) -> BTreeMap<String, String> {
+        // A script that names another room only leads there.
+        let is_room = |path: &String| {
+            self.listed.contains(path)
+                || survey.objects.iter().any(|exit| exit.leads_to.as_ref() == Some(path))
+        };
+        let named = files.named.iter().filter(|path| !is_room(path));
+        // How high a spring throws depends on the player's gravity too.
+        let own = files.own.iter().filter(|_| survey.has_a_spring());
+        let mut all = self
+            .surveyor
+            .fingerprints(files.room.iter().chain([&scene.path]).chain(named).chain(own));
+        // The rooms before this one decide where the player starts, and with what numbers.
+        let last = scene.way.iter().flat_map(|way| &way.passages).next_back();
+        let before = last.and_then(|passage| self.results.get(&passage.room)?.as_ref()?.survey());
+        all.extend(before.into_iter().flat_map(|survey| survey.files.clone()));
+        all
+    }
 }
 
 impl Outcome {

@@ -85,6 +85,7 @@ fn contents(survey: &Survey) -> String {
         }
         _ if object.key.is_some() => Some("keys"),
         Seen::Exit => Some("exits"),
+        Seen::OtherWay => Some("ways back or aside"),
         Seen::Hazard => Some("hazards"),
         Seen::Unclear => Some("unclear"),
         Seen::Pickup => Some("pickups"),
@@ -107,6 +108,7 @@ fn contents(survey: &Survey) -> String {
         .iter()
         .map(|(kind, names)| format!("{kind}: {}", names.iter().join(", ")))
         .chain(own)
+        .chain(survey.has_lost_its_exit.then(|| "its exit is gone or no longer works".to_owned()))
         .join("; ");
     if parts.is_empty() { "only ground".to_owned() } else { parts }
 }

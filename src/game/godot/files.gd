@@ -55,7 +55,8 @@ static func used_by(body: Node) -> Dictionary:
 	return {"own": own.keys(), "around": around.keys(), "named": named, "body_scripts": scripts}
 
 
-## The scenes, scripts and resources of a room and of the autoloads. Those that only the player has are `own`.
+## The scenes, scripts and resources of a room and of the autoloads. Those that only the player has are `own`,
+## and those that a script only names are `named`.
 static func of_room(scene: Node, body: Node) -> Dictionary:
 	var own := {}
 	var files := {}
@@ -67,9 +68,10 @@ static func of_room(scene: Node, body: Node) -> Dictionary:
 			var resource: Variant = node.get(property)
 			if resource is Resource and resource.resource_path != "":
 				into[resource.resource_path.get_slice("::", 0)] = true
-	for path: String in files.keys():
+	var used := files.keys()
+	for path: String in used:
 		_add_mentioned(path, files, own)
-	return {"room": files.keys(), "own": own.keys()}
+	return {"room": used, "named": files.keys().slice(used.size()), "own": own.keys()}
 
 
 ## Adds the classes and the files that a script names, apart from pictures, sounds and the player's `own`.

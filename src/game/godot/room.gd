@@ -98,12 +98,14 @@ func next_room() -> Variant:
 		var now := tree.current_scene
 		if now != null and now.scene_file_path != _opened:
 			return now.scene_file_path
-		var next := Contents.ground_of(now) if now != null else null
-		var is_loaded := next != now and next.owner == null
-		if is_loaded and not (_has_left_scene() and next.scene_file_path == _first_room):
-			return next.scene_file_path
-		if now != null and _has_left_scene() and (is_loaded or _first_room == _opened):
-			return _path
+		if now != null:
+			var next := Contents.ground_of(now)
+			var has_loaded_a_room := next != now and next.owner == null
+			var shows_first_room := next.scene_file_path == _first_room if has_loaded_a_room else _first_room == _opened
+			if _has_left_scene() and shows_first_room:
+				return _path
+			if has_loaded_a_room:
+				return next.scene_file_path
 		await tree.process_frame
 	return null
 

@@ -13,7 +13,7 @@ pub use picture::over;
 
 pub use super::picture::{Body, Seen};
 pub use super::shape::Point;
-use super::{Disk, path_from};
+use super::{Disk, path_from, words};
 use crate::formats::{FormatError, without_bom};
 
 /// The folder of a game in which its surveys are kept. Each has its scene's path, and then `.toml`.
@@ -32,6 +32,9 @@ pub struct Survey {
     pub player: String,
     /// Where the player's feet come to rest.
     pub spawn: Point,
+    /// Whether an earlier survey saw an exit that this one does not. Taking every pickup then finishes nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_lost_its_exit: bool,
     /// How the game gets here, if a parent scene loads this room.
     pub way_in: Option<Way>,
     /// The parameters that have other values here than where the player was captured.
@@ -201,7 +204,35 @@ impl Survey {
 
     /// Whether there is an exit to get to, or something to collect.
     pub fn has_an_aim(&self) -> bool {
-        self.objects.iter().any(|object| matches!(object.seen, Seen::Exit | Seen::Pickup))
+        self.has_seen(Seen::Exit) || self.has_seen(Seen::Pickup)
+    }
+
+    pub fn has_seen(&self, seen: Seen) -> bool {
+        self.objects.iter().any(|object| object.seen == seen)
+    }
+
+    /// Whether nothing in it leads on, or may do so.
+    pub fn is_dead_end(&self) -> bool {
+        let may_lead_on = |object: &Object| object.passage.is_some() || object.is_named_as_goal();
+        !self.has_seen(Seen::Exit)
+            && !self.has_seen(Seen::Unclear)
+            && !self.objects.iter().any(may_lead_on)
+    }
+
+    /// Of the ways on to rooms that a parent scene loads, only the likeliest to be the room's end stay exits. One
+    /// that is named as the goal comes first, and one into any of the rooms `dead_ends` last.
+    pub fn choose_exits(&mut self, dead_ends: &[String]) {
+        let rank = |object: &Object| {
+            let leads_on = object.leads_to.as_ref().is_none_or(|room| !dead_ends.contains(room));
+            (object.is_named_as_goal(), leads_on)
+        };
+        let is_way_out = |object: &&Object| {
+            object.leads_to.is_some() || object.seen == Seen::Exit || object.is_named_as_goal()
+        };
+        let best = self.objects.iter().filter(is_way_out).map(rank).max();
+        for object in self.objects.iter_mut().filter(|object| object.passage.is_some()) {
+            object.seen = if Some(rank(object)) == best { Seen::Exit } else { Seen::OtherWay };
+        }
     }
 
     pub fn has_a_spring(&self) -> bool {
@@ -218,6 +249,14 @@ impl Survey {
             bytes.is_none_or(|bytes| fingerprint(&bytes) != **known)
         };
         self.files.iter().find(has_changed).map(|(file, _)| file.as_str())
+    }
+}
+
+impl Object {
+    /// Whether it can be entered, and its name says that it is the goal.
+    pub fn is_named_as_goal(&self) -> bool {
+        let is_gap = self.passage.as_ref().is_some_and(|passage| passage.crossing.is_some());
+        self.body == Body::Open && !is_gap && self.names.iter().any(|name| words::is_goal(name))
     }
 }
 

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use super::{Layer, Object, Seen, Survey, path_of};
+use super::{FOLDER, Layer, Object, Seen, Survey, path_of};
 use crate::formats::{Doubt, FormatError, Press, Surveyed};
 use crate::import::Read;
 use crate::import::options::Captured;
 use crate::import::picture::{self, Body, Content, Grid, GridKind, Label, Picture, Stamp, Travel};
 use crate::import::shape::{Bounds, Point, Shape, minus};
-use crate::import::words::{self, Sense};
-use crate::sim::Tile;
+use crate::import::words;
 
 /// The picture of a scene from its survey, if it has one that still holds. Otherwise it is `of_files`.
 pub fn over(
@@ -54,10 +53,11 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
         vec![Shape::point(survey.spawn)],
         None,
     );
-    let has_seen = |seen| survey.objects.iter().any(|object| object.seen == seen);
-    let is_goal = |name: &String| {
-        !has_seen(Seen::Exit) && words::sense(name) == Some(Sense::Tile(Tile::Goal))
-    };
+    let has_seen = |seen| survey.has_seen(seen);
+    picture.warning = survey.has_lost_its_exit.then(|| {
+        format!("the exit that an earlier survey saw is gone or no longer works. If that is meant, delete the room's file under {FOLDER} and capture again")
+    });
+    let is_goal = |name: &String| !has_seen(Seen::Exit) && words::is_goal(name);
     let marks = of_files.layers.into_iter().filter(|layer| match &layer.content {
         Content::Objects(objects) => objects.iter().all(|object| {
             object.shapes.iter().all(|shape| shape.points.len() == 1)
@@ -86,13 +86,17 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
     picture.surveyed = Some(Surveyed {
         own_numbers: survey.own_numbers.clone().into_iter().collect(),
         is_won_by_collecting: has_seen(Seen::Pickup)
+            && !survey.has_lost_its_exit
             && !has_seen(Seen::Unclear)
             && idle().all(is_explained),
         goal_by_name: idle().flat_map(|object| &object.names).find(|name| is_goal(name)).cloned(),
         exits: survey
             .objects
             .iter()
-            .filter(|object| object.seen == Seen::Exit || object.leads_to.is_some())
+            .filter(|object| {
+                object.seen == Seen::Exit
+                    || (object.seen == Seen::Unclear && object.leads_to.is_some())
+            })
             .map(|exit| exit.leads_to.clone())
             .collect(),
         presses: survey.objects.iter().filter_map(press).collect(),

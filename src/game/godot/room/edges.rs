@@ -142,7 +142,13 @@ fn gaps(walls: &BTreeSet<Cell>) -> Vec<Gap> {
     for (axis, outwards) in [(0, 1), (0, -1), (1, 1), (1, -1)] {
         let across = 1 - axis;
         let is_open = |&cell: &Cell| {
-            !walls.contains(&cell) && is_inside(cell) && !is_inside(step(cell, axis, outwards))
+            let has_wall_beyond = span(axis, cell[across]).is_some_and(|ends: (i32, i32)| {
+                [ends.0, ends.1].iter().any(|end| (end - cell[axis]) * outwards > 0)
+            });
+            !walls.contains(&cell)
+                && is_inside(cell)
+                && !has_wall_beyond
+                && !is_inside(step(cell, axis, outwards))
         };
         for first in walls.iter().map(|&wall| step(wall, across, 1)).filter(is_open) {
             let run = std::iter::successors(Some(first), |&cell| {

@@ -10,7 +10,7 @@ use super::tiles::Outline;
 use super::touch::Visit;
 use super::{Sides, rectangle, sides_of, tidy};
 use crate::import::survey::{self, Body, Passage, Point, Seen};
-use crate::import::words::{self, Sense};
+use crate::import::words::{self, Sense, is_goal};
 use crate::sim::Tile;
 
 /// The id of an object that stands for all those of one kind that came and went, such as a gun's shots.
@@ -50,13 +50,15 @@ pub fn doubt_the_unclear(known: &mut [Known], lowest_floor: f32) {
     let named_goals = known.iter().filter(|own| !own.object.stops && own.object.is_named(is_goal));
     let goal_endings: Vec<_> =
         named_goals.map(|own| (own.seen, own.visit.ending.scene.clone())).collect();
-    let exits = known.iter().filter(|own| own.seen == Seen::Exit);
+    let exits = known.iter().filter(|own| own.seen == Seen::Exit && !own.visit.ending.is_loaded);
     let has_one_ending = exits.map(|own| &own.visit.ending.scene).all_equal();
     for Known { object, visit, seen, .. } in known {
         let ending = &visit.ending;
+        let is_below_every_floor = object.sides().is_some_and(|[_, top, ..]| top >= lowest_floor);
         let is_unclear = match *seen {
             Seen::Exit if object.is_named(is_goal) => false,
-            Seen::Exit if ending.is_loaded => object.is_dangerous(),
+            // The tour of the rooms shows where each of these leads, so they are no rivals.
+            Seen::Exit if ending.is_loaded => object.is_dangerous() || is_below_every_floor,
             Seen::Exit => {
                 // A sign may stop the game, a door may lead back, and a pit may open the menu.
                 let only_stops = ending.scene.is_none()
@@ -67,9 +69,7 @@ pub fn doubt_the_unclear(known: &mut [Known], lowest_floor: f32) {
                 } else {
                     !goal_endings.contains(&(Seen::Exit, ending.scene.clone()))
                 };
-                only_stops
-                    || has_rival
-                    || object.sides().is_some_and(|[_, top, ..]| top >= lowest_floor)
+                only_stops || has_rival || is_below_every_floor
             }
             // An exit may free the player, or reload the scene with the next level.
             Seen::Hazard => {
@@ -87,10 +87,6 @@ pub fn doubt_the_unclear(known: &mut [Known], lowest_floor: f32) {
             *seen = Seen::Unclear;
         }
     }
-}
-
-pub fn is_goal(name: &str) -> bool {
-    words::sense(name) == Some(Sense::Tile(Tile::Goal))
 }
 
 /// Makes what `visit` changed depend on the objects `keys`, unless it depends on others already.
@@ -156,6 +152,10 @@ impl Object {
             && !self.is_named(|name| words::sense(name) == Some(Sense::Pickup))
     }
 
+    pub fn is_named_as_exit(&self) -> bool {
+        !self.stops && self.is_named(|name| is_goal(name) || words::is_way_out(name))
+    }
+
     pub fn is_dangerous(&self) -> bool {
         self.is_named(|name| {
             words::sense(name) == Some(Sense::Tile(Tile::Hazard)) || words::is_enemy(name)
@@ -175,6 +175,10 @@ impl Known {
     pub fn new(object: Object) -> Self {
         let (until, after) = Default::default();
         Self { object, motion: None, visit: Visit::default(), seen: Seen::Nothing, until, after }
+    }
+
+    pub fn is_ever_there(&self) -> bool {
+        self.object.is_on || self.motion.is_some() || !self.after.is_empty()
     }
 
     /// An object for its one-way shapes, and one for the others.

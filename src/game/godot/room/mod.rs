@@ -78,12 +78,29 @@ impl<'a> Room<'a> {
             start: Start::default(),
             has_guest: false,
         };
-        room.start_again()?;
+        room.open()?;
         Ok(room)
     }
 
-    /// Opens the room as if the game had just started, and waits until the player stands in it.
+    /// Opens the room as if the game had just started.
     fn start_again(&mut self) -> anyhow::Result<()> {
+        let first = self.start.feet;
+        self.open()?;
+        // The game has kept something that the harness cannot put back, such as a checkpoint in a static variable.
+        if distance(first, self.start.feet) > self.player.setup.pixels_per_tile {
+            self.start_in_new_game()?;
+        }
+        Ok(())
+    }
+
+    /// This is slower than [`Self::start_again`], and leaves nothing at all of what has happened.
+    fn start_in_new_game(&mut self) -> anyhow::Result<()> {
+        self.player.stop();
+        self.open()
+    }
+
+    /// Waits until the player stands in the room.
+    fn open(&mut self) -> anyhow::Result<()> {
         let own = self.player.setup.body.scene.clone();
         let _: bool = self.player.ask(&json!({ "do": "forget" }))?;
         let guest = self.has_guest.then_some(own.as_str());
@@ -94,7 +111,7 @@ impl<'a> Room<'a> {
                 "it has no player of its own, and no way to it was found from a scene that has one"
             );
             self.has_guest = true;
-            return self.start_again();
+            return self.open();
         };
         self.body = body.clone();
         self.start =

@@ -6,11 +6,11 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::known::{Known, Object, PASSING, doubt_the_unclear, is_goal, link};
+use super::known::{Known, Object, PASSING, doubt_the_unclear, link};
 use super::motion::{self, Motion};
 use super::tiles::{self, Walls};
 use super::touch::{Toucher, Visit};
-use super::{Room, Sides, distance, edges, rectangle, sides_of, tidy};
+use super::{Room, Sides, Start, edges, rectangle, sides_of, tidy};
 use crate::analysis::capture::on_course;
 use crate::analysis::capture::take::Precision;
 use crate::game::links::share_apart;
@@ -37,6 +37,8 @@ pub struct Surveyed {
 #[derive(Deserialize)]
 pub struct Files {
     pub room: Vec<String>,
+    /// Those that its scripts name, and that were not in use when it opened.
+    pub named: Vec<String>,
     /// The player's, and the project's settings, which hold its gravity.
     pub own: Vec<String>,
 }
@@ -111,6 +113,8 @@ impl Room<'_> {
             watched = self.watch(LONG_WATCH)?;
         }
         let Watched { series, changed_layers } = watched;
+        let named_exits: Vec<_> =
+            objects.iter().filter(|object| object.is_named_as_exit()).cloned().collect();
         let (mut known, restless) = with_motions(objects, series, tick_rate);
         let willful = known.iter().filter(|own| own.object.has_own_will()).map(|own| own.object.id);
         let mut toucher =
@@ -122,15 +126,24 @@ impl Room<'_> {
             || known.iter().any(|own| own.visit.ending.is_loaded && own.seen == Seen::Exit);
         let walls = if has_parent { Walls::of(&layers) } else { Walls::default() };
         let jump_speed = 2.0 * usual.1.jump_height / usual.1.time_to_apex() * tile;
-        let gaps = edges::survey(&walls, jump_speed, &mut toucher)?;
+        let mut gaps = edges::survey(&walls, jump_speed, &mut toucher)?;
+        // A fall through a gap may only pass through something that sends the player there.
+        let is_in_doubt = |own: &&Known| matches!(own.seen, Seen::Unclear | Seen::Hazard);
+        let doubted: Vec<_> = known
+            .iter()
+            .filter(is_in_doubt)
+            .filter_map(|own| own.visit.ending.scene.as_ref())
+            .collect();
+        gaps.retain(|gap| gap.leads_to.as_ref().is_none_or(|room| !doubted.contains(&room)));
+        if gaps.is_empty() {
+            add_exits_that_do_not_work(&mut known, named_exits);
+        }
         let layers = tiles::survey(&layers, &mut toucher)?;
 
         let presses = toucher.presses;
         let keys: BTreeSet<_> =
             known.iter().flat_map(|own| own.until.union(&own.after)).copied().collect();
-        let present = known
-            .iter()
-            .filter(|own| own.object.is_on || own.motion.is_some() || !own.after.is_empty());
+        let present = known.iter().filter(|own| own.is_ever_there());
         let objects = present
             .flat_map(|own| {
                 own.stored(
@@ -157,24 +170,21 @@ impl Room<'_> {
         Ok(Surveyed { survey, files })
     }
 
-    /// An exit to an earlier room does not finish this one, so a route must keep out of it. The player may well
-    /// start in it, and then it is left out.
+    /// An exit to an earlier room does not finish this one. If the player starts in it, it is left out, since it
+    /// does nothing until it is entered again.
     fn unless_the_way_back(&self, object: survey::Object) -> Option<survey::Object> {
         let leads_back =
             self.scene.earlier_rooms().any(|room| Some(room) == object.leads_to.as_ref());
-        if !leads_back || object.names.iter().any(|name| is_goal(name)) {
+        if !leads_back || object.is_named_as_goal() {
             return Some(object);
         }
         let [left, top, right, bottom] = sides_of(object.shapes.iter().flatten().copied())?;
-        let [x, y] = self.start.feet;
-        let apart = distance([x.clamp(left, right), y.clamp(top, bottom)], [x, y]);
-        let is_at_start = apart < self.start.size[1] + 2.0 * self.player.setup.pixels_per_tile;
-        (!is_at_start).then_some(survey::Object {
-            seen: Seen::Hazard,
-            leads_to: None,
-            passage: None,
-            ..object
-        })
+        let Start { feet: [x, y], size: [width, height], .. } = self.start;
+        let is_at_start =
+            left < x + width / 2.0 && right > x - width / 2.0 && top < y && bottom > y - height;
+        let way_back =
+            survey::Object { seen: Seen::OtherWay, leads_to: None, passage: None, ..object };
+        (!is_at_start).then_some(way_back)
     }
 
     pub(super) fn watch(&mut self, seconds: f32) -> anyhow::Result<Watched> {
@@ -222,6 +232,22 @@ impl Ray {
             seen: Seen::Unclear,
             shapes,
             ..survey::Object::default()
+        }
+    }
+}
+
+/// An exit that is switched off, or that cannot notice the player, must not leave a room that any coin finishes.
+fn add_exits_that_do_not_work(known: &mut Vec<Known>, named_exits: Vec<Object>) {
+    if known.iter().any(|own| own.seen == Seen::Exit) {
+        return;
+    }
+    for object in named_exits.into_iter().filter(|object| !object.outlines.is_empty()) {
+        let id = object.id;
+        if !known.iter().any(|own| own.object.id == id && own.is_ever_there()) {
+            known.push(Known {
+                seen: Seen::Unclear,
+                ..Known::new(Object { is_on: true, ..object })
+            });
         }
     }
 }

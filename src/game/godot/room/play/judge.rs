@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
+use super::places::Nearest;
 use super::record::{Row, Touch};
 use super::{Cause, Game, LONGEST_ENDING, Outcome, Stop};
+use crate::formats::NamedObject;
 use crate::game::godot::room::ending::Fate;
 use crate::game::godot::room::{Sides, distance, sides_of};
 use crate::sim::things::Facts;
@@ -78,7 +80,8 @@ impl Game<'_, '_> {
                     Some(Touch { name, feet, .. }) => Outcome::Stopped(Stop {
                         cause: Cause::ExitDidNothing,
                         node: Some(name),
-                        place: self.task.coordinates.tiles_of(feet),
+                        place: self.tiles_of(feet),
+                        has_guest: self.room.has_guest,
                     }),
                     None => Outcome::Arrived(buttons),
                 }
@@ -182,6 +185,31 @@ impl Game<'_, '_> {
             now.rows.iter().rfind(|row| row.is_on_floor).filter(|_| cause == Cause::Died);
         let feet = touch.map(|touch| touch.feet).or(on_floor.map(|row| row.feet));
         let place = feet.map_or(self.place(), |feet| self.tiles_of(feet));
-        Outcome::Stopped(Stop { cause, node: touch.map(|touch| touch.name.clone()), place })
+        let node = touch.map(|touch| touch.name.clone());
+        let is_in_other_room =
+            now.ending.is_loaded && now.ending.scene.as_ref() != Some(&self.room.scene.path);
+        let stop = Stop { cause, node, place, has_guest: self.room.has_guest };
+        Outcome::Stopped(match (&stop.cause, self.nearest) {
+            (Cause::Died, _) if is_in_other_room => Stop { cause: Cause::EndedElsewhere, ..stop },
+            (Cause::NoWayOn, Some(Nearest { floor, hazard })) if stop.node.is_none() => {
+                let is_hit = |object: &&NamedObject| {
+                    hazard.is_some_and(|feet| object.bounds.overlaps(self.body_at(feet)))
+                };
+                let hazard = self
+                    .task
+                    .level
+                    .source
+                    .objects
+                    .iter()
+                    .filter(|object| !object.is_pickup)
+                    .find(is_hit);
+                Stop {
+                    node: hazard.map(|object| object.name().to_owned()),
+                    place: self.tiles_of(floor),
+                    ..stop
+                }
+            }
+            _ => stop,
+        })
     }
 }

@@ -3,7 +3,6 @@
 //! The lab plans a route, and plans again wherever the game parts from it. Where the lab knows no way, or its way
 //! keeps failing, moves are tried out in the game itself.
 
-mod explore;
 mod guide;
 mod judge;
 mod levels;
@@ -12,6 +11,7 @@ mod places;
 mod plan;
 mod record;
 mod scout;
+mod trials;
 
 use std::time::{Duration, Instant};
 
@@ -22,10 +22,11 @@ use super::{Room, Sides, distance};
 use crate::formats::{AnnotatedLevel, Coordinates};
 use crate::import::survey::Point;
 use crate::sim::{Buttons, Controller, Level, Rect};
-use explore::Wanted;
+use places::Nearest;
 use plan::Searches;
 use record::{Followed, Row, Tick, Try};
 use scout::Move;
+use trials::Wanted;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// A player who stands further than this from the lab's, in strides, is given a new plan.
@@ -66,6 +67,8 @@ pub struct Stop {
     pub node: Option<String>,
     /// In tiles.
     pub place: Point,
+    /// Whether the room was run without the scene that loads it, with the player added.
+    pub has_guest: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -107,6 +110,8 @@ struct Game<'a, 'b> {
     moves: Vec<Move>,
     /// The places to stand from which no moves were found, each with the number of keys taken by then.
     dead_ends: Vec<(Point, u32)>,
+    /// From the last scouting of this try, if that found no way.
+    nearest: Option<Nearest>,
     searches: Searches,
     random: fastrand::Rng,
     deadline: Instant,
@@ -132,6 +137,7 @@ impl Room<'_> {
             left_behind: Vec::new(),
             moves: Vec::new(),
             dead_ends: Vec::new(),
+            nearest: None,
             searches: Searches::default(),
             random: fastrand::Rng::with_seed(1),
             deadline: Instant::now() + TIME_LIMIT,
@@ -202,7 +208,7 @@ impl Game<'_, '_> {
         let wait = vec![Buttons::NONE; number * 23 % 97];
         self.play(&Tick::unchecked(&[&restart.kept[..], &wait].concat()))?;
         if !restart.beyond.is_empty() {
-            self.scout(&restart.beyond, scout::SHORT_LOOK, Wanted::Aim)?;
+            self.scout(&restart.beyond, scout::SHORT_SCOUTING, Wanted::Aim)?;
         }
         let mut starts: Vec<Point> = Vec::new();
         loop {

@@ -26,6 +26,16 @@ pub struct Places {
     coordinates: Coordinates,
     stride: f32,
     moves_in_vain: usize,
+    /// Of the places where moves have met a hazard, the nearest to an aim.
+    hazard: Option<Point>,
+}
+
+/// How near to an aim scouting came, in pixels.
+#[derive(Clone, Copy)]
+pub struct Nearest {
+    pub floor: Point,
+    /// Where a move met a hazard that is at least as near.
+    pub hazard: Option<Point>,
 }
 
 struct Place {
@@ -53,6 +63,7 @@ impl Places {
             coordinates,
             stride,
             moves_in_vain: 0,
+            hazard: None,
         };
         places.keep(start, None);
         places
@@ -72,6 +83,17 @@ impl Places {
         let index = (0..self.all.len()).rev().min_by_key(cost).unwrap_or(0);
         self.all[index].moves += 1;
         index
+    }
+
+    pub fn note_hazard(&mut self, feet: Point) {
+        self.hazard =
+            self.hazard.into_iter().chain([feet]).min_by_key(|&feet| self.tiles_to_aim(feet));
+    }
+
+    pub fn nearest(&self) -> Nearest {
+        let place = self.all.iter().min_by_key(|place| place.tiles_to_aim).unwrap_or(&self.all[0]);
+        let hazard = self.hazard.filter(|&feet| self.tiles_to_aim(feet) <= place.tiles_to_aim);
+        Nearest { floor: place.feet, hazard }
     }
 
     pub fn seem_complete(&self) -> bool {

@@ -1,17 +1,17 @@
-//! Falling back on trial and error in the game, and playing the moves that it has found.
+//! Scouting is trial and error in the game itself. This decides when to scout, and plays the moves that were found.
 
 use std::time::{Duration, Instant};
 
-use super::explore::Wanted;
 use super::moves::{self, Step};
 use super::record::{Tick, Try};
+use super::trials::Wanted;
 use super::{Game, SAME_PLACE, levels};
 use crate::game::godot::room::distance;
 use crate::import::survey::Point;
 use crate::sim::{Buttons, Pickups, Rect};
 
 /// The time for finding a way past a place where the lab's plans keep failing.
-pub const SHORT_LOOK: Duration = Duration::from_secs(3);
+pub const SHORT_SCOUTING: Duration = Duration::from_secs(3);
 /// A player within this many tiles of where a known move starts can make it.
 const NEAR_ENOUGH: f32 = 0.1;
 /// A move is forgotten once it has failed so often.
@@ -66,6 +66,7 @@ impl Game<'_, '_> {
 
     /// Looks for a way to any of the aims, unless that has failed here before. Says whether it found one.
     pub(super) fn scout_onwards(&mut self, number: usize) -> anyhow::Result<bool> {
+        self.nearest = None;
         let here = (self.place(), self.keys_taken());
         let has_failed = |(place, taken): &(Point, u32)| {
             *taken == here.1 && distance(*place, here.0) < SAME_PLACE * self.stride()
@@ -108,21 +109,21 @@ impl Game<'_, '_> {
         if self.fate().is_some() || !self.last_row().is_on_floor {
             return Ok(false);
         }
-        let way = self.explore(aims, self.deadline.min(Instant::now() + time), wanted)?;
-        self.come_back()?;
-
-        self.now.moves.clear();
+        let way = self.find_moves(aims, self.deadline.min(Instant::now() + time), wanted)?;
+        // The player has been put past hazards and walls, and the game may have noted that anywhere.
+        self.room.start_in_new_game()?;
+        self.play_again()?;
         let has_found = !way.is_empty();
         self.moves.extend(way);
         Ok(has_found)
     }
 
-    /// Plays this try again from the start of the room, so that nothing is left of putting the player about.
-    pub(super) fn come_back(&mut self) -> anyhow::Result<()> {
+    /// Plays this try again, in a room that has just been opened.
+    pub(super) fn play_again(&mut self) -> anyhow::Result<()> {
         let Try { buttons, plans, furthest_floors, .. } = std::mem::take(&mut self.now);
         self.now.plans = plans;
         self.now.furthest_floors = furthest_floors;
-        self.room.start_again()?;
+
         self.play(&Tick::unchecked(&buttons))
     }
 }

@@ -1,4 +1,4 @@
-//! Finding a way by trial and error in the game itself, which needs no model of how the player moves.
+//! The search that scouting makes, which needs no model of how the player moves.
 //!
 //! The player is put at places where it has come to rest, and makes random moves from there. That only finds the
 //! keys. They count for nothing until they have been played from the start of the room.
@@ -49,7 +49,7 @@ struct Made {
 
 impl Game<'_, '_> {
     /// The moves from where the player stands to one of `aims`. There are none if no way was found by `end`.
-    pub(super) fn explore(
+    pub(super) fn find_moves(
         &mut self,
         aims: &[Rect],
         end: Instant,
@@ -69,6 +69,9 @@ impl Game<'_, '_> {
                 let unharmed =
                     made.path.iter().take_while(|&&feet| !self.is_in_hazard(&level, feet));
                 let path: Vec<_> = unharmed.map(|&feet| self.well_inside_body(feet)).collect();
+                if let Some(&harmed) = made.path.get(path.len()) {
+                    places.note_hazard(harmed);
+                }
                 let touches = |aim: &Rect| path.iter().any(|body| aim.overlaps(*body));
                 let rests = made.rests && path.len() == made.path.len();
                 let is_progress = wanted == Wanted::Progress && places.gain_at(feet) > PROGRESS;
@@ -81,9 +84,11 @@ impl Game<'_, '_> {
                 }
             }
             if ending.is_over() {
-                self.come_back()?;
+                self.room.start_again()?;
+                self.play_again()?;
             }
         }
+        self.nearest = Some(places.nearest());
         if places.seem_complete() {
             let taken = self.keys_taken();
             self.dead_ends.extend(places.in_tiles().map(|place| (place, taken)));

@@ -91,6 +91,10 @@ impl fmt::Display for InGame {
             (Cause::ExitDidNothing, None) => {
                 write!(f, "the player touched the goal, and the room did not end")
             }
+            (Cause::TakesNoInput, Some(node)) => {
+                write!(f, "the keys did not move the player after it touched `{node}`")
+            }
+            (Cause::TakesNoInput, None) => write!(f, "the keys did not move the player"),
             (Cause::OutOfTime, _) => {
                 write!(f, "the time ran out while the lab looked for a way on")
             }

@@ -341,3 +341,14 @@ fn a_coin_does_not_finish_a_room_whose_exit_is_broken_or_gone() {
     game.capture();
     fails(&game, "check game", "the exit that an earlier survey saw is gone");
 }
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_hazard_that_waits_to_be_on_the_screen_is_there() {
+    let game = with_exit();
+    game.add(ROOM, "B", "Area2D", [300, 0, 12, 160], &on_entry(KILL));
+    let enabler = "[node name=\"Enabler\" type=\"VisibleOnScreenEnabler2D\" parent=\"B\"]\n";
+    game.write(ROOM, &(game.read(ROOM) + enabler));
+    assert!(game.capture().contains("hazards: B"));
+    fails(&game, "check game", "no jump can reach the goal");
+}

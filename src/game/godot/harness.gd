@@ -40,6 +40,7 @@ func _init() -> void:
 func _initialize() -> void:
 	node_added.connect(_clear_tiles)
 	node_added.connect(_sounds.note)
+	node_added.connect(_note_watcher_of_screen)
 	process_frame.connect(_sounds.advance)
 	_serve.call_deferred()
 
@@ -53,6 +54,23 @@ func _finalize() -> void:
 func _clear_tiles(node: Node) -> void:
 	if _clears_tiles and (node is TileMap or node is TileMapLayer):
 		node.clear()
+
+
+func _note_watcher_of_screen(node: Node) -> void:
+	if node is VisibleOnScreenNotifier2D:
+		_bring_on_screen.call_deferred(node)
+
+
+# With no window nothing is ever on the screen, so an enemy that waits for that would be missing from its room.
+func _bring_on_screen(notifier: Variant) -> void:
+	if not is_instance_valid(notifier) or not notifier.is_inside_tree():
+		return
+	if notifier is VisibleOnScreenEnabler2D:
+		var target: Node = notifier.get_node_or_null(notifier.enable_node_path)
+		notifier.enable_node_path = NodePath()
+		if target != null:
+			target.process_mode = [Node.PROCESS_MODE_INHERIT, Node.PROCESS_MODE_ALWAYS, Node.PROCESS_MODE_WHEN_PAUSED][notifier.enable_mode]
+	notifier.screen_entered.emit()
 
 
 # Feellab writes one line and keeps the pipe open, so the second read ends when feellab does.

@@ -169,7 +169,11 @@ impl Game<'_, '_> {
         }
         self.now.ending =
             self.room.ask("wait_for_end", json!({ "seconds": LONGEST_ENDING, "keys": [] }))?;
-        Ok(self.stopped(if self.fate().is_some() { Cause::Died } else { cause }))
+        Ok(self.stopped(match self.fate() {
+            Some(Fate::Left) if self.now.ending.scene.is_none() => Cause::TakesNoInput,
+            Some(_) => Cause::Died,
+            None => cause,
+        }))
     }
 
     pub(super) fn stopped(&self, cause: Cause) -> Outcome {
@@ -177,7 +181,11 @@ impl Game<'_, '_> {
         let is_recent = |touch: &&Touch| {
             touch.tick + self.task.controller.ticks(LONGEST_ENDING) >= now.rows.len()
         };
-        let last = self.last_touch().filter(is_recent);
+        let springs =
+            || self.level.things().iter().filter(|thing| thing.kind.tile() == Tile::Spring);
+        let is_spring =
+            |touch: &Touch| springs().any(|spring| self.is_touch_of(touch, spring.sweep()));
+        let last = self.last_touch().filter(|touch| is_recent(touch) && !is_spring(touch));
         let touch =
             if matches!(cause, Cause::Blocked | Cause::NoWayOn) { now.wall.as_ref() } else { last };
         // A fall is named by the floor that the player last stood on.

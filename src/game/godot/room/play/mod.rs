@@ -37,6 +37,8 @@ const SAME_PLACE: f32 = 3.0;
 const MOST_PLANS_IN_A_PLACE: usize = 14;
 /// After so many tries have ended in one place, the next looks for a way past it in the game.
 const TRIES_BEFORE_SCOUTING: usize = 4;
+/// After so many, the next starts over. The fault may be as early as a wait that let the screen scroll past.
+const TRIES_BEFORE_STARTING_OVER: usize = 5;
 /// The seconds that a death or a fade may take to end the room, and that a fall may take.
 const LONGEST_ENDING: f32 = 4.0;
 
@@ -78,6 +80,8 @@ pub enum Cause {
     Blocked,
     /// Neither the lab nor trial and error finds a way on from where the player is.
     NoWayOn,
+    /// The keys did not move the player, who had not left the room.
+    TakesNoInput,
     /// The player touched the exit, and the room went on.
     ExitDidNothing,
     OutOfTime,
@@ -91,7 +95,7 @@ impl Cause {
         match self {
             Self::Died | Self::Blocked | Self::EndedElsewhere => 32,
             // What blocks the way may move on.
-            Self::NoWayOn => 6,
+            Self::NoWayOn | Self::TakesNoInput => 6,
             Self::ExitDidNothing => 3,
             Self::OutOfTime => 0,
         }
@@ -161,7 +165,12 @@ impl Room<'_> {
             let is_hopeless = game.now.plans == 0 && restart.kept.is_empty() && is_still
                 || repeats >= stop.cause.most_repeats();
             restart = game.step_back(&stop, repeats);
-            stops.push((stop.clone(), game.distance_left(stop.place)));
+            if (repeats + 1).is_multiple_of(TRIES_BEFORE_STARTING_OVER) {
+                restart = Restart::default();
+            }
+            // Of the tries that end in one place, one that names a node says the most.
+            let vagueness = if stop.node.is_none() { SAME_PLACE } else { 0.0 };
+            stops.push((stop.clone(), game.distance_left(stop.place) + vagueness));
             if is_hopeless || Instant::now() > game.deadline {
                 let causes = stops.into_iter().filter(|(stop, _)| stop.cause != Cause::OutOfTime);
                 let nearest = causes.min_by(|a, b| a.1.total_cmp(&b.1));

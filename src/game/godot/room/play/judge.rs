@@ -127,7 +127,13 @@ impl Game<'_, '_> {
         if self.now.ending.scene.as_ref().is_some_and(is_other) {
             return Some(Fate::Died);
         }
-        self.now.ending.fate(&self.room.scene.path, &[], &self.now.fallen)
+        // A player who is hurt on the way to a known exit has still left by it.
+        let is_known = self.now.ending.scene.is_some() && exits.contains(&self.now.ending.scene);
+        self.now.ending.fate(
+            &self.room.scene.path,
+            &[],
+            if is_known { &[] } else { &self.now.fallen },
+        )
     }
 
     /// The last thing that the player touched, apart from pickups.

@@ -62,7 +62,7 @@ impl Game<'_, '_> {
             expected: Some(coordinates.of(feet(frame))),
             // A small error grows over a chain of springs. A new plan in the air is a risk, though, since the
             // lab knows less of the player there.
-            may_end_in_air: number % 2 == 1 && !frame.buttons.holds_jump(),
+            may_end_in_air: number % 3 == 2 && !frame.buttons.holds_jump(),
             ..Tick::default()
         };
         let mut plan: Vec<_> = frames.iter().map(tick).collect();

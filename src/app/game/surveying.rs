@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use anyhow::ensure;
@@ -101,10 +101,6 @@ impl Surveyor<'_> {
         Player::new(self.godot, self.setup.clone(), Vec::new())
     }
 
-    fn path_of_survey(&self, scene: &str) -> Option<PathBuf> {
-        survey::path_of(self.game, &self.game.join(self.project.file_of(scene)?))
-    }
-
     /// The fingerprint of each of these `res://` paths that is a file of the game, by its path from the game's folder.
     fn fingerprints<'a>(
         &self,
@@ -120,7 +116,7 @@ impl Surveyor<'_> {
 
     /// A room that could not be surveyed loses its old survey, which no longer holds.
     fn keep(&self, scene: &str, outcome: &Outcome) -> anyhow::Result<()> {
-        let Some(path) = self.path_of_survey(scene) else { return Ok(()) };
+        let Some(path) = self.project.path_of_survey(scene) else { return Ok(()) };
         let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok());
         let is_inside =
             existing.is_none_or(|part| part == self.game || files::is_inside(self.game, part));
@@ -185,10 +181,8 @@ impl Tour<'_> {
     }
 
     fn outcome(&self, scene: &Scene) -> Outcome {
-        let Surveyor { game, params, .. } = *self.surveyor;
-        let text =
-            self.surveyor.path_of_survey(&scene.path).and_then(|path| files::read(&path).ok());
-        let mut old = text.and_then(|text| Survey::parse(&text).ok());
+        let Surveyor { project, game, params, .. } = *self.surveyor;
+        let mut old = project.survey_of(&scene.path);
         let holds = |old: &mut Survey| {
             old.player == self.player
                 && old.way_in == scene.way

@@ -120,18 +120,20 @@ impl Project {
         let presses =
             level.source.surveyed.iter().flat_map(|survey| survey.presses.clone()).collect();
         // Even a survey that no longer holds may know the way in, and the game shows whether it does.
-        let text = survey::path_of(&self.game, file).and_then(|path| files::read(&path).ok());
-        let survey = text.and_then(|text| Survey::parse(&text).ok()).unwrap_or_default();
-        let is_gap = |object: &&survey::Object| {
-            object.passage.as_ref().is_some_and(|passage| passage.crossing.is_some())
-        };
-        let gaps = survey
-            .objects
-            .iter()
-            .filter(is_gap)
-            .map(|gap| (gap.names.concat(), gap.shapes.concat()))
-            .collect();
+        let survey = self.survey_of(&path).unwrap_or_default();
+        let gaps = survey.objects.iter().filter(|object| object.is_gap());
+        let gaps = gaps.map(|gap| (gap.names.concat(), gap.shapes.concat())).collect();
         Some(Scene { path, entrance, presses, way: survey.way_in, gaps })
+    }
+
+    /// Where the survey of the scene with this `res://` path is kept.
+    pub fn path_of_survey(&self, scene: &str) -> Option<PathBuf> {
+        survey::path_of(&self.game, &self.game.join(self.file_of(scene)?))
+    }
+
+    /// The survey that is kept there, whether or not it still holds.
+    pub fn survey_of(&self, scene: &str) -> Option<Survey> {
+        Survey::parse(&files::read(&self.path_of_survey(scene)?).ok()?).ok()
     }
 
     /// The scenes that pass `test` and may have a player when they run, the likeliest first.

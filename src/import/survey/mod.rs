@@ -253,10 +253,16 @@ impl Survey {
 }
 
 impl Object {
+    /// Whether it is no node, and only a gap in the room's outer wall.
+    pub fn is_gap(&self) -> bool {
+        self.passage.as_ref().is_some_and(|passage| passage.crossing.is_some())
+    }
+
     /// Whether it can be entered, and its name says that it is the goal.
     pub fn is_named_as_goal(&self) -> bool {
-        let is_gap = self.passage.as_ref().is_some_and(|passage| passage.crossing.is_some());
-        self.body == Body::Open && !is_gap && self.names.iter().any(|name| words::is_goal(name))
+        self.body == Body::Open
+            && !self.is_gap()
+            && self.names.iter().any(|name| words::is_goal(name))
     }
 }
 

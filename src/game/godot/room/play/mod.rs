@@ -76,7 +76,6 @@ pub struct Stop {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
     Died,
-
     Blocked,
     /// Neither the lab nor trial and error finds a way on from where the player is.
     NoWayOn,
@@ -259,7 +258,8 @@ impl Game<'_, '_> {
         }
         if stop.cause != Cause::ExitDidNothing {
             self.avoid(self.now.last_parting.unwrap_or(stop.place));
-        } else if let Some(level) = levels::with_smaller_exits(&self.level).filter(|_| repeats == 0)
+        } else if repeats == 0
+            && let Some(level) = levels::with_smaller_exits(&self.level)
         {
             self.level = level;
         }
@@ -294,6 +294,11 @@ impl Game<'_, '_> {
             Rect { left: x, right: x, bottom: y, top: y }
                 .grown(0.2 * self.stride(), 0.2 * self.stride()),
         );
+    }
+
+    /// The level to plan on, with a hazard at each place where a try has ended.
+    fn careful_level(&self) -> Level {
+        self.level.with_hazards(self.dangers.iter().copied())
     }
 
     /// How far from finished a player at `place` is. Each pickup or key counts for more than any distance.

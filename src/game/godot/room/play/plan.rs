@@ -43,14 +43,14 @@ impl Game<'_, '_> {
         // Wider windows forgive more of the difference between the game and the lab.
         let windows = [[1].as_slice(), &[4, 1], &[1], &[8, 1]][number % 4];
         self.searches.furthest = None;
-        let careful = self.level.with_hazards(self.dangers.iter().copied());
+        let careful = self.careful_level();
         let route = self.route(&careful, start, windows).or_else(|| {
             let plain = (!self.dangers.is_empty()).then(|| self.level.clone())?;
             self.route(&plain, start, windows).inspect(|_| self.dangers.clear())
         });
         // The floor that is nearest to the goal may be a trap, so only every other try goes there.
         let route =
-            route.or_else(|| self.route_to_furthest(start).filter(|_| number.is_multiple_of(2)))?;
+            route.or_else(|| number.is_multiple_of(2).then(|| self.route_to_furthest(start))?)?;
 
         let frames: Vec<_> = start.run(controller, &self.level, route).collect();
         let feet = |frame: &Frame| [frame.state.x, frame.state.y];
@@ -171,7 +171,7 @@ impl Game<'_, '_> {
             return None;
         }
         self.now.furthest_floors.push(furthest);
-        let level = self.level.with_hazards(self.dangers.iter().copied());
+        let level = self.careful_level();
         self.search(
             &levels::ending_at(&level, furthest, Vec::new(), |_| true)?,
             start,

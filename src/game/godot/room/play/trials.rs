@@ -55,7 +55,7 @@ impl Game<'_, '_> {
         end: Instant,
         wanted: Wanted,
     ) -> anyhow::Result<Vec<Move>> {
-        let level = self.level.with_hazards(self.dangers.iter().copied());
+        let level = self.careful_level();
         let exits = self.goals();
         let mut places =
             Places::new(self.last_row().feet, aims, &level, self.task.coordinates, self.stride());

@@ -2,6 +2,8 @@
 
 use crate::sim::Tile;
 
+const WINNING: &str = "win won victory complete completed cleared congratulations";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sense {
     Tile(Tile),
@@ -31,7 +33,7 @@ const WORDS: [(Sense, &str); 17] = [
     (Sense::Prop, "trapdoor"),
     (
         Sense::Tile(Tile::Hazard),
-        "hazard spike spiky lava acid kill killzone killbox death deathzone deadly lethal fatal \
+        "hazard spike spiky lava acid kill killer killzone killbox death deathzone deadly lethal fatal \
          damage damaging danger dangerous hurt harm harmful trap saw sawblade thorn fire flame \
          laser poison pit donttouch",
     ),
@@ -125,6 +127,10 @@ pub fn is_enemy(name: &str) -> bool {
     mentions(&words(name), "enemy enemies mob monster boss")
 }
 
+pub fn is_dangerous(name: &str) -> bool {
+    sense(name) == Some(Sense::Tile(Tile::Hazard)) || is_enemy(name)
+}
+
 /// Whether a scene's name, or a text on the screen, says that the player has lost.
 pub fn tells_of_death(text: &str) -> bool {
     mentions(&words(text), "gameover death dead died lose lost fail failed defeat retry tryagain")
@@ -132,7 +138,14 @@ pub fn tells_of_death(text: &str) -> bool {
 
 /// Whether a text on the screen says that the player has won.
 pub fn tells_of_winning(text: &str) -> bool {
-    mentions(&words(text), "win won victory complete completed cleared congratulations")
+    mentions(&words(text), WINNING)
+}
+
+/// Whether a text on the screen, or the name of its node, says that and nothing else. A sign that says how to win does not.
+pub fn announces_a_win(text: &str) -> bool {
+    let others = "you youve have the level stage game text label message panel screen ui";
+    let is_plain = |word: &String| is_one_of(word, WINNING) || is_one_of(word, others);
+    tells_of_winning(text) && words(text).iter().all(is_plain)
 }
 
 /// Whether an action of this name pauses, restarts or ends the game.
@@ -220,4 +233,19 @@ pub fn words(name: &str) -> Vec<String> {
     };
     let words = characters.chunk_by(is_one_word).filter(|word| word[0].is_alphanumeric());
     words.map(|word| String::from_iter(word).to_lowercase()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_text_that_says_nothing_else_announces_a_win() {
+        for text in ["You win!", "WinText", "LEVEL COMPLETE", "You've won", "victory_screen"] {
+            assert!(announces_a_win(text), "{text}");
+        }
+        for text in ["Collect 5 coins to win", "Not complete", "You won't", "Window", "You", ""] {
+            assert!(!announces_a_win(text), "{text}");
+        }
+    }
 }

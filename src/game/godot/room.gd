@@ -85,8 +85,9 @@ func ending(asks_if_stopped: bool) -> Dictionary:
 		if not has_left() and ground != scene and (was_sent or not has_body()):
 			await tree.process_frame
 	var next: Variant = await next_room() if has_left() else null
-	var has_ended := is_stopped or has_left() or not has_body()
-	var texts := _shown_texts().filter(func(text: String) -> bool: return not text in _shown_at_first) if has_ended else []
+	var has_ended := has_left() or not has_body()
+	var is_new := func(text: String) -> bool: return not text in _shown_at_first
+	var texts := _shown_texts().filter(is_new) if has_ended or asks_if_stopped else []
 	var is_loaded: bool = next != null and tree.current_scene.scene_file_path == _opened
 	var is_gone := not has_body() or (has_left() and next == null)
 	return {"scene": next, "is_loaded": is_loaded, "is_gone": is_gone, "was_sent": was_sent, "is_stopped": is_stopped, "texts": texts}
@@ -206,11 +207,14 @@ func counts() -> Dictionary:
 	return Memory.counts_of(own + room + autoloads)
 
 
+## The name of each control that is shown, and the text of each label.
 func _shown_texts() -> Array:
 	var texts := []
 	for node: Control in tree.root.find_children("*", "Control", true, false):
 		if node.is_visible_in_tree():
-			texts.append(str(node.get("text")) if node is Label or node is RichTextLabel else str(node.name))
+			texts.append(str(node.name))
+			if node is Label or node is RichTextLabel:
+				texts.append(str(node.get("text")))
 	return texts
 
 

@@ -6,10 +6,11 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::ending::Fate;
+use super::known::Known;
 use super::tiles::Walls;
 use super::touch::Toucher;
 use super::way::Crossed;
-use super::{Sides, rectangle, tidy};
+use super::{Sides, rectangle, sides_of, tidy};
 use crate::import::survey::{Body, Crossing, Object, Passage, Point, Seen};
 use crate::sim::Buttons;
 
@@ -17,6 +18,9 @@ use crate::sim::Buttons;
 const REACH: f32 = 2.5;
 /// No more gaps than this are tried in a room.
 const MOST_GAPS: usize = 16;
+
+/// The name of a gap that ends the room, and that leads to no other.
+pub const UNCLEAR: &str = "gap in the wall";
 
 type Cell = [i32; 2];
 
@@ -46,6 +50,20 @@ pub fn survey(
         objects.extend(try_gap(&gap, walls, jump_speed, toucher)?);
     }
     Ok(objects)
+}
+
+/// Whether walking through one of `gaps` led elsewhere than being put into `exit`, which lies in that gap. To be
+/// put there may skip what the game does as the player walks in.
+pub fn belies(gaps: &[Object], exit: &Known) -> bool {
+    let Some([left, top, right, bottom]) = exit.object.sides() else { return false };
+    let is_around = |gap: &&Object| {
+        sides_of(gap.shapes.iter().flatten().copied())
+            .is_some_and(|own| own[0] < right && own[2] > left && own[1] < bottom && own[3] > top)
+    };
+    let ending = &exit.visit.ending;
+    ending.is_loaded
+        && exit.after.is_empty()
+        && gaps.iter().filter(is_around).any(|gap| gap.leads_to != ending.scene)
 }
 
 fn try_gap(
@@ -105,7 +123,7 @@ fn try_gap(
     // A gap in the floor that ends the room in any other way is only a pit.
     let is_unclear = has_ended && (gap.axis, gap.outwards) != (1, 1);
     Ok(is_unclear.then(|| Object {
-        names: vec!["gap in the wall".to_owned()],
+        names: vec![UNCLEAR.to_owned()],
         body: Body::Open,
         seen: Seen::Unclear,
         shapes: vec![rectangle([left, top, right, bottom])],

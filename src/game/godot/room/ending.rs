@@ -31,6 +31,14 @@ impl Ending {
         self.scene.is_some() || self.is_gone || self.was_sent || self.is_stopped
     }
 
+    pub fn is_only_sent(&self) -> bool {
+        self.was_sent && self.scene.is_none() && !self.is_gone
+    }
+
+    fn announces_a_win(&self) -> bool {
+        self.texts.iter().any(|text| words::announces_a_win(text))
+    }
+
     /// What became of the player in the scene `room`, if the room has ended. `deaths` are endings that are known
     /// to be deaths, and `fallen` are the names of the game's numbers that went down meanwhile.
     pub fn fate(&self, room: &str, deaths: &[Self], fallen: &[String]) -> Option<Fate> {
@@ -38,13 +46,17 @@ impl Ending {
         if opened.is_none() && (self.scene.is_some() || self.is_gone || self.was_sent) {
             return Some(Fate::Died);
         }
-        if opened.is_none() && !self.is_stopped {
+        if opened.is_none() && !self.is_stopped && !self.announces_a_win() {
             return None;
         }
         // A death may open a scene or stop the game too, so any sign of one rules out an exit.
         let is_alike = |death: &Self| match opened {
             Some(_) => death.scene == self.scene,
-            None => death.is_stopped && death.scene.is_none() && death.texts == self.texts,
+            None => {
+                death.is_stopped == self.is_stopped
+                    && death.scene.is_none()
+                    && death.texts == self.texts
+            }
         };
         let mut said = opened.into_iter().chain(self.texts.iter().map(String::as_str));
         let is_death = deaths.iter().any(is_alike)

@@ -11,7 +11,6 @@ use super::touch::Visit;
 use super::{Sides, rectangle, sides_of, tidy};
 use crate::import::survey::{self, Body, Passage, Point, Seen};
 use crate::import::words::{self, Sense, is_goal};
-use crate::sim::Tile;
 
 /// The id of an object that stands for all those of one kind that came and went, such as a gun's shots.
 pub const PASSING: usize = usize::MAX;
@@ -157,9 +156,7 @@ impl Object {
     }
 
     pub fn is_dangerous(&self) -> bool {
-        self.is_named(|name| {
-            words::sense(name) == Some(Sense::Tile(Tile::Hazard)) || words::is_enemy(name)
-        })
+        self.is_named(words::is_dangerous)
     }
 
     pub fn corners(&self) -> impl Iterator<Item = Point> {

@@ -135,6 +135,11 @@ impl Room<'_> {
             .filter_map(|own| own.visit.ending.scene.as_ref())
             .collect();
         gaps.retain(|gap| gap.leads_to.as_ref().is_none_or(|room| !doubted.contains(&room)));
+        for own in known.iter_mut().filter(|own| own.seen == Seen::Exit) {
+            if !toucher.presses.contains_key(&own.object.id) && edges::belies(&gaps, own) {
+                own.seen = Seen::Nothing;
+            }
+        }
         if gaps.is_empty() {
             add_exits_that_do_not_work(&mut known, named_exits);
         }
@@ -144,7 +149,7 @@ impl Room<'_> {
         let keys: BTreeSet<_> =
             known.iter().flat_map(|own| own.until.union(&own.after)).copied().collect();
         let present = known.iter().filter(|own| own.is_ever_there());
-        let objects = present
+        let mut objects: Vec<_> = present
             .flat_map(|own| {
                 own.stored(
                     &self.scene.path,
@@ -155,8 +160,8 @@ impl Room<'_> {
             })
             .chain(rays.into_iter().map(Ray::stored))
             .chain(gaps)
-            .filter_map(|object| self.unless_the_way_back(object))
             .collect();
+        self.mark_other_ways(&mut objects);
         let own_numbers = self.own_numbers(usual)?;
         let survey = Survey {
             format: FORMAT,
@@ -170,21 +175,27 @@ impl Room<'_> {
         Ok(Surveyed { survey, files })
     }
 
-    /// An exit to an earlier room does not finish this one. If the player starts in it, it is left out, since it
-    /// does nothing until it is entered again.
-    fn unless_the_way_back(&self, object: survey::Object) -> Option<survey::Object> {
-        let leads_back =
-            self.scene.earlier_rooms().any(|room| Some(room) == object.leads_to.as_ref());
-        if !leads_back || object.is_named_as_goal() {
-            return Some(object);
+    /// Marks the ways out that do not finish this room: those to an earlier room, and beside a real exit, the gaps
+    /// that lead to no room. One that the player starts in is left out, since it does nothing until it is entered again.
+    fn mark_other_ways(&self, objects: &mut Vec<survey::Object>) {
+        for object in objects.iter_mut().filter(|object| !object.is_named_as_goal()) {
+            if self.scene.earlier_rooms().any(|room| Some(room) == object.leads_to.as_ref()) {
+                (object.seen, object.leads_to, object.passage) = (Seen::OtherWay, None, None);
+            }
         }
-        let [left, top, right, bottom] = sides_of(object.shapes.iter().flatten().copied())?;
+        if objects.iter().any(|object| object.seen == Seen::Exit) {
+            for gap in objects.iter_mut().filter(|object| object.names == [edges::UNCLEAR]) {
+                gap.seen = Seen::OtherWay;
+            }
+        }
         let Start { feet: [x, y], size: [width, height], .. } = self.start;
-        let is_at_start =
-            left < x + width / 2.0 && right > x - width / 2.0 && top < y && bottom > y - height;
-        let way_back =
-            survey::Object { seen: Seen::OtherWay, leads_to: None, passage: None, ..object };
-        (!is_at_start).then_some(way_back)
+        let is_at_start = |[left, top, right, bottom]: Sides| {
+            left < x + width / 2.0 && right > x - width / 2.0 && top < y && bottom > y - height
+        };
+        objects.retain(|object| {
+            let sides = sides_of(object.shapes.iter().flatten().copied());
+            object.seen != Seen::OtherWay || !sides.is_some_and(is_at_start)
+        });
     }
 
     pub(super) fn watch(&mut self, seconds: f32) -> anyhow::Result<Watched> {

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::ensure;
+use itertools::Itertools;
 use serde::Deserialize;
 
-use super::tidy;
 use super::touch::Toucher;
+use super::{distance, tidy};
 use crate::import::survey::{self, Body, NO_TILE, Point, Seen};
 use crate::import::words::{self, Sense};
 use crate::sim::{Level, Tile};
@@ -127,7 +128,10 @@ impl Layer {
 
         // Tiles that differ only in their shapes and their pictures do the same.
         let mut seen = BTreeMap::new();
-        for &cell in &cells {
+        // A far cell may be on the outer side of the room's wall, where the next room starts.
+        let spawn = toucher.room.start.feet;
+        for &cell in cells.iter().sorted_by_key(|&&cell| distance(self.middle(cell), spawn) as u32)
+        {
             let kind = &self.kinds[cell.2];
             let [x, y] = self.middle(cell);
             let is_open = (1..=2)

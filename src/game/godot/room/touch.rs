@@ -23,6 +23,8 @@ pub struct Toucher<'a, 'b> {
     pub room: &'b mut Room<'a>,
     /// The numbers that fall even when the player touches nothing.
     restless_numbers: Vec<String>,
+    /// The texts that appear even then.
+    restless_texts: Vec<String>,
     /// The ways in which a death has been seen to end the room.
     deaths: Vec<Ending>,
     /// The keys that do nothing by themselves, once they have been looked for.
@@ -69,6 +71,7 @@ impl<'a, 'b> Toucher<'a, 'b> {
         let mut toucher = Self {
             room,
             restless_numbers: Vec::new(),
+            restless_texts: Vec::new(),
             deaths: Vec::new(),
             quiet_keys: None,
             presses: BTreeMap::new(),
@@ -81,6 +84,7 @@ impl<'a, 'b> Toucher<'a, 'b> {
             "the player cannot be moved in it, or it ends by itself"
         );
         toucher.restless_numbers = idle.fallen;
+        toucher.restless_texts = idle.ending.texts;
         let depth = bottom + PIT_DEPTH * toucher.room.player.setup.pixels_per_tile;
         let pit = toucher.fresh(&[], json!({ "at": [toucher.room.start.feet[0], depth] }))?;
         toucher.deaths.push(pit.ending);
@@ -161,7 +165,9 @@ impl<'a, 'b> Toucher<'a, 'b> {
     pub fn meaning(&self, visit: &Visit) -> Seen {
         let is_hurt = visit.fallen.iter().any(|name| words::is_health(name));
         let least_throw = self.room.player.setup.pixels_per_tile;
-        match self.fate(&visit.ending, &visit.fallen) {
+        // A room's only coin is still a coin, if the game goes on after it.
+        let fate = self.fate(&visit.ending, &visit.fallen);
+        match fate.filter(|_| visit.ending.is_over() || !visit.is_taken) {
             Some(Fate::Died) => Seen::Hazard,
             Some(Fate::Left) => Seen::Exit,
             None if is_hurt => Seen::Hazard,
@@ -185,6 +191,7 @@ impl<'a, 'b> Toucher<'a, 'b> {
         let target = request["id"].as_u64().map(|id| id as usize);
         let mut visit = self.visit(request)?;
         visit.fallen.retain(|name| !self.restless_numbers.contains(name));
+        visit.ending.texts.retain(|text| !self.restless_texts.contains(text));
         visit.changed.splice(..0, changed);
         self.changed_layers.extend(&visit.changed_layers);
         let is_other = |change: &Change| {

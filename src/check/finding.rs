@@ -7,6 +7,7 @@ use super::{InGame, Question};
 use crate::analysis::route::{Impasse, Jump, Shortfall, Verdict};
 use crate::formats::{FormatError, NamedObject, Place};
 use crate::game::drift::Stale;
+use crate::game::godot::room::play::Remark;
 
 /// A room's outcome is the last of these that any of its findings calls for.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -56,6 +57,8 @@ pub enum Code {
     ConfirmedInGame,
     /// In the game, the player got to a goal that is only a place.
     ReachedInGame,
+    /// It goes with a finding of the game, and calls for no outcome itself.
+    RemarkInGame(Remark),
     NoGoal,
     NoRoute,
     Impossible,
@@ -129,6 +132,7 @@ impl Code {
             Self::Traps(_) => ("trap", Outcome::Pass),
             Self::GoalByName(_) => ("goal-by-name", Outcome::Pass),
             Self::ConfirmedInGame | Self::ReachedInGame => ("confirmed-in-game", Outcome::Pass),
+            Self::RemarkInGame(_) => ("remark-in-game", Outcome::Pass),
             Self::NoGoal => ("no-goal", Outcome::Fail),
             Self::NoRoute => ("no-route", Outcome::Fail),
             Self::Impossible => ("impossible", Outcome::Fail),

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::{Bearing, Code, Finding, Report};
 use crate::formats::{AnnotatedLevel, Doubt};
-use crate::game::godot::room::play::{Cause, Outcome, Stop};
+use crate::game::godot::room::play::{Cause, Outcome, Played, Remark, Stop};
 
 /// Why a room was not finished in the game.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,7 +19,11 @@ pub enum InGame {
 
 impl Report {
     /// A room that the game has finished needs no more proof, and one that it has not finished does not pass.
-    pub fn take_last_word(&mut self, outcome: Result<Outcome, InGame>, level: &AnnotatedLevel) {
+    pub fn take_last_word(&mut self, played: Result<Played, InGame>, level: &AnnotatedLevel) {
+        let (outcome, remarks) = match played {
+            Ok(Played { outcome, remarks }) => (Ok(outcome), remarks),
+            Err(cause) => (Err(cause), Vec::new()),
+        };
         let (code, place) = match outcome {
             Ok(outcome @ (Outcome::Finished(_) | Outcome::Collected(_))) => {
                 if let Outcome::Collected(_) = outcome {
@@ -41,6 +47,8 @@ impl Report {
             Err(cause) => (Code::PartedInGame(cause), None),
         };
         self.findings.push(Finding { code, place });
+        let finding = |remark| Finding { code: Code::RemarkInGame(remark), place: None };
+        self.findings.extend(remarks.into_iter().map(finding));
     }
 }
 
@@ -63,51 +71,77 @@ impl Code {
 
 impl fmt::Display for InGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Stop { cause, node, has_guest, .. } = match self {
-            Self::NoScene => {
-                return f.write_str("it was not played, because it is not a Godot scene");
-            }
-            Self::NoGoal => {
-                return f.write_str("it was not played, because it has no exit and no pickups");
-            }
-            Self::DidNotRun(cause) => return write!(f, "the room could not be played: {cause}"),
-            Self::Stopped(stop) => stop,
-        };
-        match (cause, node) {
-            (Cause::Died, Some(node)) => write!(f, "the player died after touching `{node}`"),
-            (Cause::Died, None) => write!(f, "the player died"),
-            (Cause::Blocked | Cause::NoWayOn, Some(node)) => {
-                write!(f, "`{node}` stopped the player")
-            }
-            (Cause::Blocked, None) => {
-                write!(f, "the player did not move as the lab expected, and got no further")
-            }
-            (Cause::NoWayOn, None) => {
-                write!(f, "no way on was found for the player, in the lab or by trial and error")
-            }
-            (Cause::ExitDidNothing, Some(node)) => {
-                write!(f, "the player touched `{node}`, and the room did not end")
-            }
-            (Cause::ExitDidNothing, None) => {
-                write!(f, "the player touched the goal, and the room did not end")
-            }
-            (Cause::TakesNoInput, Some(node)) => {
-                write!(f, "the keys did not move the player after it touched `{node}`")
-            }
-            (Cause::TakesNoInput, None) => write!(f, "the keys did not move the player"),
-            (Cause::OutOfTime, _) => {
-                write!(f, "the time ran out while the lab looked for a way on")
-            }
-            (Cause::EndedElsewhere, Some(node)) => {
-                write!(f, "the room ended at `{node}`, before the player got to its goal")
-            }
-            (Cause::EndedElsewhere, None) => {
-                write!(f, "the room ended before the player got to its goal")
-            }
-        }?;
-        if *has_guest {
-            f.write_str(". The room was run by itself, since no exit of another room was seen to lead to it")?;
+        match self {
+            Self::NoScene => write!(f, "it was not played, because it is not a Godot scene"),
+            Self::NoGoal => write!(f, "it was not played, because it has no exit and no pickups"),
+            Self::DidNotRun(cause) => write!(f, "the room could not be played: {cause}"),
+            Self::Stopped(stop) => match stop.pickups_left {
+                0 => write!(f, "{}", what_stopped(stop)),
+                1 => write!(f, "{}, with 1 pickup left", what_stopped(stop)),
+                left => write!(f, "{}, with {left} pickups left", what_stopped(stop)),
+            },
         }
-        Ok(())
     }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::RunAlone => write!(
+                f,
+                "the room was run by itself, because no exit of another room was seen to lead to it"
+            ),
+            Self::NewGround { key, node } => {
+                let key = key.trim_start_matches("key:");
+                write!(
+                    f,
+                    "the key {key} makes `{node}` solid, and feellab does not play with that key"
+                )
+            }
+        }
+    }
+}
+
+fn what_stopped(Stop { cause, node, next_floor, .. }: &Stop) -> String {
+    let naming = |words: &str| node.as_ref().map(|node| format!(" {words} `{node}`"));
+    let naming = |words| naming(words).unwrap_or_default();
+    match (cause, node, next_floor) {
+        (Cause::Died, ..) => format!("the player died{}", naming("after touching")),
+        (Cause::Fell, ..) => format!("the player died in the air{}", naming("after leaving")),
+        (Cause::Sent, ..) => {
+            format!("the game put the player somewhere else{}", naming("after it touched"))
+        }
+        (Cause::NoWayOn, _, Some(way)) => format!(
+            "the way goes on {}, and no move was found that gets there{}",
+            in_words(*way),
+            naming("past")
+        ),
+        (Cause::Blocked | Cause::NoWayOn, Some(node), _) => format!("`{node}` stopped the player"),
+        (Cause::Blocked, None, _) => {
+            "the player did not move as the lab expected, and got no further".to_owned()
+        }
+        (Cause::NoWayOn, None, None) => {
+            "no way on was found for the player, in the lab or by trial and error".to_owned()
+        }
+        (Cause::ExitDidNothing, ..) => {
+            let exit = node.as_ref().map_or("the goal".to_owned(), |node| format!("`{node}`"));
+            format!("the player touched {exit}, and the room did not end")
+        }
+        (Cause::TakesNoInput, ..) => {
+            format!("the keys did not move the player{}", naming("after it touched"))
+        }
+        (Cause::OutOfTime, ..) => "the time ran out".to_owned(),
+        (Cause::EndedElsewhere, ..) => {
+            format!("the room ended{} before the player got to its goal", naming("at"))
+        }
+    }
+}
+
+/// A way of so many pixels to the right and down.
+fn in_words([right, down]: [f32; 2]) -> String {
+    let across = (right.abs(), if right < 0.0 { "to the left" } else { "to the right" });
+    let along = (down.abs(), if down < 0.0 { "higher" } else { "lower" });
+    let longer = across.0.max(along.0);
+    let parts = [across, along].into_iter().filter(|&(pixels, _)| pixels >= longer / 20.0);
+    parts.map(|(pixels, side)| format!("{pixels:.0} px {side}")).join(" and ")
 }

@@ -43,6 +43,7 @@ impl fmt::Display for Finding {
             ),
             Code::ConfirmedInGame => write!(f, "finished in the game"),
             Code::ReachedInGame => write!(f, "the player also gets there in the game"),
+            Code::RemarkInGame(remark) => write!(f, "{remark}"),
             Code::NoGoal => write!(f, "the level has no goal"),
             Code::NoRoute => write!(f, "no route found past {place}"),
             Code::Impossible => {

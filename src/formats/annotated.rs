@@ -65,6 +65,8 @@ pub(crate) struct Surveyed {
     /// For each exit, the scene that it opens, if it opens one.
     pub exits: Vec<Option<String>>,
     pub presses: Vec<Press>,
+    /// The corners of each hazard that is a part of a loose body, as on an enemy that waits. They are in pixels.
+    pub enemies: Vec<[[f32; 2]; 2]>,
 }
 
 /// A key that a door or a pickup waits for, while the player is in a box.

@@ -321,7 +321,7 @@ fn a_checkpoint_that_trial_and_error_reaches_through_a_hazard_finishes_nothing()
     game.write("player.gd", &format!("{PLAYER}{keeps}"));
     game.add(ROOM, "B", "Area2D", [200, 0, 12, 160], &on_entry(KILL));
     game.capture();
-    fails(&game, "check game --in-game", "`B` stopped the player");
+    fails(&game, "check game --in-game", "no move was found that gets there past `B`");
 }
 
 #[test]
@@ -351,4 +351,83 @@ fn a_hazard_that_waits_to_be_on_the_screen_is_there() {
     game.write(ROOM, &(game.read(ROOM) + enabler));
     assert!(game.capture().contains("hazards: B"));
     fails(&game, "check game", "no jump can reach the goal");
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_label_that_announces_a_win_is_an_exit_and_one_that_only_speaks_of_it_is_not() {
+    for (text, is_exit) in [("You win!", true), ("Find the key to win", false)] {
+        let game = Game::new(PLAYER);
+        let label = format!(
+            "[node name=\"Note\" type=\"Label\" parent=\".\"]\nvisible = false\ntext = \"{text}\"\n"
+        );
+        game.write(ROOM, &(game.read(ROOM) + &label));
+        game.add(
+            ROOM,
+            "A",
+            "Area2D",
+            [560, 128, 16, 32],
+            &on_entry("get_node(\"../Note\").show()"),
+        );
+        assert_eq!(game.capture().contains("exits: A"), is_exit, "{text}");
+        assert_eq!(game.run("check game --in-game").0 == 0, is_exit, "{text}");
+    }
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn an_enemy_that_blocks_the_way_is_tried_and_the_game_decides() {
+    let hurts = "get_node(\"../../Player\").hearts -= 1";
+    for (what, words) in [(hurts, "finished in the game"), (KILL, "died after touching `B`")] {
+        let game = with_exit();
+        game.write("player.gd", &format!("{PLAYER}var hearts := 3\n"));
+        game.add(ROOM, "B", "CharacterBody2D", [300, 156, 4, 4], "");
+        game.add(
+            ROOM,
+            "C",
+            "Area2D",
+            [-6, -158, 12, 160],
+            &on_entry(&format!("if body != get_parent(): {what}")),
+        );
+        let scene = game.read(ROOM).replace(
+            "type=\"Area2D\" parent=\".\"]\nposition = Vector2(0,",
+            "type=\"Area2D\" parent=\"B\"]\nposition = Vector2(0,",
+        );
+        game.write(ROOM, &scene.replace("parent=\"C\"", "parent=\"B/C\""));
+        game.capture();
+        assert_eq!(game.run("check game").0, 1);
+        let said = game.run("check game --in-game").1;
+        assert!(said.contains(words), "{said}");
+    }
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_room_that_is_not_finished_names_a_climb_a_fall_a_teleport_or_a_key_for_other_ground() {
+    let game = with_exit();
+    game.add(ROOM, "B", "StaticBody2D", [400, 60, 64, 100], "");
+    let switches = "func _input(event):\n\tif event is InputEventKey and event.keycode == KEY_Q:\n\t\tget_node(\"../Other\").enabled = true\n";
+    game.write("player.gd", &format!("{PLAYER}{switches}"));
+    game.write("tiles.gd", include_str!("tiles.gd"));
+    let script =
+        "[ext_resource type=\"Script\" path=\"res://tiles.gd\" id=\"tiles\"]\n[sub_resource";
+    let layer = "[node name=\"Other\" type=\"TileMapLayer\" parent=\".\"]\nposition = Vector2(0, 400)\nenabled = false\nscript = ExtResource(\"tiles\")\n";
+    game.write(ROOM, &(game.read(ROOM).replacen("[sub_resource", script, 1) + layer));
+    game.capture();
+    let said = game.run("check game --in-game").1;
+    assert!(said.contains("100 px higher, and no move was found"), "{said}");
+    assert!(said.contains("the key Q makes `Other` solid"), "{said}");
+
+    let sends = on_entry("if body.velocity.x != 0.0: body.position.x = 30.0");
+    let game = with_exit();
+    game.add(ROOM, "B", "Area2D", [300, 0, 12, 160], &sends);
+    game.capture();
+    fails(&game, "check game --in-game", "put the player somewhere else after it touched `B`");
+
+    // The floor gives way only under a player who has run there.
+    let falls = "\tif Rect2(300, 0, 40, 170).has_point(position) and velocity.x > 0.0:\n\t\tcollision_mask = 0\n\t\tvelocity.y += 900.0\n\tif position.y > 400.0 and collision_mask == 0:\n\t\t";
+    let game = with_exit();
+    game.write("player.gd", &format!("{PLAYER}{falls}{KILL}\n"));
+    game.capture();
+    fails(&game, "check game --in-game", "died in the air after leaving `Ground`");
 }

@@ -11,7 +11,7 @@ use crate::app::game::GameFiles;
 use crate::app::godot::Project;
 use crate::check::{InGame, Request};
 use crate::cli::{levels, note};
-use crate::game::godot::room::play::{Outcome, Task};
+use crate::game::godot::room::play::{Outcome, Played, Task};
 use crate::game::godot::room::{Room, Scene};
 use crate::game::godot::{Engine, MOST_PROCESSES, Player};
 use crate::sim::Tile;
@@ -66,10 +66,10 @@ pub fn play(
     }
 
     godot.has_window = true;
-    for ((one, outcome), scene) in open.iter_mut().zip(outcomes).zip(scenes) {
+    for ((one, played), scene) in open.iter_mut().zip(outcomes).zip(scenes) {
         if let Ok(
             Outcome::Finished(buttons) | Outcome::Collected(buttons) | Outcome::Arrived(buttons),
-        ) = &outcome
+        ) = played.as_ref().map(|Played { outcome, .. }| outcome)
         {
             one.keys_in_game = Some(buttons.clone());
             if let Some(scene) = scene.filter(|_| shows) {
@@ -86,7 +86,7 @@ pub fn play(
             }
         }
         let Some(level) = one.level() else { continue };
-        one.report.take_last_word(outcome, level);
+        one.report.take_last_word(played, level);
     }
     Ok(())
 }

@@ -91,7 +91,7 @@ func describe(id: int) -> Dictionary:
 		"kind": _kind_of(object),
 		"stops": stops(object),
 		"can_be_met": stops(object) or notices or object.collision_layer & felt != 0,
-		"is_loose": object is CharacterBody2D or object is RigidBody2D,
+		"is_loose": _is_loose(object),
 		"is_carried": _is_carried(object),
 		"is_on": Shapes.is_on(object),
 		"outlines": Shapes.outlines_of(object),
@@ -105,12 +105,16 @@ func names_of(node: Node) -> Array:
 	return names if names else [node.get_class()]
 
 
-## An area is named after the enemy or the scene that it is a part of.
+## The name for a message. A part of an enemy, of a scene or of a `TileMap` is named after the whole.
+func name_of(object: Node) -> String:
+	var parent := object.get_parent()
+	var is_part := parent is PhysicsBody2D or parent is TileMap or (parent != null and parent.scene_file_path != "" and not parent in _rooms)
+	return names_of(parent if is_part else object)[0]
+
+
 func touch_of(object: Node) -> Dictionary:
 	var box: Variant = Shapes.box_of(object) if object is CollisionObject2D else null
-	var parent := object.get_parent()
-	var is_part := parent is PhysicsBody2D or (parent.scene_file_path != "" and not parent in _rooms)
-	return {"name": names_of(parent if is_part else object)[0], "box": box, "home": _listed.get(object.get_instance_id())}
+	return {"name": name_of(object), "box": box, "home": _listed.get(object.get_instance_id())}
 
 
 func state(id: int) -> Variant:
@@ -143,6 +147,16 @@ func middle(object: CollisionObject2D) -> Vector2:
 ## The indices of the layers that are no longer as they were at first.
 func changed_layers() -> Array:
 	return range(tiles.size()).filter(func(index: int) -> bool: return _state_of_tiles(tiles[index]) != _first_tiles[index])
+
+
+## The layers of tiles that stop the player now.
+func solid_layers() -> Array:
+	var is_solid := func(layer: TileMapLayer) -> bool:
+		if not layer.enabled or not layer.collision_enabled or layer.tile_set == null:
+			return false
+		var bits := range(layer.tile_set.get_physics_layers_count()).map(layer.tile_set.get_physics_layer_collision_layer)
+		return not layer.get_used_cells().is_empty() and bits.any(func(own: int) -> bool: return own & _body.collision_mask != 0)
+	return _tile_layers(_root).filter(is_solid)
 
 
 ## The long rays that can notice the player, such as a laser's. An enemy's short ones only feel for walls.
@@ -186,7 +200,15 @@ func show_again(hidden: Array) -> void:
 ## Whether it is a part of an enemy or of a crate, such as a hit box.
 func _is_carried(object: Node) -> bool:
 	var above := object.get_parent()
-	return above != null and (above is CharacterBody2D or above is RigidBody2D or _is_carried(above))
+	return above != null and (_is_loose(above) or _is_carried(above))
+
+
+## Whether physics or a script may move it. A `CharacterBody2D` with no script in its own scene is only a floor.
+func _is_loose(node: Node) -> bool:
+	if not node is CharacterBody2D:
+		return node is RigidBody2D
+	var parts := [node] + node.find_children("*", "", true, false) + ([] if node.owner in _rooms else [node.owner])
+	return parts.any(func(part: Node) -> bool: return part == null or part.get_script() != null)
 
 
 ## Objects of one kind have the same scripts, settings and signals, so they do the same.

@@ -28,6 +28,7 @@ func follow(request: Dictionary) -> Dictionary:
 	var rows := []
 	var counts := _room.counts()
 	var wall: Variant = null
+	var floor_name: Variant = null
 	_contents.list_objects()
 	for tick: Dictionary in request["ticks"]:
 		_room.hold(tick["keys"])
@@ -36,7 +37,12 @@ func follow(request: Dictionary) -> Dictionary:
 			break
 		var feet := _room.feet()
 		rows.append([Shapes.pair(feet), Shapes.pair(_room.velocity()), _room.is_on_floor()])
-		wall = _wall_touched()
+		wall = null
+		for hit: KinematicCollision2D in _hits():
+			if wall == null:
+				wall = _touch_of_wall(hit)
+			if hit.get_normal().y < -0.7:
+				floor_name = _contents.name_of(hit.get_collider())
 		var apart: float = feet.distance_to(Shapes.vector(tick["expected"])) if tick["expected"] != null else 0.0
 		if tick["may_end_in_air"] and apart > 2.0 * request["leeway"]:
 			break
@@ -44,7 +50,8 @@ func follow(request: Dictionary) -> Dictionary:
 			break
 	var touches := _room.touches
 	_room.touches = []
-	return {"rows": rows, "touches": touches, "wall": wall, "ending": await _room.ending(false), "fallen": Memory.fallen(counts)}
+	var ending := await _room.ending(false)
+	return {"rows": rows, "touches": touches, "wall": wall, "floor": floor_name, "ending": ending, "fallen": Memory.fallen(counts)}
 
 
 ## Puts the player at each move's start, and makes the move. Only the objects at `springs` can touch it.
@@ -129,19 +136,29 @@ func wait_for_end(request: Dictionary) -> Dictionary:
 	return await _room.ending(true)
 
 
-## What the body would walk into within `reach` pixels to its right, or to its left if that is negative.
+## Presses some keys once, and after a moment names the layers of tiles that stop the player.
+func list_ground_after(request: Dictionary) -> Array:
+	for tick: int in Clock.frames(0.3):
+		_room.hold(request["keys"] if tick < 4 else [])
+		await _room.step()
+	return [] if not _room.has_body() else _contents.solid_layers().map(_contents.name_of)
+
+
+## What a body with its feet at `from` would walk into within `reach` pixels to its right, or to its left
+## if that is negative.
 func find_wall(request: Dictionary) -> Variant:
+	if not _room.has_body():
+		return null
 	var hit := KinematicCollision2D.new()
-	var is_hit := _room.has_body() and _room.body.test_move(_room.body.global_transform, Vector2.RIGHT * request["reach"], hit)
-	return _touch_of_wall(hit) if is_hit else null
+	var start := _room.body.global_transform.translated(Shapes.vector(request["from"]) - _room.feet())
+	return _touch_of_wall(hit) if _room.body.test_move(start, Vector2.RIGHT * request["reach"], hit) else null
 
 
-func _wall_touched() -> Variant:
-	for index: int in _room.body.get_slide_collision_count() if _room.body is CharacterBody2D else 0:
-		var wall: Variant = _touch_of_wall(_room.body.get_slide_collision(index))
-		if wall != null:
-			return wall
-	return null
+## The body's collisions with nodes on its last move.
+func _hits() -> Array:
+	var count: int = _room.body.get_slide_collision_count() if _room.body is CharacterBody2D else 0
+	var hits := range(count).map(func(index: int) -> KinematicCollision2D: return _room.body.get_slide_collision(index))
+	return hits.filter(func(hit: KinematicCollision2D) -> bool: return hit.get_collider() is Node)
 
 
 func _touch_of_wall(collision: KinematicCollision2D) -> Variant:

@@ -83,6 +83,10 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
         let Bounds { low, high } = Bounds::of(&shapes(&object.shapes))?;
         Some(Press { key: object.press.clone()?, corners: [low, high] })
     };
+    let enemy = |object: &Object| {
+        let Bounds { low, high } = Bounds::of(&shapes(&object.shapes))?;
+        is_enemy(object, survey).then_some([low, high])
+    };
     picture.surveyed = Some(Surveyed {
         own_numbers: survey.own_numbers.clone().into_iter().collect(),
         is_won_by_collecting: has_seen(Seen::Pickup)
@@ -100,8 +104,16 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
             .map(|exit| exit.leads_to.clone())
             .collect(),
         presses: survey.objects.iter().filter_map(press).collect(),
+        enemies: survey.objects.iter().filter_map(enemy).collect(),
     });
     Ok(picture)
+}
+
+fn is_enemy(object: &Object, survey: &Survey) -> bool {
+    let carries_it =
+        |body: &Object| body.body == Body::Loose && body.names.first() == object.groups.first();
+    object.seen == Seen::Hazard
+        && (object.body == Body::Loose || survey.objects.iter().any(carries_it))
 }
 
 /// An enemy's body is often solid, with a larger hazard round it. No route can touch the body, and each thing

@@ -2,7 +2,7 @@
 
 use super::levels;
 use crate::game::godot::room::distance;
-use crate::sim::{Buttons, Controller, Frame, Level, Pickups, Platform, Rect, State, Thing, Tile};
+use crate::sim::{Controller, Level, Pickups, Platform, Rect, State, Thing, Tile};
 
 /// A stage ends on the first floor after this many seconds.
 const STAGE: f32 = 2.0;
@@ -13,7 +13,7 @@ const MARGIN: f32 = 5.0;
 
 pub struct Guide {
     states: Vec<State>,
-    /// The ticks on which the player stands on a floor that does not move.
+    /// The ticks on which the player stands on a floor that neither moves nor throws it.
     floors: Vec<usize>,
     /// The pickups that open something.
     keys: Pickups,
@@ -21,15 +21,16 @@ pub struct Guide {
 }
 
 impl Guide {
-    pub fn new(controller: &Controller, level: &Level, start: Frame, route: &[Buttons]) -> Self {
-        let frames = [start].into_iter().chain(start.run(controller, level, route.iter().copied()));
-        let states: Vec<_> = frames.map(|frame| frame.state).collect();
-        let moving = level
-            .things()
-            .iter()
-            .filter(|thing| !thing.path.is_empty() && thing.kind.tile() != Tile::Hazard);
+    /// `states` are those of a route, which may have been found on a simpler level than `level`.
+    pub fn new(controller: &Controller, level: &Level, states: Vec<State>) -> Self {
+        let is_unsteady = |thing: &&Thing| match thing.kind.tile() {
+            Tile::Spring => true,
+            Tile::Solid | Tile::OneWay => !thing.path.is_empty(),
+            _ => false,
+        };
+        let unsteady = level.things().iter().filter(is_unsteady).map(Thing::sweep);
         let sweeps: Vec<_> =
-            moving.map(Thing::sweep).chain(level.platforms().iter().map(Platform::sweep)).collect();
+            unsteady.chain(level.platforms().iter().map(Platform::sweep)).collect();
         let is_on_firm_floor = |&tick: &usize| {
             let State { x, y, grounded, .. } = states[tick];
             let underfoot = Rect { bottom: y - 0.1, top: y - 0.05, ..controller.body(x, y) };

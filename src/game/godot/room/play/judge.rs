@@ -1,18 +1,17 @@
-//! Judging whether a try has finished the room, and naming what stopped it.
+//! Judging whether a try has finished the room.
 
 use serde_json::json;
 
-use super::places::Nearest;
-use super::record::{Row, Touch};
-use super::{Cause, Game, LONGEST_ENDING, Outcome, Stop};
-use crate::formats::NamedObject;
-use crate::game::godot::room::ending::Fate;
-use crate::game::godot::room::{Sides, distance, sides_of};
-use crate::sim::things::Facts;
-use crate::sim::{Rect, Thing, Tile};
+use super::record::{Tick, Touch};
+use super::{Cause, Game, LONGEST_ENDING, Outcome};
 
-/// A wall within this many tiles, on the side of the aim, is taken as what stopped the player.
-const WALL_REACH: f32 = 1.5;
+use crate::game::godot::room::ending::Fate;
+use crate::game::godot::room::{Sides, sides_of};
+use crate::sim::things::Facts;
+use crate::sim::{Buttons, Rect, Thing, Tile};
+
+/// The seconds for which no key is pressed at a goal, before it is judged.
+const SLIDING: f32 = 0.5;
 
 impl Game<'_, '_> {
     /// How this try has turned out, if it is over.
@@ -24,7 +23,7 @@ impl Game<'_, '_> {
             _ if self.pickups_left().is_empty() => {
                 Some(Outcome::Collected(self.now.buttons.clone()))
             }
-            Some(Fate::Died) => Some(self.stopped(Cause::Died)),
+            Some(Fate::Died) => Some(self.died()),
             Some(Fate::Left) => Some(self.stopped(Cause::EndedElsewhere)),
             None => None,
         })
@@ -45,20 +44,12 @@ impl Game<'_, '_> {
 
     fn outcome_at_exit(&mut self) -> anyhow::Result<Option<Outcome>> {
         let goals = self.goals();
-        let is_exit = |touch: &Touch| self.is_exit(touch, &goals);
-        // A lift that leads out may carry the player through other things first.
-        let is_next_room =
-            self.now.ending.is_loaded && self.exits().contains(&self.now.ending.scene);
-        let earlier = self.now.touches.iter().rfind(|touch| is_next_room && is_exit(touch));
-        let exit =
-            self.gap_entered().or(self.last_touch().cloned()).filter(is_exit).or(earlier.cloned());
-        // To get to a gap in the wall is not enough. It must lead on.
-        let is_place =
-            |goal: &&Rect| self.gaps().all(|(_, gap)| !self.rect_of(gap).overlaps(**goal));
-        let places: Vec<_> = goals.iter().filter(is_place).collect();
-        let is_at_a_place =
-            |row: &Row| places.iter().any(|goal| goal.overlaps(self.body_at(row.feet)));
-        let has_arrived = self.now.rows.iter().any(is_at_a_place);
+        let has_arrived = self.has_been_at_a_place(&goals);
+        // The real player may still be sliding into the real exit.
+        if has_arrived && self.fate().is_none() {
+            self.play(&Tick::unchecked(&vec![Buttons::NONE; self.task.controller.ticks(SLIDING)]))?;
+        }
+        let exit = self.exit_touched(&goals);
         if self.fate().is_none() && (exit.is_some() || has_arrived) {
             // An exit that a survey has seen needs no key that the survey did not find.
             let keys = if self.exits().is_empty() { self.room.other_keys() } else { Vec::new() };
@@ -69,7 +60,7 @@ impl Game<'_, '_> {
         Ok(Some(match (self.fate(), exit) {
             (Some(Fate::Left), Some(_)) => Outcome::Finished(buttons),
             (Some(Fate::Left), None) => self.stopped(Cause::EndedElsewhere),
-            (Some(Fate::Died), _) => self.stopped(Cause::Died),
+            (Some(Fate::Died), _) => self.died(),
             (None, Some(_)) => self.stopped(Cause::ExitDidNothing),
             (None, None) if has_arrived => {
                 let areas: Vec<Touch> = self.room.ask("list_areas", json!({}))?;
@@ -77,17 +68,30 @@ impl Game<'_, '_> {
                     .into_iter()
                     .find(|area| self.is_exit(area, &goals) && !self.is_pickup(area))
                 {
-                    Some(Touch { name, feet, .. }) => Outcome::Stopped(Stop {
-                        cause: Cause::ExitDidNothing,
-                        node: Some(name),
-                        place: self.tiles_of(feet),
-                        has_guest: self.room.has_guest,
-                    }),
+                    Some(area) => Outcome::Stopped(self.stop(Cause::ExitDidNothing, Some(&area))),
                     None => Outcome::Arrived(buttons),
                 }
             }
             (None, None) => return Ok(None),
         }))
+    }
+
+    /// Whether the lab's body has touched one of `goals`. To get to a gap in the wall is not enough, since it must lead on.
+    fn has_been_at_a_place(&self, goals: &[Rect]) -> bool {
+        let is_place =
+            |goal: &&Rect| self.gaps().all(|(_, gap)| !self.rect_of(gap).overlaps(**goal));
+        let was_touched =
+            |goal: &Rect| self.now.rows.iter().any(|row| goal.overlaps(self.body_at(row.feet)));
+        goals.iter().filter(is_place).any(was_touched)
+    }
+
+    fn exit_touched(&self, goals: &[Rect]) -> Option<Touch> {
+        let is_exit = |touch: &Touch| self.is_exit(touch, goals);
+        // A lift that leads out may carry the player through other things first.
+        let is_next_room =
+            self.now.ending.is_loaded && self.exits().contains(&self.now.ending.scene);
+        let earlier = self.now.touches.iter().rfind(|touch| is_next_room && is_exit(touch));
+        self.gap_entered().or(self.last_touch().cloned()).filter(is_exit).or(earlier.cloned())
     }
 
     /// For each exit that a survey has seen, the scene that it opens.
@@ -137,7 +141,7 @@ impl Game<'_, '_> {
     }
 
     /// The last thing that the player touched, apart from pickups.
-    fn last_touch(&self) -> Option<&Touch> {
+    pub(super) fn last_touch(&self) -> Option<&Touch> {
         self.now.touches.iter().rfind(|touch| !self.is_pickup(touch))
     }
 
@@ -158,72 +162,5 @@ impl Game<'_, '_> {
         };
         let inside = area.within(room);
         parts.is_some_and(|goal| goal.grown(1.5, 1.5).within(inside) == inside)
-    }
-
-    /// A player who seems stuck may be dying.
-    pub(super) fn give_up(&mut self, cause: Cause) -> anyhow::Result<Outcome> {
-        let place = self.place();
-        let aim = self
-            .aims()
-            .into_iter()
-            .map(Rect::middle)
-            .min_by(|a, b| distance(*a, place).total_cmp(&distance(*b, place)));
-        if let Some(aim) = aim.filter(|_| self.now.wall.is_none()) {
-            let reach =
-                (aim[0] - place[0]).clamp(-WALL_REACH, WALL_REACH) * self.task.coordinates.tile[0];
-            self.now.wall = self.room.ask("find_wall", json!({ "reach": reach }))?;
-        }
-        self.now.ending =
-            self.room.ask("wait_for_end", json!({ "seconds": LONGEST_ENDING, "keys": [] }))?;
-        Ok(self.stopped(match self.fate() {
-            Some(Fate::Left) if self.now.ending.scene.is_none() => Cause::TakesNoInput,
-            Some(_) => Cause::Died,
-            None => cause,
-        }))
-    }
-
-    pub(super) fn stopped(&self, cause: Cause) -> Outcome {
-        let now = &self.now;
-        let is_recent = |touch: &&Touch| {
-            touch.tick + self.task.controller.ticks(LONGEST_ENDING) >= now.rows.len()
-        };
-        let springs =
-            || self.level.things().iter().filter(|thing| thing.kind.tile() == Tile::Spring);
-        let is_spring =
-            |touch: &Touch| springs().any(|spring| self.is_touch_of(touch, spring.sweep()));
-        let last = self.last_touch().filter(|touch| is_recent(touch) && !is_spring(touch));
-        let touch =
-            if matches!(cause, Cause::Blocked | Cause::NoWayOn) { now.wall.as_ref() } else { last };
-        // A fall is named by the floor that the player last stood on.
-        let on_floor =
-            now.rows.iter().rfind(|row| row.is_on_floor).filter(|_| cause == Cause::Died);
-        let feet = touch.map(|touch| touch.feet).or(on_floor.map(|row| row.feet));
-        let place = feet.map_or(self.place(), |feet| self.tiles_of(feet));
-        let node = touch.map(|touch| touch.name.clone());
-        let is_in_other_room =
-            now.ending.is_loaded && now.ending.scene.as_ref() != Some(&self.room.scene.path);
-        let stop = Stop { cause, node, place, has_guest: self.room.has_guest };
-        Outcome::Stopped(match (&stop.cause, self.nearest) {
-            (Cause::Died, _) if is_in_other_room => Stop { cause: Cause::EndedElsewhere, ..stop },
-            (Cause::NoWayOn, Some(Nearest { floor, hazard })) if stop.node.is_none() => {
-                let is_hit = |object: &&NamedObject| {
-                    hazard.is_some_and(|feet| object.bounds.overlaps(self.body_at(feet)))
-                };
-                let hazard = self
-                    .task
-                    .level
-                    .source
-                    .objects
-                    .iter()
-                    .filter(|object| !object.is_pickup)
-                    .find(is_hit);
-                Stop {
-                    node: hazard.map(|object| object.name().to_owned()),
-                    place: self.tiles_of(floor),
-                    ..stop
-                }
-            }
-            _ => stop,
-        })
     }
 }

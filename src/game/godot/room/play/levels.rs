@@ -1,7 +1,9 @@
 //! The levels that a play in the game is planned on. They leave room for the game to differ from the lab.
 
-use super::Task;
+use itertools::Itertools;
 
+use super::Task;
+use crate::game::godot::room::distance;
 use crate::import::survey::Point;
 use crate::sim::{Controller, Level, Pickups, Rect, State, Thing, ThingKind, Tile};
 
@@ -27,20 +29,18 @@ pub fn to_plan_on(task: &Task) -> anyhow::Result<Level> {
         enemy.shift([-CLEARANCE, 0.0]);
         enemy.size = [enemy.size[0] + 2.0 * CLEARANCE, enemy.size[1] + CLEARANCE / 2.0];
     }
-    // A game's spring throws a player who only brushes against its side, where the lab's is a wall.
-    let is_spring = |thing: &&Thing| thing.kind.tile() == Tile::Spring && thing.path.is_empty();
-    let sides = |spring: &Thing| {
-        let rect = spring.rect();
-        let low = Rect {
-            top: rect.top - 0.02,
-            bottom: rect.bottom.min(rect.top - 0.04),
-            ..rect.grown(0.15, 0.0)
-        };
-        Thing::of_rect(ThingKind::Tile(Tile::Hazard), low)
-    };
-    things.extend(task.level.things().iter().filter(is_spring).map(sides));
     level.set_things(things)?;
     Ok(level)
+}
+
+/// Boxes to keep out of, since a game's spring throws a player who only brushes its side, where the lab's is a wall.
+pub fn sides_of_springs(level: &Level) -> impl Iterator<Item = Rect> {
+    let is_spring = |thing: &&Thing| thing.kind.tile() == Tile::Spring && thing.path.is_empty();
+    level.things().iter().filter(is_spring).map(Thing::rect).map(|rect| Rect {
+        top: rect.top - 0.02,
+        bottom: rect.bottom.min(rect.top - 0.04),
+        ..rect.grown(0.15, 0.0)
+    })
 }
 
 fn shrink(pickup: &mut Thing) {
@@ -53,37 +53,97 @@ fn shrink(pickup: &mut Thing) {
 pub fn to_collect(level: &Level, area: Rect) -> Option<Level> {
     let mut pickup = Thing { name: WANTED.to_owned(), ..Thing::of_rect(ThingKind::Pickup, area) };
     shrink(&mut pickup);
+    let goal = |floor: Thing| {
+        let inset = (floor.size[0] / 2.0).min(0.45);
+        let mut goal = Thing {
+            kind: ThingKind::Tile(Tile::Goal),
+            size: [(floor.size[0] - 2.0 * inset).max(0.01), 0.02],
+            after: vec![WANTED.to_owned()],
+            name: String::new(),
+            ..floor
+        };
+        goal.shift([inset, floor.size[1]]);
+        goal
+    };
+    let goals = floors(level).into_iter().map(goal);
+    with_things(level, level.things().iter().cloned().chain([pickup]).chain(goals))
+}
+
+/// What the player can stand on. Those that stay still and meet each other are joined.
+pub fn floors(level: &Level) -> Vec<Thing> {
     let has_floor = |&([column, row], _): &([i32; 2], Tile)| {
         level.is_floor(column, row) && !level.tile(column, row + 1).is_solid()
     };
     let tiles = level.tiles().filter(has_floor).map(|(place, _)| Rect::of_tile(place));
-    let is_floor = |thing: &&Thing| {
-        thing.path.is_empty() && matches!(thing.kind.tile(), Tile::Solid | Tile::OneWay)
-    };
-    let mut floors: Vec<_> =
-        tiles.chain(level.things().iter().filter(is_floor).map(Thing::rect)).collect();
-    floors.sort_by(|a, b| a.top.total_cmp(&b.top).then(a.left.total_cmp(&b.left)));
-    floors.dedup_by(|next, run| {
+    let is_floor = |thing: &&Thing| matches!(thing.kind.tile(), Tile::Solid | Tile::OneWay);
+    let (still, moving): (Vec<_>, Vec<_>) =
+        level.things().iter().filter(is_floor).partition(|thing| thing.path.is_empty());
+    let mut runs: Vec<_> = tiles.chain(still.into_iter().map(Thing::rect)).collect();
+    runs.sort_by(|a, b| a.top.total_cmp(&b.top).then(a.left.total_cmp(&b.left)));
+    runs.dedup_by(|next, run| {
         let joins = next.top == run.top && next.left <= run.right;
         run.right = if joins { run.right.max(next.right) } else { run.right };
         joins
     });
-    let goal = |floor: Rect| {
-        let inset = ((floor.right - floor.left) / 2.0).min(0.45);
-        let strip = Rect { bottom: floor.top, top: floor.top + 0.02, ..floor.grown(-inset, 0.0) };
-        Thing {
-            after: vec![WANTED.to_owned()],
-            ..Thing::of_rect(ThingKind::Tile(Tile::Goal), strip)
-        }
-    };
-    let things = level.things().iter().cloned().chain([pickup]).chain(floors.into_iter().map(goal));
-    with_things(level, things)
+    let still = runs.into_iter().map(|run| Thing::of_rect(ThingKind::Tile(Tile::Solid), run));
+    still.chain(moving.into_iter().cloned()).collect()
+}
+
+/// `level` with a goal in the box `area`. The last pickup finishes a room, whatever becomes of the player after it.
+pub fn to_collect_last(level: &Level, area: Rect) -> Option<Level> {
+    let mut goal = Thing::of_rect(ThingKind::Tile(Tile::Goal), area);
+    shrink(&mut goal);
+    with_things(level, level.things().iter().cloned().chain([goal]))
 }
 
 /// There is none if `level` has no moving hazards.
 pub fn without_moving_hazards(level: &Level) -> Option<Level> {
-    let others = level.things().iter().filter(|thing| !is_moving_hazard(thing));
-    with_things(level, others.cloned()).filter(|calm| calm.things().len() < level.things().len())
+    without(level, is_moving_hazard)
+}
+
+/// `level` without the hazards inside the boxes `enemies`. There is none if it has no such hazard.
+pub fn without_enemies(level: &Level, enemies: &[Rect]) -> Option<Level> {
+    let is_inside = |rect: Rect| enemies.iter().any(|own| own.grown(0.1, 0.1).within(rect) == rect);
+    without(level, |thing| thing.kind.tile() == Tile::Hazard && is_inside(thing.sweep()))
+}
+
+fn without(level: &Level, goes: impl Fn(&Thing) -> bool) -> Option<Level> {
+    let others = level.things().iter().filter(|thing| !goes(thing));
+    with_things(level, others.cloned()).filter(|rest| rest.things().len() < level.things().len())
+}
+
+/// `level` with no timing in it, in which a search is quick. It has no moving hazards, and each moving floor is a
+/// row or a stack of one-way floors along its path. There is none if nothing in `level` moves.
+pub fn timeless(level: &Level) -> Option<Level> {
+    let (still, moving): (Vec<_>, Vec<_>) =
+        level.things().iter().cloned().partition(|thing| thing.path.is_empty());
+    if moving.is_empty() {
+        return None;
+    }
+    let stand_ins = |thing: Thing| {
+        let kind = match thing.kind.tile() {
+            Tile::Hazard => return Vec::new(),
+            Tile::Solid => ThingKind::Tile(Tile::OneWay),
+            _ => thing.kind,
+        };
+        let at_rest = Thing { kind, path: Vec::new(), times: Vec::new(), ..thing.clone() };
+        let most = if kind == ThingKind::Pickup { 1 } else { usize::MAX };
+        places_along(&thing).take(most).map(|at| Thing { at, ..at_rest.clone() }).collect()
+    };
+    with_things(level, still.into_iter().chain(moving.into_iter().flat_map(stand_ins)))
+}
+
+/// Places on a thing's path that are about a tile apart.
+fn places_along(thing: &Thing) -> impl Iterator<Item = Point> {
+    let legs = [thing.at].into_iter().chain(thing.path.iter().copied()).tuple_windows();
+    let places = legs.flat_map(|(from, to): (Point, Point)| {
+        let steps = distance(from, to).ceil().max(1.0);
+        let at = move |step: u16, axis: usize| {
+            from[axis] + (to[axis] - from[axis]) * f32::from(step) / steps
+        };
+        (0..=steps as u16).map(move |step| [at(step, 0), at(step, 1)])
+    });
+    places.unique_by(|place| place.map(|tiles| (2.0 * tiles).round() as i32))
 }
 
 /// `level`, in which each moving hazard stays still, and fills all the places that it has in the next `ticks`.

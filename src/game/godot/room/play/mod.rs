@@ -3,7 +3,9 @@
 //! The lab plans a route, and plans again wherever the game parts from it. Where the lab knows no way, or its way
 //! keeps failing, moves are tried out in the game itself.
 
+mod blame;
 mod guide;
+mod history;
 mod judge;
 mod levels;
 mod moves;
@@ -22,6 +24,8 @@ use super::{Room, Sides, distance};
 use crate::formats::{AnnotatedLevel, Coordinates};
 use crate::import::survey::Point;
 use crate::sim::{Buttons, Controller, Level, Rect};
+pub use blame::{Cause, Remark, Stop};
+use history::History;
 use places::Nearest;
 use plan::Searches;
 use record::{Followed, Row, Tick, Try};
@@ -39,6 +43,8 @@ const MOST_PLANS_IN_A_PLACE: usize = 14;
 const TRIES_BEFORE_SCOUTING: usize = 4;
 /// After so many, the next starts over. The fault may be as early as a wait that let the screen scroll past.
 const TRIES_BEFORE_STARTING_OVER: usize = 5;
+/// A player who is running takes at most this many seconds to stop.
+const STOPPING: f32 = 0.2;
 /// The seconds that a death or a fade may take to end the room, and that a fall may take.
 const LONGEST_ENDING: f32 = 4.0;
 
@@ -51,6 +57,11 @@ pub struct Task<'a> {
     pub pickups: Vec<Rect>,
 }
 
+pub struct Played {
+    pub outcome: Outcome,
+    pub remarks: Vec<Remark>,
+}
+
 pub enum Outcome {
     /// These buttons take the player through its exit.
     Finished(Vec<Buttons>),
@@ -59,46 +70,6 @@ pub enum Outcome {
     /// The player got to the goal, which is only a place and does nothing in the game.
     Arrived(Vec<Buttons>),
     Stopped(Stop),
-}
-
-/// What ended the try that got nearest to the goal.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Stop {
-    pub cause: Cause,
-    /// The node that did it, if one did.
-    pub node: Option<String>,
-    /// In tiles.
-    pub place: Point,
-    /// Whether the room was run without the scene that loads it, with the player added.
-    pub has_guest: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cause {
-    Died,
-    Blocked,
-    /// Neither the lab nor trial and error finds a way on from where the player is.
-    NoWayOn,
-    /// The keys did not move the player, who had not left the room.
-    TakesNoInput,
-    /// The player touched the exit, and the room went on.
-    ExitDidNothing,
-    OutOfTime,
-    /// The room ended somewhere other than at its goal.
-    EndedElsewhere,
-}
-
-impl Cause {
-    /// How often a try may end so in one place before the room is given up.
-    fn most_repeats(&self) -> usize {
-        match self {
-            Self::Died | Self::Blocked | Self::EndedElsewhere => 32,
-            // What blocks the way may move on.
-            Self::NoWayOn | Self::TakesNoInput => 6,
-            Self::ExitDidNothing => 3,
-            Self::OutOfTime => 0,
-        }
-    }
 }
 
 struct Game<'a, 'b> {
@@ -131,7 +102,7 @@ struct Restart {
 }
 
 impl Room<'_> {
-    pub fn finish(&mut self, task: &Task) -> anyhow::Result<Outcome> {
+    pub fn finish(&mut self, task: &Task) -> anyhow::Result<Played> {
         let mut game = Game {
             room: self,
             task,
@@ -146,37 +117,9 @@ impl Room<'_> {
             deadline: Instant::now() + TIME_LIMIT,
             now: Try::default(),
         };
-        let mut stops: Vec<(Stop, f32)> = Vec::new();
-        let mut restart = Restart::default();
-        let is_still = task.level.platforms().is_empty()
-            && task.level.things().iter().all(|thing| thing.path.is_empty());
-
-        loop {
-            let stop = match game.attempt(&restart, stops.len())? {
-                Outcome::Stopped(stop) => stop,
-                done => return Ok(done),
-            };
-            let is_near = |(other, _): &&(Stop, f32)| {
-                distance(other.place, stop.place) < SAME_PLACE * game.stride()
-            };
-            let repeats = stops.iter().filter(is_near).count();
-            // If nothing moves and there was no first plan, every try is the same.
-            let is_hopeless = game.now.plans == 0 && restart.kept.is_empty() && is_still
-                || repeats >= stop.cause.most_repeats();
-            restart = game.step_back(&stop, repeats);
-            if (repeats + 1).is_multiple_of(TRIES_BEFORE_STARTING_OVER) {
-                restart = Restart::default();
-            }
-            // Of the tries that end in one place, one that names a node says the most.
-            let vagueness = if stop.node.is_none() { SAME_PLACE } else { 0.0 };
-            stops.push((stop.clone(), game.distance_left(stop.place) + vagueness));
-            if is_hopeless || Instant::now() > game.deadline {
-                let causes = stops.into_iter().filter(|(stop, _)| stop.cause != Cause::OutOfTime);
-                let nearest = causes.min_by(|a, b| a.1.total_cmp(&b.1));
-                return Ok(Outcome::Stopped(nearest.map_or(stop, |(stop, _)| stop)));
-            }
-            game.room.start_again()?;
-        }
+        let outcome = game.try_until_done()?;
+        let remarks = game.remarks(&outcome);
+        Ok(Played { outcome, remarks })
     }
 
     /// Plays buttons from the start of the room, and waits for a moment after them.
@@ -210,6 +153,38 @@ impl Room<'_> {
 }
 
 impl Game<'_, '_> {
+    /// If no try finishes the room, the outcome is that of the one that came nearest.
+    fn try_until_done(&mut self) -> anyhow::Result<Outcome> {
+        let is_still = self.level.platforms().is_empty()
+            && self.level.things().iter().all(|thing| thing.path.is_empty());
+        let mut history = History::new(SAME_PLACE * self.stride());
+        let mut restart = Restart::default();
+        loop {
+            let stop = match self.attempt(&restart, history.tries())? {
+                Outcome::Stopped(stop) => stop,
+                done => return Ok(done),
+            };
+            // If nothing moves and there was no first plan, every try is the same.
+            let is_hopeless = self.now.plans == 0 && restart.kept.is_empty() && is_still;
+            let repeats = history.tries_that_ended_at(stop.place);
+            let distance_left = self.distance_left(stop.place);
+            restart = self.step_back(&stop, repeats);
+            history.add(stop.clone(), distance_left, &self.now);
+            if is_hopeless || history.is_stuck(is_still) || Instant::now() > self.deadline {
+                return Ok(Outcome::Stopped(history.nearest().unwrap_or(stop)));
+            }
+            if let Some((best, place)) = history.try_to_go_back_to() {
+                self.now = best;
+                let strides = self.random.usize(1..12);
+                restart =
+                    Restart { kept: self.buttons_short_of(place, strides), beyond: Vec::new() };
+            } else if (repeats + 1).is_multiple_of(TRIES_BEFORE_STARTING_OVER) {
+                restart = Restart::default();
+            }
+            self.room.start_again()?;
+        }
+    }
+
     /// Plays what was kept again, waits for a while that differs from try to try, and goes on from there.
     fn attempt(&mut self, restart: &Restart, number: usize) -> anyhow::Result<Outcome> {
         self.now = Try::default();
@@ -244,6 +219,12 @@ impl Game<'_, '_> {
                 self.play(&plan)?;
             } else if Instant::now() > self.deadline {
                 return self.give_up(Cause::OutOfTime);
+            } else if !self.last_row().is_on_floor {
+                let falling = Tick { ends_on_floor: true, ..Tick::default() };
+                self.play(&vec![falling; self.task.controller.ticks(LONGEST_ENDING)])?;
+                if !self.last_row().is_on_floor && self.fate().is_none() {
+                    return self.give_up(Cause::Blocked);
+                }
             } else if !self.scout_onwards(number)? {
                 return self.give_up(Cause::NoWayOn);
             }
@@ -254,6 +235,9 @@ impl Game<'_, '_> {
     fn step_back(&mut self, stop: &Stop, repeats: usize) -> Restart {
         if stop.cause == Cause::NoWayOn {
             self.left_behind = self.pickups_left();
+            // The moves that were found may be what led into this trap.
+            self.moves.clear();
+
             return Restart::default();
         }
         if stop.cause != Cause::ExitDidNothing {
@@ -266,26 +250,30 @@ impl Game<'_, '_> {
         if let Some(tick) = self.blame_move(repeats) {
             return Restart { kept: self.now.buttons[..tick].to_vec(), beyond: Vec::new() };
         }
+        let kept = self.buttons_short_of(stop.place, 1 + repeats / 2 * 2);
+        let scouts = (repeats + 1).is_multiple_of(TRIES_BEFORE_SCOUTING);
+        Restart { kept, beyond: if scouts { self.places_beyond(stop.place) } else { Vec::new() } }
+    }
+
+    /// This try's buttons up to a place to stand that is so many strides before its last floor on the way to `end`.
+    fn buttons_short_of(&self, end: Point, strides: usize) -> Vec<Buttons> {
         let rows = &self.now.rows;
         let is_within = |strides: usize, place: Point, row: &Row| {
             distance(self.tiles_of(row.feet), place) < strides as f32 * self.stride()
         };
-        let end = rows
-            .iter()
-            .rposition(|row| is_within(2, stop.place, row))
-            .map_or(rows.len(), |tick| tick + 1);
-        // A fall began at the last floor, and the fault may lie further back each time.
-        let last_floor = rows[..end].iter().rposition(|row| row.is_on_floor).unwrap_or(0);
-        let from = rows.get(last_floor).map_or(stop.place, |row| self.tiles_of(row.feet));
-        let is_safe = |row: &Row| {
-            row.is_on_floor
-                && !is_within(1 + repeats / 2 * 2, from, row)
-                && !is_within(2, stop.place, row)
+        let last = rows.iter().rposition(|row| is_within(2, end, row));
+        let rows = &rows[..last.map_or(rows.len(), |tick| tick + 1)];
+        // A fall began at the last floor.
+        let last_floor = rows.iter().rposition(|row| row.is_on_floor).unwrap_or(0);
+        let from = rows.get(last_floor).map_or(end, |row| self.tiles_of(row.feet));
+        let is_safe = |ahead: &[Row]| {
+            ahead.iter().all(|row| row.is_on_floor)
+                && !is_within(strides, from, &ahead[0])
+                && !is_within(2, end, &ahead[0])
         };
-        let safe = rows[..last_floor].iter().rposition(is_safe);
-        let kept = self.now.buttons[..safe.map_or(0, |tick| tick + 1)].to_vec();
-        let scouts = (repeats + 1).is_multiple_of(TRIES_BEFORE_SCOUTING);
-        Restart { kept, beyond: if scouts { self.places_beyond(stop.place) } else { Vec::new() } }
+        let stopping = self.task.controller.ticks(STOPPING).max(1);
+        let safe = rows[..last_floor].windows(stopping).rposition(is_safe);
+        self.now.buttons[..safe.map_or(0, |tick| tick + 1)].to_vec()
     }
 
     fn avoid(&mut self, [x, y]: Point) {
@@ -296,9 +284,11 @@ impl Game<'_, '_> {
         );
     }
 
-    /// The level to plan on, with a hazard at each place where a try has ended.
+    /// The level to plan on, with a hazard at each place to keep away from, unless the player is there already.
     fn careful_level(&self) -> Level {
-        self.level.with_hazards(self.dangers.iter().copied())
+        let body = self.body_at(self.last_row().feet).grown(0.05, 0.05);
+        let places = levels::sides_of_springs(&self.level).chain(self.dangers.iter().copied());
+        self.level.with_hazards(places.filter(|place| !place.overlaps(body)))
     }
 
     /// How far from finished a player at `place` is. Each pickup or key counts for more than any distance.

@@ -38,6 +38,9 @@ pub fn random(random: &mut Rng, extras: Buttons) -> Vec<Step> {
     let mut builder = Builder { random, steps: Vec::new(), onwards };
     if builder.chance(0.1) {
         builder.climb_or_drop(extras);
+        if builder.chance(0.4) {
+            return builder.steps;
+        }
     }
     builder.run_up();
     if builder.chance(0.85) {

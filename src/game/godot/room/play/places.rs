@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
+use super::levels;
 use super::scout::Move;
 use crate::formats::Coordinates;
 use crate::import::survey::Point;
-use crate::sim::{Buttons, Level, Rect};
+use crate::sim::{Buttons, Level, Rect, Thing};
 
 /// The places seem complete after this many moves for each of them have found no new one.
 const PATIENCE: usize = 50;
@@ -14,6 +15,9 @@ const PATIENCE: usize = 50;
 const THROUGH_A_WALL: usize = 40;
 /// A place that is a tile nearer to an aim is given this many more moves.
 const MOVES_A_TILE: usize = 3;
+
+/// A floor that is this many tiles nearer to an aim is more than the edge of the one that the player is on.
+const LEAST_GAIN: usize = 2;
 
 type Cell = [i32; 2];
 
@@ -34,6 +38,8 @@ pub struct Places {
 #[derive(Clone, Copy)]
 pub struct Nearest {
     pub floor: Point,
+    /// The closest floor that is nearer to an aim, or else that aim.
+    pub next: Point,
     /// Where a move met a hazard that is at least as near.
     pub hazard: Option<Point>,
 }
@@ -90,10 +96,28 @@ impl Places {
             self.hazard.into_iter().chain([feet]).min_by_key(|&feet| self.tiles_to_aim(feet));
     }
 
-    pub fn nearest(&self) -> Nearest {
+    /// `is_safe` says whether a player can stand at so many pixels.
+    pub fn nearest(
+        &self,
+        aims: &[Rect],
+        level: &Level,
+        is_safe: impl Fn(&Point) -> bool,
+    ) -> Nearest {
         let place = self.all.iter().min_by_key(|place| place.tiles_to_aim).unwrap_or(&self.all[0]);
         let hazard = self.hazard.filter(|&feet| self.tiles_to_aim(feet) <= place.tiles_to_aim);
-        Nearest { floor: place.feet, hazard }
+        let here = levels::floor_at(self.coordinates.tiles_of(place.feet));
+        let tiles_from_here = tiles_to(&[here], level);
+        let spots = |floor: Thing| {
+            let Rect { left, right, top, .. } = floor.sweep();
+            (0..(right - left).ceil() as u16).map(move |tile| [left + f32::from(tile) + 0.5, top])
+        };
+        let floors = levels::floors(level).into_iter().flat_map(spots);
+        let is_nearer = |&feet: &Point| self.tiles_to_aim(feet) + LEAST_GAIN <= place.tiles_to_aim;
+        let nearer = floors.map(|spot| self.coordinates.of(spot)).filter(is_nearer).filter(is_safe);
+        let next = nearer
+            .chain(aims.iter().map(|aim| self.coordinates.of(aim.middle())))
+            .min_by_key(|&feet| tiles_from_here.get(&self.cell_of(feet)).unwrap_or(&usize::MAX));
+        Nearest { floor: place.feet, next: next.unwrap_or(place.feet), hazard }
     }
 
     pub fn seem_complete(&self) -> bool {

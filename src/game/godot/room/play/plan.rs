@@ -6,19 +6,23 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::guide::Guide;
-use super::record::Tick;
+use super::record::{Row, Tick};
 use super::{Game, LONGEST_ENDING, Task, levels};
 use crate::analysis::route::{self, Impasse, Verdict};
 use crate::game::godot::room::distance;
 use crate::import::survey::Point;
 use crate::sim::{Buttons, Controller, Frame, Level, Rect, State};
 
-/// The time for a search of a whole room, for one that has a cheaper search to fall back on, and for a stage.
+/// The time for a search of a whole room, for that of a guide, for one that has a cheaper search to fall back on, and for a stage.
 const LONG_SEARCH: Duration = Duration::from_secs(10);
+const GUIDE_SEARCH: Duration = Duration::from_secs(4);
 const SHORT_SEARCH: Duration = Duration::from_millis(1200);
 const STAGE_SEARCH: Duration = Duration::from_millis(500);
+
 /// Once a search has taken this long, later routes are planned in stages.
 const SLOW: Duration = Duration::from_millis(300);
+
+const MOST_PICKUPS_TO_TRY: usize = 6;
 
 /// The first seconds of a plan are played wherever they lead.
 const SETTLING: f32 = 0.15;
@@ -39,15 +43,14 @@ impl Game<'_, '_> {
     /// The lab's route for the try with this number. After it come ticks that end as soon as the player stands.
     pub(super) fn plan(&mut self, number: usize) -> Option<Vec<Tick>> {
         let Task { controller, coordinates, .. } = *self.task;
-        let start = self.frame();
+        let start = self.frame(self.last_row());
         // Wider windows forgive more of the difference between the game and the lab.
         let windows = [[1].as_slice(), &[4, 1], &[1], &[8, 1]][number % 4];
         self.searches.furthest = None;
-        let careful = self.careful_level();
-        let route = self.route(&careful, start, windows).or_else(|| {
-            let plain = (!self.dangers.is_empty()).then(|| self.level.clone())?;
-            self.route(&plain, start, windows).inspect(|_| self.dangers.clear())
-        });
+        let route = self
+            .route(&self.careful_level(), start, windows)
+            .or_else(|| self.route_through_dangers(start, windows))
+            .or_else(|| self.route_through_enemies(start, windows));
         // The floor that is nearest to the goal may be a trap, so only every other try goes there.
         let route =
             route.or_else(|| number.is_multiple_of(2).then(|| self.route_to_furthest(start))?)?;
@@ -78,6 +81,29 @@ impl Game<'_, '_> {
         Some(plan)
     }
 
+    /// If the only way leads through places where earlier tries ended, those are forgotten.
+    fn route_through_dangers(&mut self, start: Frame, windows: &[usize]) -> Option<Vec<Buttons>> {
+        let dangers = Some(std::mem::take(&mut self.dangers)).filter(|all| !all.is_empty())?;
+        let route = self.route(&self.careful_level(), start, windows);
+        if route.is_none() {
+            self.dangers = dangers;
+        }
+        route
+    }
+
+    /// An enemy that blocks the only way may be one to jump on, or one that only hurts. The game will tell.
+    fn route_through_enemies(&mut self, start: Frame, windows: &[usize]) -> Option<Vec<Buttons>> {
+        // Later in a try, the way may only seem blocked because the player is about to die.
+        let survey = self.task.level.source.surveyed.as_ref().filter(|_| self.now.plans == 0)?;
+        let rect =
+            |&[[left, top], [right, bottom]]: &[Point; 2]| self.rect_of([left, top, right, bottom]);
+        let enemies: Vec<_> = survey.enemies.iter().map(rect).collect();
+        let level = levels::without_enemies(&self.level, &enemies)?;
+        let route = self.route(&level, start, windows)?;
+        self.level = level;
+        Some(route)
+    }
+
     /// The buttons that lead to the goal, or else to the next pickup.
     fn route(&mut self, level: &Level, start: Frame, windows: &[usize]) -> Option<Vec<Buttons>> {
         if self.task.pickups.is_empty() {
@@ -89,8 +115,10 @@ impl Game<'_, '_> {
                 distance(self.task.pickups[*index].middle(), [start.state.x, start.state.y]);
             (!self.left_behind.contains(index), tiles as u32)
         });
-        left.into_iter().find_map(|index| {
-            let level = levels::to_collect(level, self.task.pickups[index])?;
+        let to_collect = if left.len() == 1 { levels::to_collect_last } else { levels::to_collect };
+        // If the first few are out of reach, the fault is likely to be where the player stands.
+        left.into_iter().take(MOST_PICKUPS_TO_TRY).find_map(|index| {
+            let level = to_collect(level, self.task.pickups[index])?;
             self.route_on(&level, Some(index), start, windows)
         })
     }
@@ -103,31 +131,47 @@ impl Game<'_, '_> {
         start: Frame,
         windows: &[usize],
     ) -> Option<Vec<Buttons>> {
-        if let Some(stage) = self.next_stage(level, aim, start) {
+        if let Some(stage) = self.next_stage(level, aim, start, windows) {
             return Some(stage);
         }
-        let controller = self.task.controller;
-        let calm = levels::without_moving_hazards(level);
-        if calm.is_none() || !self.searches.are_slow {
+        let timeless = levels::timeless(level);
+        if timeless.is_none() || !self.searches.are_slow {
             let began = Instant::now();
-            let route = self.search(
-                level,
-                start,
-                windows,
-                if calm.is_some() { SHORT_SEARCH } else { LONG_SEARCH },
-            );
+            let time = if timeless.is_some() { SHORT_SEARCH } else { LONG_SEARCH };
+            let route = self.search(level, start, windows, time);
             self.searches.are_slow |= began.elapsed() > SLOW;
             if let Some(route) = route.as_ref().filter(|_| self.searches.are_slow) {
-                self.searches.guides.insert(aim, Guide::new(controller, level, start, route));
+                self.keep_guide(aim, [level; 2], start, route);
             }
             if route.is_some() || !self.searches.are_slow {
                 return route;
             }
         }
-        let calm = calm?;
-        let route = self.search(&calm, start, &[1], LONG_SEARCH)?;
-        self.searches.guides.insert(aim, Guide::new(controller, &calm, start, &route));
-        self.next_stage(level, aim, start).or(Some(route))
+        let timeless = timeless?;
+        let route = self.search(&timeless, start, &[1], GUIDE_SEARCH)?;
+        self.keep_guide(aim, [level, &timeless], start, &route);
+        self.next_stage(level, aim, start, windows).or_else(|| {
+            let calm = levels::without_moving_hazards(level);
+            let calm = calm.as_ref().unwrap_or(level);
+            let route = self.search(calm, start, &[1], GUIDE_SEARCH)?;
+            self.keep_guide(aim, [level, calm], start, &route);
+            Some(route)
+        })
+    }
+
+    /// `route` was found on `simple`, which stands for `level`.
+    fn keep_guide(
+        &mut self,
+        aim: Option<usize>,
+        [level, simple]: [&Level; 2],
+        start: Frame,
+        route: &[Buttons],
+    ) {
+        let controller = self.task.controller;
+        let frames =
+            [start].into_iter().chain(start.run(controller, simple, route.iter().copied()));
+        let guide = Guide::new(controller, level, frames.map(|frame| frame.state).collect());
+        self.searches.guides.insert(aim, guide);
     }
 
     /// The first part of the next stage. The end of a stage may be a moment from death, so the one after it is
@@ -137,28 +181,41 @@ impl Game<'_, '_> {
         level: &Level,
         aim: Option<usize>,
         start: Frame,
+        windows: &[usize],
     ) -> Option<Vec<Buttons>> {
         let controller = self.task.controller;
         let stage =
             self.searches.guides.get(&aim)?.stage_from(&start.state, level, self.stride())?;
         let spare = controller.ticks(LOOK_AHEAD);
-        if let Some(mut route) = self.search(&stage, start, &[1], STAGE_SEARCH) {
-            let last = ticks_on_floor(controller, level, start, &route)
-                .into_iter()
-                .rfind(|tick| tick + spare < route.len());
-            route.truncate(last.filter(|&tick| tick >= spare).map_or(usize::MAX, |tick| tick + 1));
-            return Some(route);
-        }
-        // It is much quicker to keep clear of wherever the enemies will be for a moment, and to play only that long.
         let frozen = levels::with_hazards_frozen(controller, &stage, &start.state, 2 * spare);
-        let simpler = [frozen, levels::without_moving_hazards(&stage)];
-        let (simple, mut route) = simpler.into_iter().flatten().find_map(|level| {
-            let route = self.search(&level, start, &[1], STAGE_SEARCH)?;
-            Some((level, route))
-        })?;
-        let last = ticks_on_floor(controller, &simple, start, &route)
-            .into_iter()
-            .find(|&tick| tick >= spare / 2);
+        let calm = levels::without_moving_hazards(&stage);
+        // It is much quicker to keep clear of wherever the enemies will be for a moment, and to play only that long.
+        self.whole_stage(&stage, start, windows)
+            .or_else(|| self.first_step(&frozen?, start))
+            .or_else(|| self.first_step(&calm?, start))
+    }
+
+    fn whole_stage(
+        &mut self,
+        stage: &Level,
+        start: Frame,
+        windows: &[usize],
+    ) -> Option<Vec<Buttons>> {
+        let controller = self.task.controller;
+        let spare = controller.ticks(LOOK_AHEAD);
+        let mut route = self.search(stage, start, windows, STAGE_SEARCH)?;
+        let floors = ticks_on_floor(controller, stage, start, &route);
+        let last = floors.into_iter().rfind(|tick| tick + spare < route.len());
+        route.truncate(last.filter(|&tick| tick >= spare).map_or(usize::MAX, |tick| tick + 1));
+        Some(route)
+    }
+
+    /// The first moment of a route on `simple`, which is a stage without the real timing of its enemies.
+    fn first_step(&mut self, simple: &Level, start: Frame) -> Option<Vec<Buttons>> {
+        let controller = self.task.controller;
+        let mut route = self.search(simple, start, &[1], STAGE_SEARCH)?;
+        let floors = ticks_on_floor(controller, simple, start, &route);
+        let last = floors.into_iter().find(|&tick| tick >= controller.ticks(LOOK_AHEAD) / 2);
         route.truncate(last.map_or(usize::MAX, |tick| tick + 1));
         Some(route)
     }
@@ -188,8 +245,9 @@ impl Game<'_, '_> {
         time: Duration,
     ) -> Option<Vec<Buttons>> {
         windows.iter().find_map(|&least| {
-            let end =
-                self.deadline.min(Instant::now() + if least > 1 { SHORT_SEARCH } else { time });
+            let end = self
+                .deadline
+                .min(Instant::now() + if least > 1 { SHORT_SEARCH.min(time) } else { time });
             let verdict = route::onwards(self.task.controller, level, start, least, &mut |_| {
                 Instant::now() < end
             });
@@ -215,11 +273,17 @@ impl Game<'_, '_> {
         later.map(|index| levels::floor_at(floors[index])).chain(self.aims()).collect()
     }
 
-    /// The lab's player where the real one is.
-    fn frame(&self) -> Frame {
+    /// Whether the lab soon finds a way to the exit for a player who stands with its feet at so many pixels.
+    pub(super) fn knows_the_way_from(&mut self, feet: Point) -> bool {
+        let level = self.careful_level();
+        let start = self.frame(Row { feet, velocity: [0.0; 2], is_on_floor: true });
+        self.search(&levels::timeless(&level).unwrap_or(level), start, &[1], SHORT_SEARCH).is_some()
+    }
+
+    /// The lab's player, placed as the real one is in `row`.
+    fn frame(&self, row: Row) -> Frame {
         let Task { controller, coordinates, .. } = *self.task;
-        let row = self.last_row();
-        let [x, y] = self.place();
+        let [x, y] = self.tiles_of(row.feet);
         let clock = self.now.rows.len() as u32;
         let at = |[x, y]: Point| State {
             clock: clock.saturating_sub(1),
@@ -244,7 +308,7 @@ impl Game<'_, '_> {
     }
 }
 
-/// The ticks of a route after which the player stands.
+/// The ticks of a route after which the player stands, for longer than on a spring.
 fn ticks_on_floor(
     controller: &Controller,
     level: &Level,
@@ -254,7 +318,8 @@ fn ticks_on_floor(
     let frames = start
         .run(controller, level, route.iter().copied())
         .take_while(|frame| !frame.events.reached_goal);
-    frames.positions(|frame| frame.state.grounded).collect()
+    let stands = |(now, next): (Frame, Frame)| now.state.grounded && next.state.grounded;
+    frames.tuple_windows().positions(stands).collect()
 }
 
 /// The lab has a second button for jump, and one for dash, so that it can press again without letting go. A game

@@ -38,6 +38,7 @@ pub struct Followed {
     rows: Vec<Row>,
     touches: Vec<Touch>,
     wall: Option<Touch>,
+    floor: Option<String>,
     ending: Ending,
     fallen: Vec<String>,
 }
@@ -54,12 +55,14 @@ pub struct Touch {
 }
 
 /// One go at the room, from its start.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Try {
     pub buttons: Vec<Buttons>,
     pub rows: Vec<Row>,
     pub touches: Vec<Touch>,
     pub wall: Option<Touch>,
+    /// The name of the last node that the player stood on.
+    pub floor: Option<String>,
     pub ending: Ending,
     /// The numbers that went down during the last stretch of keys.
     pub fallen: Vec<String>,
@@ -87,7 +90,8 @@ impl Tick {
 impl Game<'_, '_> {
     pub(super) fn play(&mut self, plan: &[Tick]) -> anyhow::Result<()> {
         let leeway = LEEWAY * self.stride() * self.task.coordinates.tile[0];
-        let Followed { rows, touches, wall, ending, fallen } = self.room.follow(plan, leeway)?;
+        let Followed { rows, touches, wall, floor, ending, fallen } =
+            self.room.follow(plan, leeway)?;
         for touch in &touches {
             let taken = self.level.things().iter().zip(&self.level.things.facts);
             let is_it = |&(thing, _): &(&Thing, _)| self.is_touch_of(touch, thing.sweep());
@@ -100,6 +104,7 @@ impl Game<'_, '_> {
         self.now.buttons.extend(plan.iter().take(played).map(|tick| tick.buttons));
         self.now.rows.extend(rows);
         self.now.touches.extend(touches);
+        self.now.floor = floor.or(self.now.floor.take());
         (self.now.wall, self.now.ending, self.now.fallen) = (wall, ending, fallen);
         Ok(())
     }

@@ -71,13 +71,13 @@ impl Game<'_, '_> {
         let has_failed = |(place, taken): &(Point, u32)| {
             *taken == here.1 && distance(*place, here.0) < SAME_PLACE * self.stride()
         };
-        if !self.last_row().is_on_floor || self.dead_ends.iter().any(has_failed) {
+        if self.dead_ends.iter().any(has_failed) {
             return Ok(false);
         }
         let time_left = self.deadline.saturating_duration_since(Instant::now());
         // What is nearer to the aim may be a trap, so only every other try is content with that.
-        let wanted = if number.is_multiple_of(2) { Wanted::Progress } else { Wanted::Aim };
-        let has_found = self.scout(&self.aims(), time_left.mul_f32(0.6), wanted)?;
+        let wanted = if number.is_multiple_of(2) { Wanted::Progress } else { Wanted::KnownWay };
+        let has_found = self.scout(&self.aims(), time_left.mul_f32(0.35), wanted)?;
         self.dead_ends.extend((!has_found).then_some(here));
         Ok(has_found)
     }

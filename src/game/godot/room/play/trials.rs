@@ -21,11 +21,16 @@ const BATCH: usize = 8;
 /// A place that is this many strides nearer to an aim counts as progress.
 const PROGRESS: f32 = 8.0;
 
+/// The lab is asked for a route from no more floors than this.
+const FLOORS_TO_ASK_ABOUT: usize = 8;
+
 /// What a search must find.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
     Aim,
-    /// An aim, or a place that is much nearer to one, from which the lab may know the way.
+    /// An aim, or a place from which the lab knows the way.
+    KnownWay,
+    /// Either of those, or a place that is much nearer to an aim.
     Progress,
 }
 
@@ -59,6 +64,7 @@ impl Game<'_, '_> {
         let exits = self.goals();
         let mut places =
             Places::new(self.last_row().feet, aims, &level, self.task.coordinates, self.stride());
+        let mut asked = vec![self.last_row().feet];
         while Instant::now() < end && !places.seem_complete() {
             let extras = self.extra_buttons();
             let trial = |_| (places.choose(), moves::random(&mut self.random, extras));
@@ -79,21 +85,37 @@ impl Game<'_, '_> {
                 {
                     return Ok(places.way_through(*from, made.buttons(steps)));
                 }
-                if rests {
-                    places.add(feet, *from, made.buttons(steps));
+                if !rests {
+                    continue;
                 }
+                let is_on_new_floor = asked.len() < FLOORS_TO_ASK_ABOUT
+                    && !asked.iter().any(|&other| self.seems_one_floor(other, feet));
+                if wanted != Wanted::Aim && is_on_new_floor {
+                    asked.push(feet);
+                    if self.knows_the_way_from(feet) {
+                        return Ok(places.way_through(*from, made.buttons(steps)));
+                    }
+                }
+                places.add(feet, *from, made.buttons(steps));
             }
             if ending.is_over() {
                 self.room.start_again()?;
                 self.play_again()?;
             }
         }
-        self.nearest = Some(places.nearest());
+        let is_safe = |&feet: &Point| !self.is_in_hazard(&self.level, feet);
+        self.nearest = Some(places.nearest(aims, &self.level, is_safe));
         if places.seem_complete() {
             let taken = self.keys_taken();
             self.dead_ends.extend(places.in_tiles().map(|place| (place, taken)));
         }
         Ok(Vec::new())
+    }
+
+    fn seems_one_floor(&self, one: Point, other: Point) -> bool {
+        let [one, other] = [one, other].map(|feet| self.tiles_of(feet));
+        (one[1] - other[1]).abs() < self.stride() / 2.0
+            && (one[0] - other[0]).abs() < PROGRESS * self.stride()
     }
 
     /// The buttons beyond left, right and jump that the game has a key for.

@@ -2,6 +2,7 @@
 
 mod edges;
 mod ending;
+mod kinds;
 mod known;
 mod motion;
 

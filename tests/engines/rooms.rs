@@ -404,8 +404,9 @@ fn an_enemy_that_blocks_the_way_is_tried_and_the_game_decides() {
 #[test]
 #[ignore = "it needs Godot 4"]
 fn a_room_that_is_not_finished_names_a_climb_a_fall_a_teleport_or_a_key_for_other_ground() {
-    let game = with_exit();
-    game.add(ROOM, "B", "StaticBody2D", [400, 60, 64, 100], "");
+    let game = Game::new(PLAYER);
+    game.add(ROOM, "A", "Area2D", [560, 28, 16, 32], &on_entry(LEAVE));
+    game.add(ROOM, "B", "StaticBody2D", [540, 60, 64, 16], "");
     let switches = "func _input(event):\n\tif event is InputEventKey and event.keycode == KEY_Q:\n\t\tget_node(\"../Other\").enabled = true\n";
     game.write("player.gd", &format!("{PLAYER}{switches}"));
     game.write("tiles.gd", include_str!("tiles.gd"));

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::ending::Fate;
 use super::known::Known;
-use super::tiles::Walls;
+use super::tiles::{Layer, Walls};
 use super::touch::Toucher;
 use super::way::Crossed;
 use super::{Sides, rectangle, sides_of, tidy};
@@ -34,12 +34,20 @@ struct Gap {
     last: Cell,
 }
 
-/// An object for each gap that ends the room. `jump_speed` is in pixels a second.
+/// An object for each gap that ends the room. What a gap shows may correct what is `known` of an exit in it.
+/// `jump_speed` is in pixels a second.
 pub fn survey(
-    walls: &Walls,
+    layers: &[Layer],
+    known: &mut [Known],
     jump_speed: f32,
     toucher: &mut Toucher,
 ) -> anyhow::Result<Vec<Object>> {
+    let has_parent = toucher.room.scene.way.is_some()
+        || known.iter().any(|own| own.visit.ending.is_loaded && own.seen == Seen::Exit);
+    if !has_parent {
+        return Ok(Vec::new());
+    }
+    let walls = &Walls::of(layers);
     let size = toucher.room.start.size;
     let fits = |gap: &Gap| {
         let across = 1 - gap.axis;
@@ -49,12 +57,21 @@ pub fn survey(
     for gap in gaps(&walls.cells).into_iter().filter(fits).take(MOST_GAPS) {
         objects.extend(try_gap(&gap, walls, jump_speed, toucher)?);
     }
+    // A fall through a gap may only pass through something that sends the player there.
+    let in_doubt = known.iter().filter(|own| matches!(own.seen, Seen::Unclear | Seen::Hazard));
+    let doubted: Vec<_> = in_doubt.filter_map(|own| own.visit.ending.scene.as_ref()).collect();
+    objects.retain(|gap| gap.leads_to.as_ref().is_none_or(|room| !doubted.contains(&room)));
+    for own in known.iter_mut().filter(|own| own.seen == Seen::Exit) {
+        if !toucher.presses.contains_key(&own.object.id) && contradicts(&objects, own) {
+            own.seen = Seen::Nothing;
+        }
+    }
     Ok(objects)
 }
 
 /// Whether walking through one of `gaps` led elsewhere than being put into `exit`, which lies in that gap. To be
 /// put there may skip what the game does as the player walks in.
-pub fn belies(gaps: &[Object], exit: &Known) -> bool {
+fn contradicts(gaps: &[Object], exit: &Known) -> bool {
     let Some([left, top, right, bottom]) = exit.object.sides() else { return false };
     let is_around = |gap: &&Object| {
         sides_of(gap.shapes.iter().flatten().copied())

@@ -9,9 +9,9 @@ use serde_json::json;
 use super::kinds::touch_each;
 use super::known::{Known, Object, PASSING, doubt_the_unclear};
 use super::motion::{self, Motion};
-use super::tiles::{self, Walls};
+
 use super::touch::Toucher;
-use super::{Room, Sides, Start, edges, rectangle, sides_of, tidy};
+use super::{Room, Sides, Start, edges, rectangle, sides_of, tidy, tiles};
 use crate::analysis::capture::on_course;
 use crate::analysis::capture::take::Precision;
 use crate::game::links::share_apart;
@@ -85,33 +85,16 @@ impl Room<'_> {
 
     /// `usual` has the player's settings and its parameters in the room where it was captured.
     pub fn survey(mut self, usual: (&str, Params)) -> anyhow::Result<Surveyed> {
-        let Look { objects, layers, rays } = self.ask("look", json!({}))?;
+        let look: Look = self.ask("look", json!({}))?;
         let files = self.files()?;
         let spawn = self.start.feet.map(tidy);
         let setup = &self.player.setup;
         let (tick_rate, tile) = (usize::from(setup.tick_rate), setup.pixels_per_tile);
-        let corners = objects.iter().filter(|object| object.can_be_met).flat_map(Object::corners);
-        let corners =
-            corners.chain(layers.iter().flat_map(tiles::Layer::corners)).chain([self.start.feet]);
-        let limits = limits_of(corners, MARGIN * tile);
+        let limits = look.limits(self.start.feet, MARGIN * tile);
+        let lowest_floor = look.lowest_floor();
+        let Look { objects, layers, rays } = look;
 
-        let tops = objects
-            .iter()
-            .filter(|object| object.stops)
-            .filter_map(Object::sides)
-            .map(|[_, top, ..]| top);
-        let lowest_floor = tops
-            .chain(layers.iter().flat_map(tiles::Layer::corners).map(|[_, y]| y))
-            .fold(f32::MIN, f32::max);
-
-        let mut watched = self.watch(WATCH)?;
-        if watched.series.iter().any(|own| {
-            own.new.is_none() && motion::may_repeat_later(own.from, &own.boxes, tick_rate)
-        }) {
-            self.start_again()?;
-            watched = self.watch(LONG_WATCH)?;
-        }
-        let Watched { series, changed_layers } = watched;
+        let Watched { series, changed_layers } = self.watch_for_patrols(tick_rate)?;
         let named_exits: Vec<_> =
             objects.iter().filter(|object| object.is_named_as_exit()).cloned().collect();
         let (mut known, restless) = with_motions(objects, series, tick_rate);
@@ -121,45 +104,16 @@ impl Room<'_> {
         toucher.changed_layers.extend(changed_layers);
         touch_each(&mut known, &restless, &mut toucher)?;
         doubt_the_unclear(&mut known, lowest_floor);
-        let has_parent = toucher.room.scene.way.is_some()
-            || known.iter().any(|own| own.visit.ending.is_loaded && own.seen == Seen::Exit);
-        let walls = if has_parent { Walls::of(&layers) } else { Walls::default() };
         let jump_speed = 2.0 * usual.1.jump_height / usual.1.time_to_apex() * tile;
-        let mut gaps = edges::survey(&walls, jump_speed, &mut toucher)?;
-        // A fall through a gap may only pass through something that sends the player there.
-        let is_in_doubt = |own: &&Known| matches!(own.seen, Seen::Unclear | Seen::Hazard);
-        let doubted: Vec<_> = known
-            .iter()
-            .filter(is_in_doubt)
-            .filter_map(|own| own.visit.ending.scene.as_ref())
-            .collect();
-        gaps.retain(|gap| gap.leads_to.as_ref().is_none_or(|room| !doubted.contains(&room)));
-        for own in known.iter_mut().filter(|own| own.seen == Seen::Exit) {
-            if !toucher.presses.contains_key(&own.object.id) && edges::belies(&gaps, own) {
-                own.seen = Seen::Nothing;
-            }
-        }
+        let gaps = edges::survey(&layers, &mut known, jump_speed, &mut toucher)?;
         if gaps.is_empty() {
             add_exits_that_do_not_work(&mut known, named_exits);
         }
         let layers = tiles::survey(&layers, &mut toucher)?;
 
         let presses = toucher.presses;
-        let keys: BTreeSet<_> =
-            known.iter().flat_map(|own| own.until.union(&own.after)).copied().collect();
-        let present = known.iter().filter(|own| own.is_ever_there());
-        let mut objects: Vec<_> = present
-            .flat_map(|own| {
-                own.stored(
-                    &self.scene.path,
-                    keys.contains(&own.object.id),
-                    presses.get(&own.object.id),
-                    limits,
-                )
-            })
-            .chain(rays.into_iter().map(Ray::stored))
-            .chain(gaps)
-            .collect();
+        let mut objects = stored(&known, &self.scene.path, &presses, limits);
+        objects.extend(rays.into_iter().map(Ray::stored).chain(gaps));
         self.mark_other_ways(&mut objects);
         let own_numbers = self.own_numbers(usual)?;
         let survey = Survey {
@@ -195,6 +149,18 @@ impl Room<'_> {
             let sides = sides_of(object.shapes.iter().flatten().copied());
             object.seen != Seen::OtherWay || !sides.is_some_and(is_at_start)
         });
+    }
+
+    fn watch_for_patrols(&mut self, tick_rate: usize) -> anyhow::Result<Watched> {
+        let watched = self.watch(WATCH)?;
+        let may_patrol = |own: &Series| {
+            own.new.is_none() && motion::may_repeat_later(own.from, &own.boxes, tick_rate)
+        };
+        if !watched.series.iter().any(may_patrol) {
+            return Ok(watched);
+        }
+        self.start_again()?;
+        self.watch(LONG_WATCH)
     }
 
     pub(super) fn watch(&mut self, seconds: f32) -> anyhow::Result<Watched> {
@@ -233,6 +199,29 @@ impl Room<'_> {
     }
 }
 
+impl Look {
+    /// A box round `spawn` and all that the player can meet, apart from the far corners of an endless shape.
+    fn limits(&self, spawn: Point, margin: f32) -> Sides {
+        let of_objects =
+            self.objects.iter().filter(|object| object.can_be_met).flat_map(Object::corners);
+        let corners = of_objects.chain(self.tile_corners()).chain([spawn]);
+        let near = corners.filter(|corner| corner.iter().all(|at| at.abs() < FURTHEST));
+        let boxes: Vec<_> =
+            near.map(|[x, y]| [x - margin, y - margin, x + margin, y + margin]).collect();
+        motion::union(boxes.iter()).unwrap_or_default()
+    }
+
+    fn lowest_floor(&self) -> f32 {
+        let solids = self.objects.iter().filter(|object| object.stops).filter_map(Object::sides);
+        let tops = solids.map(|[_, top, ..]| top).chain(self.tile_corners().map(|[_, y]| y));
+        tops.fold(f32::MIN, f32::max)
+    }
+
+    fn tile_corners(&self) -> impl Iterator<Item = Point> {
+        self.layers.iter().flat_map(tiles::Layer::corners)
+    }
+}
+
 impl Ray {
     /// The player cannot be put into a ray as into an area, so what it does stays in doubt.
     fn stored(self) -> survey::Object {
@@ -262,12 +251,19 @@ fn add_exits_that_do_not_work(known: &mut Vec<Known>, named_exits: Vec<Object>) 
     }
 }
 
-/// A box round the corners that are not those of an endless shape.
-fn limits_of(corners: impl Iterator<Item = Point>, margin: f32) -> Sides {
-    let near = corners.filter(|corner| corner.iter().all(|at| at.abs() < FURTHEST));
-    let boxes: Vec<_> =
-        near.map(|[x, y]| [x - margin, y - margin, x + margin, y + margin]).collect();
-    motion::union(boxes.iter()).unwrap_or_default()
+/// The objects as a survey keeps them. `presses` has the key that each one waits for, by its id.
+fn stored(
+    known: &[Known],
+    room: &str,
+    presses: &BTreeMap<usize, String>,
+    limits: Sides,
+) -> Vec<survey::Object> {
+    let keys: BTreeSet<_> = known.iter().flat_map(|own| own.until.union(&own.after)).collect();
+    let stored = |own: &Known| {
+        let id = &own.object.id;
+        own.stored(room, keys.contains(id), presses.get(id), limits)
+    };
+    known.iter().filter(|own| own.is_ever_there()).flat_map(stored).collect()
 }
 
 /// The objects that the player can meet, and the ids of all those that change by themselves.

@@ -51,8 +51,8 @@ pub enum Code {
     /// All of so many objects can be touched.
     Reached(usize),
     Traps(usize),
-    /// The goal did nothing in a survey, and is known only by this name.
-    GoalByName(String),
+    /// This object is named like an exit, and touching it in a survey did not end the room.
+    IdleExit(String),
     /// The game itself has finished the room.
     ConfirmedInGame,
     /// In the game, the player got to a goal that is only a place.
@@ -130,7 +130,7 @@ impl Code {
             Self::GateClosed => ("gate-closed", Outcome::Pass),
             Self::Reached(_) => ("reached", Outcome::Pass),
             Self::Traps(_) => ("trap", Outcome::Pass),
-            Self::GoalByName(_) => ("goal-by-name", Outcome::Pass),
+            Self::IdleExit(_) => ("idle-exit", Outcome::Pass),
             Self::ConfirmedInGame | Self::ReachedInGame => ("confirmed-in-game", Outcome::Pass),
             Self::RemarkInGame(_) => ("remark-in-game", Outcome::Pass),
             Self::NoGoal => ("no-goal", Outcome::Fail),

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::{Bearing, Code, Finding, Report};
-use crate::formats::{AnnotatedLevel, Doubt};
+use crate::formats::{AnnotatedLevel, Doubt, printable};
 use crate::game::godot::room::play::{Cause, Outcome, Played, Remark, Stop};
 
 /// Why a room was not finished in the game.
@@ -60,7 +60,8 @@ impl Code {
             Self::Doubt(_, Bearing::Avoided) => false,
             // The player was put where the lab guessed.
             Self::Doubt(question, _) if question.about.doubt == Some(Doubt::GuessedSpawn) => false,
-            Self::GoalByName(_) => true,
+            Self::IdleExit(_) => true,
+            Self::OutOfReach { .. } => level.needs.reach.is_empty(),
             Self::Doubt(..) | Self::NoRoute | Self::Impossible | Self::CutShort => {
                 !asks_for_windows
             }
@@ -102,12 +103,12 @@ impl fmt::Display for Remark {
     }
 }
 
-fn what_stopped(Stop { cause, node, next_floor, .. }: &Stop) -> String {
+fn what_stopped(Stop { cause, node, next_floor, said, .. }: &Stop) -> String {
     let naming = |words: &str| node.as_ref().map(|node| format!(" {words} `{node}`"));
     let naming = |words| naming(words).unwrap_or_default();
     match (cause, node, next_floor) {
         (Cause::Died, ..) => format!("the player died{}", naming("after touching")),
-        (Cause::Fell, ..) => format!("the player died in the air{}", naming("after leaving")),
+        (Cause::Fell, ..) => format!("the player fell{} and died", naming("from")),
         (Cause::Sent, ..) => {
             format!("the game put the player somewhere else{}", naming("after it touched"))
         }
@@ -125,7 +126,14 @@ fn what_stopped(Stop { cause, node, next_floor, .. }: &Stop) -> String {
         }
         (Cause::ExitDidNothing, ..) => {
             let exit = node.as_ref().map_or("the goal".to_owned(), |node| format!("`{node}`"));
-            format!("the player touched {exit}, and the room did not end")
+            let said = said.as_ref().map(|text| format!(". The game said \"{}\"", printable(text)));
+            format!(
+                "the player touched {exit}, and the room did not end{}",
+                said.unwrap_or_default()
+            )
+        }
+        (Cause::PickupStayed, ..) => {
+            format!("a pickup did not go{}", naming("when the player touched"))
         }
         (Cause::TakesNoInput, ..) => {
             format!("the keys did not move the player{}", naming("after it touched"))

@@ -93,13 +93,17 @@ impl<'a> Request<'a> {
                 questions.extend(self.judge_route(&mut report, &doubts, watcher)?);
             }
             report.findings.push(self.route_finding(&report.verdict, &report));
+            if objects.is_empty() {
+                let keys = self.keys_out_of_reach(&report, watcher)?;
+                report.findings.extend(self.out_of_reach(&keys));
+            }
         }
         if !objects.is_empty() {
             questions.extend(self.judge_objects(&objects, &mut report, &doubts, watcher)?);
         }
-        let by_name = level.source.surveyed.as_ref().and_then(|survey| survey.goal_by_name.clone());
-        if let Some(name) = by_name.filter(|_| report.verdict.route().is_some()) {
-            report.findings.push(Finding { code: Code::GoalByName(name), place: None });
+        let idle_exit = level.source.surveyed.as_ref().and_then(|survey| survey.idle_exit.clone());
+        if let Some(name) = idle_exit.filter(|_| report.verdict.route().is_some()) {
+            report.findings.push(Finding { code: Code::IdleExit(name), place: None });
         }
         if level.needs.is_strict {
             questions.extend(doubts.nearest_to(self.spawn(), Bearing::Avoided));
@@ -279,14 +283,7 @@ impl<'a> Request<'a> {
         report.objects =
             objects.iter().map(|&object| (object.clone(), !missed.contains(object))).collect();
 
-        let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for object in &missed {
-            by_name.entry(without_number(object.name())).or_default().push(object.feet);
-        }
-        for (name, tiles) in by_name {
-            let code = Code::OutOfReach { name: name.to_owned(), count: tiles.len() };
-            report.findings.push(self.finding(code, tiles[0]));
-        }
+        report.findings.extend(self.out_of_reach(&missed));
         if missed.is_empty() {
             report.findings.push(Finding { code: Code::Reached(objects.len()), place: None });
         }
@@ -304,6 +301,35 @@ impl<'a> Request<'a> {
             }
         }
         Some(question)
+    }
+
+    /// The pickups that open something and cannot be reached, if that may be why there is no route.
+    fn keys_out_of_reach(&self, report: &Report, watcher: Watcher) -> Option<Vec<NamedObject>> {
+        let Self { level, controller, budget, .. } = *self;
+        let is_key = |object: &&NamedObject| {
+            object.is_pickup
+                && level.thing_in(object.bounds).is_some_and(|index| level.things.is_key(index))
+        };
+        let keys: Vec<_> = level.source.objects.iter().filter(is_key).collect();
+        let has_no_route = report.has(|code| matches!(code, Code::NoRoute | Code::Impossible));
+        if keys.is_empty() || !has_no_route {
+            return Some(Vec::new());
+        }
+        let bounds: Vec<_> = keys.iter().map(|key| key.bounds).collect();
+        let reach = route::reach(controller, level, &bounds, Care::ObjectsOnly, budget, watcher)?;
+        Some(keys.into_iter().filter(|key| !reach.has_touched(key.bounds)).cloned().collect())
+    }
+
+    /// A finding for each name among `missed`.
+    fn out_of_reach(&self, missed: &[NamedObject]) -> Vec<Finding> {
+        let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for object in missed {
+            by_name.entry(without_number(object.name())).or_default().push(object.feet);
+        }
+        let finding = |(name, tiles): (&str, Vec<_>)| {
+            self.finding(Code::OutOfReach { name: name.to_owned(), count: tiles.len() }, tiles[0])
+        };
+        by_name.into_iter().map(finding).collect()
     }
 
     /// Why a search of this level cannot show that the game's room is impossible.

@@ -37,10 +37,9 @@ impl fmt::Display for Finding {
                     "{floors} at {place}: a floor from which the player can neither finish nor die"
                 )
             }
-            Code::GoalByName(name) => write!(
-                f,
-                "`{name}` is taken as the goal for its name alone, because touching it did nothing"
-            ),
+            Code::IdleExit(name) => {
+                write!(f, "in the survey, touching `{name}` did not end the room")
+            }
             Code::ConfirmedInGame => write!(f, "finished in the game"),
             Code::ReachedInGame => write!(f, "the player also gets there in the game"),
             Code::RemarkInGame(remark) => write!(f, "{remark}"),
@@ -81,6 +80,9 @@ impl fmt::Display for Finding {
                     }
                     _ if about.doubt == Some(Doubt::OwnNumbers) => {
                         write!(f, "this room overrides some values of {title}")
+                    }
+                    Bearing::Needed if about.doubt == Some(Doubt::DidNotEnd) => {
+                        write!(f, "only its name says that the goal is {title}, at {place}")
                     }
                     Bearing::Needed => write!(f, "the route touches {title}, at {place}"),
                     Bearing::BeforeAnObject => {
@@ -140,6 +142,9 @@ impl fmt::Display for Question {
         match (self.about.doubt, &self.yes) {
             (Some(Doubt::GuessedSpawn), _) => write!(f, "Does the player start at {title}?"),
             (Some(Doubt::GuessedGoal), _) => write!(f, "Does the room end at {title}?"),
+            (Some(Doubt::DidNotEnd), _) => {
+                write!(f, "Touching {title} did not end the room. Is it the goal all the same?")
+            }
             (Some(Doubt::OwnNumbers), _) => {
                 write!(f, "Does {title} move the same in this room as when it was captured?")
             }

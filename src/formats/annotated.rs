@@ -60,8 +60,8 @@ pub(crate) struct Surveyed {
     pub own_numbers: Vec<(String, String)>,
     /// Whether all that the player can do in it is to collect things.
     pub is_won_by_collecting: bool,
-    /// What is read as a goal for its name, although nothing happened when the player touched it.
-    pub goal_by_name: Option<String>,
+    /// In a room with no exit that works, what is named like one, although touching it did not end the room.
+    pub idle_exit: Option<String>,
     /// For each exit, the scene that it opens, if it opens one.
     pub exits: Vec<Option<String>>,
     pub presses: Vec<Press>,

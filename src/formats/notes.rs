@@ -57,6 +57,8 @@ pub(crate) enum Doubt {
     GuessedGoal,
     /// It is a goal outside the room, or inside a wall.
     BuriedGoal,
+    /// It is named as the goal, and touching it in a survey did not end the room.
+    DidNotEnd,
     UnknownName,
     /// Its name or its settings allow another reading.
     Ambiguous,
@@ -120,6 +122,7 @@ impl fmt::Display for Doubt {
         f.write_str(match self {
             Self::GuessedSpawn | Self::GuessedGoal => "that is a guess",
             Self::BuriedGoal => "it is a goal that cannot be touched",
+            Self::DidNotEnd => "touching it did not end the room",
             Self::UnknownName => "its name is not understood",
             Self::Ambiguous => "it could be something else",
             Self::NoRule => "the lab has no rule for it",

@@ -322,7 +322,9 @@ impl Decision {
             Became::Pickup | Became::Scenery | Became::Spawn => {
                 label.doubt != Some(Doubt::OwnNumbers)
             }
-            Became::Tile(Tile::Goal) => label.doubt != Some(Doubt::Ambiguous),
+            Became::Tile(Tile::Goal) => {
+                !matches!(label.doubt, Some(Doubt::Ambiguous | Doubt::DidNotEnd))
+            }
             _ => false,
         };
         // An answer about a script settles only what that script may do.

@@ -148,6 +148,11 @@ pub fn announces_a_win(text: &str) -> bool {
     tells_of_winning(text) && words(text).iter().all(is_plain)
 }
 
+/// Whether a text on the screen says that the player has more to do.
+pub fn asks_for_more(text: &str) -> bool {
+    mentions(&words(text), "need first find collect locked must missing yet")
+}
+
 /// Whether an action of this name pauses, restarts or ends the game.
 pub fn leaves_play(name: &str) -> bool {
     mentions(

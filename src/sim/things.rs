@@ -149,6 +149,17 @@ impl Things {
         band(area.left)..=band(area.right)
     }
 
+    /// The pickups that bring something or take something away.
+    pub fn keys(&self) -> Pickups {
+        self.facts
+            .iter()
+            .fold(Pickups::NONE, |all, facts| all.union(facts.until).union(facts.after))
+    }
+
+    pub fn is_key(&self, index: usize) -> bool {
+        self.facts[index].own.shared_with(self.keys()) != Pickups::NONE
+    }
+
     /// The index of each thing that is ever in `area`.
     #[inline]
     pub fn ever_in(&self, area: Rect) -> impl Iterator<Item = usize> {

@@ -70,7 +70,10 @@ fn an_exit_that_does_nothing_or_that_opens_the_scene_of_a_death_finishes_no_room
     let game = Game::new(PLAYER);
     game.add(ROOM, "Exit", "Area2D", [560, 128, 16, 32], "");
     game.capture();
-    assert!(game.ok("check game").contains("for its name alone"));
+    fails(&game, "check game", "only its name says that the goal is object Exit");
+    assert!(
+        game.ok("check game --map Exit=as-is").contains("touching `Exit` did not end the room")
+    );
     fails(&game, "check game --in-game", "touched `Exit`, and the room did not end");
 
     let falls =
@@ -430,5 +433,61 @@ fn a_room_that_is_not_finished_names_a_climb_a_fall_a_teleport_or_a_key_for_othe
     let game = with_exit();
     game.write("player.gd", &format!("{PLAYER}{falls}{KILL}\n"));
     game.capture();
-    fails(&game, "check game --in-game", "died in the air after leaving `Ground`");
+    fails(&game, "check game --in-game", "fell from `Ground` and died");
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_dead_player_who_slides_into_an_exit_or_a_coin_finishes_nothing() {
+    let slides = "var is_dead := false\nfunc _physics_process(delta: float) -> void:\n\tif is_dead:\n\t\tposition.x = move_toward(position.x, 568.0, 4.0)\n\t\treturn\n";
+    for (name, what) in [("A", LEAVE), ("Coin", "queue_free()")] {
+        let game =
+            Game::new(&PLAYER.replace("func _physics_process(delta: float) -> void:\n", slides));
+        let kills = on_entry("if body.velocity.x != 0.0: body.is_dead = true");
+        game.add(ROOM, "B", "Area2D", [500, 0, 12, 160], &kills);
+        game.add(
+            ROOM,
+            name,
+            "Area2D",
+            [560, 0, 16, 160],
+            &on_entry(&format!("if not body.is_dead: {what}")),
+        );
+        game.capture();
+        fails(&game, "check game --in-game", "in the game, at");
+    }
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn what_the_coins_announce_makes_no_exit_and_a_chest_that_stays_is_no_coin() {
+    let takes =
+        on_entry("queue_free(); body.coins += 1; get_node(\"../Note\").visible = body.coins == 2");
+    for name in ["Goal", "Chest"] {
+        let game = Game::new(&format!("{PLAYER}var coins := 0\n"));
+        let label = "[node name=\"Note\" type=\"Label\" parent=\".\"]\nvisible = false\ntext = \"Completed!\"\n";
+        game.write(ROOM, &(game.read(ROOM) + label));
+        game.add(ROOM, "Coin", "Area2D", [200, 148, 8, 8], &takes);
+        game.add(ROOM, "Coin2", "Area2D", [300, 148, 8, 8], &takes);
+        game.add(ROOM, name, "Area2D", [560, 128, 16, 32], "");
+        assert!(game.capture().contains(&format!("no effect seen: {name}")));
+        for args in ["check game", "check game --in-game"] {
+            fails(&game, args, "unsure");
+        }
+    }
+}
+
+#[test]
+#[ignore = "it needs Godot 4"]
+fn a_key_that_is_out_of_reach_is_named() {
+    let game = Game::new(&format!("{PLAYER}var has_key := false\n"));
+    game.add(
+        ROOM,
+        "A",
+        "Area2D",
+        [560, 128, 16, 32],
+        &on_entry(&format!("if body.has_key: {LEAVE}")),
+    );
+    game.add(ROOM, "B", "Area2D", [300, 20, 8, 8], &on_entry("body.has_key = true; queue_free()"));
+    game.capture();
+    fails(&game, "check game", "found no way to reach B at");
 }

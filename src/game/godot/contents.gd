@@ -91,7 +91,8 @@ func describe(id: int) -> Dictionary:
 		"kind": _kind_of(object),
 		"stops": stops(object),
 		"can_be_met": stops(object) or notices or object.collision_layer & felt != 0,
-		"is_loose": _is_loose(object),
+		"is_loose": object is CharacterBody2D or object is RigidBody2D,
+		"is_inert": _is_inert(object),
 		"is_carried": _is_carried(object),
 		"is_on": Shapes.is_on(object),
 		"outlines": Shapes.outlines_of(object),
@@ -200,15 +201,13 @@ func show_again(hidden: Array) -> void:
 ## Whether it is a part of an enemy or of a crate, such as a hit box.
 func _is_carried(object: Node) -> bool:
 	var above := object.get_parent()
-	return above != null and (_is_loose(above) or _is_carried(above))
+	return above != null and (above is CharacterBody2D or above is RigidBody2D or _is_carried(above))
 
 
-## Whether physics or a script may move it. A `CharacterBody2D` with no script in its own scene is only a floor.
-func _is_loose(node: Node) -> bool:
-	if not node is CharacterBody2D:
-		return node is RigidBody2D
-	var parts := [node] + node.find_children("*", "", true, false) + ([] if node.owner in _rooms else [node.owner])
-	return parts.any(func(part: Node) -> bool: return part == null or part.get_script() != null)
+## Whether it is a `CharacterBody2D` with no script in its own scene.
+func _is_inert(object: Node) -> bool:
+	var parts := [object] + object.find_children("*", "", true, false) + ([] if object.owner in _rooms else [object.owner])
+	return object is CharacterBody2D and parts.all(func(part: Node) -> bool: return part != null and part.get_script() == null)
 
 
 ## Objects of one kind have the same scripts, settings and signals, so they do the same.

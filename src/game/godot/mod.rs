@@ -23,10 +23,11 @@ use crate::formats::{quoted, without_bom};
 /// The folder of the copy that the harness is put in. Godot gives no warnings for an add-on.
 pub const HARNESS_FOLDER: &str = "addons/feellab_harness";
 /// The name and the text of each of its scripts. The first is the one to run.
-pub const HARNESS: [(&str, &str); 12] = [
+pub const HARNESS: [(&str, &str); 13] = [
     ("harness.gd", include_str!("harness.gd")),
     ("course.gd", include_str!("course.gd")),
     ("room.gd", include_str!("room.gd")),
+    ("screen.gd", include_str!("screen.gd")),
     ("contents.gd", include_str!("contents.gd")),
     ("probe.gd", include_str!("probe.gd")),
     ("pilot.gd", include_str!("pilot.gd")),

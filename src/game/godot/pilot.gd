@@ -51,7 +51,15 @@ func follow(request: Dictionary) -> Dictionary:
 	var touches := _room.touches
 	_room.touches = []
 	var ending := await _room.ending(false)
-	return {"rows": rows, "touches": touches, "wall": wall, "floor": floor_name, "ending": ending, "fallen": Memory.fallen(counts)}
+	return {
+		"rows": rows,
+		"touches": touches,
+		"untaken": _room.untaken(),
+		"wall": wall,
+		"floor": floor_name,
+		"ending": ending,
+		"fallen": Memory.fallen(counts),
+	}
 
 
 ## Puts the player at each move's start, and makes the move. Only the objects at `springs` can touch it.

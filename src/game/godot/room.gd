@@ -7,6 +7,7 @@ const Contents := preload("contents.gd")
 const Course := preload("course.gd")
 const Keys := preload("keys.gd")
 const Memory := preload("memory.gd")
+const Screen := preload("screen.gd")
 const Shapes := preload("shapes.gd")
 
 var tree: SceneTree
@@ -36,7 +37,9 @@ var _path: String
 var _tick := 0
 ## In microseconds of the real clock.
 var _next_frame_due := 0
-var _shown_at_first := []
+var _screen: Screen
+## The areas that the player has touched and that have not gone yet, each with that touch.
+var _untaken := {}
 
 
 func _init(game: SceneTree, keyboard: Keys, player: PhysicsBody2D, longest_step: float) -> void:
@@ -74,7 +77,7 @@ func enter(request: Dictionary) -> Variant:
 			node.area_entered.connect(_note_touch)
 			node.body_entered.connect(_note_touch)
 	contents.list_objects()
-	_shown_at_first = _shown_texts()
+	_screen = Screen.new(tree.root)
 	return {"feet": Shapes.pair(feet()), "size": Shapes.pair(size), "settings": str(settings)}
 
 
@@ -85,12 +88,11 @@ func ending(asks_if_stopped: bool) -> Dictionary:
 		if not has_left() and ground != scene and (was_sent or not has_body()):
 			await tree.process_frame
 	var next: Variant = await next_room() if has_left() else null
-	var has_ended := has_left() or not has_body()
-	var is_new := func(text: String) -> bool: return not text in _shown_at_first
-	var texts := _shown_texts().filter(is_new) if has_ended or asks_if_stopped else []
+	var has_ended := is_stopped or has_left() or not has_body()
+	var news := _screen.news() if has_ended or asks_if_stopped else {}
 	var is_loaded: bool = next != null and tree.current_scene.scene_file_path == _opened
 	var is_gone := not has_body() or (has_left() and next == null)
-	return {"scene": next, "is_loaded": is_loaded, "is_gone": is_gone, "was_sent": was_sent, "is_stopped": is_stopped, "texts": texts}
+	return {"scene": next, "is_loaded": is_loaded, "is_gone": is_gone, "was_sent": was_sent, "is_stopped": is_stopped, "news": news}
 
 
 ## Waits for what takes this room's place, and gives its path. A game that starts over counts as this room.
@@ -143,6 +145,24 @@ func step() -> void:
 	if has_body():
 		was_sent = was_sent or feet().distance_to(last_feet) > _longest_step
 		last_feet = feet()
+	if not has_left():
+		_forget_what_is_taken()
+
+
+## The touches of the areas that are still there. A pickup that ignores a dead player is among them.
+func untaken() -> Array:
+	return _untaken.values()
+
+
+func _forget_what_is_taken() -> void:
+	for id: int in _untaken.keys():
+		var area := instance_from_id(id) as Node2D
+		if area == null or _is_going(area) or not area.is_visible_in_tree() or not Shapes.is_on(area):
+			_untaken.erase(id)
+
+
+func _is_going(node: Node) -> bool:
+	return node != null and node != scene and node != ground and (node.is_queued_for_deletion() or _is_going(node.get_parent()))
 
 
 func hold(held: Array) -> void:
@@ -189,13 +209,19 @@ func _note_entry(other: Node, area: Area2D, first: Dictionary) -> void:
 	if is_instance_valid(body) and (other == body or body.is_ancestor_of(other)):
 		var touch := touch_of(area) if area.is_inside_tree() else first.duplicate()
 		touch.merge({"tick": _tick, "feet": Shapes.pair(last_feet)}, true)
-		touches.append(touch)
+		_keep_touch(area, touch)
+
+
+func _keep_touch(object: Node, touch: Dictionary) -> void:
+	touches.append(touch)
+	if not _is_going(object):
+		_untaken[object.get_instance_id()] = touch
 
 
 func _note_touch(object: Node) -> void:
 	if object is CollisionObject2D and object.is_inside_tree() and has_body():
 		if object != body and not body.is_ancestor_of(object):
-			touches.append(touch_of(object))
+			_keep_touch(object, touch_of(object))
 
 
 func counts() -> Dictionary:
@@ -205,17 +231,6 @@ func counts() -> Dictionary:
 	for node: Node in autoloads.duplicate():
 		autoloads.append_array(Memory.helpers_of(node))
 	return Memory.counts_of(own + room + autoloads)
-
-
-## The name of each control that is shown, and the text of each label.
-func _shown_texts() -> Array:
-	var texts := []
-	for node: Control in tree.root.find_children("*", "Control", true, false):
-		if node.is_visible_in_tree():
-			texts.append(str(node.name))
-			if node is Label or node is RichTextLabel:
-				texts.append(str(node.get("text")))
-	return texts
 
 
 ## Whether the player has died or has left.

@@ -8,7 +8,7 @@ use crate::import::Read;
 use crate::import::options::Captured;
 use crate::import::picture::{self, Body, Content, Grid, GridKind, Label, Picture, Stamp, Travel};
 use crate::import::shape::{Bounds, Point, Shape, minus};
-use crate::import::words;
+use crate::import::words::{self, Sense};
 
 /// The picture of a scene from its survey, if it has one that still holds. Otherwise it is `of_files`.
 pub fn over(
@@ -45,7 +45,8 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
         picture.layers.push(tiles(layer));
     }
     for object in survey.objects.iter().filter(|object| !is_inside_a_hazard(object, survey)) {
-        add(object, &mut picture);
+        let is_idle_goal = object.seen == Seen::Nothing && object.is_named_as_goal();
+        add(object, is_idle_goal.then_some(Doubt::DidNotEnd), &mut picture);
     }
     let doubt = (!survey.own_numbers.is_empty()).then_some(Doubt::OwnNumbers);
     picture.add_object(
@@ -58,6 +59,7 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
         format!("the exit that an earlier survey saw is gone or no longer works. If that is meant, delete the room's file under {FOLDER} and capture again")
     });
     let is_goal = |name: &String| !has_seen(Seen::Exit) && words::is_goal(name);
+    let is_way_out = |name: &String| !has_seen(Seen::Exit) && words::is_way_out(name);
     let marks = of_files.layers.into_iter().filter(|layer| match &layer.content {
         Content::Objects(objects) => objects.iter().all(|object| {
             object.shapes.iter().all(|shape| shape.points.len() == 1)
@@ -74,10 +76,11 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
             .filter(|object| object.seen == Seen::Nothing && object.body == Body::Open)
     };
     // What did nothing may be an exit that needs more than a touch, unless its name says what else it is.
+    // A chest that did not go is no pickup.
     let is_explained = |object: &Object| {
         let mut names = object.names.iter().chain(object.groups.first());
         !names.clone().any(|name| words::is_way_out(name))
-            && names.any(|name| words::sense(name).is_some())
+            && names.any(|name| words::sense(name).is_some_and(|sense| sense != Sense::Pickup))
     };
     let press = |object: &Object| {
         let Bounds { low, high } = Bounds::of(&shapes(&object.shapes))?;
@@ -93,7 +96,10 @@ fn draw(survey: &Survey, of_files: Picture, captured: &Captured) -> Result<Pictu
             && !survey.has_lost_its_exit
             && !has_seen(Seen::Unclear)
             && idle().all(is_explained),
-        goal_by_name: idle().flat_map(|object| &object.names).find(|name| is_goal(name)).cloned(),
+        idle_exit: idle()
+            .flat_map(|object| &object.names)
+            .find(|name| is_goal(name) || is_way_out(name))
+            .cloned(),
         exits: survey
             .objects
             .iter()
@@ -163,7 +169,7 @@ fn tiles(layer: &Layer) -> picture::Layer {
     picture::Layer { label, content: Content::Cells(grid) }
 }
 
-fn add(object: &Object, picture: &mut Picture) {
+fn add(object: &Object, doubt: Option<Doubt>, picture: &mut Picture) {
     let mut label = Label {
         names: object.names.clone(),
         groups: object.groups.clone(),
@@ -172,6 +178,7 @@ fn add(object: &Object, picture: &mut Picture) {
         id: object.key.clone().unwrap_or_default(),
         until: object.until.clone(),
         after: object.after.clone(),
+        doubt,
         ..Label::default()
     };
     if let Some([low, high]) = object.roams {

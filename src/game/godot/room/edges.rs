@@ -105,6 +105,7 @@ fn try_gap(
         _ => vec![Buttons::NONE],
     };
     let mut has_ended = false;
+    let mut way_out = None;
     for buttons in steers {
         let steer = toucher.room.player.setup.keys_for(buttons).pop().cloned();
         let crossing = Crossing { from: along(-REACH), to: along(REACH), rise, steer };
@@ -112,6 +113,9 @@ fn try_gap(
         let Crossed { ending, last } = toucher.room.player.cross(&crossing)?;
         let Some(fate) = toucher.fate(&ending, &[]) else { break };
         has_ended = true;
+        if fate == Fate::Left && !ending.is_loaded {
+            way_out = Some(ending.clone());
+        }
         let Some(next) = ending.scene.filter(|_| fate == Fate::Left && ending.is_loaded) else {
             continue;
         };
@@ -142,7 +146,8 @@ fn try_gap(
     Ok(is_unclear.then(|| Object {
         names: vec![UNCLEAR.to_owned()],
         body: Body::Open,
-        seen: Seen::Unclear,
+        seen: if way_out.is_some() { Seen::Unclear } else { Seen::OtherWay },
+        leads_to: way_out.and_then(|ending| ending.scene),
         shapes: vec![rectangle([left, top, right, bottom])],
         ..Object::default()
     }))

@@ -16,8 +16,39 @@ pub struct Ending {
     pub was_sent: bool,
     /// Whether the game has stopped taking input.
     pub is_stopped: bool,
-    /// What has appeared on the screen.
+    pub news: News,
+}
+
+/// What has appeared on the screen.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct News {
+    /// What the labels say.
     pub texts: Vec<String>,
+    /// The names of the controls that are not labels.
+    names: Vec<String>,
+    label_names: Vec<String>,
+    /// Whether a script has written on one of those labels, which may then say anything, whatever it is called.
+    is_rewritten: bool,
+}
+
+impl News {
+    pub fn says(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.texts.iter().chain(&self.names).any(|text| test(text))
+    }
+
+    fn announces_a_win(&self) -> bool {
+        let names = self.names.iter().chain(&self.label_names).filter(|_| !self.is_rewritten);
+        self.texts.iter().chain(names).any(|text| words::announces_a_win(text))
+            && !self.says(words::asks_for_more)
+    }
+
+    /// Leaves out what `other` has too.
+    pub fn remove(&mut self, other: &Self) {
+        self.texts.retain(|text| !other.texts.contains(text));
+        self.names.retain(|name| !other.names.contains(name));
+        self.label_names.retain(|name| !other.label_names.contains(name));
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,10 +66,6 @@ impl Ending {
         self.was_sent && self.scene.is_none() && !self.is_gone
     }
 
-    fn announces_a_win(&self) -> bool {
-        self.texts.iter().any(|text| words::announces_a_win(text))
-    }
-
     /// What became of the player in the scene `room`, if the room has ended. `deaths` are endings that are known
     /// to be deaths, and `fallen` are the names of the game's numbers that went down meanwhile.
     pub fn fate(&self, room: &str, deaths: &[Self], fallen: &[String]) -> Option<Fate> {
@@ -46,7 +73,7 @@ impl Ending {
         if opened.is_none() && (self.scene.is_some() || self.is_gone || self.was_sent) {
             return Some(Fate::Died);
         }
-        if opened.is_none() && !self.is_stopped && !self.announces_a_win() {
+        if opened.is_none() && !self.is_stopped && !self.news.announces_a_win() {
             return None;
         }
         // A death may open a scene or stop the game too, so any sign of one rules out an exit.
@@ -55,13 +82,14 @@ impl Ending {
             None => {
                 death.is_stopped == self.is_stopped
                     && death.scene.is_none()
-                    && death.texts == self.texts
+                    && death.news == self.news
             }
         };
-        let mut said = opened.into_iter().chain(self.texts.iter().map(String::as_str));
+
         let is_death = deaths.iter().any(is_alike)
             || fallen.iter().any(|name| words::is_health(name))
-            || said.any(words::tells_of_death);
+            || opened.is_some_and(words::tells_of_death)
+            || self.news.says(words::tells_of_death);
         Some(if is_death { Fate::Died } else { Fate::Left })
     }
 }
@@ -75,7 +103,7 @@ mod tests {
         let opens = |scene: &str| Ending { scene: Some(scene.to_owned()), ..Ending::default() };
         let stops = |text: &str| Ending {
             is_stopped: true,
-            texts: vec![text.to_owned()],
+            news: News { texts: vec![text.to_owned()], ..News::default() },
             ..Ending::default()
         };
         let deaths = [opens("res://b.tscn"), stops("Oh")];
@@ -90,5 +118,19 @@ mod tests {
         for death in scenes.into_iter().chain([stops("Oh"), stops("You died!"), sent]) {
             assert_eq!(fate(death.clone()), Some(Fate::Died), "{death:?}");
         }
+    }
+
+    #[test]
+    fn the_name_of_a_label_announces_a_win_only_if_its_text_leaves_no_doubt() {
+        let shows = |text: &str, is_rewritten| News {
+            texts: vec![text.to_owned()],
+            label_names: vec!["WinLabel".to_owned()],
+            is_rewritten,
+            ..News::default()
+        };
+        assert!(shows("Thank you!", false).announces_a_win());
+        assert!(shows("You win!", true).announces_a_win());
+        assert!(!shows("Come back later", true).announces_a_win());
+        assert!(!shows("You need the key", false).announces_a_win());
     }
 }

@@ -90,6 +90,7 @@ fn touch_with_keys(
     if toucher.meaning(&taken) == Seen::Exit {
         return Ok(());
     }
+    toucher.usual_news.push(taken.ending.news.clone());
     link(known, &all, &taken, restless);
     let mut tried = BTreeSet::new();
     for index in 0..known.len() {

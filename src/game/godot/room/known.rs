@@ -25,8 +25,10 @@ pub struct Object {
     pub kind: String,
     pub stops: bool,
     pub can_be_met: bool,
-    /// Whether physics or a script of its own moves it, as with an enemy or a crate.
+    /// Whether it is the kind of body that an enemy or a crate has.
     pub is_loose: bool,
+    /// Whether it has no script to move it, and physics does not either.
+    pub is_inert: bool,
     /// Whether it is a part of such a body.
     pub is_carried: bool,
     pub is_on: bool,
@@ -62,7 +64,7 @@ pub fn doubt_the_unclear(known: &mut [Known], lowest_floor: f32) {
                 // A sign may stop the game, a door may lead back, and a pit may open the menu.
                 let only_stops = ending.scene.is_none()
                     && !object.is_named(words::is_way_out)
-                    && !ending.texts.iter().any(|text| words::tells_of_winning(text));
+                    && !ending.news.says(words::tells_of_winning);
                 let has_rival = if goal_endings.is_empty() {
                     !has_one_ending
                 } else {
@@ -186,7 +188,7 @@ impl Known {
         press: Option<&String>,
         limits: Sides,
     ) -> Vec<survey::Object> {
-        let Object { id, names, groups, is_loose, outlines, .. } = &self.object;
+        let Object { id, names, groups, is_loose, is_inert, outlines, .. } = &self.object;
         // What is switched off at first is no floor, unless a key brings it.
         let stops = &(self.object.stops && (self.object.is_on || !self.after.is_empty()));
         let first = self.object.sides().unwrap_or_default();
@@ -222,7 +224,7 @@ impl Known {
                 groups: groups.clone(),
                 body: match () {
                     () if !stops => Body::Open,
-                    () if *is_loose && path.is_empty() => Body::Loose,
+                    () if *is_loose && !is_inert && path.is_empty() => Body::Loose,
                     () if is_one_way => Body::OneWay,
                     () => Body::Solid,
                 },

@@ -86,9 +86,10 @@ impl<'a> Room<'a> {
     /// Opens the room as if the game had just started.
     fn start_again(&mut self) -> anyhow::Result<()> {
         let first = self.start.feet;
-        self.open()?;
-        // The game has kept something that the harness cannot put back, such as a checkpoint in a static variable.
-        if distance(first, self.start.feet) > self.player.setup.pixels_per_tile {
+        // The game may have kept something that the harness cannot put back, such as a checkpoint or a fade.
+        if self.open().is_err()
+            || distance(first, self.start.feet) > self.player.setup.pixels_per_tile
+        {
             self.start_in_new_game()?;
         }
         Ok(())

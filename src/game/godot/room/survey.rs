@@ -128,27 +128,34 @@ impl Room<'_> {
         Ok(Surveyed { survey, files })
     }
 
-    /// Marks the ways out that do not finish this room: those to an earlier room, and beside a real exit, the gaps
-    /// that lead to no room. One that the player starts in is left out, since it does nothing until it is entered again.
+    /// Marks the ways to earlier rooms, which do not finish this one.
     fn mark_other_ways(&self, objects: &mut Vec<survey::Object>) {
         for object in objects.iter_mut().filter(|object| !object.is_named_as_goal()) {
             if self.scene.earlier_rooms().any(|room| Some(room) == object.leads_to.as_ref()) {
                 (object.seen, object.leads_to, object.passage) = (Seen::OtherWay, None, None);
             }
         }
-        if objects.iter().any(|object| object.seen == Seen::Exit) {
-            for gap in objects.iter_mut().filter(|object| object.names == [edges::UNCLEAR]) {
-                gap.seen = Seen::OtherWay;
+        let has_exit = objects.iter().any(|object| object.seen == Seen::Exit);
+        let has_key = objects.iter().any(|object| object.key.is_some());
+        for way in objects.iter_mut().filter(|object| object.seen == Seen::OtherWay) {
+            // A gap that seems to kill may be the only exit, and a key may lead the player back through its way in.
+            if (!has_exit && way.names == [edges::UNCLEAR])
+                || (has_exit && has_key && self.starts_in(way))
+            {
+                way.seen = Seen::Unclear;
             }
         }
+        // The way in does nothing until it is entered again.
+        objects.retain(|object| object.seen != Seen::OtherWay || !self.starts_in(object));
+    }
+
+    fn starts_in(&self, object: &survey::Object) -> bool {
         let Start { feet: [x, y], size: [width, height], .. } = self.start;
-        let is_at_start = |[left, top, right, bottom]: Sides| {
-            left < x + width / 2.0 && right > x - width / 2.0 && top < y && bottom > y - height
-        };
-        objects.retain(|object| {
-            let sides = sides_of(object.shapes.iter().flatten().copied());
-            object.seen != Seen::OtherWay || !sides.is_some_and(is_at_start)
-        });
+        sides_of(object.shapes.iter().flatten().copied()).is_some_and(
+            |[left, top, right, bottom]| {
+                left < x + width / 2.0 && right > x - width / 2.0 && top < y && bottom > y - height
+            },
+        )
     }
 
     fn watch_for_patrols(&mut self, tick_rate: usize) -> anyhow::Result<Watched> {

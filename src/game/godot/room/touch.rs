@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::ending::{Ending, Fate};
+use super::ending::{Ending, Fate, News};
 use super::known::Object;
 use super::survey::WATCH;
 use super::{Room, tidy};
@@ -23,8 +23,8 @@ pub struct Toucher<'a, 'b> {
     pub room: &'b mut Room<'a>,
     /// The numbers that fall even when the player touches nothing.
     restless_numbers: Vec<String>,
-    /// The texts that appear even then.
-    restless_texts: Vec<String>,
+    /// What appears on the screen even then, or once the pickups are taken.
+    pub usual_news: Vec<News>,
     /// The ways in which a death has been seen to end the room.
     deaths: Vec<Ending>,
     /// The keys that do nothing by themselves, once they have been looked for.
@@ -71,7 +71,7 @@ impl<'a, 'b> Toucher<'a, 'b> {
         let mut toucher = Self {
             room,
             restless_numbers: Vec::new(),
-            restless_texts: Vec::new(),
+            usual_news: Vec::new(),
             deaths: Vec::new(),
             quiet_keys: None,
             presses: BTreeMap::new(),
@@ -84,7 +84,7 @@ impl<'a, 'b> Toucher<'a, 'b> {
             "the player cannot be moved in it, or it ends by itself"
         );
         toucher.restless_numbers = idle.fallen;
-        toucher.restless_texts = idle.ending.texts;
+        toucher.usual_news.push(idle.ending.news);
         let depth = bottom + PIT_DEPTH * toucher.room.player.setup.pixels_per_tile;
         let pit = toucher.fresh(&[], json!({ "at": [toucher.room.start.feet[0], depth] }))?;
         toucher.deaths.push(pit.ending);
@@ -191,7 +191,10 @@ impl<'a, 'b> Toucher<'a, 'b> {
         let target = request["id"].as_u64().map(|id| id as usize);
         let mut visit = self.visit(request)?;
         visit.fallen.retain(|name| !self.restless_numbers.contains(name));
-        visit.ending.texts.retain(|text| !self.restless_texts.contains(text));
+        // A game that has ended shows its own screen, whatever led to that.
+        if !visit.ending.is_over() {
+            self.usual_news.iter().for_each(|usual| visit.ending.news.remove(usual));
+        }
         visit.changed.splice(..0, changed);
         self.changed_layers.extend(&visit.changed_layers);
         let is_other = |change: &Change| {

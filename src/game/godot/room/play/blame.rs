@@ -1,10 +1,13 @@
 //! Naming what stopped a try.
 
+use std::time::Instant;
+
 use serde_json::json;
 
 use super::places::Nearest;
 use super::record::Touch;
-use super::{Game, LONGEST_ENDING, Outcome};
+use super::scout::SHORT_SCOUTING;
+use super::{Game, LONGEST_ENDING, Outcome, SAME_PLACE};
 use crate::formats::NamedObject;
 use crate::game::godot::room::distance;
 use crate::game::godot::room::ending::Fate;
@@ -14,6 +17,9 @@ use crate::sim::{Rect, Tile};
 
 /// A wall within this many strides, on the side where the way goes on, is taken as what stopped the player.
 const WALL_REACH: f32 = 1.5;
+
+/// A player who dies this many strides below its last floor has fallen.
+const LEAST_FALL: f32 = 2.0;
 
 /// What ended a try.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,12 +32,14 @@ pub struct Stop {
     /// How many pixels to the right and down the way goes on, if no move was found that gets there.
     pub next_floor: Option<Point>,
     pub pickups_left: usize,
+    /// A sentence that the game showed when its exit did not work.
+    pub said: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
     Died,
-    /// The player died with nothing touched since it left a floor. The node is that floor.
+    /// The player fell and died, with nothing touched. The node is the floor that it fell from.
     Fell,
     /// The game put the player somewhere else, with no other sign of a death.
     Sent,
@@ -42,6 +50,8 @@ pub enum Cause {
     TakesNoInput,
     /// The player touched the exit, and the room went on.
     ExitDidNothing,
+    /// The player touched a pickup, and that did not go.
+    PickupStayed,
     OutOfTime,
     /// The room ended somewhere other than at its goal.
     EndedElsewhere,
@@ -65,7 +75,7 @@ impl Cause {
             Self::Died | Self::Fell | Self::Sent | Self::Blocked | Self::EndedElsewhere => 32,
             // What blocks the way may move on.
             Self::NoWayOn | Self::TakesNoInput => 6,
-            Self::ExitDidNothing => 3,
+            Self::ExitDidNothing | Self::PickupStayed => 3,
             Self::OutOfTime => 0,
         }
     }
@@ -87,13 +97,13 @@ impl Game<'_, '_> {
         self.now.ending =
             self.room.ask("wait_for_end", json!({ "seconds": LONGEST_ENDING, "keys": [] }))?;
         Ok(match (self.fate(), cause, self.nearest) {
-            (Some(Fate::Left), ..) if self.now.ending.scene.is_none() => {
+            (Some(Fate::Left), ..) if self.now.ending.is_stopped => {
                 self.stopped(Cause::TakesNoInput)
             }
-            (Some(_), ..) => self.died(),
-            (None, Cause::NoWayOn, Some(nearest)) => Outcome::Stopped(self.short_of(nearest)?),
-            (None, Cause::OutOfTime, _) => Outcome::Stopped(self.stop(cause, None)),
-            (None, ..) => Outcome::Stopped(self.stop(cause, wall.as_ref())),
+            (Some(_), ..) if self.now.ending.is_over() => self.died(),
+            (_, Cause::NoWayOn, Some(nearest)) => Outcome::Stopped(self.short_of(nearest)?),
+            (_, Cause::OutOfTime, _) => Outcome::Stopped(self.stop(cause, None)),
+            _ => Outcome::Stopped(self.stop(cause, wall.as_ref())),
         })
     }
 
@@ -107,19 +117,24 @@ impl Game<'_, '_> {
         let now = &self.now;
         let is_in_other_room =
             now.ending.is_loaded && now.ending.scene.as_ref() != Some(&self.room.scene.path);
-        let is_hurt = now.fallen.iter().any(|name| words::is_health(name))
-            || self.recent_touch().is_some_and(|touch| words::is_dangerous(&touch.name));
         if is_in_other_room {
             return self.stopped(Cause::EndedElsewhere);
         }
-        if self.recent_touch().is_none() && !self.last_row().is_on_floor {
-            let floor = now.rows.iter().rfind(|row| row.is_on_floor);
+        // A dead player may slide into other things.
+        let is_killer = |touch: &&Touch| self.is_recent(touch) && words::is_dangerous(&touch.name);
+        if let Some(killer) = now.touches.iter().rfind(is_killer) {
+            return Outcome::Stopped(self.stop(Cause::Died, Some(killer)));
+        }
+        let floor = now.rows.iter().rfind(|row| row.is_on_floor).map(|row| self.tiles_of(row.feet));
+        let edge = floor.filter(|floor| floor[1] - self.place()[1] > LEAST_FALL * self.stride());
+        if let Some(place) = edge.filter(|_| self.recent_touch().is_none()) {
             return Outcome::Stopped(Stop {
                 node: now.floor.clone(),
-                place: floor.map_or(self.place(), |row| self.tiles_of(row.feet)),
+                place,
                 ..self.stop(Cause::Fell, None)
             });
         }
+        let is_hurt = now.fallen.iter().any(|name| words::is_health(name));
         self.stopped(if now.ending.is_only_sent() && !is_hurt { Cause::Sent } else { Cause::Died })
     }
 
@@ -130,6 +145,14 @@ impl Game<'_, '_> {
             place: touch.map_or(self.place(), |touch| self.tiles_of(touch.feet)),
             next_floor: None,
             pickups_left: self.pickups_left().len(),
+            said: self
+                .now
+                .ending
+                .news
+                .texts
+                .iter()
+                .find(|text| cause == Cause::ExitDidNothing && words::asks_for_more(text))
+                .cloned(),
         }
     }
 
@@ -181,12 +204,22 @@ impl Game<'_, '_> {
     /// The last thing that the player touched, if it may have ended the room.
     fn recent_touch(&self) -> Option<&Touch> {
         let touch = self.last_touch()?;
-        let is_recent =
-            touch.tick + self.task.controller.ticks(LONGEST_ENDING) >= self.now.rows.len();
+
         let mut springs =
             self.level.things().iter().filter(|thing| thing.kind.tile() == Tile::Spring);
         let is_spring = springs.any(|spring| self.is_touch_of(touch, spring.sweep()));
-        (is_recent && !is_spring).then_some(touch)
+        // Something harmless may have been passed on the way to whatever did it.
+        let has_gone_on = self.now.rows.iter().skip(touch.tick).any(|row| {
+            row.is_on_floor
+                && distance(self.tiles_of(row.feet), self.tiles_of(touch.feet))
+                    > SAME_PLACE * self.stride()
+        });
+
+        (self.is_recent(touch) && !is_spring && !has_gone_on).then_some(touch)
+    }
+
+    fn is_recent(&self, touch: &Touch) -> bool {
+        touch.tick + self.task.controller.ticks(LONGEST_ENDING) >= self.now.rows.len()
     }
 
     pub(super) fn remarks(&mut self, outcome: &Outcome) -> Vec<Remark> {
@@ -200,12 +233,13 @@ impl Game<'_, '_> {
     /// Presses each of the game's other keys in a fresh room, to see whether one switches to other ground.
     fn find_new_ground(&mut self) -> Option<Remark> {
         let keys = self.room.other_keys();
+        let end = Instant::now() + SHORT_SCOUTING;
         let mut ground_after = |keys: &[String]| -> Option<Vec<String>> {
             self.room.start_again().ok()?;
             self.room.ask("list_ground_after", json!({ "keys": keys })).ok()
         };
         let usual = ground_after(&[])?;
-        keys.into_iter().find_map(|key| {
+        keys.into_iter().take_while(|_| Instant::now() < end).find_map(|key| {
             let ground = ground_after(std::slice::from_ref(&key))?;
             let node = ground.into_iter().find(|node| !usual.contains(node))?;
             Some(Remark::NewGround { key, node })

@@ -37,7 +37,7 @@ impl Guide {
             grounded && !sweeps.iter().any(|sweep| sweep.overlaps(underfoot))
         };
         let floors = (0..states.len()).filter(is_on_firm_floor).collect();
-        Self { states, floors, keys: levels::keys_of(level), stage_ticks: controller.ticks(STAGE) }
+        Self { states, floors, keys: level.things.keys(), stage_ticks: controller.ticks(STAGE) }
     }
 
     /// `level`, cut down to the next stage for a player at `state`. There is none if it is far from the guide.

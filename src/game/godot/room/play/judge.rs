@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::record::{Tick, Touch};
-use super::{Cause, Game, LONGEST_ENDING, Outcome};
+use super::record::Touch;
+use super::{Cause, Game, LONGEST_ENDING, Outcome, Stop};
 
 use crate::game::godot::room::ending::Fate;
 use crate::game::godot::room::{Sides, sides_of};
 use crate::sim::things::Facts;
-use crate::sim::{Buttons, Rect, Thing, Tile};
+use crate::sim::{Rect, Thing, Tile};
 
 /// The seconds for which no key is pressed at a goal, before it is judged.
 const SLIDING: f32 = 0.5;
@@ -19,14 +19,36 @@ impl Game<'_, '_> {
         if self.task.pickups.is_empty() {
             return self.outcome_at_exit();
         }
-        Ok(match self.fate() {
-            _ if self.pickups_left().is_empty() => {
-                Some(Outcome::Collected(self.now.buttons.clone()))
-            }
-            Some(Fate::Died) => Some(self.died()),
-            Some(Fate::Left) => Some(self.stopped(Cause::EndedElsewhere)),
-            None => None,
+        if self.pickups_left().is_empty() {
+            return self.outcome_of_collecting().map(Some);
+        }
+        Ok(self.fate().map(|fate| match fate {
+            Fate::Died => self.died(),
+            Fate::Left => self.stopped(Cause::EndedElsewhere),
+        }))
+    }
+
+    /// Every pickup has been touched, and each must also go. A switch may stay.
+    fn outcome_of_collecting(&mut self) -> anyhow::Result<Outcome> {
+        let buttons = self.now.buttons.clone();
+        if self.pickup_that_stays().is_some() && self.fate().is_none() {
+            self.idle(LONGEST_ENDING)?;
+        }
+        Ok(match (self.pickup_that_stays(), self.fate()) {
+            (None, _) => Outcome::Collected(buttons),
+            // The last one may open the next scene at once.
+            (_, Some(Fate::Left)) if self.now.ending.scene.is_some() => Outcome::Collected(buttons),
+            (_, Some(_)) => self.died(),
+            (touch, None) => Outcome::Stopped(self.stop(Cause::PickupStayed, touch)),
         })
+    }
+
+    fn pickup_that_stays(&self) -> Option<&Touch> {
+        let level = &self.task.level.map;
+        let is_key =
+            |bounds: Rect| level.thing_in(bounds).is_some_and(|index| level.things.is_key(index));
+        let coins = || self.task.pickups.iter().copied().filter(|&bounds| !is_key(bounds));
+        self.now.untaken.iter().find(|touch| coins().any(|coin| self.is_touch_of(touch, coin)))
     }
 
     /// The goals that are there, with the keys that this try has taken.
@@ -46,11 +68,16 @@ impl Game<'_, '_> {
         let goals = self.goals();
         let has_arrived = self.has_been_at_a_place(&goals);
         // The real player may still be sliding into the real exit.
-        if has_arrived && self.fate().is_none() {
-            self.play(&Tick::unchecked(&vec![Buttons::NONE; self.task.controller.ticks(SLIDING)]))?;
+        if has_arrived && self.fate().is_none() && self.exit_touched(&goals).is_none() {
+            self.idle(SLIDING)?;
         }
         let exit = self.exit_touched(&goals);
-        if self.fate().is_none() && (exit.is_some() || has_arrived) {
+        // An exit may put the player aside while the screen fades.
+        let may_end_yet = match self.fate() {
+            None => exit.is_some() || has_arrived,
+            Some(_) => exit.is_some() && self.now.ending.is_only_sent(),
+        };
+        if may_end_yet {
             // An exit that a survey has seen needs no key that the survey did not find.
             let keys = if self.exits().is_empty() { self.room.other_keys() } else { Vec::new() };
             let request = json!({ "seconds": LONGEST_ENDING, "keys": keys });
@@ -58,6 +85,7 @@ impl Game<'_, '_> {
         }
         let buttons = self.now.buttons.clone();
         Ok(Some(match (self.fate(), exit) {
+            (Some(Fate::Left), _) if !self.may_be_an_exit() => self.stopped(Cause::TakesNoInput),
             (Some(Fate::Left), Some(_)) => Outcome::Finished(buttons),
             (Some(Fate::Left), None) => self.stopped(Cause::EndedElsewhere),
             (Some(Fate::Died), _) => self.died(),
@@ -68,7 +96,14 @@ impl Game<'_, '_> {
                     .into_iter()
                     .find(|area| self.is_exit(area, &goals) && !self.is_pickup(area))
                 {
-                    Some(area) => Outcome::Stopped(self.stop(Cause::ExitDidNothing, Some(&area))),
+                    Some(area) => {
+                        let place =
+                            area.sides.map_or(self.place(), |sides| self.rect_of(sides).middle());
+                        Outcome::Stopped(Stop {
+                            place,
+                            ..self.stop(Cause::ExitDidNothing, Some(&area))
+                        })
+                    }
                     None => Outcome::Arrived(buttons),
                 }
             }
@@ -92,6 +127,11 @@ impl Game<'_, '_> {
             self.now.ending.is_loaded && self.exits().contains(&self.now.ending.scene);
         let earlier = self.now.touches.iter().rfind(|touch| is_next_room && is_exit(touch));
         self.gap_entered().or(self.last_touch().cloned()).filter(is_exit).or(earlier.cloned())
+    }
+
+    /// If every exit that a survey saw opens a scene, a game that only stops has not been left by one.
+    fn may_be_an_exit(&self) -> bool {
+        self.now.ending.scene.is_some() || self.exits().is_empty() || self.exits().contains(&None)
     }
 
     /// For each exit that a survey has seen, the scene that it opens.
@@ -130,6 +170,10 @@ impl Game<'_, '_> {
         let is_other = |scene: &String| !exits.is_empty() && !exits.contains(&Some(scene.clone()));
         if self.now.ending.scene.as_ref().is_some_and(is_other) {
             return Some(Fate::Died);
+        }
+        // A label may announce a win for another reason, unless a survey saw an exit do so.
+        if !self.now.ending.is_over() && !exits.contains(&None) {
+            return None;
         }
         // A player who is hurt on the way to a known exit has still left by it.
         let is_known = self.now.ending.scene.is_some() && exits.contains(&self.now.ending.scene);

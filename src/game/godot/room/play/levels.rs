@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Task;
 use crate::game::godot::room::distance;
 use crate::import::survey::Point;
-use crate::sim::{Controller, Level, Pickups, Rect, State, Thing, ThingKind, Tile};
+use crate::sim::{Controller, Level, Rect, State, Thing, ThingKind, Tile};
 
 /// The name that the pickup to collect has in the level that is planned on.
 const WANTED: &str = "wanted in the game";
@@ -193,15 +193,6 @@ pub fn with_smaller_exits(level: &Level) -> Option<Level> {
 /// A thin box that only a player who stands near these feet can touch.
 pub fn floor_at([x, y]: Point) -> Rect {
     Rect { left: x - 0.1, right: x + 0.1, bottom: y, top: y + 0.02 }
-}
-
-/// The pickups that bring something or take something away.
-pub fn keys_of(level: &Level) -> Pickups {
-    level
-        .things
-        .facts
-        .iter()
-        .fold(Pickups::NONE, |all, facts| all.union(facts.until).union(facts.after))
 }
 
 fn with_things(level: &Level, things: impl Iterator<Item = Thing>) -> Option<Level> {

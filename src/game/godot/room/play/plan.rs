@@ -13,15 +13,17 @@ use crate::game::godot::room::distance;
 use crate::import::survey::Point;
 use crate::sim::{Buttons, Controller, Frame, Level, Rect, State};
 
-/// The time for a search of a whole room, for that of a guide, for one that has a cheaper search to fall back on, and for a stage.
+/// The time for a search of a whole room in which nothing moves.
 const LONG_SEARCH: Duration = Duration::from_secs(10);
+/// The time for a search of a simpler level, whose route becomes a guide.
 const GUIDE_SEARCH: Duration = Duration::from_secs(4);
+/// The time for a search that has a cheaper one to fall back on.
 const SHORT_SEARCH: Duration = Duration::from_millis(1200);
 const STAGE_SEARCH: Duration = Duration::from_millis(500);
-
 /// Once a search has taken this long, later routes are planned in stages.
 const SLOW: Duration = Duration::from_millis(300);
 
+/// A plan looks for a route to no more of the nearest pickups than this.
 const MOST_PICKUPS_TO_TRY: usize = 6;
 
 /// The first seconds of a plan are played wherever they lead.

@@ -37,6 +37,7 @@ pub struct Row {
 pub struct Followed {
     rows: Vec<Row>,
     touches: Vec<Touch>,
+    untaken: Vec<Touch>,
     wall: Option<Touch>,
     floor: Option<String>,
     ending: Ending,
@@ -60,11 +61,13 @@ pub struct Try {
     pub buttons: Vec<Buttons>,
     pub rows: Vec<Row>,
     pub touches: Vec<Touch>,
+    /// Those of the touches whose nodes have not gone.
+    pub untaken: Vec<Touch>,
     pub wall: Option<Touch>,
     /// The name of the last node that the player stood on.
     pub floor: Option<String>,
     pub ending: Ending,
-    /// The numbers that went down during the last stretch of keys.
+    /// The names of the numbers that have gone down.
     pub fallen: Vec<String>,
     pub touched: Pickups,
     pub plans: usize,
@@ -90,7 +93,7 @@ impl Tick {
 impl Game<'_, '_> {
     pub(super) fn play(&mut self, plan: &[Tick]) -> anyhow::Result<()> {
         let leeway = LEEWAY * self.stride() * self.task.coordinates.tile[0];
-        let Followed { rows, touches, wall, floor, ending, fallen } =
+        let Followed { rows, touches, untaken, wall, floor, ending, fallen } =
             self.room.follow(plan, leeway)?;
         for touch in &touches {
             let taken = self.level.things().iter().zip(&self.level.things.facts);
@@ -105,8 +108,14 @@ impl Game<'_, '_> {
         self.now.rows.extend(rows);
         self.now.touches.extend(touches);
         self.now.floor = floor.or(self.now.floor.take());
-        (self.now.wall, self.now.ending, self.now.fallen) = (wall, ending, fallen);
+        self.now.fallen.extend(fallen);
+        (self.now.wall, self.now.ending, self.now.untaken) = (wall, ending, untaken);
         Ok(())
+    }
+
+    /// Presses no key for so many seconds, or until the room ends.
+    pub(super) fn idle(&mut self, seconds: f32) -> anyhow::Result<()> {
+        self.play(&Tick::unchecked(&vec![Buttons::NONE; self.task.controller.ticks(seconds)]))
     }
 
     /// Where the game has twice gone far from a plan, later plans keep away.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::moves::{self, Step};
 use super::record::{Tick, Try};
 use super::trials::Wanted;
-use super::{Game, SAME_PLACE, levels};
+use super::{Game, SAME_PLACE};
 use crate::game::godot::room::distance;
 use crate::import::survey::Point;
 use crate::sim::{Buttons, Pickups, Rect};
@@ -83,7 +83,7 @@ impl Game<'_, '_> {
     }
 
     pub(super) fn keys_taken(&self) -> u32 {
-        self.now.touched.shared_with(levels::keys_of(&self.level)).count()
+        self.now.touched.shared_with(self.level.things.keys()).count()
     }
 
     /// What is worth getting to next: the pickups that are left, or else the keys and the exits.
@@ -91,7 +91,7 @@ impl Game<'_, '_> {
         if !self.task.pickups.is_empty() {
             return self.pickups_left().into_iter().map(|index| self.task.pickups[index]).collect();
         }
-        let all = levels::keys_of(&self.level);
+        let all = self.level.things.keys();
         let keys = self.level.things.facts.iter().filter(|facts| {
             facts.own.shared_with(all) != Pickups::NONE && facts.is_there(self.now.touched)
         });
@@ -105,7 +105,7 @@ impl Game<'_, '_> {
         time: Duration,
         wanted: Wanted,
     ) -> anyhow::Result<bool> {
-        self.play(&Tick::unchecked(&vec![Buttons::NONE; self.task.controller.ticks(0.75)]))?;
+        self.idle(0.75)?;
         if self.fate().is_some() || !self.last_row().is_on_floor {
             return Ok(false);
         }

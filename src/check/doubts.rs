@@ -125,7 +125,9 @@ impl<'a> Doubts<'a> {
     }
 
     pub fn nearest_to(&self, tile: [i32; 2], bearing: Bearing) -> Option<Finding> {
-        self.nearest_of(self.doubted(), tile, bearing)
+        // A goal is in nobody's way, whether or not it works.
+        let is_no_goal = |note: &&Note| note.reading.doubt != Some(Doubt::DidNotEnd);
+        self.nearest_of(self.doubted().filter(is_no_goal), tile, bearing)
     }
 
     pub fn rounding_nearest_to(&self, tile: [i32; 2]) -> Option<Finding> {

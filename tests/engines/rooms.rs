@@ -359,10 +359,15 @@ fn a_hazard_that_waits_to_be_on_the_screen_is_there() {
 #[test]
 #[ignore = "it needs Godot 4"]
 fn a_label_that_announces_a_win_is_an_exit_and_one_that_only_speaks_of_it_is_not() {
-    for (text, is_exit) in [("You win!", true), ("Find the key to win", false)] {
+    let labels = [
+        ("Note", "You win!", true),
+        ("WinText", "Thank you", true),
+        ("Note", "Find the key to win", false),
+    ];
+    for (name, text, is_exit) in labels {
         let game = Game::new(PLAYER);
         let label = format!(
-            "[node name=\"Note\" type=\"Label\" parent=\".\"]\nvisible = false\ntext = \"{text}\"\n"
+            "[node name=\"{name}\" type=\"Label\" parent=\".\"]\nvisible = false\ntext = \"{text}\"\n"
         );
         game.write(ROOM, &(game.read(ROOM) + &label));
         game.add(
@@ -370,7 +375,7 @@ fn a_label_that_announces_a_win_is_an_exit_and_one_that_only_speaks_of_it_is_not
             "A",
             "Area2D",
             [560, 128, 16, 32],
-            &on_entry("get_node(\"../Note\").show()"),
+            &on_entry(&format!("get_node(\"../{name}\").show()")),
         );
         assert_eq!(game.capture().contains("exits: A"), is_exit, "{text}");
         assert_eq!(game.run("check game --in-game").0 == 0, is_exit, "{text}");

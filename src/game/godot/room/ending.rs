@@ -33,7 +33,11 @@ pub struct News {
 }
 
 impl News {
-    pub fn says(&self, test: impl Fn(&str) -> bool) -> bool {
+    pub fn tells_of_winning(&self) -> bool {
+        self.says(words::tells_of_winning) || self.announces_a_win()
+    }
+
+    fn says(&self, test: impl Fn(&str) -> bool) -> bool {
         self.texts.iter().chain(&self.names).any(|text| test(text))
     }
 

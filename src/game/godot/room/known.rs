@@ -64,7 +64,7 @@ pub fn doubt_the_unclear(known: &mut [Known], lowest_floor: f32) {
                 // A sign may stop the game, a door may lead back, and a pit may open the menu.
                 let only_stops = ending.scene.is_none()
                     && !object.is_named(words::is_way_out)
-                    && !ending.news.says(words::tells_of_winning);
+                    && !ending.news.tells_of_winning();
                 let has_rival = if goal_endings.is_empty() {
                     !has_one_ending
                 } else {

@@ -9,6 +9,7 @@ mod history;
 mod judge;
 mod levels;
 mod moves;
+mod patience;
 mod places;
 mod plan;
 mod record;
@@ -26,13 +27,13 @@ use crate::import::survey::Point;
 use crate::sim::{Buttons, Controller, Level, Rect};
 pub use blame::{Cause, Remark, Stop};
 use history::History;
+use patience::Patience;
 use places::Nearest;
 use plan::Searches;
 use record::{Followed, Row, Tick, Try};
 use scout::Move;
 use trials::Wanted;
 
-const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// A player who stands further than this from the lab's, in strides, is given a new plan.
 const LEEWAY: f32 = 0.2;
 /// Tries that end within this many strides of each other have ended in the same place.
@@ -88,7 +89,7 @@ struct Game<'a, 'b> {
     nearest: Option<Nearest>,
     searches: Searches,
     random: fastrand::Rng,
-    deadline: Instant,
+    patience: Patience,
     now: Try,
 }
 
@@ -114,7 +115,7 @@ impl Room<'_> {
             nearest: None,
             searches: Searches::default(),
             random: fastrand::Rng::with_seed(1),
-            deadline: Instant::now() + TIME_LIMIT,
+            patience: Patience::starting_at(Instant::now()),
             now: Try::default(),
         };
         let outcome = game.try_until_done()?;
@@ -170,7 +171,7 @@ impl Game<'_, '_> {
             let distance_left = self.distance_left(stop.place);
             restart = self.step_back(&stop, repeats);
             history.add(stop.clone(), distance_left, &self.now);
-            if is_hopeless || history.is_stuck(is_still) || Instant::now() > self.deadline {
+            if is_hopeless || history.is_stuck(is_still) || self.patience.has_run_out() {
                 return Ok(Outcome::Stopped(history.nearest().unwrap_or(stop)));
             }
             if let Some((best, place)) = history.try_to_go_back_to() {
@@ -205,6 +206,10 @@ impl Game<'_, '_> {
             }
             let place = self.place();
             starts.push(place);
+            if self.last_row().is_on_floor {
+                let strides = place.map(|tiles| tiles / self.stride());
+                self.patience.note(strides, self.pickups_left().len(), Instant::now());
+            }
             let plans_here =
                 starts.iter().filter(|&&other| distance(other, place) < self.stride()).count();
             if plans_here > MOST_PLANS_IN_A_PLACE {
@@ -217,7 +222,7 @@ impl Game<'_, '_> {
             if let Some(plan) = self.known_move().or_else(|| self.plan(number)) {
                 self.now.plans += 1;
                 self.play(&plan)?;
-            } else if Instant::now() > self.deadline {
+            } else if self.patience.has_run_out() {
                 return self.give_up(Cause::OutOfTime);
             } else if !self.last_row().is_on_floor {
                 let falling = Tick { ends_on_floor: true, ..Tick::default() };

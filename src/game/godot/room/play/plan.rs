@@ -248,6 +248,7 @@ impl Game<'_, '_> {
     ) -> Option<Vec<Buttons>> {
         windows.iter().find_map(|&least| {
             let end = self
+                .patience
                 .deadline
                 .min(Instant::now() + if least > 1 { SHORT_SEARCH.min(time) } else { time });
             let verdict = route::onwards(self.task.controller, level, start, least, &mut |_| {

@@ -74,7 +74,7 @@ impl Game<'_, '_> {
         if self.dead_ends.iter().any(has_failed) {
             return Ok(false);
         }
-        let time_left = self.deadline.saturating_duration_since(Instant::now());
+        let time_left = self.patience.deadline.saturating_duration_since(Instant::now());
         // What is nearer to the aim may be a trap, so only every other try is content with that.
         let wanted = if number.is_multiple_of(2) { Wanted::Progress } else { Wanted::KnownWay };
         let has_found = self.scout(&self.aims(), time_left.mul_f32(0.35), wanted)?;
@@ -109,7 +109,8 @@ impl Game<'_, '_> {
         if self.fate().is_some() || !self.last_row().is_on_floor {
             return Ok(false);
         }
-        let way = self.find_moves(aims, self.deadline.min(Instant::now() + time), wanted)?;
+        let way =
+            self.find_moves(aims, self.patience.deadline.min(Instant::now() + time), wanted)?;
         // The player has been put past hazards and walls, and the game may have noted that anywhere.
         self.room.start_in_new_game()?;
         self.play_again()?;

@@ -160,6 +160,7 @@ impl Game<'_, '_> {
             && self.level.things().iter().all(|thing| thing.path.is_empty());
         let mut history = History::new(SAME_PLACE * self.stride());
         let mut restart = Restart::default();
+        let mut last_length = 0;
         loop {
             let stop = match self.attempt(&restart, history.tries())? {
                 Outcome::Stopped(stop) => stop,
@@ -171,6 +172,13 @@ impl Game<'_, '_> {
             let distance_left = self.distance_left(stop.place);
             restart = self.step_back(&stop, repeats);
             history.add(stop.clone(), distance_left, &self.now);
+            // Two tries that end on the same tick were both lost before they parted. A death can take seconds.
+            let length = self.now.rows.len();
+            if std::mem::replace(&mut last_length, length) == length {
+                let before = length.saturating_sub(self.task.controller.ticks(LONGEST_ENDING));
+                let floor = self.now.rows[..before].iter().rposition(|row| row.is_on_floor);
+                restart.kept.truncate(floor.unwrap_or(0));
+            }
             if is_hopeless || history.is_stuck(is_still) || self.patience.has_run_out() {
                 return Ok(Outcome::Stopped(history.nearest().unwrap_or(stop)));
             }

@@ -19,7 +19,7 @@ const LONG_SEARCH: Duration = Duration::from_secs(10);
 const GUIDE_SEARCH: Duration = Duration::from_secs(4);
 /// The time for a search that has a cheaper one to fall back on.
 const SHORT_SEARCH: Duration = Duration::from_millis(1200);
-const STAGE_SEARCH: Duration = Duration::from_millis(500);
+const STAGE_SEARCH: Duration = Duration::from_secs(1);
 /// Once a search has taken this long, later routes are planned in stages.
 const SLOW: Duration = Duration::from_millis(300);
 

@@ -5,6 +5,9 @@ use super::game::{Game, KILL, LEAVE, LEVEL, PLAYER, on_entry};
 const ROOM: &str = "level.tscn";
 const SURVEY: &str = "feellab/rooms/level.tscn.toml";
 
+/// The end of a player's script, for traps that a survey does not set off.
+const NOTES_A_RUN: &str = "\thas_run = has_run or velocity.x != 0.0\nvar has_run := false\n";
+
 /// A game with an exit at the far end of its floor, whose top is at 160 px.
 fn with_exit() -> Game {
     let game = Game::new(PLAYER);
@@ -49,10 +52,11 @@ fn a_survey_finds_an_exit_a_killer_and_a_switch_and_the_game_finishes_the_room()
 #[test]
 #[ignore = "it needs Godot 4"]
 fn a_death_that_the_survey_cannot_see_is_learnt_or_else_named() {
-    // It kills only a player who is running, which one who is put into it is not.
-    let trap = on_entry(&format!("if body.velocity.x != 0.0: {KILL}"));
+    // It kills only a player who has run, which one who is put into it has not.
+    let trap = on_entry(&format!("if body.has_run: {KILL}"));
     for (height, can_finish) in [(12, true), (160, false)] {
         let game = with_exit();
+        game.write("player.gd", &format!("{PLAYER}{NOTES_A_RUN}"));
         game.add(ROOM, "B", "Area2D", [300, 160 - height, 12, height], &trap);
         assert!(game.capture().contains("no effect seen: B"));
         fails(&game, "check game --strict", "unsure");
@@ -427,8 +431,9 @@ fn a_room_that_is_not_finished_names_a_climb_a_fall_a_teleport_or_a_key_for_othe
     assert!(said.contains("100 px higher, and no move was found"), "{said}");
     assert!(said.contains("the key Q makes `Other` solid"), "{said}");
 
-    let sends = on_entry("if body.velocity.x != 0.0: body.position.x = 30.0");
+    let sends = on_entry("if body.has_run: body.position.x = 30.0");
     let game = with_exit();
+    game.write("player.gd", &format!("{PLAYER}{NOTES_A_RUN}"));
     game.add(ROOM, "B", "Area2D", [300, 0, 12, 160], &sends);
     game.capture();
     fails(&game, "check game --in-game", "put the player somewhere else after it touched `B`");
@@ -446,10 +451,10 @@ fn a_room_that_is_not_finished_names_a_climb_a_fall_a_teleport_or_a_key_for_othe
 fn a_dead_player_who_slides_into_an_exit_or_a_coin_finishes_nothing() {
     let slides = "var is_dead := false\nfunc _physics_process(delta: float) -> void:\n\tif is_dead:\n\t\tposition.x = move_toward(position.x, 568.0, 4.0)\n\t\treturn\n";
     for (name, what) in [("A", LEAVE), ("Coin", "queue_free()")] {
-        let game =
-            Game::new(&PLAYER.replace("func _physics_process(delta: float) -> void:\n", slides));
-        let kills = on_entry("if body.velocity.x != 0.0: body.is_dead = true");
-        game.add(ROOM, "B", "Area2D", [500, 0, 12, 160], &kills);
+        let player = PLAYER.replace("func _physics_process(delta: float) -> void:\n", slides);
+        let game = Game::new(&format!("{player}{NOTES_A_RUN}"));
+        let kills = on_entry("if body.has_run: body.is_dead = true");
+        game.add(ROOM, "Sign", "Area2D", [500, 0, 12, 160], &kills);
         game.add(
             ROOM,
             name,
